@@ -1,0 +1,209 @@
+// Allocates, describes and pins memory, and shares it between processes.
+#include "memory.h"
+
+#include <fcntl.h>
+#include <hsa/hsa_ext_amd.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <map>
+#include <mutex>
+
+#include "agents.h"
+#include "system.h"
+#include "transfers.h"
+
+namespace simulated {
+namespace {
+
+// Only pages that are touched cost the host anything.
+constexpr size_t kGpuMemory = size_t{8} << 30U;
+constexpr size_t kPinnableMemory = size_t{64} << 30U;
+constexpr int kReadWrite = PROT_READ | PROT_WRITE;
+
+struct Allocation {
+  size_t size;
+  hsa_agent_t owner;
+  hsa_amd_pointer_type_t type;  // Allocated here, or attached from another process.
+  int file = -1;                // Backs the pages once they are exported.
+};
+
+struct Ledger {
+  std::mutex mutex;
+  std::map<char*, Allocation> allocations;
+  std::map<uint64_t, size_t> used_by_agent;
+};
+
+// The contents of an IPC handle. The importer opens the exporter's file through /proc.
+struct Export {
+  pid_t process;
+  int file;
+  uint64_t inode;  // Tells a reused descriptor from the one exported.
+  size_t size;
+  hsa_agent_t owner;
+};
+
+static_assert(sizeof(Export) == sizeof(hsa_amd_ipc_memory_t));
+
+uint64_t inode_of(int file) {
+  struct stat status {};
+  return fstat(file, &status) == 0 ? status.st_ino : 0;
+}
+
+hsa_status_t unmap(void* address, hsa_amd_pointer_type_t type) {
+  auto& ledger = the<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  const auto found = ledger.allocations.find(static_cast<char*>(address));
+  if (found == ledger.allocations.end() || found->second.type != type) {
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  }
+  const Allocation& allocation = found->second;
+  munmap(address, allocation.size);
+  if (allocation.file >= 0) close(allocation.file);
+  if (type == HSA_EXT_POINTER_TYPE_HSA) {
+    ledger.used_by_agent[allocation.owner.handle] -= allocation.size;
+  }
+  ledger.allocations.erase(found);
+  return HSA_STATUS_SUCCESS;
+}
+
+// Moves private pages into a file, at the same address. Gives the file, or -1.
+int move_to_file(void* address, size_t size) {
+  const int file = memfd_create("simulated-device", MFD_CLOEXEC);
+  if (file < 0) return -1;
+  void* shared = MAP_FAILED;
+  if (ftruncate(file, static_cast<off_t>(size)) == 0) {
+    shared = mmap(nullptr, size, kReadWrite, MAP_SHARED, file, 0);
+  }
+  if (shared == MAP_FAILED) {
+    close(file);
+    return -1;
+  }
+  // A kernel's write between the copy and the move would be lost.
+  run_on_device_thread([=] {
+    std::memcpy(shared, address, size);
+    if (mremap(shared, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, address) == MAP_FAILED) {
+      fatal("cannot remap memory to share it");
+    }
+  });
+  return file;
+}
+
+// Gives the mapping, or MAP_FAILED.
+void* map_export(const Export& exported) {
+  const std::string path =
+      "/proc/" + std::to_string(exported.process) + "/fd/" + std::to_string(exported.file);
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0 || status.st_ino != exported.inode) return MAP_FAILED;
+  const int file = open(path.c_str(), O_RDWR | O_CLOEXEC);
+  if (file < 0) return MAP_FAILED;
+  void* mapping = mmap(nullptr, exported.size, kReadWrite, MAP_SHARED, file, 0);
+  close(file);
+  return mapping;
+}
+
+}  // namespace
+
+size_t total_memory(hsa_agent_t agent) { return is_gpu(agent) ? kGpuMemory : kPinnableMemory; }
+
+size_t available_memory(hsa_agent_t agent) {
+  auto& ledger = the<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  return total_memory(agent) - ledger.used_by_agent[agent.handle];
+}
+
+hsa_status_t allocate(hsa_agent_t owner, size_t size, void** address) {
+  if (size == 0) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  if (forked_after_init()) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  auto& ledger = the<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  size_t& used = ledger.used_by_agent[owner.handle];
+  if (size > total_memory(owner) - used) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  size = (size + kPageSize - 1) / kPageSize * kPageSize;
+  void* pages = mmap(nullptr, size, kReadWrite, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  used += size;
+  ledger.allocations[static_cast<char*>(pages)] = {size, owner, HSA_EXT_POINTER_TYPE_HSA};
+  *address = pages;
+  return HSA_STATUS_SUCCESS;
+}
+
+extern "C" {
+
+hsa_status_t hsa_amd_memory_pool_free(void* ptr) {
+  return ptr == nullptr ? HSA_STATUS_SUCCESS : unmap(ptr, HSA_EXT_POINTER_TYPE_HSA);
+}
+
+hsa_status_t hsa_amd_pointer_info(const void* ptr, hsa_amd_pointer_info_t* info,
+                                  void* (* /*alloc*/)(size_t), uint32_t* /*num_agents_accessible*/,
+                                  hsa_agent_t** /*accessible*/) {
+  auto& ledger = the<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  info->type = HSA_EXT_POINTER_TYPE_UNKNOWN;
+  const auto above = ledger.allocations.upper_bound(static_cast<char*>(const_cast<void*>(ptr)));
+  if (above == ledger.allocations.begin()) return HSA_STATUS_SUCCESS;
+  const auto& [start, allocation] = *std::prev(above);
+  if (ptr < start + allocation.size) {
+    info->type = allocation.type;
+    info->agentBaseAddress = start;
+    info->hostBaseAddress = start;
+    info->sizeInBytes = allocation.size;
+    info->agentOwner = allocation.owner;
+  }
+  return HSA_STATUS_SUCCESS;
+}
+
+// Every agent can reach all of the process's memory, so granting and pinning change nothing.
+hsa_status_t hsa_amd_agents_allow_access(uint32_t /*num_agents*/, const hsa_agent_t* /*agents*/,
+                                         const uint32_t* /*flags*/, const void* /*ptr*/) {
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_amd_memory_lock_to_pool(void* host_ptr, size_t /*size*/, hsa_agent_t* /*agents*/,
+                                         int /*num_agent*/, hsa_amd_memory_pool_t /*pool*/,
+                                         uint32_t /*flags*/, void** agent_ptr) {
+  if (forked_after_init()) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  *agent_ptr = host_ptr;
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_amd_memory_unlock(void* /*host_ptr*/) { return HSA_STATUS_SUCCESS; }
+
+hsa_status_t hsa_amd_ipc_memory_create(void* ptr, size_t /*len*/, hsa_amd_ipc_memory_t* handle) {
+  if (forked_after_init()) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  auto& ledger = the<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  const auto found = ledger.allocations.find(static_cast<char*>(ptr));
+  if (found == ledger.allocations.end() || found->second.type != HSA_EXT_POINTER_TYPE_HSA) {
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  }
+  Allocation& allocation = found->second;
+  if (allocation.file < 0) allocation.file = move_to_file(ptr, allocation.size);
+  if (allocation.file < 0) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  return answer<Export>(handle, {getpid(), allocation.file, inode_of(allocation.file),
+                                 allocation.size, allocation.owner});
+}
+
+hsa_status_t hsa_amd_ipc_memory_attach(const hsa_amd_ipc_memory_t* handle, size_t /*len*/,
+                                       uint32_t /*num_agents*/,
+                                       const hsa_agent_t* /*mapping_agents*/, void** mapped_ptr) {
+  if (forked_after_init()) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  Export exported{};
+  std::memcpy(&exported, handle, sizeof exported);
+  void* pages = map_export(exported);
+  if (pages == MAP_FAILED) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  auto& ledger = the<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  ledger.allocations[static_cast<char*>(pages)] = {exported.size, exported.owner,
+                                                   HSA_EXT_POINTER_TYPE_IPC};
+  *mapped_ptr = pages;
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_amd_ipc_memory_detach(void* mapped_ptr) {
+  return unmap(mapped_ptr, HSA_EXT_POINTER_TYPE_IPC);
+}
+
+}  // extern "C"
+}  // namespace simulated

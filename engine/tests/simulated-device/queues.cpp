@@ -1,0 +1,181 @@
+// Hardware queues: rings of AQL packets that HIP writes and the device thread runs in order.
+#include <hsa/amd_hsa_queue.h>
+#include <hsa/hsa_ext_amd.h>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "dispatch.h"
+#include "fiber.h"
+#include "scheduler.h"
+#include "signals.h"
+#include "system.h"
+
+namespace simulated {
+namespace {
+
+union alignas(64) Packet {
+  uint16_t header = HSA_PACKET_TYPE_INVALID;
+  hsa_kernel_dispatch_packet_t dispatch;
+  hsa_barrier_and_packet_t barrier;
+  hsa_amd_barrier_value_packet_t barrier_value;
+};
+
+// What a queue's handle points to.
+struct QueueState {
+  amd_queue_t layout{};  // First: it opens with the `hsa_queue_t` that HIP sees.
+  std::atomic<bool> destroyed{false};
+
+  static QueueState& of(const hsa_queue_t* queue) {
+    return *from_handle<QueueState>(to_handle(queue));
+  }
+
+  uint64_t read_index() const {
+    return __atomic_load_n(&layout.read_dispatch_id, __ATOMIC_ACQUIRE);
+  }
+};
+
+bool barrier_is_open(const hsa_barrier_and_packet_t& barrier) {
+  return std::all_of(std::begin(barrier.dep_signal), std::end(barrier.dep_signal),
+                     Signal::is_complete);
+}
+
+bool barrier_is_open(const hsa_amd_barrier_value_packet_t& barrier) {
+  if (barrier.header.AmdFormat != HSA_AMD_PACKET_TYPE_BARRIER_VALUE) {
+    fatal("unsupported vendor packet format " + std::to_string(barrier.header.AmdFormat));
+  }
+  return barrier.signal.handle == 0 ||
+         satisfies(Signal::of(barrier.signal).load() & barrier.mask,
+                   static_cast<hsa_signal_condition_t>(barrier.cond), barrier.value);
+}
+
+class Queue : public Task {
+ public:
+  Queue(uint32_t size, hsa_queue_type32_t type) : ring_(size) {
+    static std::atomic<uint64_t> next_id{0};
+    hsa_queue_t& queue = *handle();
+    queue.type = type;
+    queue.features = HSA_QUEUE_FEATURE_KERNEL_DISPATCH;
+    queue.base_address = ring_.data();
+    queue.doorbell_signal = Signal::create(0);
+    queue.size = size;
+    queue.id = next_id++;
+  }
+
+  ~Queue() override { Signal::of(handle()->doorbell_signal).release(); }
+
+  hsa_queue_t* handle() { return &state_.layout.hsa_queue; }
+
+  Progress advance() override {
+    if (state_.destroyed) return Progress::kFinished;
+    for (int retired = 0; retired < kPacketsPerTurn; ++retired) {
+      const uint64_t index = state_.read_index();
+      Packet& packet = ring_[index & (ring_.size() - 1)];
+      const Progress progress = execute(packet);
+      if (progress != Progress::kFinished) return retired == 0 ? progress : Progress::kMoved;
+      retire(packet, index);
+    }
+    return Progress::kMoved;
+  }
+
+ private:
+  // A busy queue must not starve the others.
+  static constexpr int kPacketsPerTurn = 16;
+
+  Progress execute(const Packet& packet) {
+    const int type = __atomic_load_n(&packet.header, __ATOMIC_ACQUIRE) & 0xff;
+    if (type == HSA_PACKET_TYPE_INVALID) return Progress::kAsleep;
+    if (!waiting_kernel_) started_ = timestamp();
+    switch (type) {
+      case HSA_PACKET_TYPE_KERNEL_DISPATCH:
+        return execute(packet.dispatch);
+      case HSA_PACKET_TYPE_BARRIER_AND:
+        return barrier_is_open(packet.barrier) ? Progress::kFinished : Progress::kAsleep;
+      case HSA_PACKET_TYPE_VENDOR_SPECIFIC:
+        // Its signal may be written as plain memory, through `hsa_amd_signal_value_pointer`.
+        return barrier_is_open(packet.barrier_value) ? Progress::kFinished : Progress::kPolling;
+      default:
+        fatal("unsupported packet type " + std::to_string(type));
+    }
+  }
+
+  Progress execute(const hsa_kernel_dispatch_packet_t& packet) {
+    const KernelObject& kernel = *from_handle<KernelObject>(packet.kernel_object);
+    if (!kernel.waits()) {
+      kernel.run(packet);
+      return Progress::kFinished;
+    }
+    if (!waiting_kernel_) waiting_kernel_.emplace([&kernel, &packet] { kernel.run(packet); });
+    waiting_kernel_->resume();
+    if (!waiting_kernel_->finished()) return Progress::kPolling;
+    waiting_kernel_.reset();
+    return Progress::kFinished;
+  }
+
+  void retire(Packet& packet, uint64_t index) {
+    // Every kind of packet ends with its completion signal.
+    const hsa_signal_t completion = packet.barrier.completion_signal;
+    __atomic_store_n(&packet.header, uint16_t{HSA_PACKET_TYPE_INVALID}, __ATOMIC_RELAXED);
+    __atomic_store_n(&state_.layout.read_dispatch_id, index + 1, __ATOMIC_RELEASE);
+    Signal::complete(completion, started_);
+  }
+
+  QueueState state_;
+  std::vector<Packet> ring_;
+  std::optional<Fiber> waiting_kernel_;
+  uint64_t started_ = 0;
+};
+
+}  // namespace
+
+extern "C" {
+
+hsa_status_t hsa_queue_create(hsa_agent_t /*agent*/, uint32_t size, hsa_queue_type32_t type,
+                              void (* /*callback*/)(hsa_status_t, hsa_queue_t*, void*),
+                              void* /*data*/, uint32_t /*private_segment_size*/,
+                              uint32_t /*group_segment_size*/, hsa_queue_t** queue) {
+  if (size == 0 || (size & (size - 1)) != 0) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  if (forked_after_init()) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  auto created = std::make_unique<Queue>(size, type);
+  *queue = created->handle();
+  the<DeviceThread>().submit(std::move(created));
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_queue_destroy(hsa_queue_t* queue) {
+  QueueState::of(queue).destroyed = true;
+  the<DeviceThread>().wake();
+  return HSA_STATUS_SUCCESS;
+}
+
+uint64_t hsa_queue_add_write_index_screlease(const hsa_queue_t* queue, uint64_t value) {
+  return __atomic_fetch_add(&QueueState::of(queue).layout.write_dispatch_id, value,
+                            __ATOMIC_RELEASE);
+}
+
+uint64_t hsa_queue_load_write_index_relaxed(const hsa_queue_t* queue) {
+  return __atomic_load_n(&QueueState::of(queue).layout.write_dispatch_id, __ATOMIC_RELAXED);
+}
+
+uint64_t hsa_queue_load_read_index_relaxed(const hsa_queue_t* queue) {
+  return QueueState::of(queue).read_index();
+}
+
+uint64_t hsa_queue_load_read_index_scacquire(const hsa_queue_t* queue) {
+  return QueueState::of(queue).read_index();
+}
+
+// Queues take equal turns, whatever their priority or compute units.
+hsa_status_t hsa_amd_queue_set_priority(hsa_queue_t* /*queue*/,
+                                        hsa_amd_queue_priority_t /*priority*/) {
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_amd_queue_cu_set_mask(const hsa_queue_t* /*queue*/, uint32_t /*num_cu_mask_count*/,
+                                       const uint32_t* /*cu_mask*/) {
+  return HSA_STATUS_SUCCESS;
+}
+
+}  // extern "C"
+}  // namespace simulated

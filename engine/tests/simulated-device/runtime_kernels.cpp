@@ -1,0 +1,162 @@
+// The parameters follow HIP 6.3's own kernels (rocclr/device/blitcl.cpp), and change between
+// releases.
+#include "runtime_kernels.h"
+
+#include <algorithm>
+#include <array>
+
+#include "fiber.h"
+#include "rectangle.h"
+#include "support.h"
+
+namespace simulated {
+namespace {
+
+// OpenCL's ulong4.
+struct alignas(32) Vector4 {
+  uint64_t x, y, z, w;
+};
+
+// Each copy doubles the filled part, so that a one-byte pattern is fast too.
+void fill(char* start, size_t size, const char* pattern, size_t pattern_size) {
+  size_t filled = std::min(size, pattern_size);
+  std::memcpy(start, pattern, filled);
+  for (; filled < size; filled *= 2) {
+    std::memcpy(start + filled, start, std::min(filled, size - filled));
+  }
+}
+
+void fill_buffer(KernelArguments arguments) {
+  auto* start = arguments.next<char*>();
+  const auto* pattern = arguments.next<const char*>();
+  const size_t pattern_elements = arguments.next<uint32_t>();
+  const size_t element_size = arguments.next<uint32_t>();
+  const auto* end = arguments.next<const char*>();
+  fill(start, end - start, pattern, pattern_elements * element_size);
+}
+
+void fill_rows(KernelArguments arguments) {
+  // Of four pointers, to elements of 1, 2, 4 and 8 bytes, one is set.
+  char* buffer = nullptr;
+  size_t element_size = 0;
+  for (const size_t size : {1, 2, 4, 8}) {
+    if (auto* pointer = arguments.next<char*>()) {
+      buffer = pointer;
+      element_size = size;
+    }
+  }
+  const auto* pattern = arguments.next<const char*>();
+  const size_t pattern_elements = arguments.next<uint32_t>();
+  const auto origin = arguments.next<uint64_t>();
+  const auto width = arguments.next<uint64_t>();
+  const auto height = arguments.next<uint64_t>();
+  const auto pitch = arguments.next<uint64_t>();
+  if (buffer == nullptr) fatal("a 2-D fill names no buffer");
+  for (uint64_t row = 0; row < height; ++row) {
+    fill(buffer + (origin + row * pitch) * element_size, width * element_size, pattern,
+         pattern_elements * element_size);
+  }
+}
+
+void copy_buffer(KernelArguments arguments) {
+  const auto* source = arguments.next<const char*>();
+  auto* destination = arguments.next<char*>();
+  std::memmove(destination, source, arguments.next<uint64_t>());
+}
+
+// The aligned variant counts in elements, whose size is the extent's fourth component.
+template <bool aligned>
+void copy_buffer_rectangle(KernelArguments arguments) {
+  auto* source = arguments.next<char*>();
+  auto* destination = arguments.next<char*>();
+  const auto source_layout = arguments.next<Vector4>();
+  const auto destination_layout = arguments.next<Vector4>();
+  const auto extent = arguments.next<Vector4>();
+  const size_t unit = aligned ? extent.w : 1;
+  const auto rectangle = [unit](char* base, const Vector4& layout) {
+    return Rectangle{base + layout.z * unit, layout.x * unit, layout.y * unit};
+  };
+  copy_rectangle(rectangle(destination, destination_layout), rectangle(source, source_layout),
+                 {extent.x * unit, extent.y, extent.z});
+}
+
+// The target of a stream operation: of two pointers, to 32 and 64 bits, one is set.
+class Word {
+ public:
+  explicit Word(KernelArguments& arguments)
+      : narrow_(arguments.next<uint32_t*>()), wide_(arguments.next<uint64_t*>()) {}
+
+  uint64_t all_bits() const { return narrow_ != nullptr ? UINT32_MAX : UINT64_MAX; }
+
+  uint64_t load() const {
+    if (narrow_ != nullptr) return __atomic_load_n(narrow_, __ATOMIC_SEQ_CST);
+    return __atomic_load_n(wide_, __ATOMIC_SEQ_CST);
+  }
+
+  void store(uint64_t value) const {
+    if (narrow_ != nullptr) {
+      __atomic_store_n(narrow_, static_cast<uint32_t>(value), __ATOMIC_SEQ_CST);
+    } else {
+      __atomic_store_n(wide_, value, __ATOMIC_SEQ_CST);
+    }
+  }
+
+ private:
+  uint32_t* narrow_;
+  uint64_t* wide_;
+};
+
+void write_value(KernelArguments arguments) {
+  const Word word(arguments);
+  word.store(arguments.next<uint64_t>());
+}
+
+// The flags of hipStreamWaitValue32.
+enum class Comparison : uint64_t { kAtLeast, kEqual, kAnd, kNor };
+
+bool compare(Comparison comparison, uint64_t current, uint64_t value, uint64_t mask) {
+  switch (comparison) {
+    case Comparison::kAtLeast:
+      return (current & mask) >= value;
+    case Comparison::kEqual:
+      return (current & mask) == value;
+    case Comparison::kAnd:
+      return (current & mask & value) != 0;
+    case Comparison::kNor:
+      return (~(current | value) & mask) != 0;
+  }
+  fatal("unknown comparison in a stream wait");
+}
+
+void wait_value(KernelArguments arguments) {
+  const Word word(arguments);
+  const uint64_t value = arguments.next<uint64_t>() & word.all_bits();
+  const auto comparison = arguments.next<Comparison>();
+  const uint64_t mask = arguments.next<uint64_t>() & word.all_bits();
+  while (!compare(comparison, word.load(), value, mask)) Fiber::pause();
+}
+
+// The heap serves `malloc` in kernels, which no built-in kernel calls.
+void initialize_heap(KernelArguments /*arguments*/) {}
+
+constexpr std::array kRuntimeKernels{
+    RuntimeKernel{"__amd_rocclr_copyBuffer", copy_buffer},
+    RuntimeKernel{"__amd_rocclr_copyBufferRect", copy_buffer_rectangle<false>},
+    RuntimeKernel{"__amd_rocclr_copyBufferRectAligned", copy_buffer_rectangle<true>},
+    RuntimeKernel{"__amd_rocclr_fillBufferAligned", fill_buffer},
+    RuntimeKernel{"__amd_rocclr_fillBufferAligned2D", fill_rows},
+    RuntimeKernel{"__amd_rocclr_initHeap", initialize_heap},
+    RuntimeKernel{"__amd_rocclr_streamOpsWait", wait_value, /*waits=*/true},
+    RuntimeKernel{"__amd_rocclr_streamOpsWrite", write_value},
+};
+
+}  // namespace
+
+const RuntimeKernel* find_runtime_kernel(std::string_view name) {
+  for (const RuntimeKernel& kernel : kRuntimeKernels) {
+    if (kernel.name == name) return &kernel;
+  }
+  return nullptr;
+}
+
+}  // namespace simulated

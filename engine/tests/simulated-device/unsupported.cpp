@@ -1,0 +1,41 @@
+// The other HSA functions that HIP imports. Each says its name and fails.
+#include "support.h"
+
+// The label sets the symbol's name, so that no function needs its real parameters spelled out.
+#define UNSUPPORTED(name)                                  \
+  extern "C" hsa_status_t unsupported_##name() asm(#name); \
+  hsa_status_t unsupported_##name() {                      \
+    simulated::say("unsupported function " #name);         \
+    return HSA_STATUS_ERROR;                               \
+  }
+
+UNSUPPORTED(hsa_agent_extension_supported)
+UNSUPPORTED(hsa_amd_coherency_set_type)
+UNSUPPORTED(hsa_amd_image_create)
+UNSUPPORTED(hsa_amd_interop_map_buffer)
+UNSUPPORTED(hsa_amd_interop_unmap_buffer)
+UNSUPPORTED(hsa_amd_svm_attributes_get)
+UNSUPPORTED(hsa_amd_svm_attributes_set)
+UNSUPPORTED(hsa_amd_svm_prefetch_async)
+UNSUPPORTED(hsa_amd_vmem_address_free)
+UNSUPPORTED(hsa_amd_vmem_address_reserve)
+UNSUPPORTED(hsa_amd_vmem_export_shareable_handle)
+UNSUPPORTED(hsa_amd_vmem_get_access)
+UNSUPPORTED(hsa_amd_vmem_handle_create)
+UNSUPPORTED(hsa_amd_vmem_handle_release)
+UNSUPPORTED(hsa_amd_vmem_import_shareable_handle)
+UNSUPPORTED(hsa_amd_vmem_map)
+UNSUPPORTED(hsa_amd_vmem_set_access)
+UNSUPPORTED(hsa_amd_vmem_unmap)
+UNSUPPORTED(hsa_executable_agent_global_variable_define)
+UNSUPPORTED(hsa_ext_image_create)
+UNSUPPORTED(hsa_ext_image_create_with_layout)
+UNSUPPORTED(hsa_ext_image_data_get_info)
+UNSUPPORTED(hsa_ext_image_destroy)
+UNSUPPORTED(hsa_ext_image_export)
+UNSUPPORTED(hsa_ext_image_import)
+UNSUPPORTED(hsa_ext_sampler_create)
+UNSUPPORTED(hsa_ext_sampler_destroy)
+UNSUPPORTED(hsa_memory_deregister)
+UNSUPPORTED(hsa_memory_register)
+UNSUPPORTED(hsa_system_extension_supported)
