@@ -1,0 +1,11 @@
+//! Runs YAML test scenarios on AMD HIP, NVIDIA CUDA or an embedded `cpu` device.
+//!
+//! The product is the `scenario-runner` binary. `docs/architecture.md` describes the modules.
+
+pub mod api;
+pub mod expr;
+pub mod limits;
+pub mod os;
+pub mod outcome;
+pub mod program;
+pub mod span;

@@ -1,0 +1,19 @@
+//! Every limit on what a scenario may ask for. Each refusal names its limit.
+
+pub const FILE_BYTES: u64 = 64 << 20;
+/// Counted with aliases expanded.
+pub const YAML_NODES: u64 = 10_000_000;
+pub const YAML_DEPTH: usize = 128;
+/// Counted with routines and `over` lists expanded.
+pub const STEPS: usize = 2_000_000;
+pub const ROUTINE_DEPTH: usize = 32;
+pub const INCLUDE_DEPTH: usize = 32;
+pub const EXPRESSION_DEPTH: usize = 128;
+/// Counted before the matrix is expanded.
+pub const CASES: u64 = 1_000_000;
+pub const THREADS: u32 = 16_384;
+/// The values that one thread can hold, which bounds its arrays.
+pub const SLOTS: u32 = 1 << 22;
+pub const KERNEL_ARGUMENTS: usize = 64;
+/// Kept from each end of a case's output.
+pub const OUTPUT_BYTES: usize = 1 << 20;

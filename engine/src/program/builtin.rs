@@ -1,0 +1,47 @@
+//! The kernels that ship inside the binary.
+//!
+//! Their signatures are stated here so that `check` needs no compiler. A test holds them to the compiler's.
+
+use super::ParameterType;
+use crate::expr::Scalar;
+
+pub struct Builtin {
+    /// Also its entry and its symbol.
+    pub name: &'static str,
+    pub source: &'static str,
+    pub parameters: &'static [ParameterType],
+}
+
+const POINTER: ParameterType = ParameterType::Pointer { to_const: false };
+const CONST_POINTER: ParameterType = ParameterType::Pointer { to_const: true };
+const INT: ParameterType = ParameterType::Scalar(Scalar::I32);
+const UNSIGNED: ParameterType = ParameterType::Scalar(Scalar::U32);
+const NANOSECONDS: ParameterType = ParameterType::Scalar(Scalar::I64);
+
+macro_rules! builtin {
+    ($name:ident($($parameter:expr),*)) => {
+        Builtin {
+            name: stringify!($name),
+            source: include_str!(concat!("../../../kernels/", stringify!($name), ".hip")),
+            parameters: &[$($parameter),*],
+        }
+    };
+}
+
+pub static ALL: &[Builtin] = &[
+    builtin!(empty()),
+    builtin!(sine()),
+    builtin!(affine(POINTER, INT)),
+    builtin!(add(POINTER, CONST_POINTER, CONST_POINTER, INT)),
+    builtin!(set(POINTER, INT, INT)),
+    builtin!(bump(POINTER)),
+    builtin!(delay(NANOSECONDS)),
+    builtin!(gate(CONST_POINTER, UNSIGNED, NANOSECONDS)),
+];
+
+/// Headers that any kernel may include, by name.
+pub static HEADERS: &[(&str, &str)] = &[("device_clock.h", include_str!("../../../kernels/device_clock.h"))];
+
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    ALL.iter().find(|builtin| builtin.name == name)
+}

@@ -1,0 +1,40 @@
+//! One combination of a file's matrix, with all that is needed to run and judge it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Assertion, Program};
+use crate::outcome::{CaseHeading, Phase, Verdict};
+use crate::span::{Sources, Span};
+
+#[derive(Debug)]
+pub struct Case {
+    pub heading: CaseHeading,
+    pub sources: Arc<Sources>,
+    pub program: Program,
+    /// The first of its `requires` that is false, which skips it.
+    pub unmet: Option<(Span, String)>,
+    /// Those whose `when` holds here.
+    pub known_failures: Vec<KnownFailure>,
+    pub runs: u32,
+    pub env: Vec<(String, String)>,
+    /// Through process exit. `None` is `forever`.
+    pub timeout: Option<Duration>,
+    /// Judged after exit. They read only constants, counters, rates and histograms.
+    pub assertions: Vec<(Span, Assertion)>,
+    pub expect_exit: ExpectedExit,
+}
+
+#[derive(Clone, Debug)]
+pub struct KnownFailure {
+    /// Without one: a fail, a crash or a hang.
+    pub verdict: Option<Verdict>,
+    pub phase: Option<Phase>,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum ExpectedExit {
+    Code(i32),
+    Signal(crate::os::Signal),
+}

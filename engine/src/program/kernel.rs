@@ -1,0 +1,76 @@
+//! Kernel code before and after it is compiled.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::expr::Scalar;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Code {
+    /// One of [`builtin::ALL`](super::builtin::ALL), by name.
+    Builtin(String),
+    /// `path` names it in messages, and its `#include "…"` lines are looked up beside that path.
+    Source { text: String, path: PathBuf },
+    /// A code object that is loaded as it is. The file need not exist.
+    Binary(PathBuf),
+}
+
+/// Code, and the kernels that a scenario takes from it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Image {
+    pub code: Code,
+    /// C++ names such as `scale` or `ns::sum<float>`; for a binary, symbols. There may be none.
+    pub entries: Vec<String>,
+}
+
+/// An image that the runtime can load.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Built {
+    /// Absolute.
+    pub path: PathBuf,
+    /// In the order of [`Image::entries`].
+    pub entries: Vec<BuiltEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BuiltEntry {
+    pub symbol: String,
+    /// Unknown for a binary.
+    pub parameters: Option<Vec<ParameterType>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ParameterType {
+    Scalar(Scalar),
+    Boolean,
+    Pointer {
+        to_const: bool,
+    },
+    /// A struct or the like, which a scenario cannot write.
+    Other {
+        bytes: u32,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum BuildError {
+    /// The compiler refused the code.
+    Rejected {
+        /// The first error, without its position.
+        message: String,
+        /// Its line and column in the code's own text, from 1, if it is there and not in a header.
+        position: Option<(u32, u32)>,
+        log: String,
+    },
+    /// The code compiles, but has no kernel of this name.
+    NoSuchEntry(String),
+    /// The machine's fault, such as a missing compiler. It says what to install.
+    Unavailable(String),
+}
+
+/// Builds images for one machine. Each is built once, however often it is asked for.
+pub trait Compiler: Sync {
+    fn build(&self, image: &Image) -> Result<Arc<Built>, BuildError>;
+}

@@ -1,0 +1,41 @@
+//! What is known about the runtime and devices that cases will run on.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::api::Backend;
+
+/// All that a process needs to open a runtime.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Runtime {
+    pub backend: Backend,
+    /// The vendor's runtime library. Without one, the usual places are searched.
+    pub library: Option<PathBuf>,
+    /// How many devices `cpu` has.
+    pub cpu_devices: u32,
+}
+
+/// A runtime that has been opened, and has at least one device.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Machine {
+    /// With the library that was found.
+    pub runtime: Runtime,
+    /// Major × 100 + minor.
+    pub runtime_version: u32,
+    /// The files of the vendor's libraries that were opened.
+    pub libraries: Vec<PathBuf>,
+    pub devices: Vec<Device>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Device {
+    pub name: String,
+    /// Such as `gfx942` or `sm_90`, without feature suffixes.
+    pub arch: String,
+    /// The same in every process, whatever devices it can see: the PCI address.
+    pub identity: String,
+    /// In bytes.
+    pub memory: u64,
+}

@@ -1,0 +1,120 @@
+//! A case as the worker runs it: a resolved, typed, serializable tree of steps.
+//!
+//! Nothing here knows YAML, and nothing here runs.
+
+pub mod builtin;
+mod call;
+mod case;
+mod kernel;
+mod machine;
+mod step;
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use call::{Argument, Call, EntryPoint, Expectation};
+pub use case::{Case, ExpectedExit, KnownFailure};
+pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, ParameterType};
+pub use machine::{Device, Machine, Runtime};
+pub use step::{Action, Assertion, Check, ProcessFact, Region, Repeat, Step, Steps};
+
+use crate::api::types::HandleKind;
+use crate::api::{Backend, Function};
+use crate::expr::{Slot, Type};
+use crate::span::Span;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Program {
+    pub backend: Backend,
+    /// Everything that the main thread does, from its declared resources to their destruction.
+    pub main: Body,
+    pub groups: Vec<Group>,
+    /// Indexed by [`Step::site`].
+    pub sites: Vec<Site>,
+    /// Every text value, once each. The first is `main`.
+    pub texts: Vec<String>,
+    pub latches: Vec<String>,
+    pub counters: Vec<String>,
+    pub histograms: Vec<Histogram>,
+    pub barriers: Vec<Barrier>,
+    pub gates: Vec<Gate>,
+    pub images: Vec<Image>,
+    /// Every function that a step calls, so that only their libraries are opened.
+    pub functions: Vec<Function>,
+    pub warmup: Duration,
+}
+
+/// What one thread runs.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Body {
+    pub steps: Steps,
+    /// The words in its frame, which start as zero.
+    pub frame_size: u32,
+    /// What those words are called, in slot order.
+    pub variables: Vec<Variable>,
+    /// The longest that one of its runtime calls may take.
+    pub stall: Option<Duration>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Group {
+    pub name: String,
+    /// At least one.
+    pub count: u32,
+    /// Nobody joins it, and it runs on through exit handlers.
+    pub detached: bool,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    pub first: Slot,
+    /// Its element count, if it is an array.
+    pub length: Option<u32>,
+    pub holds: Holds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Holds {
+    Value(Type),
+    Handle(HandleKind),
+    Pointer,
+}
+
+/// Where a step came from, for the reports.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Site {
+    pub span: Span,
+    /// The op's name, as an index into the texts.
+    pub op: u32,
+    /// The function that the step calls. A thread at such a site is inside that call.
+    pub function: Option<Function>,
+    /// The site of the `use` that brought the step in.
+    pub used_at: Option<u32>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Histogram {
+    pub name: String,
+    /// The first step that measures into it. A passing case in which it has no samples fails there.
+    pub measured_at: Option<Span>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Barrier {
+    pub name: String,
+    /// How many arrivals open it.
+    pub parties: u32,
+    /// How many threads name it. Each runs [`Action::Leave`] once it can no longer arrive.
+    pub members: u32,
+    pub spin: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Gate {
+    pub name: String,
+    /// Holds the host address of the `u32` that the gate kernel watches, or zero while there is none.
+    pub mapped_releases: Slot,
+}

@@ -1,0 +1,169 @@
+//! The steps that a worker can take. Numbers index the program's lists.
+
+use serde::{Deserialize, Serialize};
+
+use super::Call;
+use crate::expr::{Expr, Place, Scalar, Slot, Template, Type};
+
+pub type Steps = Vec<Step>;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Step {
+    pub site: u32,
+    pub action: Action,
+}
+
+/// Keys such as `when` and `measure` are steps around the op's own, so a step without them pays nothing.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Action {
+    Call(Call),
+    Set(Place, Expr),
+    If {
+        condition: Expr,
+        steps: Steps,
+    },
+    Repeat(Box<Repeat>),
+    /// Fails if the steps take longer than `within`, and adds their duration to the histogram.
+    Timed {
+        within: Option<Expr>,
+        histogram: Option<u32>,
+        steps: Steps,
+    },
+    /// Registers a C exit handler, which runs the steps on a copy of the frames as they are now.
+    AtExit(Steps),
+
+    /// Starts the groups' threads, and waits until each has run [`Action::Ready`]. A group that is running fails.
+    Start(Vec<u32>),
+    /// This thread has its declared resources.
+    Ready,
+    /// Waits until a group's OS threads have ended. A group that was never started fails if `required`.
+    Join {
+        group: u32,
+        required: bool,
+    },
+    Barrier(u32),
+    /// This thread will not come to the barrier again.
+    Leave(u32),
+    Raise(u32),
+    WaitForLatch(u32),
+    /// Polls a condition.
+    WaitUntil(Expr),
+    Sleep(Expr),
+    Increment {
+        counter: u32,
+        by: Expr,
+    },
+    /// The threads have their resources, and the warm-up starts.
+    BeginMetrics,
+    /// The threads have been joined.
+    EndMetrics,
+
+    /// Counts a release, in the gate's mapped word too.
+    Release(u32),
+    /// Waits until the gate has counted `ticket` releases.
+    WaitAtGate {
+        gate: u32,
+        ticket: Expr,
+    },
+
+    /// `value` may use [`Input::Element`](crate::expr::Input::Element), and is of the scalar's value type.
+    Fill {
+        region: Box<Region>,
+        value: Expr,
+    },
+    Check(Box<Check>),
+    /// Stores the region's first element.
+    Read {
+        region: Box<Region>,
+        into: Place,
+    },
+    /// Stores the 64-bit FNV-1a hash of the region's bytes.
+    Hash {
+        region: Box<Region>,
+        into: Place,
+    },
+    ProcessInfo {
+        fact: ProcessFact,
+        into: Place,
+    },
+
+    Assert(Box<Assertion>),
+    Print(Template),
+    Skip(Template),
+    Fail(Template),
+}
+
+/// With no limit at all it runs until the case ends.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Repeat {
+    /// Evaluated once. A negative count fails.
+    pub times: Option<Expr>,
+    /// Evaluated once, and tested after each pass.
+    pub duration: Option<Expr>,
+    /// Tested after each pass.
+    pub until: Option<Expr>,
+    /// Set at the start of each pass, from 0, and left at the last.
+    pub index: Slot,
+    pub steps: Steps,
+}
+
+/// Elements of a host-visible buffer. A step fails if the buffer is not live, or the region empty or outside it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Region {
+    /// As the file wrote it.
+    pub name: String,
+    pub live: Expr,
+    pub address: Expr,
+    /// Of the whole buffer, in bytes.
+    pub size: Expr,
+    /// In bytes, so elements may be unaligned.
+    pub offset: Expr,
+    pub scalar: Scalar,
+    /// Without one, as many whole elements as fit after the offset.
+    pub count: Option<Expr>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Check {
+    pub region: Region,
+    /// As in [`Action::Fill`], and rounded to the scalar before it is compared.
+    pub equals: Expr,
+    /// A float, relative to the expected value.
+    pub tolerance: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ProcessFact {
+    /// In bytes.
+    ResidentMemory,
+    Descriptors,
+    Threads,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Assertion {
+    pub condition: Expr,
+    /// As the file wrote it.
+    pub written: String,
+    /// The names and metrics in it, each with its spelling, to show when it is false.
+    pub operands: Vec<(String, Type, Expr)>,
+}
+
+impl Assertion {
+    /// Nothing if it holds; otherwise what to tell the user.
+    pub fn violation(&self, environment: &impl crate::expr::Environment, texts: &[String]) -> Option<String> {
+        let mut message = match self.condition.evaluate(environment) {
+            Ok(0) => format!("`{}` is false", self.written),
+            Ok(_) => return None,
+            Err(fault) => format!("`{}` has no value: {fault}", self.written),
+        };
+        let shown = self.operands.iter().filter_map(|(name, value_type, value)| {
+            Some(format!("{name} = {}", value_type.format(value.evaluate(environment).ok()?, texts)))
+        });
+        let shown: Vec<String> = shown.collect();
+        if !shown.is_empty() {
+            message += &format!(" ({})", shown.join(", "));
+        }
+        Some(message)
+    }
+}
