@@ -3,6 +3,7 @@
 //! The product is the `scenario-runner` binary. `docs/architecture.md` describes the modules.
 
 pub mod api;
+pub mod backend;
 pub mod expr;
 pub mod limits;
 pub mod os;

@@ -1,0 +1,53 @@
+//! Finds the first error in the log of GCC, Clang (which hipRTC is) or NVRTC.
+
+use super::Unit;
+use crate::program::BuildError;
+
+/// What stands between an error's place and its message. NVRTC may add a number: `error #20-D:`.
+const SEVERITIES: [&str; 5] =
+    [": error: ", ": fatal error: ", ": catastrophic error: ", ": error #", ": error   : "];
+
+/// The error for a compilation of [`Unit::source`] that failed with this log.
+pub fn rejection(unit: &Unit, log: &str) -> BuildError {
+    let mut lines = log.lines();
+    let (message, position) = match lines.by_ref().find_map(split_error) {
+        Some((place, message)) => match place.strip_prefix(&unit.name()) {
+            Some(numbers) => (message, position(unit, numbers, lines)),
+            None => (message, None),
+        },
+        None => {
+            (log.lines().find(|line| !line.trim().is_empty()).unwrap_or("the compiler gave no reason"), None)
+        }
+    };
+    BuildError::Rejected { message: message.trim().to_owned(), position, log: log.to_owned() }
+}
+
+fn split_error(line: &str) -> Option<(&str, &str)> {
+    // Quoted source is indented, and may say anything.
+    if line.starts_with(' ') {
+        return None;
+    }
+    SEVERITIES.iter().find_map(|severity| {
+        let (place, rest) = line.split_once(severity)?;
+        Some((place, if severity.ends_with('#') { rest.split_once(": ")?.1 } else { rest }))
+    })
+}
+
+/// Reads `:LINE:COLUMN`, `:LINE`, or NVRTC's `(LINE)`, whose column is a caret in the lines that follow.
+fn position<'a>(unit: &Unit, numbers: &str, following: impl Iterator<Item = &'a str>) -> Option<(u32, u32)> {
+    let (line, column) = if let Some(line) = numbers.strip_prefix('(') {
+        (line.strip_suffix(')')?.parse().ok()?, caret_column(following))
+    } else {
+        let mut numbers = numbers.strip_prefix(':')?.split(':').map(|number| number.parse().ok());
+        (numbers.next()??, numbers.next().flatten())
+    };
+    // An error at the end of the input is reported after the last line.
+    let last_line = unit.text.lines().count().max(1) as u32;
+    Some(if line > last_line { (last_line, 1) } else { (line, column.unwrap_or(1)) })
+}
+
+/// NVRTC quotes the line after two spaces, with a caret below it.
+fn caret_column<'a>(following: impl Iterator<Item = &'a str>) -> Option<u32> {
+    let caret = following.take_while(|line| !line.is_empty()).find(|line| line.trim() == "^")?;
+    Some(caret.find('^')?.checked_sub(2)? as u32 + 1)
+}
