@@ -4,9 +4,11 @@
 
 pub mod api;
 pub mod backend;
+pub mod board;
 pub mod expr;
 pub mod limits;
 pub mod os;
 pub mod outcome;
 pub mod program;
 pub mod span;
+pub mod worker;

@@ -1,0 +1,112 @@
+//! A reusable barrier that knows when it can never open.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::{Aborted, Word};
+use crate::program::Barrier;
+
+#[repr(C)]
+pub struct BarrierState {
+    /// A [`Tally`]. One word holds it all, so a waiter never sees a departure without the opening before it.
+    tally: AtomicU64,
+    /// Moves on whenever a sleeping waiter should look again.
+    pub(super) changes: Word,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    Passed,
+    /// Only this many members have not left, which is too few.
+    Deserted {
+        remaining: u32,
+    },
+}
+
+#[derive(Clone, Copy)]
+struct Tally {
+    generation: u32,
+    departed: u16,
+    arrived: u16,
+}
+
+const _: () = assert!(crate::limits::THREADS < u16::MAX as u32);
+
+impl Tally {
+    fn unpack(word: u64) -> Self {
+        Self { generation: (word >> 32) as u32, departed: (word >> 16) as u16, arrived: word as u16 }
+    }
+
+    fn pack(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.departed) << 16 | u64::from(self.arrived)
+    }
+
+    fn deserted(self, barrier: &Barrier) -> Option<Arrival> {
+        let remaining = barrier.members.saturating_sub(self.departed.into());
+        (remaining < barrier.parties).then_some(Arrival::Deserted { remaining })
+    }
+
+    fn after_arrival(self, barrier: &Barrier) -> Self {
+        if self.deserted(barrier).is_some() {
+            self
+        } else if u32::from(self.arrived) + 1 >= barrier.parties {
+            Self { generation: self.generation.wrapping_add(1), arrived: 0, ..self }
+        } else {
+            Self { arrived: self.arrived + 1, ..self }
+        }
+    }
+}
+
+impl BarrierState {
+    pub fn arrive(&self, barrier: &Barrier) -> Result<Arrival, Aborted> {
+        let before = self.update(|tally| tally.after_arrival(barrier));
+        if let Some(deserted) = before.deserted(barrier) {
+            return Ok(deserted);
+        }
+        if before.after_arrival(barrier).generation != before.generation {
+            self.announce(barrier);
+            return Ok(Arrival::Passed);
+        }
+        loop {
+            let seen = self.changes.value();
+            let tally = Tally::unpack(self.tally.load(SeqCst));
+            if tally.generation != before.generation {
+                return Ok(Arrival::Passed);
+            }
+            if let Some(deserted) = tally.deserted(barrier) {
+                return Ok(deserted);
+            }
+            if !barrier.spin {
+                self.changes.wait_until(|changes| changes != seen)?;
+            } else if self.changes.is_aborted() {
+                return Err(Aborted);
+            }
+        }
+    }
+
+    /// A member will not arrive again.
+    pub fn leave(&self, barrier: &Barrier) {
+        let leave = |tally: Tally| Tally { departed: tally.departed + 1, ..tally };
+        let tally = leave(self.update(leave));
+        if tally.arrived > 0 && tally.deserted(barrier).is_some() {
+            self.announce(barrier);
+        }
+    }
+
+    /// Undoes a [`Self::leave`].
+    pub fn rejoin(&self) {
+        self.update(|tally| Tally { departed: tally.departed - 1, ..tally });
+    }
+
+    /// Gives the tally as it was.
+    fn update(&self, change: impl Fn(Tally) -> Tally) -> Tally {
+        Tally::unpack(self.tally.update(SeqCst, SeqCst, |word| change(Tally::unpack(word)).pack()))
+    }
+
+    fn announce(&self, barrier: &Barrier) {
+        if !barrier.spin {
+            self.changes.update(|changes| changes + 1);
+            self.changes.wake();
+        }
+    }
+}

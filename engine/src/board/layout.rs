@@ -1,0 +1,165 @@
+//! Where each part of a board lies. Both sides work it out from the program.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use memmap2::MmapRaw;
+
+use super::process::ProcessStatus;
+use super::{BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, ThreadSlot, Word};
+use crate::program::Program;
+
+/// How many callbacks can show their positions at once.
+const CALLBACK_SLOTS: u32 = 64;
+const MOST_SHARDS: u32 = 64;
+/// No part needs more, and a mapping starts on a page.
+const AREA_ALIGNMENT: usize = 4096;
+
+/// A type that can lie in memory that other processes write.
+///
+/// # Safety
+/// It must be made of atomic integers alone, so that any bytes are valid and may change at any time.
+unsafe trait Shared {}
+
+macro_rules! shared {
+    ($($type:ty),*) => {$(
+        // SAFETY: its fields are atomic integers, or structs and arrays of them.
+        unsafe impl Shared for $type {}
+    )*};
+}
+
+shared!(Header, ProcessStatus, ThreadSlot, Counter, Word, BarrierState, GroupState, HistogramShard);
+
+/// An array at an offset from the start of an area.
+struct Part<T> {
+    offset: usize,
+    length: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Shared> Part<T> {
+    /// Places it at the end of an area, which grows.
+    fn append(area_bytes: &mut usize, length: usize) -> Self {
+        let offset = area_bytes.next_multiple_of(align_of::<T>());
+        *area_bytes = offset + length * size_of::<T>();
+        Self { offset, length, element: PhantomData }
+    }
+
+    #[inline]
+    fn view<'a>(&self, memory: &'a MmapRaw, area: usize) -> &'a [T] {
+        let start = area + self.offset;
+        assert!(start + self.length * size_of::<T>() <= memory.len());
+        // SAFETY: it is inside the mapping, aligned because its area and offset are, and `T` is `Shared`.
+        unsafe { std::slice::from_raw_parts(memory.as_ptr().add(start).cast(), self.length) }
+    }
+}
+
+/// The header, then an area for each process.
+pub(super) struct Layout {
+    header: Part<Header>,
+    header_bytes: usize,
+    pub processes: u32,
+    area_bytes: usize,
+    status: Part<ProcessStatus>,
+    threads: Part<ThreadSlot>,
+    counters: Part<Counter>,
+    latches: Part<Word>,
+    gates: Part<Word>,
+    barriers: Part<BarrierState>,
+    groups: Part<GroupState>,
+    histogram_shards: Part<HistogramShard>,
+    shards_per_histogram: usize,
+    pub slots: Slots,
+}
+
+impl Layout {
+    pub fn new(program: &Program) -> Self {
+        let slots = Slots::new(program);
+        let shards_per_histogram = slots.callbacks().start.next_power_of_two().min(MOST_SHARDS) as usize;
+        let (mut header_bytes, mut area_bytes) = (0, 0);
+        Self {
+            header: Part::append(&mut header_bytes, 1),
+            header_bytes: header_bytes.next_multiple_of(AREA_ALIGNMENT),
+            processes: 1,
+            status: Part::append(&mut area_bytes, 1),
+            threads: Part::append(&mut area_bytes, slots.exit_handler() as usize + 1),
+            counters: Part::append(&mut area_bytes, program.counters.len()),
+            latches: Part::append(&mut area_bytes, program.latches.len()),
+            gates: Part::append(&mut area_bytes, program.gates.len()),
+            barriers: Part::append(&mut area_bytes, program.barriers.len()),
+            groups: Part::append(&mut area_bytes, program.groups.len()),
+            histogram_shards: Part::append(&mut area_bytes, program.histograms.len() * shards_per_histogram),
+            area_bytes: area_bytes.next_multiple_of(AREA_ALIGNMENT),
+            shards_per_histogram,
+            slots,
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.area_start(self.processes)
+    }
+
+    #[inline]
+    pub fn header<'a>(&self, memory: &'a MmapRaw) -> &'a Header {
+        &self.header.view(memory, 0)[0]
+    }
+
+    pub fn process<'a>(&self, memory: &'a MmapRaw, process: u32) -> ProcessArea<'a> {
+        let area = self.area_start(process);
+        ProcessArea {
+            status: &self.status.view(memory, area)[0],
+            threads: self.threads.view(memory, area),
+            counters: self.counters.view(memory, area),
+            latches: self.latches.view(memory, area),
+            gates: self.gates.view(memory, area),
+            barriers: self.barriers.view(memory, area),
+            groups: self.groups.view(memory, area),
+            histogram_shards: self.histogram_shards.view(memory, area),
+            shards_per_histogram: self.shards_per_histogram,
+        }
+    }
+
+    fn area_start(&self, process: u32) -> usize {
+        self.header_bytes + process as usize * self.area_bytes
+    }
+}
+
+/// The numbering of a process's thread slots: main, each group's threads, callbacks, then exit handlers.
+pub struct Slots {
+    /// The first slot of each group, and then of the callbacks.
+    starts: Vec<u32>,
+}
+
+impl Slots {
+    pub const MAIN: u32 = 0;
+
+    fn new(program: &Program) -> Self {
+        let mut starts = vec![Self::MAIN + 1];
+        for (index, group) in program.groups.iter().enumerate() {
+            starts.push(starts[index] + group.count);
+        }
+        Self { starts }
+    }
+
+    pub fn member(&self, group: u32, index: u32) -> u32 {
+        self.starts[group as usize] + index
+    }
+
+    pub fn callbacks(&self) -> Range<u32> {
+        let first = self.starts[self.starts.len() - 1];
+        first..first + CALLBACK_SLOTS
+    }
+
+    pub fn exit_handler(&self) -> u32 {
+        self.callbacks().end
+    }
+
+    pub(super) fn role(&self, slot: u32) -> Role {
+        match self.starts.partition_point(|&start| start <= slot).checked_sub(1) {
+            None => Role::Main,
+            Some(_) if slot >= self.exit_handler() => Role::ExitHandler,
+            Some(_) if self.callbacks().contains(&slot) => Role::Callback,
+            Some(group) => Role::Member { group: group as u32, index: slot - self.starts[group] },
+        }
+    }
+}

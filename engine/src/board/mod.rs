@@ -1,0 +1,156 @@
+//! The shared memory that a case's workers write and its supervisor reads.
+//!
+//! It is all atomics, so it can be read at any time, and a crash loses nothing. It judges nothing.
+#![allow(unsafe_code)]
+
+mod barrier;
+mod failure;
+mod histogram;
+mod layout;
+mod process;
+mod thread;
+mod word;
+
+use std::fs::File;
+use std::io;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use memmap2::MmapRaw;
+
+pub use barrier::{Arrival, BarrierState};
+pub use failure::{Failure, FailureKind};
+pub use histogram::{HistogramShard, HistogramSnapshot};
+pub use layout::Slots;
+pub use process::{Counter, Crash, GroupState, ProcessArea};
+pub use thread::{Position, Role, ThreadSlot, ThreadState};
+pub use word::{Aborted, Word};
+
+use crate::os;
+use crate::program::Program;
+use failure::FailureRecord;
+use layout::Layout;
+
+pub struct Board {
+    memory: MmapRaw,
+    layout: Layout,
+}
+
+#[repr(C)]
+struct Header {
+    /// Only an abort changes it. Steps test it, and sleeps wait on it.
+    abort: Word,
+    clock: MetricClock,
+    failure: FailureRecord,
+}
+
+impl Board {
+    /// Maps a file as the program's board. An empty file becomes a fresh one.
+    pub fn map(file: &File, program: &Program) -> io::Result<Self> {
+        let layout = Layout::new(program);
+        file.set_len(layout.bytes() as u64)?;
+        Ok(Self { memory: MmapRaw::map_raw(file)?, layout })
+    }
+
+    /// The worker that the supervisor starts is process 0.
+    pub fn process(&self, process: u32) -> ProcessArea<'_> {
+        self.layout.process(&self.memory, process)
+    }
+
+    pub fn processes(&self) -> impl Iterator<Item = ProcessArea<'_>> {
+        (0..self.layout.processes).map(|process| self.process(process))
+    }
+
+    pub fn slots(&self) -> &Slots {
+        &self.layout.slots
+    }
+
+    pub fn role(&self, slot: u32) -> Role {
+        self.slots().role(slot)
+    }
+
+    pub fn failure(&self) -> Option<Failure> {
+        self.header().failure.read()
+    }
+
+    /// Records the failure and aborts the case, unless another came first.
+    pub fn fail(&self, failure: Failure) {
+        // A later one leaves the abort to the first, so that the process cannot exit on half a record.
+        if self.header().failure.write(failure) {
+            self.abort();
+        }
+    }
+
+    /// Ends every wait on the board, now and from now on, and makes every thread skip its remaining steps.
+    pub fn abort(&self) {
+        self.abort_word().abort();
+        self.processes().flat_map(ProcessArea::words).for_each(Word::abort);
+    }
+
+    /// The first word that an abort marks.
+    pub fn abort_word(&self) -> &Word {
+        &self.header().abort
+    }
+
+    /// Sleeps until a time on [`os::now`]'s clock, through any signals.
+    pub fn sleep_until(&self, deadline: u64) -> Result<(), Aborted> {
+        self.abort_word().wait_with_deadline(Some(deadline), |_| os::now() >= deadline)
+    }
+
+    /// Summed over processes.
+    pub fn counter(&self, counter: u32) -> i64 {
+        self.processes()
+            .map(|process| process.counters[counter as usize].value())
+            .fold(0, i64::saturating_add)
+    }
+
+    /// Merged over threads and processes.
+    pub fn histogram(&self, histogram: u32) -> HistogramSnapshot {
+        HistogramSnapshot::merge(self.processes().flat_map(|process| {
+            (0..process.shards_per_histogram as u32).map(move |slot| process.histogram_shard(histogram, slot))
+        }))
+    }
+
+    #[inline]
+    pub fn clock(&self) -> &MetricClock {
+        &self.header().clock
+    }
+
+    #[inline]
+    fn header(&self) -> &Header {
+        self.layout.header(&self.memory)
+    }
+}
+
+/// The moments that bound a case's metrics.
+#[repr(C)]
+pub struct MetricClock {
+    /// The first thread got past `Ready`, or the main thread reached `BeginMetrics`. Nothing was counted earlier
+    /// except in `setup`.
+    pub first_ready: Stamp,
+    /// `BeginMetrics`, from which the warm-up runs.
+    pub begin: Stamp,
+    /// `EndMetrics`.
+    pub end: Stamp,
+}
+
+/// A time on [`os::now`]'s clock.
+#[repr(C)]
+pub struct Stamp(AtomicU64);
+
+impl Stamp {
+    #[inline]
+    pub fn get(&self) -> Option<u64> {
+        Some(self.0.load(Relaxed)).filter(|&time| time != 0)
+    }
+
+    /// Keeps the first time that it is given.
+    pub fn set_once(&self, time: u64) {
+        let _ = self.0.compare_exchange(0, time, Relaxed, Relaxed);
+    }
+
+    /// Keeps the latest time that it is given.
+    pub fn extend(&self, time: u64) {
+        self.0.fetch_max(time, Relaxed);
+    }
+}

@@ -1,0 +1,111 @@
+//! One process's area of the board.
+
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
+
+use super::{BarrierState, HistogramShard, ThreadSlot, ThreadState, Word};
+use crate::os::Signal;
+use crate::outcome::Phase;
+
+#[derive(Clone, Copy)]
+pub struct ProcessArea<'a> {
+    pub(super) status: &'a ProcessStatus,
+    /// By slot. [`Board::role`](super::Board::role) says whose each is.
+    pub threads: &'a [ThreadSlot],
+    pub counters: &'a [Counter],
+    pub latches: &'a [Word],
+    /// Each counts its releases.
+    pub gates: &'a [Word],
+    pub barriers: &'a [BarrierState],
+    pub groups: &'a [GroupState],
+    pub(super) histogram_shards: &'a [HistogramShard],
+    /// A power of two.
+    pub(super) shards_per_histogram: usize,
+}
+
+#[repr(C)]
+pub(super) struct ProcessStatus {
+    pid: AtomicU32,
+    phase: AtomicU32,
+    /// The signal in the high half. The low half is the thread slot plus one, or zero.
+    crash: AtomicU64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Crash {
+    pub signal: Signal,
+    /// The slot of the thread that took the signal. None if it is one of the runtime's own.
+    pub thread: Option<u32>,
+}
+
+#[repr(C, align(128))]
+pub struct Counter(AtomicI64);
+
+impl Counter {
+    #[inline]
+    pub fn value(&self) -> i64 {
+        self.0.load(SeqCst)
+    }
+
+    /// Gives the new value, unless it overflowed.
+    #[inline]
+    pub fn add(&self, amount: i64) -> Option<i64> {
+        self.0.fetch_add(amount, SeqCst).checked_add(amount)
+    }
+}
+
+#[repr(C)]
+pub struct GroupState {
+    /// Threads that do not have their resources yet.
+    pub unready: Word,
+    /// Threads that have not finished their steps.
+    pub running: Word,
+}
+
+impl<'a> ProcessArea<'a> {
+    /// None until the process has opened the board.
+    pub fn pid(&self) -> Option<u32> {
+        Some(self.status.pid.load(Relaxed)).filter(|&pid| pid != 0)
+    }
+
+    pub fn set_pid(&self, pid: u32) {
+        self.status.pid.store(pid, Relaxed);
+    }
+
+    /// None before the first step. A process that ends in any phase but `Exit` did not reach its end.
+    pub fn phase(&self) -> Option<Phase> {
+        let phase = self.status.phase.load(SeqCst);
+        [Phase::Steps, Phase::Exit].into_iter().find(|&known| known as u32 + 1 == phase)
+    }
+
+    pub fn set_phase(&self, phase: Phase) {
+        self.status.phase.store(phase as u32 + 1, SeqCst);
+    }
+
+    pub fn crash(&self) -> Option<Crash> {
+        let word = self.status.crash.load(SeqCst);
+        let thread = (word as u32).checked_sub(1).filter(|&slot| (slot as usize) < self.threads.len());
+        (word != 0).then_some(Crash { signal: Signal((word >> 32) as i32), thread })
+    }
+
+    /// Keeps the first crash. A signal handler may call it.
+    pub fn note_crash(&self, signal: Signal, os_id: u32) {
+        // From the back, since a callback or an exit handler may be running on top of a scenario thread.
+        let is_crashing = |slot: &ThreadSlot| slot.state() == ThreadState::Running && slot.os_id() == os_id;
+        let thread = self.threads.iter().rposition(is_crashing).map_or(0, |slot| slot as u64 + 1);
+        let _ = self.status.crash.compare_exchange(0, (signal.0 as u64) << 32 | thread, SeqCst, SeqCst);
+    }
+
+    /// The shard that the thread in a slot writes.
+    #[inline(always)]
+    pub fn histogram_shard(&self, histogram: u32, slot: u32) -> &'a HistogramShard {
+        let shard = slot as usize & (self.shards_per_histogram - 1);
+        &self.histogram_shards[histogram as usize * self.shards_per_histogram + shard]
+    }
+
+    pub(super) fn words(self) -> impl Iterator<Item = &'a Word> {
+        let of_barriers = self.barriers.iter().map(|barrier| &barrier.changes);
+        let of_groups = self.groups.iter().flat_map(|group| [&group.unready, &group.running]);
+        self.latches.iter().chain(self.gates).chain(of_barriers).chain(of_groups)
+    }
+}

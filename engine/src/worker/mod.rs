@@ -1,0 +1,5 @@
+//! The process that runs one case: its threads and the interpreter.
+
+mod job;
+
+pub use job::{Handover, Job};
