@@ -9,6 +9,7 @@ pub mod expr;
 pub mod limits;
 pub mod os;
 pub mod outcome;
+pub mod probe;
 pub mod program;
 pub mod span;
 pub mod worker;

@@ -1,11 +1,12 @@
 //! Finds the first error in the log of GCC, Clang (which hipRTC is) or NVRTC.
 
-use super::Unit;
+use super::toolchain::{ENTRIES_NAME, Unit};
 use crate::program::BuildError;
 
-/// What stands between an error's place and its message. NVRTC may add a number: `error #20-D:`.
-const SEVERITIES: [&str; 5] =
-    [": error: ", ": fatal error: ", ": catastrophic error: ", ": error #", ": error   : "];
+/// What stands between an error's place and its message. NVRTC may add a number, as in `error #20-D:`,
+/// and its assembler pads.
+const SEVERITIES: [&str; 6] =
+    [": error: ", ": fatal error: ", ": catastrophic error: ", ": error #", " error   : ", " fatal   : "];
 
 /// The error for a compilation of [`Unit::source`] that failed with this log.
 pub fn rejection(unit: &Unit, log: &str) -> BuildError {
@@ -20,6 +21,12 @@ pub fn rejection(unit: &Unit, log: &str) -> BuildError {
         }
     };
     BuildError::Rejected { message: message.trim().to_owned(), position, log: log.to_owned() }
+}
+
+/// Whether the first error is in the code that names the entries, rather than in the text or a header.
+pub fn blames_entries(log: &str) -> bool {
+    let place = log.lines().find_map(split_error).map_or("", |(place, _)| place);
+    place.starts_with(ENTRIES_NAME) || place.starts_with("__nv_name_map")
 }
 
 fn split_error(line: &str) -> Option<(&str, &str)> {

@@ -4,7 +4,28 @@
 #![allow(unsafe_code)]
 
 pub mod compiler_log;
+mod fat_binary;
+mod installation;
+mod library;
+mod open;
+mod runtime_compiler;
 pub mod signature;
+mod survey;
 mod toolchain;
 
+pub use fat_binary::fat_binary;
+pub use open::open;
+pub use survey::survey;
 pub use toolchain::{Compiled, EMPTY_HEADERS, Toolchain, Unit, file_identity, headers};
+
+use crate::program::Machine;
+
+/// The compiler for a machine's kernels.
+pub fn toolchain(machine: &Machine) -> Box<dyn Toolchain + '_> {
+    match &machine.compiler {
+        Some(settings) => {
+            Box::new(runtime_compiler::RuntimeCompiler { backend: machine.runtime.backend, settings })
+        }
+        None => unimplemented!("the cpu back end is not built yet"),
+    }
+}

@@ -13,7 +13,7 @@ pub fn list_type(entry: &str) -> String {
 }
 
 /// A name expression for hipRTC or NVRTC, whose lowered name suits [`decode`].
-pub fn name_expression(entry: &str) -> String {
+pub(super) fn name_expression(entry: &str) -> String {
     format!("scenario_runner::carrier<{}>", list_type(entry))
 }
 

@@ -2,11 +2,16 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::signature;
 use crate::program::{BuildError, BuiltEntry, builtin};
 
 /// Headers that a kernel includes out of habit. Every toolchain declares their contents unasked.
 pub const EMPTY_HEADERS: &[&str] = &["hip/hip_runtime.h", "cuda_runtime.h"];
+
+/// What a compiler's log calls the code that follows a [`Unit::source`].
+pub(super) const ENTRIES_NAME: &str = "<entries>";
 
 /// The name and text of every header that a toolchain supplies.
 pub fn headers() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -27,7 +32,8 @@ impl Unit<'_> {
     /// The text as a compiler is given it: after [`signature::TEMPLATE`], with its own line numbers.
     /// Whatever a toolchain appends for the entries is not counted as part of it.
     pub fn source(&self) -> String {
-        let ending = if self.entries.is_empty() { "" } else { "\n\n#line 1 \"<entries>\"\n" };
+        let ending =
+            if self.entries.is_empty() { String::new() } else { format!("\n\n#line 1 \"{ENTRIES_NAME}\"\n") };
         format!("{}#line 1 \"{}\"\n{}{ending}", signature::TEMPLATE, self.name(), self.text)
     }
 
@@ -43,6 +49,7 @@ impl Unit<'_> {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Compiled {
     pub image: Vec<u8>,
     /// In the order of [`Unit::entries`].

@@ -27,6 +27,17 @@ pub struct Machine {
     /// The files of the vendor's libraries that were opened.
     pub libraries: Vec<PathBuf>,
     pub devices: Vec<Device>,
+    /// `cpu` has none: it uses the host's.
+    pub compiler: Option<VendorCompiler>,
+}
+
+/// hipRTC or NVRTC.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct VendorCompiler {
+    /// The library that holds it, or why there is none. Only kernels need it.
+    pub library: Result<PathBuf, String>,
+    /// The options that describe the first device.
+    pub target_options: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use call::{Argument, Call, EntryPoint, Expectation};
 pub use case::{Case, ExpectedExit, KnownFailure};
 pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, ParameterType};
-pub use machine::{Device, Machine, Runtime};
+pub use machine::{Device, Machine, Runtime, VendorCompiler};
 pub use step::{Action, Assertion, Check, ProcessFact, Region, Repeat, Step, Steps};
 
 use crate::api::types::HandleKind;

@@ -1,0 +1,127 @@
+//! Finds and opens shared libraries. None is ever closed: its threads and exit handlers outlive any owner.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use super::installation::{Installation, LibraryName};
+use crate::os;
+
+#[derive(Clone)]
+pub(super) struct SharedLibrary {
+    handle: &'static libloading::Library,
+    pub path: PathBuf,
+}
+
+impl SharedLibrary {
+    /// A bare file name is looked up on the loader's path. The error is the loader's.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        // SAFETY: loading runs the library's initializers, which is the purpose of this process.
+        match unsafe { libloading::Library::new(path) } {
+            Ok(library) => Ok(Self { handle: Box::leak(Box::new(library)), path: path.to_owned() }),
+            Err(error) => Err(error.source().map_or_else(|| error.to_string(), ToString::to_string)),
+        }
+    }
+
+    pub fn address(&self, symbol: &str) -> Option<usize> {
+        // SAFETY: the symbol is only taken as an address.
+        unsafe { self.function(symbol) }.ok().filter(|address| *address != 0)
+    }
+
+    /// # Safety
+    /// `Pointer` must be the function's pointer type.
+    pub unsafe fn function<Pointer: Copy>(&self, symbol: &str) -> Result<Pointer, String> {
+        // SAFETY: the caller promises the type, and the library stays loaded.
+        let found = unsafe { self.handle.get::<Pointer>(symbol) };
+        found.map(|pointer| *pointer).map_err(|_| format!("{} has no {symbol}", self.path.display()))
+    }
+
+    /// The file, with links resolved.
+    pub fn real_path(&self) -> PathBuf {
+        self.path.canonicalize().unwrap_or_else(|_| self.path.clone())
+    }
+
+    /// This library under its full path, if it is the one that `name` describes.
+    fn identified_as(self, name: &LibraryName) -> Result<Self, String> {
+        let Some(address) = self.address(name.symbol) else {
+            return Err(format!("{} is not {}: it has no {}", self.path.display(), name.title, name.symbol));
+        };
+        let path = if self.path.is_absolute() { None } else { os::library_containing(address) };
+        Ok(Self { path: path.and_then(|path| std::path::absolute(path).ok()).unwrap_or(self.path), ..self })
+    }
+}
+
+/// A vendor's runtime library, which the others are found from.
+pub(super) struct Libraries {
+    pub installation: &'static Installation,
+    pub runtime: SharedLibrary,
+}
+
+impl Libraries {
+    /// Opens the named library, or else searches for one.
+    pub fn open(installation: &'static Installation, named: Option<&Path>) -> Result<Self, String> {
+        let name = &installation.runtime;
+        let runtime = match named {
+            Some(path) => {
+                // The loader would not look for a bare name in the working folder.
+                let here = std::path::absolute(path).ok().filter(|path| path.exists());
+                SharedLibrary::open(here.as_deref().unwrap_or(path))
+                    .map_err(|error| format!("cannot open {}: {error}", name.title))?
+                    .identified_as(name)?
+            }
+            None => search(installation, name, installation.majors, &[])
+                .map_err(|error| format!("{error}, or name the file with --library"))?,
+        };
+        Ok(Self { installation, runtime })
+    }
+
+    /// Looks in the runtime library itself, then beside it, then in the usual places.
+    pub fn companion(&self, name: &LibraryName, majors: &[u32]) -> Result<SharedLibrary, String> {
+        if self.runtime.address(name.symbol).is_some() {
+            return Ok(self.runtime.clone());
+        }
+        let (given, real) = (&self.runtime.path, self.runtime.real_path());
+        let beside: Vec<&Path> = [given.parent(), real.parent()].into_iter().flatten().collect();
+        search(self.installation, name, majors, &beside)
+    }
+
+    pub fn driver(&self) -> Result<SharedLibrary, String> {
+        self.companion(&self.installation.driver, self.installation.majors)
+    }
+}
+
+/// Tries `first`, the loader's path, then the installation's folders. A file that is there but does not load
+/// ends the search, because testing another runtime than the intended one is worse than testing none.
+fn search(
+    installation: &Installation,
+    name: &LibraryName,
+    majors: &[u32],
+    first: &[&Path],
+) -> Result<SharedLibrary, String> {
+    let mut files: Vec<String> = majors.iter().map(|major| name.file(*major)).collect();
+    files.dedup();
+    let first = first.iter().map(|folder| Some(folder.to_path_buf()));
+    let mut places: Vec<Option<PathBuf>> =
+        first.chain([None]).chain(installation.folders().map(Some)).collect();
+    places.dedup();
+
+    for place in &places {
+        for file in &files {
+            let path = place.as_ref().map_or_else(|| file.into(), |folder| folder.join(file));
+            match SharedLibrary::open(&path) {
+                Ok(library) => return library.identified_as(name),
+                // The loader's message starts with the file at fault: a found one by its path, or a dependency.
+                Err(error) if place.is_none() && error.starts_with(file) => {}
+                Err(_) if place.is_some() && !path.exists() => {}
+                Err(error) => return Err(format!("cannot open {}: {error}", path.display())),
+            }
+        }
+    }
+    let folders: Vec<_> = places.iter().flatten().map(|folder| folder.to_string_lossy()).collect();
+    Err(format!(
+        "{} was not found: there is no {} on the loader's path or in {}; install it, or {}",
+        name.title,
+        files.join(" or "),
+        folders.join(", "),
+        installation.advice(),
+    ))
+}

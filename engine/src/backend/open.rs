@@ -1,0 +1,47 @@
+//! Fills the table for a worker.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::installation::{C_LIBRARY, Installation};
+use super::library::{Libraries, SharedLibrary};
+use crate::api::{Function, Library, Table};
+use crate::program::Runtime;
+
+/// Opens the libraries that these functions need, and no others. It makes no runtime call.
+///
+/// A function that its library lacks is absent from the table. So are those of a missing companion library,
+/// with the reason.
+pub fn open(runtime: &Runtime, functions: &[Function]) -> Result<Table, String> {
+    let mut table = Table::default();
+    let needs_vendor = functions.iter().any(|function| function.row().library != Library::C);
+    let vendor = match Installation::of(runtime.backend) {
+        Some(installation) if needs_vendor => {
+            Some(Libraries::open(installation, runtime.library.as_deref())?)
+        }
+        Some(_) => None,
+        None => return Err("the cpu back end is not built yet".to_owned()),
+    };
+
+    let mut opened = HashMap::new();
+    for &function in functions {
+        let row = function.row();
+        let library = opened.entry(row.library).or_insert_with(|| match row.library {
+            Library::C => Some(SharedLibrary::open(Path::new(C_LIBRARY))),
+            Library::Runtime => vendor.as_ref().map(|vendor| Ok(vendor.runtime.clone())),
+            Library::Driver => vendor.as_ref().map(Libraries::driver),
+        });
+        match library {
+            Some(Ok(library)) => {
+                if let Some(address) = row.symbol(runtime.backend).and_then(|symbol| library.address(&symbol))
+                {
+                    // SAFETY: the row states this symbol's signature, and libraries stay loaded.
+                    unsafe { table.provide(function, address) };
+                }
+            }
+            Some(Err(reason)) => table.withhold(function, reason.clone()),
+            None => {}
+        }
+    }
+    Ok(table)
+}

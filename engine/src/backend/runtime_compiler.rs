@@ -1,0 +1,207 @@
+//! hipRTC and NVRTC, whose interfaces differ only in their names.
+
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::path::Path;
+
+use super::library::SharedLibrary;
+use super::{Compiled, Toolchain, Unit, compiler_log, file_identity, headers, installation, signature};
+use crate::api::Backend;
+use crate::program::{BuildError, BuiltEntry, VendorCompiler};
+
+const SUCCESS: i32 = 0;
+const COMPILATION_FAILED: i32 = 6;
+
+pub(super) struct RuntimeCompiler<'a> {
+    pub backend: Backend,
+    pub settings: &'a VendorCompiler,
+}
+
+impl RuntimeCompiler<'_> {
+    fn library(&self) -> Result<&Path, BuildError> {
+        self.settings.library.as_deref().map_err(|reason| BuildError::Unavailable(reason.clone()))
+    }
+
+    fn options(&self) -> Vec<String> {
+        self.settings.target_options.iter().cloned().chain(["-std=c++17".to_owned()]).collect()
+    }
+}
+
+impl Toolchain for RuntimeCompiler<'_> {
+    fn identity(&self) -> Result<String, BuildError> {
+        Ok(format!("{} {:?}", file_identity(self.library()?)?, self.options()))
+    }
+
+    fn compile(&self, unit: &Unit) -> Result<Compiled, BuildError> {
+        let interface = Interface::open(self.backend, self.library()?)?;
+        // hipRTC writes the source to a temporary file of this name. NVRTC looks for includes beside it.
+        let name = if self.backend == Backend::Hip { "kernel.hip".to_owned() } else { unit.name() };
+        let program = Program::create(&interface, &unit.source(), &name)?;
+        for entry in unit.entries {
+            program.add_name(entry)?;
+            program.add_name(&signature::name_expression(entry))?;
+        }
+
+        let mut options = self.options();
+        options.push(format!("-I{}", unit.folder().display()));
+        match program.compile(options)? {
+            SUCCESS => {}
+            COMPILATION_FAILED => return Err(compiler_log::rejection(unit, &program.log()?)),
+            status => {
+                let reason = format!("{}\n{}", interface.describe("CompileProgram", status), program.log()?);
+                return Err(BuildError::Unavailable(reason.trim_end().to_owned()));
+            }
+        }
+
+        let image = program.output(if self.backend == Backend::Hip { "Code" } else { "CUBIN" })?;
+        let entries = unit.entries.iter().map(|entry| {
+            // hipRTC compiles the name of a `__device__` function, but does not lower it.
+            let symbol = program.lowered(entry).map_err(|_| BuildError::NoSuchEntry(entry.clone()))?;
+            let carrier = program.lowered(&signature::name_expression(entry))?;
+            let unreadable =
+                || BuildError::Unavailable(format!("cannot read parameter types from {carrier}"));
+            Ok(BuiltEntry { symbol, parameters: Some(signature::decode(&carrier).ok_or_else(unreadable)?) })
+        });
+        Ok(Compiled { image, entries: entries.collect::<Result<_, _>>()? })
+    }
+}
+
+struct Interface {
+    library: SharedLibrary,
+    prefix: &'static str,
+}
+
+/// Calls the function of this name, after its vendor's prefix, and gives its status.
+macro_rules! call {
+    ($interface:expr, $name:expr, $($argument:expr => $type:ty),*) => {{
+        let symbol = format!("{}{}", $interface.prefix, $name);
+        let function = $interface.library.function::<unsafe extern "C" fn($($type),*) -> i32>(&symbol);
+        function.map_err(BuildError::Unavailable)?($($argument),*)
+    }};
+}
+
+impl Interface {
+    fn open(backend: Backend, path: &Path) -> Result<Self, BuildError> {
+        let library = SharedLibrary::open(path).map_err(BuildError::Unavailable)?;
+        let interface = Self { library, prefix: if backend == Backend::Hip { "hiprtc" } else { "nvrtc" } };
+        if backend == Backend::Cuda {
+            let (mut major, mut minor) = (0, 0);
+            // SAFETY: the signature is that of nvrtc.h.
+            unsafe { call!(interface, "Version", &mut major => *mut i32, &mut minor => *mut i32) };
+            // NVRTC asks the loader for this by name, and says so itself if it is not there either.
+            let builtins = installation::nvrtc_builtins(major, minor);
+            let _ = SharedLibrary::open(&interface.library.real_path().with_file_name(builtins));
+        }
+        Ok(interface)
+    }
+
+    fn check(&self, name: &str, status: i32) -> Result<(), BuildError> {
+        if status == SUCCESS { Ok(()) } else { Err(BuildError::Unavailable(self.describe(name, status))) }
+    }
+
+    fn describe(&self, name: &str, status: i32) -> String {
+        format!("{}{name} in {} gave status {status}", self.prefix, self.library.path.display())
+    }
+}
+
+type Handle = *mut c_void;
+type Text = *const c_char;
+
+/// Never destroyed, as the helper process ends after one request.
+struct Program<'a> {
+    interface: &'a Interface,
+    handle: Handle,
+}
+
+impl<'a> Program<'a> {
+    fn create(interface: &'a Interface, source: &str, name: &str) -> Result<Self, BuildError> {
+        let (source, name) = (c_string(source)?, c_string(name)?);
+        let header_names = TextArray::new(headers().map(|(name, _)| name))?;
+        let header_texts = TextArray::new(headers().map(|(_, text)| text))?;
+        let mut handle = std::ptr::null_mut();
+        // SAFETY: the signature is that of both vendors' headers, and the call copies the texts.
+        let status = unsafe {
+            call!(interface, "CreateProgram", &mut handle => *mut Handle, source.as_ptr() => Text,
+                name.as_ptr() => Text, header_names.count() => i32, header_texts.as_ptr() => *const Text,
+                header_names.as_ptr() => *const Text)
+        };
+        interface.check("CreateProgram", status).map(|()| Self { interface, handle })
+    }
+
+    fn add_name(&self, expression: &str) -> Result<(), BuildError> {
+        let expression = c_string(expression)?;
+        // SAFETY: the signature is that of both vendors' headers, and the call copies the text.
+        let status = unsafe {
+            call!(self.interface, "AddNameExpression", self.handle => Handle, expression.as_ptr() => Text)
+        };
+        self.interface.check("AddNameExpression", status)
+    }
+
+    fn compile(&self, options: Vec<String>) -> Result<i32, BuildError> {
+        let options = TextArray::new(options.iter().map(String::as_str))?;
+        // SAFETY: the signature is that of both vendors' headers.
+        Ok(unsafe {
+            call!(self.interface, "CompileProgram", self.handle => Handle, options.count() => i32,
+                options.as_ptr() => *const Text)
+        })
+    }
+
+    fn lowered(&self, expression: &str) -> Result<String, BuildError> {
+        let expression = c_string(expression)?;
+        let mut name = std::ptr::null();
+        // SAFETY: the signature is that of both vendors' headers. On success, the program owns a C string.
+        unsafe {
+            let status = call!(self.interface, "GetLoweredName", self.handle => Handle,
+                expression.as_ptr() => Text, &mut name => *mut Text);
+            self.interface.check("GetLoweredName", status)?;
+            Ok(CStr::from_ptr(name).to_string_lossy().into_owned())
+        }
+    }
+
+    fn log(&self) -> Result<String, BuildError> {
+        Ok(String::from_utf8_lossy(&self.output("ProgramLog")?).trim_end_matches('\0').to_owned())
+    }
+
+    /// Reads what a pair of functions such as `GetCodeSize` and `GetCode` give.
+    fn output(&self, what: &str) -> Result<Vec<u8>, BuildError> {
+        let (get_size, get) = (format!("Get{what}Size"), format!("Get{what}"));
+        let mut size = 0;
+        // SAFETY: the signature is that of both vendors' headers.
+        let status =
+            unsafe { call!(self.interface, get_size, self.handle => Handle, &mut size => *mut usize) };
+        self.interface.check(&get_size, status)?;
+        let mut bytes = vec![0; size];
+        // SAFETY: likewise, and the buffer has the size that was asked for.
+        let status =
+            unsafe { call!(self.interface, get, self.handle => Handle, bytes.as_mut_ptr() => *mut u8) };
+        self.interface.check(&get, status).map(|()| bytes)
+    }
+}
+
+/// A C array of C strings.
+struct TextArray {
+    pointers: Vec<Text>,
+    _owners: Vec<CString>,
+}
+
+impl TextArray {
+    fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Result<Self, BuildError> {
+        let owners = texts.map(c_string).collect::<Result<Vec<_>, _>>()?;
+        Ok(Self { pointers: owners.iter().map(|text| text.as_ptr()).collect(), _owners: owners })
+    }
+
+    fn count(&self) -> i32 {
+        self.pointers.len() as i32
+    }
+
+    fn as_ptr(&self) -> *const Text {
+        self.pointers.as_ptr()
+    }
+}
+
+fn c_string(text: &str) -> Result<CString, BuildError> {
+    CString::new(text).map_err(|_| BuildError::Rejected {
+        message: "the kernel holds a NUL character".to_owned(),
+        position: None,
+        log: String::new(),
+    })
+}

@@ -1,0 +1,103 @@
+//! The runner's side of the helper process: one request, one process, one reply.
+//!
+//! Both travel as files in a temporary folder, because vendor libraries print.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::backend::{Compiled, Unit};
+use crate::os;
+use crate::program::{BuildError, Machine, Runtime};
+
+pub(super) const REQUEST_FILE: &str = "request";
+pub(super) const REPLY_FILE: &str = "reply";
+const OUTPUT_FILE: &str = "output";
+
+const TIME_LIMIT_VARIABLE: &str = "SCENARIO_RUNNER_HELPER_SECONDS";
+/// A driver without persistence can take tens of seconds to start a machine's GPUs.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(120);
+/// How much of the end of a failed helper's output is quoted.
+const QUOTED_BYTES: u64 = 2000;
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Request {
+    Survey(Runtime),
+    Compile { machine: Machine, text: String, path: PathBuf, entries: Vec<String> },
+}
+
+pub(super) fn survey(runtime: &Runtime) -> Result<Machine, String> {
+    ask(&Request::Survey(runtime.clone()))
+        .map_err(|fault| format!("the process that lists {} devices {fault}", runtime.backend))?
+}
+
+pub(super) fn compile(machine: &Machine, unit: &Unit) -> Result<Compiled, BuildError> {
+    let (text, path, entries) = (unit.text.to_owned(), unit.path.to_owned(), unit.entries.to_vec());
+    ask(&Request::Compile { machine: machine.clone(), text, path, entries }).map_err(|fault| {
+        BuildError::Unavailable(format!("the process that compiles {} {fault}", unit.path.display()))
+    })?
+}
+
+/// The error continues a sentence about the process.
+fn ask<Reply: DeserializeOwned>(request: &Request) -> Result<Reply, String> {
+    let could_not_run = |error: io::Error| format!("could not be run: {error}");
+    let limit = time_limit().map_err(could_not_run)?;
+    let folder = tempfile::Builder::new().prefix("scenario-runner-").tempdir().map_err(could_not_run)?;
+    let ending = run(request, folder.path(), limit).map_err(could_not_run)?;
+
+    let reply = fs::read(folder.path().join(REPLY_FILE)).ok();
+    if let Some(reply) = reply.and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
+        return Ok(reply);
+    }
+    let fault = match ending {
+        Some(status) => format!("ended without an answer ({status})"),
+        None => format!("hung: it gave no answer in {limit:?}, the limit that {TIME_LIMIT_VARIABLE} sets"),
+    };
+    match last_output(folder.path()).unwrap_or_default().trim() {
+        "" => Err(fault),
+        output => Err(format!("{fault}. It printed:\n{output}")),
+    }
+}
+
+/// Gives how the helper ended, or `None` if it ran out of time.
+fn run(request: &Request, folder: &Path, limit: Duration) -> io::Result<Option<ExitStatus>> {
+    fs::write(folder.join(REQUEST_FILE), postcard::to_stdvec(request).map_err(io::Error::other)?)?;
+    let output = File::create(folder.join(OUTPUT_FILE))?;
+    let mut command = Command::new(std::env::current_exe()?);
+    // A compiler's temporary files go with the folder, however the helper ends.
+    command.arg("__helper").arg(folder).env("TMPDIR", folder);
+    command.stdin(Stdio::piped()).stdout(output.try_clone()?).stderr(output);
+    let mut child = os::isolate_helper(&mut command).spawn()?;
+
+    // The helper ends itself when this closes, as it does when the runner dies.
+    let _lifeline = child.stdin.take();
+    let process_id = child.id();
+    // A process that is stuck in a driver may outlast even a kill, so another thread does the waiting.
+    let (sender, ended) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || sender.send(child.wait()))?;
+    let ending = ended.recv_timeout(limit).ok();
+    if ending.is_none() {
+        os::end_helper(process_id);
+    }
+    ending.transpose()
+}
+
+fn time_limit() -> io::Result<Duration> {
+    let Ok(text) = std::env::var(TIME_LIMIT_VARIABLE) else { return Ok(DEFAULT_TIME_LIMIT) };
+    let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.ok_or_else(|| io::Error::other(format!("{TIME_LIMIT_VARIABLE} is not a number of seconds: {text}")))
+}
+
+fn last_output(folder: &Path) -> io::Result<String> {
+    let mut file = File::open(folder.join(OUTPUT_FILE))?;
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(QUOTED_BYTES)))?;
+    let mut bytes = Vec::new();
+    file.take(QUOTED_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
