@@ -11,5 +11,6 @@ pub mod os;
 pub mod outcome;
 pub mod probe;
 pub mod program;
+pub mod report;
 pub mod span;
 pub mod worker;

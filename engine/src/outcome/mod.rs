@@ -1,29 +1,76 @@
 //! Verdicts, results, and the events that carry them to the reports.
+//!
+//! The types that derive `JsonSchema` are the JSON report: their names are an interface, and their
+//! doc comments are its schema's descriptions.
+
+mod event;
+mod excerpt;
+mod invocation;
+mod result;
+mod summary;
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use event::{Event, Events};
+pub use excerpt::Excerpt;
+pub use invocation::{DeviceFacts, Invocation};
+pub use result::{CaseResult, Durations, Metric, Runs, ThreadState};
+pub use summary::{Exit, Summary, Tally};
+
 use crate::api::Backend;
 
+/// How a case ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
+    /// It reached its end, exited as expected, and its assertions hold.
     Pass,
+    /// A step or an assertion failed, or the process did not exit as expected.
     Fail,
+    /// A signal ended the process.
     Crash,
+    /// It ran past its `timeout`, or one call ran past its `stall`.
     Hang,
+    /// It does not apply here.
     Skip,
+    /// It failed in a way that its `known_failures` lists.
     KnownFailure,
+    /// It passed, though its `known_failures` says that it fails here.
     UnexpectedPass,
     /// Passed on a retry.
     Flaky,
+    /// The runner stopped before the case had a verdict.
     NotRun,
     /// The machine or the engine, not the scenario.
     Error,
 }
 
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Crash => "crash",
+            Self::Hang => "hang",
+            Self::Skip => "skip",
+            Self::KnownFailure => "known_failure",
+            Self::UnexpectedPass => "unexpected_pass",
+            Self::Flaky => "flaky",
+            Self::NotRun => "not_run",
+            Self::Error => "error",
+        }
+    }
+
+    /// Whether it gives exit code 1.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Fail | Self::Crash | Self::Hang | Self::UnexpectedPass)
+    }
+}
+
+/// How far a process had come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
@@ -38,8 +85,10 @@ pub enum Phase {
 pub struct CaseHeading {
     /// `name`, or `name[axis=value,…]`.
     pub id: String,
+    /// The scenario's file, as the command line named it.
     pub file: String,
     pub backend: Backend,
+    /// The scenario's `tags`.
     pub tags: Vec<String>,
     /// The value of each param and axis.
     pub params: BTreeMap<String, String>,

@@ -1,0 +1,26 @@
+//! The one stream that feeds every report.
+
+use super::CaseResult;
+
+/// The sending end of the stream. The run is over when it is dropped.
+pub type Events = crossbeam::channel::Sender<Event>;
+
+/// `case` is a position in the run's list of headings.
+#[derive(Debug)]
+pub enum Event {
+    Started {
+        case: usize,
+    },
+    /// Each counter's recent increments per second. Dropped when the reports are behind.
+    Rates {
+        case: usize,
+        rates: Vec<(String, f64)>,
+    },
+    /// A case that never gets this event is `not_run`.
+    Finished {
+        case: usize,
+        result: Box<CaseResult>,
+    },
+    /// A signal stopped the run.
+    Interrupted(crate::os::Signal),
+}

@@ -1,0 +1,41 @@
+//! What a set of results was measured on.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::api::Backend;
+
+/// One use of `scenario-runner run`, and the machine that it ran on.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Invocation {
+    /// The version of scenario-runner.
+    pub runner_version: String,
+    /// What `--seed` takes to repeat it.
+    pub seed: u64,
+    /// In RFC 3339 form, in UTC.
+    pub started_at: String,
+    /// The machine's name.
+    pub host: String,
+    /// Such as `linux`.
+    pub os: String,
+    pub backend: Backend,
+    /// Major × 100 + minor.
+    pub runtime_version: u32,
+    /// The files of the vendor's libraries that were opened.
+    pub libraries: Vec<String>,
+    /// In the runtime's order.
+    pub devices: Vec<DeviceFacts>,
+}
+
+/// A device that the runtime offered.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct DeviceFacts {
+    /// As the runtime gives it.
+    pub name: String,
+    /// Such as `gfx942` or `sm_90`.
+    pub arch: String,
+    /// What tells it from the machine's other devices: a GPU's PCI address.
+    pub identity: String,
+    /// Its total memory.
+    pub memory_bytes: u64,
+}

@@ -1,0 +1,156 @@
+//! All that is known about a case once it has ended.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{CaseHeading, Excerpt, Phase, Verdict};
+use crate::span::Location;
+
+/// One case and how it ended. With `runs`, the details are those of its first worst run.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CaseResult {
+    #[serde(flatten)]
+    pub heading: CaseHeading,
+    pub verdict: Verdict,
+    /// Why it has this verdict. A failure's starts with `FILE:LINE`. Empty for a pass.
+    pub message: String,
+    /// How long its processes ran, over all runs. Compiling is left out.
+    pub seconds: f64,
+    /// Its counters and histograms, by name.
+    pub metrics: BTreeMap<String, Metric>,
+    /// How far it had come when it failed, crashed or hung.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
+    /// The step or condition that the message is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Excerpt>,
+    /// The `use` steps that led to `location`, innermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub used_at: Vec<Location>,
+    /// The status that the failing call returned: its portable name, or `status N` if it has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<String>,
+    /// The signal that ended a crash, such as `SIGSEGV`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signal: Option<String>,
+    /// Where each live thread was at a hang or a crash. The one at fault, if known, is first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub threads: Vec<ThreadState>,
+    /// The `reason` of the entry in `known_failures` that decided the verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub known_reason: Option<String>,
+    /// What a `known_failure` would be without its entry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub original_verdict: Option<Verdict>,
+    /// Present if the scenario asks for more than one run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runs: Option<Runs>,
+    /// What it wrote to stdout and stderr, in order: the first and last 1 MiB, with invalid UTF-8 replaced.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
+}
+
+impl CaseResult {
+    pub fn new(heading: &CaseHeading, verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            heading: heading.clone(),
+            verdict,
+            message: message.into(),
+            seconds: 0.0,
+            metrics: BTreeMap::new(),
+            phase: None,
+            location: None,
+            used_at: Vec::new(),
+            status: None,
+            signal: None,
+            threads: Vec::new(),
+            known_reason: None,
+            original_verdict: None,
+            runs: None,
+            output: String::new(),
+        }
+    }
+
+    pub fn not_run(heading: &CaseHeading) -> Self {
+        Self::new(heading, Verdict::NotRun, "the runner stopped before this case had a verdict")
+    }
+}
+
+/// A counter or a histogram, without what it counted during the warm-up.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Metric {
+    /// A counter's value, or a histogram's number of samples.
+    pub count: i64,
+    /// `count` per second of measured time; 0 if no time was measured.
+    pub rate: f64,
+    /// Present for a histogram that has samples.
+    #[serde(flatten)]
+    pub durations: Option<Durations>,
+}
+
+/// A histogram's statistics. Percentiles are as precise as its buckets.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Durations {
+    /// The mean, in nanoseconds.
+    pub mean_ns: u64,
+    /// The shortest sample, in nanoseconds.
+    pub min_ns: u64,
+    /// The median, in nanoseconds.
+    pub p50_ns: u64,
+    /// The 90th percentile, in nanoseconds.
+    pub p90_ns: u64,
+    /// The 99th percentile, in nanoseconds.
+    pub p99_ns: u64,
+    /// The 99.9th percentile, in nanoseconds.
+    pub p999_ns: u64,
+    /// The longest sample, in nanoseconds.
+    pub slowest_ns: u64,
+}
+
+/// Where a thread was.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ThreadState {
+    /// Its thread group, or `main`, `callback` or `exit handler`.
+    pub group: String,
+    /// Its index in a thread group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub index: Option<u32>,
+    /// The step that it was in. Absent before its first and after its last.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// That step's op.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub op: Option<String>,
+    /// The runtime function that it was inside.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
+    /// The pass of its innermost `repeat`, counted from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pass: Option<u64>,
+    /// How long it had been there, to about 10 ms.
+    pub seconds: f64,
+    /// Whether it is the thread that crashed or stalled.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub at_fault: bool,
+}
+
+impl ThreadState {
+    /// `main`, or `lane(3)`.
+    pub fn name(&self) -> String {
+        match self.index {
+            Some(index) => format!("{}({index})", self.group),
+            None => self.group.clone(),
+        }
+    }
+}
+
+/// `matching` of `total` runs had the case's verdict.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Runs {
+    /// How many runs had the verdict.
+    pub matching: u32,
+    /// How many were made. A skip, an error or an interruption ends the runs early.
+    pub total: u32,
+}

@@ -1,0 +1,165 @@
+//! Report files. Each is whole at every moment, and never left over from an earlier run.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::journal::Journal;
+use crate::outcome::{CaseHeading, CaseResult, Invocation, Tally, Verdict};
+
+/// Writes a whole report.
+pub type Format = fn(&Contents, &mut dyn Write) -> io::Result<()>;
+
+/// What a report is made from.
+pub struct Contents<'a> {
+    pub invocation: &'a Invocation,
+    pub tally: &'a Tally,
+    headings: &'a [CaseHeading],
+    journal: Option<&'a Journal>,
+}
+
+impl Contents<'_> {
+    /// Every case in order, read one at a time.
+    pub fn cases(&self) -> impl Iterator<Item = io::Result<CaseResult>> {
+        self.headings.iter().enumerate().map(|(case, heading)| {
+            let recorded = self.journal.and_then(|journal| journal.read(case));
+            recorded.unwrap_or_else(|| Ok(CaseResult::not_run(heading)))
+        })
+    }
+}
+
+#[derive(Debug)]
+pub struct Unwritable {
+    path: PathBuf,
+    cause: io::Error,
+    /// The journal that was kept in its place.
+    journal: Option<PathBuf>,
+}
+
+impl Unwritable {
+    fn new(path: &Path, cause: io::Error) -> Self {
+        Self { path: path.to_owned(), cause, journal: None }
+    }
+}
+
+impl std::fmt::Display for Unwritable {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "cannot write {}: {}", self.path.display(), self.cause)?;
+        match &self.journal {
+            Some(journal) => write!(formatter, "; the results that were saved are in {}", journal.display()),
+            None => Ok(()),
+        }
+    }
+}
+
+struct ReportFile {
+    /// As the user named it.
+    path: PathBuf,
+    format: Format,
+    target: Target,
+}
+
+enum Target {
+    /// With links followed, so that replacing the file keeps them.
+    Regular(PathBuf),
+    /// A pipe or a device, such as `/dev/stdout`. It must not be replaced, and gets only the final report.
+    Stream(File),
+}
+
+impl Target {
+    fn open(path: &Path) -> io::Result<Self> {
+        match fs::metadata(path) {
+            Ok(found) if found.is_file() => fs::canonicalize(path).map(Self::Regular),
+            Ok(_) => File::options().write(true).open(path).map(Self::Stream),
+            Err(_) => std::path::absolute(path).map(Self::Regular),
+        }
+    }
+}
+
+impl ReportFile {
+    fn write(&self, contents: &Contents) -> Result<(), Unwritable> {
+        let written = match &self.target {
+            Target::Regular(path) => self.replace(path, contents),
+            Target::Stream(stream) => self.write_to(stream, contents),
+        };
+        written.map_err(|cause| Unwritable::new(&self.path, cause))
+    }
+
+    fn replace(&self, path: &Path, contents: &Contents) -> io::Result<()> {
+        // Made by `File`, since a temporary file's own permissions would hide the report from other users.
+        let partial = tempfile::Builder::new()
+            .prefix(".report-")
+            .make_in(path.parent().unwrap_or(path), |path| File::create_new(path))?;
+        self.write_to(partial.as_file(), contents)?;
+        partial.as_file().sync_all()?;
+        partial.persist(path)?;
+        Ok(())
+    }
+
+    fn write_to(&self, file: &File, contents: &Contents) -> io::Result<()> {
+        let mut out = BufWriter::new(file);
+        (self.format)(contents, &mut out)?;
+        out.flush()
+    }
+}
+
+/// A run's report files, and the one journal that they are all made from.
+pub struct Files<'a> {
+    invocation: &'a Invocation,
+    headings: &'a [CaseHeading],
+    reports: Vec<ReportFile>,
+    /// Absent when there are no reports.
+    journal: Option<Journal>,
+    journal_fault: Option<Unwritable>,
+}
+
+impl<'a> Files<'a> {
+    /// Writes each report with every case `not_run`.
+    pub fn create(
+        wanted: impl Iterator<Item = (PathBuf, Format)>,
+        invocation: &'a Invocation,
+        headings: &'a [CaseHeading],
+    ) -> Result<Self, Unwritable> {
+        let tally = headings.first().map(|_| (Verdict::NotRun, headings.len())).into_iter().collect();
+        let contents = Contents { invocation, tally: &tally, headings, journal: None };
+        let mut reports = Vec::new();
+        let mut journal_path = None;
+        for (path, format) in wanted {
+            let target = Target::open(&path).map_err(|cause| Unwritable::new(&path, cause))?;
+            let report = ReportFile { path, format, target };
+            if let Target::Regular(path) = &report.target {
+                // An earlier run's report must not pass for this one's.
+                report.write(&contents).inspect_err(|_| drop(fs::remove_file(path)))?;
+                journal_path.get_or_insert_with(|| report.path.with_added_extension("journal"));
+            }
+            reports.push(report);
+        }
+        let journal = reports.first().map(|first| {
+            Journal::create(journal_path.as_deref())
+                .map_err(|cause| Unwritable::new(journal_path.as_ref().unwrap_or(&first.path), cause))
+        });
+        Ok(Self { invocation, headings, journal: journal.transpose()?, reports, journal_fault: None })
+    }
+
+    pub fn record(&mut self, case: usize, result: &CaseResult) {
+        if let Some(journal) = &mut self.journal
+            && let Err(cause) = journal.append(case, result)
+        {
+            let path = journal.path().unwrap_or(&self.reports[0].path);
+            self.journal_fault.get_or_insert_with(|| Unwritable::new(path, cause));
+        }
+    }
+
+    /// Puts the final reports in place. The journal stays only if one of them could not be.
+    pub fn finish(self, tally: &Tally) -> Vec<Unwritable> {
+        let Some(journal) = self.journal else { return Vec::new() };
+        let contents =
+            Contents { invocation: self.invocation, tally, headings: self.headings, journal: Some(&journal) };
+        let mut faults: Vec<_> = self.reports.iter().filter_map(|file| file.write(&contents).err()).collect();
+        match faults.last_mut() {
+            Some(fault) => fault.journal = journal.path().map(Path::to_owned),
+            None => journal.remove(),
+        }
+        self.journal_fault.into_iter().chain(faults).collect()
+    }
+}

@@ -1,0 +1,56 @@
+//! The JSON report and its schema.
+
+use std::io::{self, Write};
+
+use schemars::JsonSchema;
+use serde::ser::{Error, SerializeSeq};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::file::Contents;
+use crate::outcome::{CaseResult, Invocation, Tally};
+
+/// Raised only if a field is removed or changes its meaning.
+pub const VERSION: u32 = 1;
+
+/// The results of `scenario-runner run`. Later releases may add fields.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(title = "scenario-runner report")]
+pub struct Report<Cases = Vec<CaseResult>> {
+    /// The version of this format.
+    #[schemars(extend("const" = VERSION))]
+    pub version: u32,
+    /// Where and when the cases ran. `run` writes one.
+    pub invocations: Vec<Invocation>,
+    /// How many cases have each verdict. One that no case has is absent.
+    pub summary: Tally,
+    /// Every selected case, in the order of `list`.
+    pub cases: Cases,
+}
+
+pub fn schema() -> schemars::Schema {
+    schemars::schema_for!(Report)
+}
+
+pub(super) fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
+    let report = Report {
+        version: VERSION,
+        invocations: vec![contents.invocation.clone()],
+        summary: contents.tally.clone(),
+        cases: Streamed(contents),
+    };
+    serde_json::to_writer_pretty(&mut *out, &report)?;
+    writeln!(out)
+}
+
+/// The cases as a list, with one in memory at a time.
+struct Streamed<'a>(&'a Contents<'a>);
+
+impl Serialize for Streamed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        for case in self.0.cases() {
+            list.serialize_element(&case.map_err(S::Error::custom)?)?;
+        }
+        list.end()
+    }
+}

@@ -1,0 +1,86 @@
+//! One stream of events, turned into terminal output and report files.
+//!
+//! Nothing here judges a case or knows how one is run.
+
+mod file;
+mod journal;
+pub mod json;
+mod terminal;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use crossbeam::channel::Receiver;
+
+use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
+use file::{Files, Format, Unwritable};
+use terminal::Terminal;
+
+/// Few, since each may hold a case's output: slow reports hold the run back instead of filling memory.
+const QUEUED_EVENTS: usize = 8;
+
+/// The report files to write.
+#[derive(Debug, Default)]
+pub struct Options {
+    pub json: Option<PathBuf>,
+}
+
+impl Options {
+    fn files(&self) -> impl Iterator<Item = (PathBuf, Format)> {
+        let formats: [(&Option<PathBuf>, Format); _] = [(&self.json, json::write)];
+        formats.into_iter().filter_map(|(path, format)| Some((path.clone()?, format)))
+    }
+}
+
+/// Calls `run`, and reports the events that it sends. If a report cannot be written, nothing runs.
+pub fn during(
+    options: &Options,
+    invocation: &Invocation,
+    headings: &[CaseHeading],
+    run: impl FnOnce(Events),
+) -> Summary {
+    let files = match Files::create(options.files(), invocation, headings) {
+        Ok(files) => files,
+        Err(fault) => {
+            complain(&fault);
+            return Summary { report_failed: true, ..Summary::default() };
+        }
+    };
+    let terminal = Terminal::new(invocation, headings);
+    let (events, received) = crossbeam::channel::bounded(QUEUED_EVENTS);
+    std::thread::scope(|scope| {
+        let reporter = scope.spawn(|| consume(received, headings.len(), terminal, files));
+        run(events);
+        reporter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn consume(events: Receiver<Event>, cases: usize, mut terminal: Terminal, mut files: Files) -> Summary {
+    let mut summary = Summary::default();
+    for event in events {
+        // The journal comes first, since the terminal may block.
+        match &event {
+            Event::Finished { case, result } => {
+                *summary.tally.entry(result.verdict).or_default() += 1;
+                files.record(*case, result);
+            }
+            Event::Interrupted(_) => summary.interrupted = true,
+            Event::Started { .. } | Event::Rates { .. } => {}
+        }
+        terminal.show(&event);
+    }
+    let unfinished = cases - summary.tally.values().sum::<usize>();
+    if unfinished > 0 {
+        *summary.tally.entry(Verdict::NotRun).or_default() += unfinished;
+    }
+    let faults = files.finish(&summary.tally);
+    terminal.finish(&summary.tally);
+    faults.iter().for_each(complain);
+    summary.report_failed = !faults.is_empty();
+    summary
+}
+
+fn complain(fault: &Unwritable) {
+    // With stderr closed too, the exit code still tells.
+    let _ = writeln!(std::io::stderr(), "error: {fault}");
+}

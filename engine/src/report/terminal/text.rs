@@ -1,0 +1,81 @@
+//! Numbers as people read them, and text that cannot steer a terminal.
+
+use indicatif::HumanCount;
+
+/// Replaces each control character but a tab with one visible character, so that columns hold.
+pub fn harmless(text: &str) -> String {
+    const CONTROL_PICTURES: u32 = 0x2400;
+    let visible = |character: char| match character {
+        '\t' => character,
+        '\0'..' ' => char::from_u32(CONTROL_PICTURES + character as u32).unwrap_or_default(),
+        // The last two ranges change the direction of the text that follows.
+        '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            char::REPLACEMENT_CHARACTER
+        }
+        _ => character,
+    };
+    text.chars().map(visible).collect()
+}
+
+/// The first and last lines of a text, each harmless and cut to a readable width.
+pub fn abridged(text: &str, lines_at_each_end: usize) -> Vec<String> {
+    const WIDEST: usize = 400;
+    let shown = |line: &str| match line.char_indices().nth(WIDEST) {
+        Some((end, _)) => harmless(&line[..end]) + "…",
+        None => harmless(line),
+    };
+    let left_out = text.lines().count().saturating_sub(2 * lines_at_each_end);
+    if left_out <= 1 {
+        return text.lines().map(shown).collect();
+    }
+    let first = text.lines().take(lines_at_each_end).map(shown);
+    let last = text.lines().skip(lines_at_each_end + left_out).map(shown);
+    first.chain([format!("… {} …", counted(left_out, "more line"))]).chain(last).collect()
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(count as u64), if count == 1 { "" } else { "s" })
+}
+
+pub fn integer(value: i64) -> String {
+    format!("{}{}", if value < 0 { "-" } else { "" }, HumanCount(value.unsigned_abs()))
+}
+
+pub fn seconds(seconds: f64) -> String {
+    format!("{seconds:.3}s")
+}
+
+pub fn rate(per_second: f64) -> String {
+    if per_second.abs() < 100.0 {
+        format!("{per_second:.2}/s")
+    } else {
+        format!("{}/s", integer(per_second.round() as i64))
+    }
+}
+
+/// To three significant digits.
+pub fn latency(nanoseconds: u64) -> String {
+    let step = 10u64.pow(nanoseconds.max(1).ilog10().saturating_sub(2));
+    crate::expr::format_duration(((nanoseconds + step / 2) / step * step) as i64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_sequences_become_visible() {
+        assert_eq!(harmless("\x1b[2Ja\rb\u{9b}\tç"), "␛[2Ja␍b\u{fffd}\tç");
+    }
+
+    #[test]
+    fn long_text_keeps_both_ends() {
+        assert_eq!(abridged("1\n2\n3\n4\n5\n", 1), ["1", "… 3 more lines …", "5"]);
+        assert_eq!(abridged("1\n2\n3\n", 1), ["1", "2", "3"]);
+    }
+
+    #[test]
+    fn latencies_have_three_digits() {
+        assert_eq!([0, 87, 12_345, 999_600].map(latency), ["0s", "87ns", "12.3us", "1ms"]);
+    }
+}

@@ -1,0 +1,80 @@
+//! Where the threads were at a hang or a crash. Those at the same place share a row.
+
+use std::collections::HashMap;
+
+use console::{Alignment, measure_text_width, pad_str, style};
+
+use super::text::{counted, harmless, seconds};
+use crate::outcome::ThreadState;
+
+const MOST_ROWS: usize = 24;
+const HEADER: [&str; 5] = ["thread", "line", "pass", "in", "for"];
+
+/// A line in `file` is shown as its number alone.
+pub fn table(threads: &[ThreadState], file: &str) -> Vec<String> {
+    let places = by_place(threads);
+    let (shown, left_out) = places.split_at(places.len().min(MOST_ROWS));
+    let rows: Vec<[String; 5]> = shown.iter().map(|alike| cells(alike, file)).collect();
+    let header = HEADER.map(str::to_owned);
+    let width =
+        |column: usize| rows.iter().chain([&header]).map(|row| measure_text_width(&row[column])).max();
+    let aligned = |row: &[String; 5]| {
+        let padded = row.iter().enumerate().map(|(column, cell)| {
+            pad_str(cell, width(column).unwrap_or_default(), Alignment::Left, None).into_owned()
+        });
+        padded.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    let mut lines = vec![format!("  {}", style(aligned(&header)).dim())];
+    lines.extend(rows.iter().zip(shown).map(|(row, alike)| match alike[0].at_fault {
+        true => style(format!("▶ {}", aligned(row))).red().to_string(),
+        false => format!("  {}", aligned(row)),
+    }));
+    if !left_out.is_empty() {
+        lines.push(format!("  and {}", counted(left_out.iter().map(Vec::len).sum(), "more thread")));
+    }
+    lines
+}
+
+/// In the order of each place's first thread.
+fn by_place(threads: &[ThreadState]) -> Vec<Vec<&ThreadState>> {
+    let mut rows = HashMap::new();
+    let mut places: Vec<Vec<&ThreadState>> = Vec::new();
+    for thread in threads {
+        let line = thread.location.as_ref().map(|location| (&location.file, location.line));
+        let place = (&thread.group, line, &thread.op, &thread.call, thread.at_fault);
+        let row = *rows.entry(place).or_insert(places.len());
+        places.resize_with(places.len().max(row + 1), Vec::new);
+        places[row].push(thread);
+    }
+    places
+}
+
+fn cells(alike: &[&ThreadState], file: &str) -> [String; 5] {
+    let first = alike[0];
+    let line = first.location.as_ref().map(|location| match location.file == file {
+        true => location.line.to_string(),
+        false => location.to_string(),
+    });
+    let passes = || alike.iter().filter_map(|thread| thread.pass);
+    let pass = passes().min().zip(passes().max()).map(|(least, most)| range(least, most));
+    let longest = alike.iter().map(|thread| thread.seconds).fold(0.0, f64::max);
+    [Some(names(alike)), line, pass, first.call.clone().or(first.op.clone()), Some(seconds(longest))]
+        .map(|cell| harmless(cell.as_deref().unwrap_or("-")))
+}
+
+/// `lane(0-2, 7)`, or `lane × 500` where that would be long.
+fn names(alike: &[&ThreadState]) -> String {
+    const MOST_RANGES: usize = 3;
+    let indices: Vec<u64> = alike.iter().filter_map(|thread| thread.index.map(u64::from)).collect();
+    let consecutive = indices.chunk_by(|left, right| left + 1 == *right);
+    let ranges: Vec<String> = consecutive.map(|run| range(run[0], run[run.len() - 1])).collect();
+    match (alike, ranges.len()) {
+        ([only], _) => only.name(),
+        (_, 1..=MOST_RANGES) => format!("{}({})", alike[0].group, ranges.join(", ")),
+        _ => format!("{} × {}", alike[0].group, alike.len()),
+    }
+}
+
+fn range(first: u64, last: u64) -> String {
+    if first == last { first.to_string() } else { format!("{first}-{last}") }
+}
