@@ -13,4 +13,5 @@ pub mod probe;
 pub mod program;
 pub mod report;
 pub mod span;
+pub mod supervisor;
 pub mod worker;

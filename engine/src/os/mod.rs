@@ -4,10 +4,13 @@
 mod linux;
 mod signal;
 
+pub use linux::children;
 pub use linux::clock::now;
 pub use linux::futex::{wait_on_word, wake_word};
 pub use linux::helper::{end_helper, isolate_helper};
+pub use linux::host::host_name;
 pub use linux::loader::library_containing;
 pub use linux::private_folder::create_private_folder;
 pub use linux::shared_file::shared_file;
+pub use linux::stop_signals::on_stop_signals;
 pub use signal::Signal;

@@ -114,7 +114,7 @@ pub struct Durations {
 pub struct ThreadState {
     /// Its thread group, or `main`, `callback` or `exit handler`.
     pub group: String,
-    /// Its index in a thread group.
+    /// Its index, in a group of more than one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub index: Option<u32>,
     /// The step that it was in. Absent before its first and after its last.
@@ -137,10 +137,10 @@ pub struct ThreadState {
 }
 
 impl ThreadState {
-    /// `main`, or `lane(3)`.
+    /// `main`, or `lane[3]`.
     pub fn name(&self) -> String {
         match self.index {
-            Some(index) => format!("{}({index})", self.group),
+            Some(index) => format!("{}[{index}]", self.group),
             None => self.group.clone(),
         }
     }

@@ -1,8 +1,11 @@
 //! The Linux half, one topic a file.
 
+pub mod children;
 pub mod clock;
 pub mod futex;
 pub mod helper;
+pub mod host;
 pub mod loader;
 pub mod private_folder;
 pub mod shared_file;
+pub mod stop_signals;

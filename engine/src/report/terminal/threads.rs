@@ -62,7 +62,7 @@ fn cells(alike: &[&ThreadState], file: &str) -> [String; 5] {
         .map(|cell| harmless(cell.as_deref().unwrap_or("-")))
 }
 
-/// `lane(0-2, 7)`, or `lane × 500` where that would be long.
+/// `lane[0-2, 7]`, or `lane × 500` where that would be long.
 fn names(alike: &[&ThreadState]) -> String {
     const MOST_RANGES: usize = 3;
     let indices: Vec<u64> = alike.iter().filter_map(|thread| thread.index.map(u64::from)).collect();
@@ -70,7 +70,7 @@ fn names(alike: &[&ThreadState]) -> String {
     let ranges: Vec<String> = consecutive.map(|run| range(run[0], run[run.len() - 1])).collect();
     match (alike, ranges.len()) {
         ([only], _) => only.name(),
-        (_, 1..=MOST_RANGES) => format!("{}({})", alike[0].group, ranges.join(", ")),
+        (_, 1..=MOST_RANGES) => format!("{}[{}]", alike[0].group, ranges.join(", ")),
         _ => format!("{} × {}", alike[0].group, alike.len()),
     }
 }

@@ -1,0 +1,85 @@
+//! One case, from its plan to its result.
+
+use std::io;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::judge::{self, Evidence};
+use super::process::Processes;
+use super::runs::Runs;
+use super::watch::Watch;
+use super::{Run, interrupt};
+use crate::outcome::{CaseResult, Event, Events, Verdict};
+use crate::program::{BuildError, Built, Case, Program};
+use crate::worker::Job;
+
+pub struct Executor<'a> {
+    pub run: &'a Run<'a>,
+    pub processes: &'a Processes,
+    pub events: &'a Events,
+    /// Of the case, among the run's headings.
+    pub index: usize,
+}
+
+impl Executor<'_> {
+    /// A fault of the machine or the engine is an `Err`.
+    pub fn execute(&self) -> Result<CaseResult, String> {
+        let case = (self.run.plan)(self.index)?;
+        if let Some((span, reason)) = &case.unmet {
+            return Ok(judge::verdict_at(&case, Verdict::Skip, Some(*span), &format!("requires `{reason}`")));
+        }
+        let images = self.build(&case.program)?;
+        let job = Job { program: &case.program, runtime: self.run.machine.runtime.clone(), images };
+        let mut runs = Runs::new(&case);
+        while runs.wants_another() {
+            runs.add(match (self.processes.survivor(), interrupt::received()) {
+                (_, Some(_)) => CaseResult::not_run(&case.heading),
+                (Some(survivor), _) => CaseResult::new(&case.heading, Verdict::Error, survivor),
+                (None, None) => self
+                    .run_once(&case, &job)
+                    .map_err(|fault| format!("cannot run a worker process: {fault}"))?,
+            });
+        }
+        Ok(runs.conclude())
+    }
+
+    /// Planning has refused a scenario whose own code does not compile, so what fails here is the machine.
+    fn build(&self, program: &Program) -> Result<Vec<Built>, String> {
+        let compiler = self.run.compiler;
+        let built = program.images.par_iter().map(|image| match compiler.build(image) {
+            Ok(built) => Ok(Built::clone(&built)),
+            Err(BuildError::Unavailable(cause)) => Err(cause),
+            Err(BuildError::NoSuchEntry(entry)) => Err(format!("the compiled code has no kernel `{entry}`")),
+            Err(BuildError::Rejected { message, log, .. }) => {
+                Err(format!("a kernel does not compile: {message}\n{log}"))
+            }
+        });
+        built.collect()
+    }
+
+    fn run_once(&self, case: &Case, job: &Job<&Program>) -> io::Result<CaseResult> {
+        let handover = job.hand_over()?;
+        let board = &handover.board;
+        let started = Instant::now();
+        let (worker, capture) = self.processes.spawn(&handover.arguments, &case.env)?;
+        let mut watch = Watch::new(case, board);
+        let ending = watch.until_the_end(&worker, |rates| {
+            let _ = self.events.try_send(Event::Rates { case: self.index, rates });
+        })?;
+        let seconds = started.elapsed().as_secs_f64();
+        // Read before the kill, which would give other threads time to move on.
+        let threads = watch.threads.snapshot(case);
+        drop(worker);
+
+        let metrics = watch.meter.finish();
+        let mut result = Evidence { case, board, ending, threads, metrics }.judge();
+        result.seconds = seconds;
+        result.output = capture.finish();
+        if let Some(survivor) = self.processes.survivor() {
+            result.verdict = Verdict::Error;
+            result.message = format!("{}\n{survivor}", result.message).trim_start().to_owned();
+        }
+        Ok(result)
+    }
+}

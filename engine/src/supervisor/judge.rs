@@ -1,0 +1,242 @@
+//! The verdict on one run, from what the board holds and how the process ended.
+
+use std::time::Duration;
+
+use super::metrics::Metrics;
+use super::threads::Sighting;
+use super::watch::Ending;
+use crate::board::{Board, Failure, FailureKind, Role};
+use crate::expr::format_duration;
+use crate::os::Signal;
+use crate::os::children::Termination;
+use crate::outcome::{CaseResult, Excerpt, Phase, Verdict};
+use crate::program::{Case, ExpectedExit};
+use crate::span::Span;
+
+/// A thread that has been in one call for this long is likelier to be stuck than busy.
+const STUCK_SECONDS: f64 = 0.05;
+
+pub struct Evidence<'a> {
+    pub case: &'a Case,
+    pub board: &'a Board,
+    pub ending: Ending,
+    pub threads: Vec<Sighting>,
+    pub metrics: Metrics,
+}
+
+/// Without a span the message is about the whole file, and names its first line.
+pub fn verdict_at(case: &Case, verdict: Verdict, span: Option<Span>, message: &str) -> CaseResult {
+    let location = span.map(|span| Excerpt::new(&case.sources, span));
+    let (file, line) = location.as_ref().map_or((&case.heading.file, 1), |place| (&place.file, place.line));
+    let message = format!("{file}:{line}: {message}");
+    CaseResult { location, ..CaseResult::new(&case.heading, verdict, message) }
+}
+
+impl Evidence<'_> {
+    pub fn judge(&self) -> CaseResult {
+        let result = match self.board.failure() {
+            Some(failure) => self.recorded(&failure),
+            None => self.by_ending(),
+        };
+        CaseResult { metrics: self.metrics.by_name(&self.case.program), ..result }
+    }
+
+    /// The first failure fixes the verdict, whatever became of the process afterwards.
+    fn recorded(&self, failure: &Failure) -> CaseResult {
+        let verdict = match failure.kind {
+            FailureKind::Fail => Verdict::Fail,
+            FailureKind::Skip => Verdict::Skip,
+            FailureKind::Error => Verdict::Error,
+        };
+        let thread = Some(self.board.role(failure.thread)).filter(|&role| role != Role::Main);
+        let thread = thread.map(|role| format!("thread {}", role.name(&self.case.program)));
+        let context: Vec<String> =
+            thread.into_iter().chain(failure.pass.map(|pass| format!("pass {pass}"))).collect();
+        let message = match &context[..] {
+            [] => failure.message.clone(),
+            _ => format!("{}: {}", context.join(", "), failure.message),
+        };
+        CaseResult {
+            phase: failure.phase.filter(|_| verdict != Verdict::Skip),
+            status: failure.status.map(|status| status.to_string()),
+            ..self.at_site(verdict, failure.site, &message)
+        }
+    }
+
+    fn by_ending(&self) -> CaseResult {
+        let heading = &self.case.heading;
+        match (self.ending, self.board.process(0).crash()) {
+            (Ending::Terminated(termination), _) => self.terminated(termination),
+            // It was still dumping core. The kill that ended it satisfies no `expect_exit`.
+            (_, Some(crash)) => self.crashed(crash.signal),
+            (Ending::TimedOut(limit), _) => self.timed_out(limit),
+            (Ending::Stalled { slot, limit }, _) => {
+                let thread = self.thread(slot);
+                let message =
+                    format!("stalled for more than {}{}", written(limit), doing(": ", thread, "is"));
+                self.with_threads(Verdict::Hang, thread, true, &message)
+            }
+            (Ending::Interrupted, _) => CaseResult::not_run(heading),
+            (Ending::OutOfGrace, _) => {
+                CaseResult::new(heading, Verdict::Error, "the worker gave up, and its reason cannot be read")
+            }
+        }
+    }
+
+    fn terminated(&self, termination: Termination) -> CaseResult {
+        let expected = match self.case.expect_exit {
+            ExpectedExit::Code(code) => Termination::Code(code),
+            ExpectedExit::Signal(signal) => Termination::Signal(signal),
+        };
+        let actual = described(termination);
+        match (self.phase(), termination) {
+            (None, _) => {
+                let message = format!("the worker process could not start: it ended with {actual}");
+                CaseResult::new(&self.case.heading, Verdict::Error, message)
+            }
+            (Some(Phase::Steps), Termination::Code(_)) => {
+                let thread = self.suspect(0.0);
+                let message =
+                    format!("the process ended midway with {actual}{}", doing(", while ", thread, "was"));
+                self.with_threads(Verdict::Fail, thread, false, &message)
+            }
+            _ if termination == expected => self.by_metrics(),
+            (_, Termination::Signal(signal)) => self.crashed(signal),
+            (phase, Termination::Code(_)) => {
+                let message = format!("the process ended with {actual}, expected {}", described(expected));
+                CaseResult { phase, ..verdict_at(self.case, Verdict::Fail, None, &message) }
+            }
+        }
+    }
+
+    fn crashed(&self, signal: Signal) -> CaseResult {
+        let noted = self.board.process(0).crash().filter(|crash| crash.signal == signal);
+        let culprit = noted.and_then(|crash| self.thread(crash.thread?));
+        let thread = culprit.or_else(|| self.suspect(0.0));
+        let mut message = signal.to_string();
+        if self.phase() == Some(Phase::Exit) {
+            message += " in the exit phase";
+        }
+        message += &match (noted, culprit) {
+            (_, Some(_)) => doing(": ", thread, "was"),
+            (Some(_), None) => {
+                format!(" on one of the runtime's own threads{}", doing(", while ", thread, "was"))
+            }
+            (None, None) => format!(" ended the process{}", doing(", while ", thread, "was")),
+        };
+        let result = self.with_threads(Verdict::Crash, thread, culprit.is_some(), &message);
+        CaseResult { signal: Some(signal.to_string()), ..result }
+    }
+
+    fn timed_out(&self, limit: Duration) -> CaseResult {
+        let thread = self.suspect(STUCK_SECONDS);
+        let detail = match (self.phase(), thread) {
+            (None, _) => " before the first step".to_owned(),
+            (Some(Phase::Steps), _) => doing(": ", thread, "is"),
+            (Some(Phase::Exit), None) => {
+                " in the exit phase: every step is done, but the process does not end".to_owned()
+            }
+            (Some(Phase::Exit), Some(_)) => format!(" in the exit phase{}", doing(": ", thread, "is")),
+        };
+        self.with_threads(
+            Verdict::Hang,
+            thread,
+            false,
+            &format!("timed out after {}{detail}", written(limit)),
+        )
+    }
+
+    /// For a run with nothing else against it.
+    fn by_metrics(&self) -> CaseResult {
+        let (case, metrics) = (self.case, &self.metrics);
+        let empty = case
+            .program
+            .histograms
+            .iter()
+            .zip(&metrics.histograms)
+            .filter(|(_, samples)| samples.samples() == 0);
+        let unmeasured = empty.filter_map(|(histogram, _)| {
+            Some((histogram.measured_at?, format!("the histogram `{}` has no samples", histogram.name)))
+        });
+        let violated = case.assertions.iter().filter_map(|(span, assertion)| {
+            Some((*span, assertion.violation(metrics, &case.program.texts)?))
+        });
+        let Some((span, mut message)) = unmeasured.chain(violated).next() else {
+            return CaseResult::new(&case.heading, Verdict::Pass, "");
+        };
+        if metrics.ended_in_warmup {
+            message += &format!("; the case ended inside its warm-up of {}", written(case.program.warmup));
+        }
+        verdict_at(case, Verdict::Fail, Some(span), &message)
+    }
+
+    /// The thread to point at when none is known to be at fault: one that has been inside a runtime call
+    /// for `seconds`, or else one that is not just waiting for other threads.
+    fn suspect(&self, seconds: f64) -> Option<&Sighting> {
+        // Detached threads run on through exit, and do not hold it up.
+        let matters =
+            |thread: &&Sighting| self.phase() != Some(Phase::Exit) || thread.role == Role::ExitHandler;
+        self.threads.iter().filter(|thread| thread.site.is_some()).filter(matters).min_by_key(|thread| {
+            let state = &thread.state;
+            let awaits_others = matches!(state.op.as_deref(), Some("join" | "start" | "barrier"));
+            (state.call.is_none() || state.seconds < seconds, awaits_others, thread.role == Role::Main)
+        })
+    }
+
+    /// A result at the thread's step, with that thread first in the list.
+    fn with_threads(
+        &self,
+        verdict: Verdict,
+        first: Option<&Sighting>,
+        at_fault: bool,
+        message: &str,
+    ) -> CaseResult {
+        let others = self.threads.iter().filter(|other| first.is_none_or(|first| first.slot != other.slot));
+        let mut threads: Vec<_> =
+            first.into_iter().chain(others).map(|thread| thread.state.clone()).collect();
+        if first.is_some() {
+            threads[0].at_fault = at_fault;
+        }
+        let site = first.and_then(|thread| thread.site);
+        CaseResult { phase: self.phase(), threads, ..self.at_site(verdict, site, message) }
+    }
+
+    fn at_site(&self, verdict: Verdict, site: Option<u32>, message: &str) -> CaseResult {
+        let find = |site: Option<u32>| self.case.program.sites.get(site? as usize);
+        let uses = std::iter::successors(find(site), |site| find(site.used_at)).skip(1);
+        CaseResult {
+            used_at: uses.map(|site| self.case.sources.location(site.span)).collect(),
+            ..verdict_at(self.case, verdict, find(site).map(|site| site.span), message)
+        }
+    }
+
+    fn thread(&self, slot: u32) -> Option<&Sighting> {
+        self.threads.iter().find(|thread| thread.slot == slot)
+    }
+
+    fn phase(&self) -> Option<Phase> {
+        self.board.process(0).phase()
+    }
+}
+
+/// Such as `: thread lane[2] is in hipStreamSynchronize`, or nothing without a thread.
+fn doing(lead: &str, thread: Option<&Sighting>, verb: &str) -> String {
+    let Some(Sighting { state, .. }) = thread else { return String::new() };
+    let place = match (&state.call, &state.op) {
+        (Some(call), _) => format!("in {call}"),
+        (None, Some(op)) => format!("at `{op}`"),
+        (None, None) => "outside any step".to_owned(),
+    };
+    format!("{lead}thread {} {verb} {place}", state.name())
+}
+
+fn described(termination: Termination) -> String {
+    match termination {
+        Termination::Code(code) => format!("exit code {code}"),
+        Termination::Signal(signal) => signal.to_string(),
+    }
+}
+
+fn written(duration: Duration) -> String {
+    format_duration(duration.as_nanos() as i64)
+}

@@ -1,0 +1,138 @@
+//! Runs each case in a fresh worker process, watches it from outside, and judges it.
+//!
+//! This file dispatches cases, and [`executor`] runs one. The supervisor never loads a GPU runtime,
+//! and prints nothing: all that it has to say is an event.
+
+mod executor;
+mod interrupt;
+mod judge;
+mod keeper;
+mod metrics;
+mod output;
+mod process;
+mod runs;
+mod threads;
+mod watch;
+
+use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::RwLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::SystemTime;
+
+use chrono::{DateTime, SecondsFormat, Utc};
+
+pub use keeper::keeper_main;
+
+use crate::os;
+use crate::outcome::{CaseHeading, CaseResult, DeviceFacts, Event, Events, Invocation, Verdict};
+use crate::program::{Case, Compiler, Machine};
+use executor::Executor;
+use process::Processes;
+
+pub struct Run<'a> {
+    pub headings: &'a [CaseHeading],
+    /// Plans a case when its turn comes, so that ten thousand waiting cases hold no programs.
+    pub plan: &'a (dyn Fn(usize) -> Result<Case, String> + Sync),
+    pub machine: &'a Machine,
+    pub compiler: &'a dyn Compiler,
+    pub seed: u64,
+    /// How many cases run at once. One by default.
+    pub jobs: Option<NonZeroUsize>,
+}
+
+impl Run<'_> {
+    /// The facts for the reports, of a run that starts now.
+    pub fn invocation(&self) -> Invocation {
+        let devices = self.machine.devices.iter().map(|device| DeviceFacts {
+            name: device.name.clone(),
+            arch: device.arch.clone(),
+            identity: device.identity.clone(),
+            memory_bytes: device.memory,
+        });
+        Invocation {
+            runner_version: env!("CARGO_PKG_VERSION").to_owned(),
+            seed: self.seed,
+            started_at: DateTime::<Utc>::from(SystemTime::now()).to_rfc3339_opts(SecondsFormat::Secs, true),
+            host: os::host_name(),
+            os: std::env::consts::OS.to_owned(),
+            backend: self.machine.runtime.backend,
+            runtime_version: self.machine.runtime_version,
+            libraries: self.machine.libraries.iter().map(|path| path.display().to_string()).collect(),
+            devices: devices.collect(),
+        }
+    }
+}
+
+/// Runs the cases in order, until the last has ended or a signal stops the run.
+pub fn run(run: &Run, events: Events) {
+    match interrupt::listen().and_then(|()| Processes::start()) {
+        Ok(processes) => {
+            let (next_case, running) = Default::default();
+            Dispatcher { run, events: &events, processes, next_case, running }.dispatch();
+        }
+        Err(fault) => {
+            for (case, heading) in run.headings.iter().enumerate() {
+                let message = format!("cannot supervise processes: {fault}");
+                finish(&events, case, CaseResult::new(heading, Verdict::Error, message));
+            }
+        }
+    }
+    if let Some(signal) = interrupt::received() {
+        let _ = events.send(Event::Interrupted(signal));
+    }
+}
+
+struct Dispatcher<'a> {
+    run: &'a Run<'a>,
+    events: &'a Events,
+    processes: Processes,
+    next_case: AtomicUsize,
+    /// Each running case holds it for reading.
+    running: RwLock<()>,
+}
+
+impl Dispatcher<'_> {
+    fn dispatch(&self) {
+        let jobs = self.run.jobs.map_or(1, NonZeroUsize::get).min(self.run.headings.len());
+        std::thread::scope(|scope| {
+            for _ in 1..jobs {
+                // Without this thread, the others take its share.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, || self.take_cases());
+            }
+            self.take_cases();
+        });
+        self.processes.end_strays();
+    }
+
+    fn take_cases(&self) {
+        while interrupt::received().is_none() {
+            let case = self.next_case.fetch_add(1, Ordering::Relaxed);
+            let Some(heading) = self.run.headings.get(case) else { return };
+            let _ = self.events.send(Event::Started { case });
+            let result = self.execute(case).unwrap_or_else(|fault| match interrupt::received() {
+                // The signal may have ended a compiler too.
+                Some(_) => CaseResult::not_run(heading),
+                None => CaseResult::new(heading, Verdict::Error, fault),
+            });
+            // Nothing says which case a stray came from, so they are ended when no case is running.
+            if let Ok(_idle) = self.running.try_write() {
+                self.processes.end_strays();
+            }
+            finish(self.events, case, result);
+        }
+    }
+
+    fn execute(&self, case: usize) -> Result<CaseResult, String> {
+        let _running = self.running.read();
+        let executor =
+            Executor { run: self.run, processes: &self.processes, events: self.events, index: case };
+        catch_unwind(AssertUnwindSafe(|| executor.execute()))
+            .unwrap_or_else(|_| Err("the runner panicked, which is a bug in it; see stderr".to_owned()))
+    }
+}
+
+fn finish(events: &Events, case: usize, result: CaseResult) {
+    // The reports stop listening only by panicking, which their own thread makes known.
+    let _ = events.send(Event::Finished { case, result: Box::new(result) });
+}
