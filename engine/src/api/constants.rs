@@ -34,8 +34,8 @@ impl Constant {
 }
 
 macro_rules! constants {
-    ($($group:ident { $($name:ident = $hip:ident $hip_value:literal, $cuda:ident $cuda_value:literal;)* })*) => {$(
-        pub mod $group {
+    ($($group:ident { $($name:ident = $hip:ident $hip_value:literal, $cuda:ident $cuda_value:literal;)* })*) => {
+        $(pub mod $group {
             use super::Constant;
 
             $(pub const $name: Constant = Constant {
@@ -45,8 +45,11 @@ macro_rules! constants {
             };)*
 
             pub const ALL: &[Constant] = &[$($name),*];
-        }
-    )*};
+        })*
+
+        #[cfg(all(test, feature = "check-hip-rows"))]
+        super::hip_check::bind_numbers! { $($($hip = $hip_value;)*)* }
+    };
 }
 
 constants! {

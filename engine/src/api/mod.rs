@@ -4,6 +4,8 @@
 #![allow(unsafe_code)]
 
 pub mod constants;
+#[cfg(all(test, feature = "check-hip-rows"))]
+mod hip_check;
 mod row;
 mod rows;
 pub mod status;

@@ -119,6 +119,9 @@ macro_rules! rows {
                 }
             },
         },)*];
+
+        #[cfg(all(test, feature = "check-hip-rows"))]
+        super::hip_check::bind_rows! { $($name $hip($($parameter),*) -> $result;)* }
     };
 }
 

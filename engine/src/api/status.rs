@@ -77,6 +77,9 @@ macro_rules! statuses {
             hip: stringify!($hip),
             cuda: stringify!($cuda),
         },)*];
+
+        #[cfg(all(test, feature = "check-hip-rows"))]
+        super::hip_check::bind_numbers! { $($hip = $number;)* }
     };
 }
 

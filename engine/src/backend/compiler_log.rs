@@ -58,3 +58,42 @@ fn caret_column<'a>(following: impl Iterator<Item = &'a str>) -> Option<u32> {
     let caret = following.take_while(|line| !line.is_empty()).find(|line| line.trim() == "^")?;
     Some(caret.find('^')?.checked_sub(2)? as u32 + 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn first_error(log: &str) -> (String, Option<(u32, u32)>) {
+        let unit = Unit { text: "one\ntwo\nthree\n", path: "/my dir/k.hip".as_ref(), entries: &[] };
+        let BuildError::Rejected { message, position, .. } = rejection(&unit, log) else { unreachable!() };
+        (message, position)
+    }
+
+    #[test]
+    fn the_first_error_is_read_from_each_compiler() {
+        for (log, message, position) in [
+            ("/my dir/k.hip: In function 'k':\n/my dir/k.hip:3:8: error: no\n", "no", Some((3, 8))),
+            (
+                "/my dir/k.hip:1:2: warning: hm\n    1 | x: error: y\n/my dir/k.hip:2:1: error: no",
+                "no",
+                Some((2, 1)),
+            ),
+            ("/my dir/k.hip:1:10: fatal error: 'a.h' file not found", "'a.h' file not found", Some((1, 10))),
+            ("/my dir/k.hip:9:4: error: expected '}'", "expected '}'", Some((3, 1))),
+            ("/my dir/k.hip.h:1:1: error: in a header", "in a header", None),
+            ("/my dir/k.hip(3): error: undefined\n  \t  x = nope;\n  \t      ^\n", "undefined", Some((3, 8))),
+            ("/my dir/k.hip(2): error #20-D: numbered", "numbered", Some((2, 1))),
+            ("k(1): warning #1-D: hm\nptxas fatal   : Unresolved extern", "Unresolved extern", None),
+            ("\nsomething else\n", "something else", None),
+        ] {
+            assert_eq!(first_error(log), (message.to_owned(), position), "{log}");
+        }
+    }
+
+    #[test]
+    fn only_the_first_error_can_blame_the_entries() {
+        assert!(blames_entries("<entries>:2:70: error: use of undeclared identifier 'j'"));
+        assert!(blames_entries("__nv_name_map(2): error: identifier \"j\" is undefined"));
+        assert!(!blames_entries("k.hip:1:1: error: no\n<entries>:2:70: error: so neither"));
+    }
+}

@@ -76,8 +76,8 @@ impl Installation {
         roots.flat_map(|root| LIBRARY_FOLDERS.map(|folder| root.join(folder)))
     }
 
-    /// How to have another place searched.
+    /// How to use a runtime that is somewhere else.
     pub fn advice(&self) -> String {
-        format!("set {} to its installation", self.root_variables[0])
+        format!("set {} to where it is installed, or name its file with --library", self.root_variables[0])
     }
 }

@@ -69,7 +69,7 @@ impl Libraries {
                     .identified_as(name)?
             }
             None => search(installation, name, installation.majors, &[])
-                .map_err(|error| format!("{error}, or name the file with --library"))?,
+                .map_err(|error| format!("{error}; {}", installation.advice()))?,
         };
         Ok(Self { installation, runtime })
     }
@@ -100,9 +100,12 @@ fn search(
     let mut files: Vec<String> = majors.iter().map(|major| name.file(*major)).collect();
     files.dedup();
     let first = first.iter().map(|folder| Some(folder.to_path_buf()));
-    let mut places: Vec<Option<PathBuf>> =
-        first.chain([None]).chain(installation.folders().map(Some)).collect();
-    places.dedup();
+    let mut places: Vec<Option<PathBuf>> = Vec::new();
+    for place in first.chain([None]).chain(installation.folders().map(Some)) {
+        if !places.contains(&place) {
+            places.push(place);
+        }
+    }
 
     for place in &places {
         for file in &files {
@@ -118,10 +121,9 @@ fn search(
     }
     let folders: Vec<_> = places.iter().flatten().map(|folder| folder.to_string_lossy()).collect();
     Err(format!(
-        "{} was not found: there is no {} on the loader's path or in {}; install it, or {}",
+        "{} was not found: there is no {} on the loader's path or in {}",
         name.title,
         files.join(" or "),
         folders.join(", "),
-        installation.advice(),
     ))
 }

@@ -1,5 +1,6 @@
 //! hipRTC and NVRTC, whose interfaces differ only in their names.
 
+use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::path::Path;
 
@@ -36,7 +37,8 @@ impl Toolchain for RuntimeCompiler<'_> {
         // hipRTC writes the source to a temporary file of this name. NVRTC looks for includes beside it.
         let name = if self.backend == Backend::Hip { "kernel.hip".to_owned() } else { unit.name() };
         let program = Program::create(&interface, &unit.source(), &name)?;
-        for entry in unit.entries {
+        // hipRTC refuses a name that it is given twice.
+        for entry in BTreeSet::from_iter(unit.entries) {
             program.add_name(entry)?;
             program.add_name(&signature::name_expression(entry))?;
         }
