@@ -24,7 +24,7 @@ pub struct Unit<'a> {
     pub text: &'a str,
     /// Names the text in the compiler's log. Includes are looked up beside it. The file need not exist.
     pub path: &'a Path,
-    /// C++ names. With none, the image still holds every kernel that the text defines.
+    /// C++ names. A vendor's image holds the text's other kernels too.
     pub entries: &'a [String],
 }
 

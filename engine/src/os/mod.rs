@@ -7,7 +7,6 @@ mod signal;
 pub use linux::children;
 pub use linux::clock::now;
 pub use linux::futex::{wait_on_word, wake_word};
-pub use linux::helper::{end_helper, isolate_helper};
 pub use linux::host::host_name;
 pub use linux::loader::library_containing;
 pub use linux::private_folder::create_private_folder;

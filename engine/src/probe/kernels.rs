@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::cache::{Cache, Key};
 use super::{includes, request};
+use crate::api::Backend;
 use crate::backend::{self, Unit};
 use crate::program::{BuildError, Built, BuiltEntry, Code, Compiler, Image, Machine, builtin};
 
@@ -30,14 +31,16 @@ impl Kernels {
         }
     }
 
-    /// Its signature is known, so the compiler is not asked, and the image holds nothing but the kernel.
     fn builtin(&self, name: &str, entries: &[String]) -> Result<Built, BuildError> {
         let builtin = builtin::find(name).ok_or_else(|| BuildError::NoSuchEntry(name.to_owned()))?;
         if let Some(unknown) = entries.iter().find(|entry| *entry != name) {
             return Err(BuildError::NoSuchEntry(unknown.clone()));
         }
         let path = PathBuf::from(format!("<built-in>/{name}.hip"));
-        let built = self.compile(&Unit { text: builtin.source, path: &path, entries: &[] })?;
+        // Asking a vendor's compiler for the signature would add a second kernel to the image.
+        let asked =
+            if self.machine.runtime.backend == Backend::Cpu { vec![name.to_owned()] } else { Vec::new() };
+        let built = self.compile(&Unit { text: builtin.source, path: &path, entries: &asked })?;
         let entry = BuiltEntry { symbol: name.to_owned(), parameters: Some(builtin.parameters.to_vec()) };
         Ok(Built { entries: vec![entry; entries.len()], ..built })
     }

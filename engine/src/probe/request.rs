@@ -5,7 +5,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::backend::{Compiled, Unit};
-use crate::os;
+use crate::os::children::{self, Termination};
 use crate::program::{BuildError, Machine, Runtime};
 
 pub(super) const REQUEST_FILE: &str = "request";
@@ -49,14 +49,15 @@ fn ask<Reply: DeserializeOwned>(request: &Request) -> Result<Reply, String> {
     let could_not_run = |error: io::Error| format!("could not be run: {error}");
     let limit = time_limit().map_err(could_not_run)?;
     let folder = tempfile::Builder::new().prefix("scenario-runner-").tempdir().map_err(could_not_run)?;
-    let ending = run(request, folder.path(), limit).map_err(could_not_run)?;
+    let ending = run(request, folder.path(), limit);
 
     let reply = fs::read(folder.path().join(REPLY_FILE)).ok();
     if let Some(reply) = reply.and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
         return Ok(reply);
     }
-    let fault = match ending {
-        Some(status) => format!("ended without an answer ({status})"),
+    let fault = match ending.map_err(could_not_run)? {
+        Some(Termination::Signal(signal)) => format!("crashed with {signal}"),
+        Some(Termination::Code(code)) => format!("exited with code {code} before it answered"),
         None => format!("hung: it gave no answer in {limit:?}, the limit that {TIME_LIMIT_VARIABLE} sets"),
     };
     match last_output(folder.path()).unwrap_or_default().trim() {
@@ -66,25 +67,24 @@ fn ask<Reply: DeserializeOwned>(request: &Request) -> Result<Reply, String> {
 }
 
 /// Gives how the helper ended, or `None` if it ran out of time.
-fn run(request: &Request, folder: &Path, limit: Duration) -> io::Result<Option<ExitStatus>> {
+fn run(request: &Request, folder: &Path, limit: Duration) -> io::Result<Option<Termination>> {
     fs::write(folder.join(REQUEST_FILE), postcard::to_stdvec(request).map_err(io::Error::other)?)?;
     let output = File::create(folder.join(OUTPUT_FILE))?;
     let mut command = Command::new(std::env::current_exe()?);
     // A compiler's temporary files go with the folder, however the helper ends.
     command.arg("__helper").arg(folder).env("TMPDIR", folder);
     command.stdin(Stdio::piped()).stdout(output.try_clone()?).stderr(output);
-    let mut child = os::isolate_helper(&mut command).spawn()?;
+    let mut child = children::in_own_group(&mut command).spawn()?;
 
     // The helper ends itself when this closes, as it does when the runner dies.
     let _lifeline = child.stdin.take();
     let process_id = child.id();
     // A process that is stuck in a driver may outlast even a kill, so another thread does the waiting.
     let (sender, ended) = mpsc::channel();
-    std::thread::Builder::new().spawn(move || sender.send(child.wait()))?;
+    std::thread::Builder::new().spawn(move || sender.send(children::wait_for_termination(process_id)))?;
     let ending = ended.recv_timeout(limit).ok();
-    if ending.is_none() {
-        os::end_helper(process_id);
-    }
+    children::kill_group(process_id);
+    children::reap_group(process_id);
     ending.transpose()
 }
 

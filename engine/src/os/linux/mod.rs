@@ -3,7 +3,6 @@
 pub mod children;
 pub mod clock;
 pub mod futex;
-pub mod helper;
 pub mod host;
 pub mod loader;
 pub mod private_folder;
