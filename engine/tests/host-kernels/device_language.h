@@ -19,6 +19,7 @@ inline thread_local Dim3 blockDim;
 inline thread_local Dim3 blockIdx;
 inline thread_local Dim3 threadIdx;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the cast.
 inline int atomicAdd(int* address, int value) {
   static_assert(sizeof(std::atomic<int>) == sizeof(int) && std::atomic<int>::is_always_lock_free);
   return reinterpret_cast<std::atomic<int>*>(address)->fetch_add(value, std::memory_order_relaxed);

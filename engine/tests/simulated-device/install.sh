@@ -27,10 +27,11 @@ fi
 
 # One translation unit builds several times faster than one per file. The C++ library is linked
 # statically because preloading the system's would hide the newer one that HIP needs.
+# Kernels read threadIdx in their innermost loop, and initial-exec makes that a plain load.
 printf '#include "%s"\n' "$here"/*.cpp "$host_kernels"/*.cpp |
   "${CXX:-g++}" -x c++ - -std=c++17 -O2 -g1 -Wall -Wextra -Wno-subobject-linkage -pthread \
     -isystem rocm/include -I "$host_kernels" -I "$root/kernels" \
-    -shared -fPIC -fno-semantic-interposition -static-libstdc++ -static-libgcc \
+    -shared -fPIC -ftls-model=initial-exec -static-libstdc++ -static-libgcc \
     -Xlinker --version-script="$here/exports.map" -Wl,-soname,$library,-z,nodelete,-z,defs \
     -o $library.new
 mv $library.new $library # A running process keeps the file that it mapped.

@@ -11,8 +11,8 @@
 #include <mutex>
 
 #include "agents.h"
+#include "scheduler.h"
 #include "system.h"
-#include "transfers.h"
 
 namespace simulated {
 namespace {
@@ -81,7 +81,7 @@ int move_to_file(void* address, size_t size) {
     return -1;
   }
   // A kernel's write between the copy and the move would be lost.
-  run_on_device_thread([=] {
+  the<DeviceThread>().run_and_wait([=] {
     std::memcpy(shared, address, size);
     if (mremap(shared, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, address) == MAP_FAILED) {
       fatal("cannot remap memory to share it");
@@ -169,6 +169,13 @@ hsa_status_t hsa_amd_memory_lock_to_pool(void* host_ptr, size_t /*size*/, hsa_ag
 }
 
 hsa_status_t hsa_amd_memory_unlock(void* /*host_ptr*/) { return HSA_STATUS_SUCCESS; }
+
+// Managed memory never moves, so advice about where to keep it has nothing to act on.
+hsa_status_t hsa_amd_svm_attributes_set(void* /*ptr*/, size_t /*size*/,
+                                        hsa_amd_svm_attribute_pair_t* /*attribute_list*/,
+                                        size_t /*attribute_count*/) {
+  return forked_after_init() ? HSA_STATUS_ERROR_OUT_OF_RESOURCES : HSA_STATUS_SUCCESS;
+}
 
 hsa_status_t hsa_amd_ipc_memory_create(void* ptr, size_t /*len*/, hsa_amd_ipc_memory_t* handle) {
   if (forked_after_init()) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;

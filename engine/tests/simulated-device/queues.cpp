@@ -146,6 +146,9 @@ hsa_status_t hsa_queue_create(hsa_agent_t /*agent*/, uint32_t size, hsa_queue_ty
 hsa_status_t hsa_queue_destroy(hsa_queue_t* queue) {
   QueueState::of(queue).destroyed = true;
   the<DeviceThread>().wake();
+  // ROCr too waits for its handler thread here. At exit, that keeps HIP from freeing a device
+  // under a handler that is still releasing the device's commands.
+  if (!forked_after_init()) the<HandlerThread>().run_and_wait([] {});
   return HSA_STATUS_SUCCESS;
 }
 

@@ -73,7 +73,7 @@ void copy_buffer_rectangle(KernelArguments arguments) {
   const auto destination_layout = arguments.next<Vector4>();
   const auto extent = arguments.next<Vector4>();
   const size_t unit = aligned ? extent.w : 1;
-  const auto rectangle = [unit](char* base, const Vector4& layout) {
+  const auto rectangle = [=](char* base, const Vector4& layout) {
     return Rectangle{base + layout.z * unit, layout.x * unit, layout.y * unit};
   };
   copy_rectangle(rectangle(destination, destination_layout), rectangle(source, source_layout),

@@ -1,10 +1,9 @@
 // The scheduler's thread and its loop.
 #include "scheduler.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <csignal>
+#include <future>
 #include <thread>
 
 namespace simulated {
@@ -16,6 +15,15 @@ Clock::duration polling_interval(Clock::duration waited) {
                                      std::chrono::milliseconds(1));
 }
 
+struct Call : Task {
+  std::packaged_task<void()> work;
+
+  Progress advance() override {
+    work();
+    return Progress::kFinished;
+  }
+};
+
 }  // namespace
 
 void Scheduler::start(const char* thread_name) {
@@ -26,7 +34,8 @@ void Scheduler::start(const char* thread_name) {
   pthread_sigmask(SIG_SETMASK, &all, &previous);
   std::thread thread([this] { serve(); });
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-  pthread_setname_np(thread.native_handle(), thread_name);
+  thread_ = thread.native_handle();
+  pthread_setname_np(thread_, thread_name);
   thread.detach();
 }
 
@@ -38,13 +47,22 @@ void Scheduler::submit(std::unique_ptr<Task> task) {
   wake();
 }
 
+void Scheduler::run_and_wait(std::function<void()> work) {
+  if (pthread_equal(pthread_self(), thread_) != 0) return work();
+  auto call = std::make_unique<Call>();
+  call->work = std::packaged_task<void()>(std::move(work));
+  const std::future<void> done = call->work.get_future();
+  submit(std::move(call));
+  done.wait();
+}
+
 void Scheduler::serve() {
   auto last_moved = Clock::now();
   for (;;) {
     const uint32_t ticket = wakeup_.ticket();
     const Progress progress = advance_all();
     if (progress == Progress::kAsleep) {
-      wakeup_.sleep(ticket);
+      wakeup_.spin_then_sleep(ticket);
       last_moved = Clock::now();
     } else if (progress == Progress::kPolling) {
       wakeup_.sleep(ticket, polling_interval(Clock::now() - last_moved));

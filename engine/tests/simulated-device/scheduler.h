@@ -1,6 +1,9 @@
 // A thread that advances tasks in turn, and sleeps while none can move.
 #pragma once
 
+#include <pthread.h>
+
+#include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -31,6 +34,8 @@ class Scheduler {
  public:
   void start(const char* thread_name);
   void submit(std::unique_ptr<Task> task);
+  // Runs `work` on the thread, after every task submitted so far has had a turn.
+  void run_and_wait(std::function<void()> work);
   void wake() { wakeup_.notify(); }
 
  private:
@@ -39,6 +44,7 @@ class Scheduler {
   [[noreturn]] void serve();
   Progress advance_all();
 
+  pthread_t thread_{};
   Wakeup wakeup_;
   std::mutex submitted_mutex_;
   Tasks submitted_;

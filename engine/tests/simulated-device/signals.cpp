@@ -118,7 +118,7 @@ hsa_signal_value_t Signal::wait(hsa_signal_condition_t condition, hsa_signal_val
     if (satisfies(value, condition, operand) || waited >= timeout_nanoseconds) return value;
     const auto left =
         std::min<uint64_t>(timeout_nanoseconds - waited, Wakeup::kLongestSleep.count());
-    waiters_.sleep(ticket, std::chrono::nanoseconds(left));
+    waiters_.spin_then_sleep(ticket, std::chrono::nanoseconds(left));
   }
 }
 
@@ -186,7 +186,7 @@ void hsa_signal_subtract_relaxed(hsa_signal_t signal, hsa_signal_value_t value) 
   Signal::of(signal).add(-value);
 }
 
-// Even an "active" wait sleeps: the device needs the core more than the waiter does.
+// Even an "active" wait soon sleeps: the device needs the core more than the waiter does.
 hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t signal, hsa_signal_condition_t condition,
                                              hsa_signal_value_t compare_value,
                                              uint64_t timeout_hint,

@@ -1,9 +1,8 @@
 // The copy engines. A transfer runs as soon as its dependencies are met, whatever came before it.
-#include "transfers.h"
-
 #include <hsa/hsa_ext_amd.h>
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "agents.h"
@@ -62,14 +61,6 @@ Rectangle pitched(const hsa_pitched_ptr_t& memory, const hsa_dim3_t& offset) {
 
 }  // namespace
 
-void run_on_device_thread(std::function<void()> work) {
-  const hsa_signal_t done = Signal::create(1);
-  the<DeviceThread>().submit(
-      std::make_unique<Transfer>(std::move(work), std::vector<hsa_signal_t>(), done));
-  Signal::of(done).wait(HSA_SIGNAL_CONDITION_EQ, 0, UINT64_MAX);
-  Signal::of(done).release();
-}
-
 extern "C" {
 
 hsa_status_t hsa_memory_copy(void* dst, const void* src, size_t size) {
@@ -100,6 +91,14 @@ hsa_status_t hsa_amd_memory_async_copy_rect(
     hsa_signal_t completion_signal) {
   return submit_copy(pitched(*dst, *dst_offset), pitched(*src, *src_offset),
                      {range->x, range->y, range->z}, {dep_signals, dep_signals + num_dep_signals},
+                     completion_signal);
+}
+
+// Nothing moves, but a prefetch still takes its place in a stream's order.
+hsa_status_t hsa_amd_svm_prefetch_async(void* ptr, size_t /*size*/, hsa_agent_t /*agent*/,
+                                        uint32_t num_dep_signals, const hsa_signal_t* dep_signals,
+                                        hsa_signal_t completion_signal) {
+  return submit_copy(flat(ptr), flat(ptr), {0, 0, 0}, {dep_signals, dep_signals + num_dep_signals},
                      completion_signal);
 }
 

@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <climits>
@@ -21,8 +22,18 @@ class Wakeup {
 
   uint32_t ticket() const { return state_.load() | kSleeping; }
 
+  // Spins briefly first: in a launch-and-wait loop, falling asleep costs more than the work.
+  void spin_then_sleep(uint32_t ticket, std::chrono::nanoseconds limit = kLongestSleep) {
+    const auto spin = std::min(limit, kLongestSpin);
+    const auto end = std::chrono::steady_clock::now() + spin;
+    while (std::chrono::steady_clock::now() < end) {
+      if (this->ticket() != ticket) return;
+    }
+    if (limit > spin) sleep(ticket, limit - spin);
+  }
+
   // May return early.
-  void sleep(uint32_t ticket, std::chrono::nanoseconds limit = kLongestSleep) {
+  void sleep(uint32_t ticket, std::chrono::nanoseconds limit) {
     uint32_t seen = ticket & ~kSleeping;
     if (!state_.compare_exchange_strong(seen, ticket) && seen != ticket) return;
     const timespec timeout{limit / std::chrono::seconds(1),
@@ -38,6 +49,7 @@ class Wakeup {
   }
 
  private:
+  static constexpr std::chrono::nanoseconds kLongestSpin = std::chrono::microseconds(40);
   // The lowest bit of the state. The others count notifications.
   static constexpr uint32_t kSleeping = 1;
 
