@@ -8,7 +8,7 @@ use std::io::{self, PipeWriter, Write};
 use std::path::Path;
 use std::process::{Child, Command, ExitCode, Stdio};
 
-use crate::os::children;
+use crate::os::children::{self, Reach};
 
 pub fn keeper_main() -> ExitCode {
     let mut groups = HashSet::new();
@@ -19,7 +19,7 @@ pub fn keeper_main() -> ExitCode {
             Err(_) => return ExitCode::FAILURE,
         };
     }
-    groups.into_iter().for_each(children::kill_group);
+    groups.into_iter().map(Reach::Group).for_each(Reach::kill);
     ExitCode::SUCCESS
 }
 
@@ -35,10 +35,6 @@ impl Keeper {
         let mut command = Command::new(executable);
         command.arg("__keeper").stdin(keepers_end).stdout(Stdio::null()).stderr(Stdio::null());
         Ok(Self { process: children::in_own_group(&mut command).spawn()?, pipe })
-    }
-
-    pub fn group(&self) -> u32 {
-        self.process.id()
     }
 
     pub fn keep(&self, group: u32) {

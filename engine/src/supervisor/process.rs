@@ -11,7 +11,7 @@ use crossbeam::channel::{Receiver, bounded};
 
 use super::keeper::Keeper;
 use super::output::Capture;
-use crate::os::children::{self, Termination};
+use crate::os::children::{self, Reach, Termination};
 
 /// A process that is stuck in a driver does not die, even of SIGKILL.
 const TIME_TO_DIE: Duration = Duration::from_secs(10);
@@ -20,6 +20,9 @@ const TIME_TO_DIE: Duration = Duration::from_secs(10);
 pub struct Processes {
     executable: PathBuf,
     keeper: Keeper,
+    /// No case's descendants are in these: the runner's own, the keeper's, and those of children that a
+    /// shell left to the runner, as it does for `> >(tee log)`.
+    spared_groups: Vec<u32>,
     survivor: OnceLock<u32>,
 }
 
@@ -27,7 +30,10 @@ impl Processes {
     pub fn start() -> io::Result<Self> {
         children::adopt_orphans()?;
         let executable = std::env::current_exe()?;
-        Ok(Self { keeper: Keeper::start(&executable)?, executable, survivor: OnceLock::new() })
+        let keeper = Keeper::start(&executable)?;
+        let spared = children::list().into_iter().chain([std::process::id()]);
+        let spared_groups = spared.filter_map(children::group_of).collect();
+        Ok(Self { executable, keeper, spared_groups, survivor: OnceLock::new() })
     }
 
     /// The worker dies with the calling thread. Gives the capture of its stdout and stderr too.
@@ -59,23 +65,22 @@ impl Processes {
 
     /// Ends the descendants that left their worker's group. No worker or compiler may be running.
     pub fn end_strays(&self) {
+        let is_stray =
+            |&pid: &u32| children::group_of(pid).is_some_and(|group| !self.spared_groups.contains(&group));
         // Ending one can orphan more.
         while self.survivor.get().is_none()
-            && let Some(group) =
-                children::groups_of_children().into_iter().find(|&group| group != self.keeper.group())
+            && let Some(stray) = children::list().into_iter().find(is_stray).map(Reach::Process)
         {
-            self.end_group(group);
+            stray.kill();
+            self.reap(stray);
         }
     }
 
-    fn end_group(&self, leader: u32) {
-        children::kill_group(leader);
-        // Before it is reaped, after which the number may be somebody else's.
-        self.keeper.forget(leader);
+    fn reap(&self, killed: Reach) {
         let deadline = Instant::now() + TIME_TO_DIE;
-        while !children::reap_group(leader) {
+        while !killed.reap() {
             if Instant::now() > deadline {
-                self.survivor.get_or_init(|| leader);
+                self.survivor.get_or_init(|| killed.number());
                 return;
             }
             std::thread::sleep(Duration::from_millis(1));
@@ -99,6 +104,10 @@ impl Worker<'_> {
 
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
-        self.processes.end_group(self.pid);
+        let group = Reach::Group(self.pid);
+        group.kill();
+        // Before it is reaped, after which the number may be somebody else's.
+        self.processes.keeper.forget(self.pid);
+        self.processes.reap(group);
     }
 }

@@ -66,35 +66,58 @@ pub fn is_stopped(pid: u32) -> bool {
     status.rsplit_once(") ").is_some_and(|(_, rest)| rest.starts_with(['T', 't']))
 }
 
-pub fn kill_group(leader: u32) {
-    // 0 and 1 would mean this process's own group, and every process.
-    if let Ok(group @ 2..) = i32::try_from(leader) {
-        // SAFETY: the call takes no pointer.
-        unsafe { libc::kill(-group, libc::SIGKILL) };
-    }
+/// What a kill reaches.
+#[derive(Clone, Copy, Debug)]
+pub enum Reach {
+    Process(u32),
+    /// By its leader.
+    Group(u32),
 }
 
-/// Reaps the members of a group that have ended, and says whether that was all of them.
-pub fn reap_group(leader: u32) -> bool {
-    loop {
-        // SAFETY: the status pointer may be null.
-        match unsafe { libc::waitpid(-(leader as i32), ptr::null_mut(), libc::WNOHANG) } {
-            0 => return false,
-            ..0 => return true,
-            _ => {}
+impl Reach {
+    pub fn kill(self) {
+        if let Some(selector) = self.selector() {
+            // SAFETY: the call takes no pointer.
+            unsafe { libc::kill(selector, libc::SIGKILL) };
         }
     }
+
+    /// Reaps those that have ended, and says whether that was all of them.
+    pub fn reap(self) -> bool {
+        while let Some(selector) = self.selector() {
+            // SAFETY: the status pointer may be null.
+            match unsafe { libc::waitpid(selector, ptr::null_mut(), libc::WNOHANG) } {
+                0 => return false,
+                ..0 => break,
+                _ => {}
+            }
+        }
+        true
+    }
+
+    pub fn number(self) -> u32 {
+        let (Self::Process(number) | Self::Group(number)) = self;
+        number
+    }
+
+    /// As `kill` and `waitpid` take it. Never 0 or -1, which mean this process's own group, and everything.
+    fn selector(self) -> Option<i32> {
+        let number = i32::try_from(self.number()).ok().filter(|&number| number > 1)?;
+        Some(if matches!(self, Self::Group(_)) { -number } else { number })
+    }
 }
 
-/// The groups that this process's children are in, other than its own.
-pub fn groups_of_children() -> Vec<u32> {
+/// This process's children, adopted ones too.
+pub fn list() -> Vec<u32> {
     let threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
     let lists: String =
         threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
+    lists.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
+}
+
+pub fn group_of(pid: u32) -> Option<u32> {
     // SAFETY: the call takes no pointer.
-    let group_of = |pid: i32| u32::try_from(unsafe { libc::getpgid(pid) }).ok();
-    let groups = lists.split_whitespace().filter_map(|pid| group_of(pid.parse().ok()?));
-    groups.filter(|&group| Some(group) != group_of(0)).collect()
+    u32::try_from(unsafe { libc::getpgid(pid as i32) }).ok()
 }
 
 fn checked(returned: i32) -> io::Result<()> {
