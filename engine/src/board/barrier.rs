@@ -17,10 +17,8 @@ pub struct BarrierState {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrival {
     Passed,
-    /// Only this many members have not left, which is too few.
-    Deserted {
-        remaining: u32,
-    },
+    /// Too few members are left for it ever to open.
+    Deserted,
 }
 
 #[derive(Clone, Copy)]
@@ -41,13 +39,12 @@ impl Tally {
         u64::from(self.generation) << 32 | u64::from(self.departed) << 16 | u64::from(self.arrived)
     }
 
-    fn deserted(self, barrier: &Barrier) -> Option<Arrival> {
-        let remaining = barrier.members.saturating_sub(self.departed.into());
-        (remaining < barrier.parties).then_some(Arrival::Deserted { remaining })
+    fn is_deserted(self, barrier: &Barrier) -> bool {
+        barrier.members.saturating_sub(self.departed.into()) < barrier.parties
     }
 
     fn after_arrival(self, barrier: &Barrier) -> Self {
-        if self.deserted(barrier).is_some() {
+        if self.is_deserted(barrier) {
             self
         } else if u32::from(self.arrived) + 1 >= barrier.parties {
             Self { generation: self.generation.wrapping_add(1), arrived: 0, ..self }
@@ -60,8 +57,8 @@ impl Tally {
 impl BarrierState {
     pub fn arrive(&self, barrier: &Barrier) -> Result<Arrival, Aborted> {
         let before = self.update(|tally| tally.after_arrival(barrier));
-        if let Some(deserted) = before.deserted(barrier) {
-            return Ok(deserted);
+        if before.is_deserted(barrier) {
+            return Ok(Arrival::Deserted);
         }
         if before.after_arrival(barrier).generation != before.generation {
             self.announce(barrier);
@@ -73,8 +70,8 @@ impl BarrierState {
             if tally.generation != before.generation {
                 return Ok(Arrival::Passed);
             }
-            if let Some(deserted) = tally.deserted(barrier) {
-                return Ok(deserted);
+            if tally.is_deserted(barrier) {
+                return Ok(Arrival::Deserted);
             }
             if !barrier.spin {
                 self.changes.wait_until(|changes| changes != seen)?;
@@ -88,7 +85,7 @@ impl BarrierState {
     pub fn leave(&self, barrier: &Barrier) {
         let leave = |tally: Tally| Tally { departed: tally.departed + 1, ..tally };
         let tally = leave(self.update(leave));
-        if tally.arrived > 0 && tally.deserted(barrier).is_some() {
+        if tally.arrived > 0 && tally.is_deserted(barrier) {
             self.announce(barrier);
         }
     }

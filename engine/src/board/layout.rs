@@ -107,6 +107,7 @@ impl Layout {
     pub fn process<'a>(&self, memory: &'a MmapRaw, process: u32) -> ProcessArea<'a> {
         let area = self.area_start(process);
         ProcessArea {
+            index: process,
             status: &self.status.view(memory, area)[0],
             threads: self.threads.view(memory, area),
             counters: self.counters.view(memory, area),

@@ -92,6 +92,10 @@ impl Board {
         &self.header().abort
     }
 
+    pub fn wait_for_abort(&self) -> Aborted {
+        self.abort_word().wait_until(|_| false).expect_err("nothing else ends the wait")
+    }
+
     /// Sleeps until a time on [`os::now`]'s clock, through any signals.
     pub fn sleep_until(&self, deadline: u64) -> Result<(), Aborted> {
         self.abort_word().wait_with_deadline(Some(deadline), |_| os::now() >= deadline)

@@ -3,12 +3,13 @@
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 
-use super::{BarrierState, HistogramShard, ThreadSlot, ThreadState, Word};
+use super::{BarrierState, Failure, FailureKind, HistogramShard, ThreadSlot, ThreadState, Word};
 use crate::os::Signal;
 use crate::outcome::Phase;
 
 #[derive(Clone, Copy)]
 pub struct ProcessArea<'a> {
+    pub index: u32,
     pub(super) status: &'a ProcessStatus,
     /// By slot. [`Board::role`](super::Board::role) says whose each is.
     pub threads: &'a [ThreadSlot],
@@ -90,10 +91,30 @@ impl<'a> ProcessArea<'a> {
 
     /// Keeps the first crash. A signal handler may call it.
     pub fn note_crash(&self, signal: Signal, os_id: u32) {
-        // From the back, since a callback or an exit handler may be running on top of a scenario thread.
-        let is_crashing = |slot: &ThreadSlot| slot.state() == ThreadState::Running && slot.os_id() == os_id;
-        let thread = self.threads.iter().rposition(is_crashing).map_or(0, |slot| slot as u64 + 1);
+        let thread = self.slot_of(os_id).map_or(0, |slot| u64::from(slot) + 1);
         let _ = self.status.crash.compare_exchange(0, (signal.0 as u64) << 32 | thread, SeqCst, SeqCst);
+    }
+
+    /// The slot that an OS thread is running in.
+    pub fn slot_of(&self, os_id: u32) -> Option<u32> {
+        // From the back, since a callback or an exit handler may be running on top of a scenario thread.
+        let is_its = |slot: &ThreadSlot| slot.state() == ThreadState::Running && slot.os_id() == os_id;
+        self.threads.iter().rposition(is_its).map(|slot| slot as u32)
+    }
+
+    /// A failure at the step where the thread in a slot is now.
+    pub fn failure_of(&self, thread: u32, kind: FailureKind, message: String) -> Failure {
+        let slot = &self.threads[thread as usize];
+        Failure {
+            kind,
+            site: slot.position().map(|position| position.site),
+            process: self.index,
+            phase: self.phase(),
+            thread,
+            pass: slot.pass(),
+            status: None,
+            message,
+        }
     }
 
     /// The shard that the thread in a slot writes.

@@ -71,6 +71,7 @@ pub enum Statistic {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[repr(u8)]
 pub enum Expr {
     Constant(u64),
     Slot(Slot),

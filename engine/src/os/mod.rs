@@ -6,10 +6,15 @@ mod signal;
 
 pub use linux::children;
 pub use linux::clock::now;
+pub use linux::crash::observe_crashes;
 pub use linux::futex::{wait_on_word, wake_word};
 pub use linux::host::host_name;
 pub use linux::loader::library_containing;
 pub use linux::private_folder::create_private_folder;
 pub use linux::shared_file::shared_file;
 pub use linux::stop_signals::on_stop_signals;
+pub use linux::this_process::{
+    at_exit, descriptor_count, exit_without_handlers, resident_bytes, thread_count, write_to_stdout,
+};
+pub use linux::thread::{THREAD_LIMITS, Thread, thread_id};
 pub use signal::Signal;

@@ -21,6 +21,7 @@ pub struct Call {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[repr(u8)]
 pub enum Argument {
     Constant(u64),
     /// A constant, and what C source would call it.
@@ -68,6 +69,7 @@ pub struct EntryPoint {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[repr(u8)]
 pub enum Expectation {
     Success,
     OneOf(Vec<Status>),

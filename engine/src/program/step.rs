@@ -15,6 +15,7 @@ pub struct Step {
 
 /// Keys such as `when` and `measure` are steps around the op's own, so a step without them pays nothing.
 #[derive(Debug, Serialize, Deserialize)]
+#[repr(u8)]
 pub enum Action {
     Call(Call),
     Set(Place, Expr),

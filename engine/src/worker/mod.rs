@@ -1,5 +1,85 @@
 //! The process that runs one case: its threads and the interpreter.
+//!
+//! It starts no thread but the scenario's, makes no runtime call that a step did not ask for, and holds no lock
+//! across one. It reports only through the board, and leaves the verdict to the supervisor.
 
+mod call;
+mod data;
+mod deferred;
+mod foreign;
+mod groups;
+mod host_memory;
+mod images;
+mod interpret;
 mod job;
+mod process;
+mod survey;
+mod thread;
+mod waits;
+
+use std::ffi::OsString;
+use std::time::{Duration, Instant};
 
 pub use job::{Handover, Job};
+pub use process::Process;
+
+use crate::board::{Aborted, Board, FailureKind, Slots, ThreadState};
+use crate::outcome::Phase;
+use crate::{backend, os};
+
+/// The worker that the supervisor starts.
+const FIRST_PROCESS: u32 = 0;
+/// The exit code after an abort. The board has the reason.
+const ABORTED: i32 = 1;
+/// How long an aborted worker waits for its threads to come back from the runtime.
+const GRACE: Duration = Duration::from_millis(250);
+
+/// Runs the job that the arguments from [`Job::hand_over`] name.
+pub fn main(arguments: &[OsString]) -> ! {
+    let (job, board) = Job::receive(arguments).unwrap_or_else(|error| {
+        eprintln!("the worker cannot open its job: {error}");
+        std::process::exit(ABORTED)
+    });
+    // Runtime threads, detached threads and exit handlers use both until the process is gone.
+    let (job, board): (&Job, &Board) = (Box::leak(Box::new(job)), Box::leak(Box::new(board)));
+    let area = board.process(FIRST_PROCESS);
+    area.set_pid(std::process::id());
+    os::observe_crashes(move |signal| area.note_crash(signal, os::thread_id()));
+    // A hook also sees the panics of `cpu`'s threads, and those that cannot unwind.
+    std::panic::set_hook(Box::new(|panic| {
+        report_error(board, format!("the engine {panic}").replace('\n', " "))
+    }));
+
+    let table = backend::open(&job.runtime, &job.program.functions).unwrap_or_else(|reason| {
+        report_error(board, reason);
+        std::process::exit(ABORTED)
+    });
+    match Process::new(job, board, table).run() {
+        Ok(()) => {
+            area.threads[Slots::MAIN as usize].leave_steps();
+            area.set_phase(Phase::Exit);
+            std::process::exit(0)
+        }
+        Err(Aborted) => leave_after_abort(board),
+    }
+}
+
+/// Records an `error` of the calling thread, which need not be one of the scenario's.
+fn report_error(board: &Board, message: String) {
+    let area = board.process(FIRST_PROCESS);
+    let thread = area.slot_of(os::thread_id()).unwrap_or(Slots::MAIN);
+    board.fail(area.failure_of(thread, FailureKind::Error, message));
+}
+
+/// Exit handlers let a profiler write its results, but would pull the runtime from under a thread still inside it.
+fn leave_after_abort(board: &Board) -> ! {
+    let others = &board.process(FIRST_PROCESS).threads[Slots::MAIN as usize + 1..];
+    let started = Instant::now();
+    while others.iter().any(|thread| thread.state() == ThreadState::Running) {
+        if started.elapsed() > GRACE {
+            os::exit_without_handlers(ABORTED);
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    std::process::exit(ABORTED)
+}

@@ -2,9 +2,12 @@
 
 pub mod children;
 pub mod clock;
+pub mod crash;
 pub mod futex;
 pub mod host;
 pub mod loader;
 pub mod private_folder;
 pub mod shared_file;
 pub mod stop_signals;
+pub mod this_process;
+pub mod thread;

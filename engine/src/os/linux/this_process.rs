@@ -1,0 +1,62 @@
+//! The calling process: its resources, its output and its exit.
+
+use std::ffi::{c_int, c_void};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::mem::ManuallyDrop;
+use std::os::fd::FromRawFd;
+
+pub fn resident_bytes() -> io::Result<u64> {
+    let status = fs::read("/proc/self/status")?;
+    let kibibytes = String::from_utf8_lossy(&status)
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse::<u64>().ok());
+    Ok(kibibytes.ok_or_else(|| io::Error::other("/proc/self/status has no VmRSS"))? * 1024)
+}
+
+pub fn descriptor_count() -> io::Result<u64> {
+    // The listing has one of its own.
+    Ok(fs::read_dir("/proc/self/fd")?.count() as u64 - 1)
+}
+
+/// Leaves out those that are exiting, since a thread is still listed for a moment after it has been joined.
+pub fn thread_count() -> io::Result<u64> {
+    const FLAGS_AFTER_NAME: usize = 6;
+    let is_live = |task: fs::DirEntry| {
+        let stat = fs::read(task.path().join("stat")).ok()?;
+        let stat = String::from_utf8_lossy(&stat);
+        let flags: u32 = stat.rsplit_once(')')?.1.split_whitespace().nth(FLAGS_AFTER_NAME)?.parse().ok()?;
+        (flags & libc::PF_EXITING as u32 == 0).then_some(())
+    };
+    Ok(fs::read_dir("/proc/self/task")?.flatten().filter_map(is_live).count() as u64)
+}
+
+/// Writes with no buffer and no lock, so threads' lines stay whole and a stopped thread holds up no other.
+pub fn write_to_stdout(bytes: &[u8]) -> io::Result<()> {
+    // SAFETY: the descriptor is only borrowed, since the file is never dropped.
+    ManuallyDrop::new(unsafe { File::from_raw_fd(libc::STDOUT_FILENO) }).write_all(bytes)
+}
+
+/// Registers a C exit handler, in order with those of the libraries. It must not unwind.
+pub fn at_exit<F: FnOnce() + Send + 'static>(handler: F) -> io::Result<()> {
+    unsafe extern "C" {
+        fn __cxa_atexit(run: extern "C" fn(*mut c_void), data: *mut c_void, library: *mut c_void) -> c_int;
+    }
+
+    extern "C" fn run<F: FnOnce()>(data: *mut c_void) {
+        // SAFETY: `at_exit` made this box, and the C library runs each handler once.
+        let handler = unsafe { Box::from_raw(data.cast::<F>()) };
+        handler();
+    }
+
+    // SAFETY: `run::<F>` takes this type of box, and a null library means the whole process.
+    match unsafe { __cxa_atexit(run::<F>, Box::into_raw(Box::new(handler)).cast(), std::ptr::null_mut()) } {
+        0 => Ok(()),
+        _ => Err(io::ErrorKind::OutOfMemory.into()),
+    }
+}
+
+pub fn exit_without_handlers(code: i32) -> ! {
+    // SAFETY: it only ends the process.
+    unsafe { libc::_exit(code) }
+}

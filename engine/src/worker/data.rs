@@ -1,0 +1,189 @@
+//! Filling, checking, reading and hashing host-visible buffers.
+
+use super::host_memory::HostMemory;
+use super::thread::{Outcome, Thread};
+use crate::expr::{CHUNK, Expr, Scalar, Type};
+use crate::program::{Check, Region};
+
+const CHUNK_BYTES: usize = CHUNK * size_of::<u64>();
+
+/// Consecutive elements, as a buffer would hold them.
+struct Chunk<'a> {
+    /// In bytes from the region's start.
+    offset: u64,
+    bytes: &'a [u8],
+    has_nan: bool,
+}
+
+impl Thread<'_> {
+    #[inline(never)]
+    pub fn fill(&self, region: &Region, value: &Expr) -> Outcome {
+        let memory = self.locate(region)?;
+        self.generate(value, region.scalar, memory.bytes, |chunk| memory.write(chunk.offset, chunk.bytes))
+    }
+
+    #[inline(never)]
+    pub fn check(&self, check: &Check) -> Outcome {
+        let Check { region, equals, tolerance } = check;
+        let (memory, scalar, width) = (self.locate(region)?, region.scalar, region.scalar.bytes());
+        let tolerance =
+            f64::from_bits(tolerance.as_ref().map_or(Ok(0), |tolerance| self.evaluate(tolerance))?);
+        if !(0.0..f64::INFINITY).contains(&tolerance) {
+            return Err(self.fail(format!("a tolerance of {tolerance} is not a finite number from 0 up")));
+        }
+        let (mut wrong, mut first_wrong) = (0u64, None);
+        let mut actual = [0; CHUNK_BYTES];
+        self.generate(equals, scalar, memory.bytes, |expected| {
+            let actual = &mut actual[..expected.bytes.len()];
+            memory.read(expected.offset, actual);
+            if actual == expected.bytes && !expected.has_nan {
+                return;
+            }
+            let pairs = actual.chunks(width).zip(expected.bytes.chunks(width));
+            for (element, (actual, expected)) in (expected.offset / width as u64..).zip(pairs) {
+                let (actual, expected) = (unpack(scalar, actual), unpack(scalar, expected));
+                if !is_close(scalar, actual, expected, tolerance) {
+                    wrong += 1;
+                    first_wrong.get_or_insert((element, actual, expected));
+                }
+            }
+        })?;
+        let Some((element, actual, expected)) = first_wrong else { return Ok(()) };
+        let margin =
+            if tolerance > 0.0 { format!(" within a relative {tolerance:?}") } else { String::new() };
+        Err(self.fail(format!(
+            "element {element} of `{}` is {}, expected {}{margin} ({wrong} of {} differ)",
+            region.name,
+            show(scalar, actual),
+            show(scalar, expected),
+            memory.bytes / width as u64,
+        )))
+    }
+
+    #[inline(never)]
+    pub fn read(&self, region: &Region) -> Outcome<u64> {
+        let bytes = &mut [0; size_of::<u64>()][..region.scalar.bytes()];
+        self.locate(region)?.read(0, bytes);
+        Ok(unpack(region.scalar, bytes))
+    }
+
+    /// 64-bit FNV-1a.
+    #[inline(never)]
+    pub fn hash(&self, region: &Region) -> Outcome<u64> {
+        const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+        const PRIME: u64 = 0x100_0000_01b3;
+        let memory = self.locate(region)?;
+        let (mut hash, mut bytes) = (OFFSET_BASIS, [0; CHUNK_BYTES]);
+        for offset in (0..memory.bytes).step_by(CHUNK_BYTES) {
+            self.unless_aborted()?;
+            let bytes = &mut bytes[..CHUNK_BYTES.min((memory.bytes - offset) as usize)];
+            memory.read(offset, bytes);
+            hash = bytes.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME));
+        }
+        Ok(hash)
+    }
+
+    /// Finds a region's bytes, of which there is at least one element's worth.
+    fn locate(&self, region: &Region) -> Outcome<HostMemory> {
+        let Region { name, scalar, .. } = region;
+        if self.evaluate(&region.live)? == 0 {
+            return Err(self.fail(format!("`{name}` is not allocated, or has been freed")));
+        }
+        let (size, offset) = (self.evaluate_signed(&region.size)?, self.evaluate_signed(&region.offset)?);
+        if !(0..=size).contains(&offset) {
+            return Err(self.fail(format!("`{name}` has {size} bytes, so offset {offset} is outside it")));
+        }
+        let room = (size - offset) / scalar.bytes() as i64;
+        let count = region.count.as_ref().map_or(Ok(room), |count| self.evaluate_signed(count))?;
+        if !(1..=room).contains(&count) {
+            let scalar = scalar.name();
+            return Err(self.fail(match region.count {
+                Some(_) if count < 1 => format!("a count of {count} covers no element of `{name}`"),
+                Some(_) => format!("`{name}` has room for {room} elements of {scalar}, not {count}"),
+                None => format!("`{name}` has no room for an element of {scalar}"),
+            }));
+        }
+        let address = self.evaluate(&region.address)? + offset as u64;
+        Ok(HostMemory { address, bytes: count as u64 * scalar.bytes() as u64 })
+    }
+
+    /// Gives `visit` the first `total` bytes of the elements that `value` describes.
+    fn generate(&self, value: &Expr, scalar: Scalar, total: u64, mut visit: impl FnMut(Chunk)) -> Outcome {
+        let (width, varies) = (scalar.bytes(), value.depends_on_element());
+        let (mut words, mut bytes, mut has_nan) = ([0; CHUNK], [0; CHUNK_BYTES], false);
+        for offset in (0..total).step_by(CHUNK * width) {
+            self.unless_aborted()?;
+            let bytes = &mut bytes[..(CHUNK * width).min((total - offset) as usize)];
+            if varies || offset == 0 {
+                let words = &mut words[..bytes.len() / width];
+                value.encode_chunk(self, scalar, offset / width as u64, words).map_err(
+                    |(element, fault)| {
+                        if varies {
+                            self.fail(format!("at element {element}, {fault}"))
+                        } else {
+                            self.fault(fault)
+                        }
+                    },
+                )?;
+                pack(words, bytes);
+                has_nan = any_nan(scalar, words);
+            }
+            visit(Chunk { offset, bytes, has_nan });
+        }
+        Ok(())
+    }
+}
+
+/// Keeps the low bytes of each word.
+fn pack(words: &[u64], bytes: &mut [u8]) {
+    fn narrow<const WIDTH: usize>(words: &[u64], bytes: &mut [u8]) {
+        for (element, word) in bytes.as_chunks_mut::<WIDTH>().0.iter_mut().zip(words) {
+            element.copy_from_slice(&word.to_le_bytes()[..WIDTH]);
+        }
+    }
+
+    match bytes.len() / words.len() {
+        1 => narrow::<1>(words, bytes),
+        2 => narrow::<2>(words, bytes),
+        4 => narrow::<4>(words, bytes),
+        _ => narrow::<8>(words, bytes),
+    }
+}
+
+/// One element's value.
+fn unpack(scalar: Scalar, bytes: &[u8]) -> u64 {
+    scalar.decode(bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)))
+}
+
+/// It does not stop at the first, which lets the compiler test several at once.
+fn any_nan(scalar: Scalar, encoded: &[u64]) -> bool {
+    match scalar {
+        Scalar::F32 => {
+            encoded.iter().fold(false, |found, &bits| found | f32::from_bits(bits as u32).is_nan())
+        }
+        Scalar::F64 => encoded.iter().fold(false, |found, &bits| found | f64::from_bits(bits).is_nan()),
+        _ => false,
+    }
+}
+
+fn is_close(scalar: Scalar, actual: u64, expected: u64, tolerance: f64) -> bool {
+    if scalar.value_type() == Type::Float {
+        let (actual, expected) = (f64::from_bits(actual), f64::from_bits(expected));
+        let both_finite = actual.is_finite() && expected.is_finite();
+        return actual == expected || both_finite && (actual - expected).abs() <= tolerance * expected.abs();
+    }
+    let (actual, expected) = (integer(scalar, actual), integer(scalar, expected));
+    actual.abs_diff(expected) as f64 <= tolerance * expected.unsigned_abs() as f64
+}
+
+fn integer(scalar: Scalar, value: u64) -> i128 {
+    if scalar == Scalar::U64 { value.into() } else { (value as i64).into() }
+}
+
+fn show(scalar: Scalar, value: u64) -> String {
+    match scalar {
+        Scalar::F32 => format!("{:?}", f64::from_bits(value) as f32),
+        Scalar::F64 => format!("{:?}", f64::from_bits(value)),
+        _ => integer(scalar, value).to_string(),
+    }
+}

@@ -1,0 +1,182 @@
+//! The walk over a thread's steps, and the steps that steer it.
+//!
+//! A step allocates nothing, hashes nothing, takes no lock and reads no clock unless it asks to.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::thread::{Outcome, Thread};
+use crate::board::FailureKind;
+use crate::expr::{Expr, FOREVER, Fault, Template, format_duration};
+use crate::os;
+use crate::program::{Action, ProcessFact, Repeat, Step};
+
+impl Thread<'_> {
+    /// The commonest steps are kept apart from the rest, so that this loop stays small.
+    pub fn run(&self, steps: &'static [Step]) -> Outcome {
+        for step in steps {
+            self.enter(step.site)?;
+            match &step.action {
+                Action::Call(call) => self.call(call)?,
+                Action::If { condition, steps } => {
+                    if self.evaluate(condition)? != 0 {
+                        self.run(steps)?;
+                    }
+                }
+                _ => self.take(step)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn enter(&self, site: u32) -> Outcome {
+        self.unless_aborted()?;
+        self.slot.enter(site);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn take(&self, step: &'static Step) -> Outcome {
+        let process = self.process;
+        match &step.action {
+            Action::Call(_) | Action::If { .. } => unreachable!("`run` takes these itself"),
+            Action::Set(place, value) => self.store(place, self.evaluate(value)?)?,
+            Action::Repeat(repeat) => self.repeat(step.site, repeat)?,
+            Action::Timed { within, histogram, steps } => {
+                self.time(step.site, within.as_ref(), *histogram, steps)?
+            }
+            Action::AtExit(steps) => self.register_exit_handler(steps)?,
+
+            Action::Start(groups) => self.start(groups)?,
+            Action::Ready => self.announce_ready(),
+            Action::Join { group, required } => self.join(*group, *required)?,
+            Action::Barrier(barrier) => self.arrive(*barrier)?,
+            Action::Leave(barrier) => self.leave(*barrier),
+            Action::Raise(latch) => process.area.latches[*latch as usize].raise(),
+            Action::WaitForLatch(latch) => {
+                process.area.latches[*latch as usize].wait_until(|raised| raised != 0)?
+            }
+            Action::WaitUntil(condition) => self.poll(condition)?,
+            Action::Sleep(duration) => self.sleep(duration)?,
+            Action::Increment { counter, by } => {
+                let total = process.area.counters[*counter as usize].add(self.evaluate_signed(by)?);
+                total.ok_or_else(|| self.fault(Fault::Overflow))?;
+            }
+            Action::BeginMetrics => {
+                let now = os::now();
+                process.clock.first_ready.set_once(now);
+                process.clock.begin.set_once(now);
+            }
+            Action::EndMetrics => process.clock.end.extend(os::now()),
+
+            Action::Release(gate) => self.release(*gate)?,
+            Action::WaitAtGate { gate, ticket } => self.wait_at_gate(*gate, ticket)?,
+
+            Action::Fill { region, value } => self.fill(region, value)?,
+            Action::Check(check) => self.check(check)?,
+            Action::Read { region, into } => self.store(into, self.read(region)?)?,
+            Action::Hash { region, into } => self.store(into, self.hash(region)?)?,
+            Action::ProcessInfo { fact, into } => self.store(into, self.process_fact(*fact)?)?,
+
+            Action::Assert(assertion) => {
+                if let Some(violation) = assertion.violation(self, &process.program.texts) {
+                    return Err(self.fail(violation));
+                }
+            }
+            Action::Print(line) => self.print(line)?,
+            Action::Skip(reason) => self.stop_with(FailureKind::Skip, reason)?,
+            Action::Fail(reason) => self.stop_with(FailureKind::Fail, reason)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn repeat(&self, site: u32, repeat: &'static Repeat) -> Outcome {
+        let times = repeat.times.as_ref().map_or(Ok(i64::MAX), |times| self.evaluate_signed(times))?;
+        if times < 0 {
+            return Err(self.fail(format!("cannot repeat {times} times")));
+        }
+        let deadline = repeat.duration.as_ref().map_or(Ok(None), |duration| self.deadline_after(duration))?;
+        let (index, outer_pass) = (self.word(repeat.index), self.slot.pass());
+        for pass in 0..times as u64 {
+            index.store(pass, Relaxed);
+            self.slot.set_pass(Some(pass));
+            self.run(&repeat.steps)?;
+            self.enter(site)?;
+            if let Some(until) = &repeat.until
+                && self.evaluate(until)? != 0
+            {
+                break;
+            }
+            if deadline.is_some_and(|deadline| os::now() >= deadline) {
+                break;
+            }
+        }
+        self.slot.set_pass(outer_pass);
+        Ok(())
+    }
+
+    /// None for `forever`.
+    pub fn deadline_after(&self, duration: &Expr) -> Outcome<Option<u64>> {
+        match self.evaluate_signed(duration)? {
+            FOREVER => Ok(None),
+            negative @ ..0 => {
+                Err(self.fail(format!("the duration {} is negative", format_duration(negative))))
+            }
+            nanoseconds => Ok(Some(os::now() + nanoseconds as u64)),
+        }
+    }
+
+    #[inline(never)]
+    fn time(
+        &self,
+        site: u32,
+        within: Option<&Expr>,
+        histogram: Option<u32>,
+        steps: &'static [Step],
+    ) -> Outcome {
+        let process = self.process;
+        let limit = within.map_or(Ok(FOREVER), |limit| self.evaluate_signed(limit))?;
+        let start = os::now();
+        self.run(steps)?;
+        let taken = os::now() - start;
+        let is_warm = |begin: u64| start >= begin.saturating_add(process.warmup);
+        if let Some(histogram) = histogram
+            && (process.warmup == 0 || process.clock.begin.get().is_some_and(is_warm))
+        {
+            process.area.histogram_shard(histogram, self.slot_number).record(taken);
+        }
+        if taken as i64 > limit {
+            self.enter(site)?;
+            let [taken, limit] = [taken as i64, limit].map(format_duration);
+            return Err(self.fail(format!("the step took {taken}, expected within {limit}")));
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn print(&self, template: &Template) -> Outcome {
+        let mut line = self.line.borrow_mut();
+        self.render(template, &mut line)?;
+        line.push('\n');
+        os::write_to_stdout(line.as_bytes())
+            .map_err(|error| self.stop(FailureKind::Error, format!("cannot print: {error}")))
+    }
+
+    #[cold]
+    fn stop_with(&self, kind: FailureKind, reason: &Template) -> Outcome {
+        let mut message = String::new();
+        self.render(reason, &mut message)?;
+        Err(self.stop(kind, message))
+    }
+
+    #[inline(never)]
+    fn process_fact(&self, fact: ProcessFact) -> Outcome<u64> {
+        match fact {
+            ProcessFact::ResidentMemory => os::resident_bytes(),
+            ProcessFact::Descriptors => os::descriptor_count(),
+            ProcessFact::Threads => os::thread_count(),
+        }
+        .map_err(|error| self.stop(FailureKind::Error, format!("cannot inspect the process: {error}")))
+    }
+}

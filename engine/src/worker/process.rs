@@ -1,0 +1,71 @@
+//! What the threads of a worker share.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::groups::GroupThreads;
+use super::host_memory::raise_mapped_word;
+use super::images::LoadedImage;
+use super::survey::Survey;
+use super::thread::{Frame, Thread};
+use super::{FIRST_PROCESS, Job};
+use crate::api::Table;
+use crate::board::{Aborted, Board, MetricClock, ProcessArea, Slots};
+use crate::os;
+use crate::outcome::Phase;
+use crate::program::{Gate, Program};
+
+pub struct Process {
+    pub(super) program: &'static Program,
+    pub(super) table: Table,
+    pub(super) board: &'static Board,
+    pub(super) area: ProcessArea<'static>,
+    pub(super) clock: &'static MetricClock,
+    /// In nanoseconds.
+    pub(super) warmup: u64,
+    pub(super) images: Vec<LoadedImage>,
+    pub(super) groups: Vec<GroupThreads>,
+    pub(super) main_frame: Frame,
+}
+
+impl Process {
+    /// Reads the job's images. It makes no runtime call, and is never freed.
+    pub fn new(job: &'static Job, board: &'static Board, table: Table) -> &'static Self {
+        let program = &job.program;
+        let survey = Survey::of(program);
+        let images = job.images.iter().zip(survey.images);
+        Box::leak(Box::new(Self {
+            program,
+            table,
+            board,
+            area: board.process(FIRST_PROCESS),
+            clock: board.clock(),
+            warmup: program.warmup.as_nanos().try_into().unwrap_or(u64::MAX),
+            images: images.map(|(built, needs)| LoadedImage::load(program.backend, built, needs)).collect(),
+            groups: survey.starts.iter().map(|&starts| GroupThreads::new(starts > 1)).collect(),
+            main_frame: Frame::zeroed(program.main.frame_size),
+        }))
+    }
+
+    /// Runs the main thread's steps on the calling thread. It does not exit, so a benchmark can call it.
+    pub fn run(&'static self) -> Result<(), Aborted> {
+        let slot = &self.area.threads[Slots::MAIN as usize];
+        slot.claim(os::thread_id());
+        self.area.set_phase(Phase::Steps);
+        Thread::new(self, Slots::MAIN, slot, 0, [self.main_frame.words(); 2])
+            .run_to_end(&self.program.main.steps)
+    }
+
+    /// Lets the gate's kernels see that it has had this many releases.
+    pub(super) fn publish_releases(&self, gate: &Gate, releases: u32) {
+        // Not a callback's copy of the frame: the memory may have been freed since.
+        match self.main_frame.words()[gate.mapped_releases.index as usize].load(Relaxed) {
+            0 => {}
+            address => raise_mapped_word(address, releases),
+        }
+    }
+
+    /// Ends every hold for good, even one that is being queued now. The abort has ended those on the board.
+    pub(super) fn open_gates(&self) {
+        self.program.gates.iter().for_each(|gate| self.publish_releases(gate, u32::MAX));
+    }
+}

@@ -1,0 +1,66 @@
+//! Sleeps, polls, barriers and gates. An abort ends each of these waits.
+
+use super::thread::{Outcome, Thread};
+use crate::board::{Arrival, Word};
+use crate::expr::Expr;
+use crate::os;
+
+impl Thread<'_> {
+    pub fn sleep(&self, duration: &Expr) -> Outcome {
+        let board = self.process.board;
+        match self.deadline_after(duration)? {
+            Some(deadline) => board.sleep_until(deadline),
+            None => Err(board.wait_for_abort()),
+        }
+    }
+
+    /// The pauses double, so a short wait ends promptly and a long one leaves the core to others.
+    pub fn poll(&self, condition: &Expr) -> Outcome {
+        const SHORTEST_PAUSE_NANOSECONDS: u64 = 1_000;
+        const LONGEST_PAUSE_NANOSECONDS: u64 = 1_000_000;
+        let mut pause = SHORTEST_PAUSE_NANOSECONDS;
+        while self.evaluate(condition)? == 0 {
+            self.process.board.sleep_until(os::now() + pause)?;
+            pause = (2 * pause).min(LONGEST_PAUSE_NANOSECONDS);
+        }
+        Ok(())
+    }
+
+    pub fn arrive(&self, barrier: u32) -> Outcome {
+        let declared = &self.process.program.barriers[barrier as usize];
+        match self.process.area.barriers[barrier as usize].arrive(declared)? {
+            Arrival::Passed => Ok(()),
+            Arrival::Deserted => Err(self.fail(format!(
+                "barrier `{}` can never open: it needs {} threads, and too few of the {} that use it are left",
+                declared.name, declared.parties, declared.members
+            ))),
+        }
+    }
+
+    pub fn leave(&self, barrier: u32) {
+        let process = self.process;
+        process.area.barriers[barrier as usize].leave(&process.program.barriers[barrier as usize]);
+        if let Some(group) = self.group() {
+            process.groups[group as usize].note_departure(barrier);
+        }
+    }
+
+    pub fn release(&self, gate: u32) -> Outcome {
+        let declared = &self.process.program.gates[gate as usize];
+        let word = &self.process.area.gates[gate as usize];
+        let releases = word.update(|releases| releases + 1);
+        self.process.publish_releases(declared, releases);
+        word.wake();
+        if releases == Word::MAX {
+            return Err(
+                self.fail(format!("gate `{}` reached its limit of {releases} releases", declared.name))
+            );
+        }
+        Ok(())
+    }
+
+    pub fn wait_at_gate(&self, gate: u32, ticket: &Expr) -> Outcome {
+        let ticket = self.evaluate(ticket)?;
+        self.process.area.gates[gate as usize].wait_until(|releases| u64::from(releases) >= ticket)
+    }
+}
