@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use super::request::{REPLY_FILE, REQUEST_FILE, Request};
 use crate::backend::{self, Compiled, Toolchain, Unit, compiler_log};
-use crate::os::children::kill_group;
+use crate::os::children::Reach;
 use crate::program::BuildError;
 
 /// Its one argument is the folder that holds the request.
@@ -19,7 +19,7 @@ pub fn main(arguments: &[OsString]) -> ExitCode {
     };
     match answered {
         // Skips the libraries' exit handlers, which are slow and may hang.
-        Ok(()) => kill_group(std::process::id()),
+        Ok(()) => Reach::Group(std::process::id()).kill(),
         Err(error) => eprintln!("{error}"),
     }
     ExitCode::FAILURE
@@ -43,7 +43,7 @@ fn end_with_runner(folder: PathBuf) -> std::io::Result<()> {
     let watch = move || {
         let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
         let _ = fs::remove_dir_all(folder);
-        kill_group(std::process::id());
+        Reach::Group(std::process::id()).kill();
     };
     std::thread::Builder::new().spawn(watch).map(drop)
 }

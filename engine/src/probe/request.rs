@@ -83,8 +83,8 @@ fn run(request: &Request, folder: &Path, limit: Duration) -> io::Result<Option<T
     let (sender, ended) = mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(children::wait_for_termination(process_id)))?;
     let ending = ended.recv_timeout(limit).ok();
-    children::kill_group(process_id);
-    children::reap_group(process_id);
+    children::Reach::Group(process_id).kill();
+    children::Reach::Group(process_id).reap();
     ending.transpose()
 }
 
