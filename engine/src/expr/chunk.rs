@@ -49,7 +49,7 @@ impl Expr {
         values: &mut [u64],
     ) -> Result<(), (u64, Fault)> {
         let together = self.evaluate_together(environment, first, values);
-        if together.and_then(|()| apply_unary(Unary::Encode(scalar), values)).is_ok() {
+        if together.and_then(|()| apply_unary(Unary::Encode(scalar), values)).is_some() {
             return Ok(());
         }
         // The fault may be in a branch that its element does not take, or not be the first.
@@ -61,15 +61,16 @@ impl Expr {
     }
 
     /// Evaluates every operand for every element, even those that `if`, `and` and `or` would pass over.
+    /// Gives nothing after any fault.
     fn evaluate_together(
         &self,
         environment: &impl Environment,
         first: u64,
         values: &mut [u64],
-    ) -> Result<(), Fault> {
+    ) -> Option<()> {
         let count = values.len();
         match self {
-            _ if !self.depends_on_element() => values.fill(self.evaluate(environment)?),
+            _ if !self.depends_on_element() => values.fill(self.evaluate(environment).ok()?),
             Self::Input(_) => {
                 values.iter_mut().enumerate().for_each(|(at, value)| *value = first + at as u64)
             }
@@ -94,17 +95,28 @@ impl Expr {
             }
             Self::Constant(_) | Self::Slot(_) | Self::Element(_) => {
                 for (value, element) in values.iter_mut().zip(first..) {
-                    *value = self.evaluate(&AtElement(environment, element))?;
+                    *value = self.evaluate(&AtElement(environment, element)).ok()?;
                 }
             }
         }
-        Ok(())
+        Some(())
     }
 }
 
-fn apply_unary(operator: Unary, values: &mut [u64]) -> Result<(), Fault> {
-    fn each(values: &mut [u64], apply: impl Fn(u64) -> Result<u64, Fault>) -> Result<(), Fault> {
-        values.iter_mut().try_for_each(|value| apply(*value).map(|result| *value = result))
+/// Stores each result. It goes on past a fault, which lets the compiler work on several at once.
+#[inline(always)]
+fn store_all<'a>(results: impl Iterator<Item = (Result<u64, Fault>, &'a mut u64)>) -> Option<()> {
+    let mut faulted = false;
+    for (result, value) in results {
+        faulted |= result.is_err();
+        *value = result.unwrap_or(0);
+    }
+    (!faulted).then_some(())
+}
+
+fn apply_unary(operator: Unary, values: &mut [u64]) -> Option<()> {
+    fn each(values: &mut [u64], apply: impl Fn(u64) -> Result<u64, Fault>) -> Option<()> {
+        store_all(values.iter_mut().map(|value| (apply(*value), value)))
     }
 
     if let Unary::Encode(scalar) = operator {
@@ -115,14 +127,9 @@ fn apply_unary(operator: Unary, values: &mut [u64]) -> Result<(), Fault> {
     specialize!(operator: Unary in [ToFloat] => each(values, |word| operator().apply(word)))
 }
 
-fn apply_binary(operator: Operator, domain: Domain, left: &mut [u64], right: &[u64]) -> Result<(), Fault> {
-    fn each(
-        left: &mut [u64],
-        right: &[u64],
-        apply: impl Fn(u64, u64) -> Result<u64, Fault>,
-    ) -> Result<(), Fault> {
-        let mut pairs = left.iter_mut().zip(right);
-        pairs.try_for_each(|(left, right)| apply(*left, *right).map(|result| *left = result))
+fn apply_binary(operator: Operator, domain: Domain, left: &mut [u64], right: &[u64]) -> Option<()> {
+    fn each(left: &mut [u64], right: &[u64], apply: impl Fn(u64, u64) -> Result<u64, Fault>) -> Option<()> {
+        store_all(left.iter_mut().zip(right).map(|(left, right)| (apply(*left, *right), left)))
     }
 
     match domain {

@@ -21,7 +21,6 @@ pub struct Call {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-#[repr(u8)]
 pub enum Argument {
     Constant(u64),
     /// A constant, and what C source would call it.

@@ -6,13 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Process;
 use super::thread::{Outcome, Thread};
+use super::translate::Instructions;
 use crate::board::{FailureKind, ThreadSlot};
 use crate::os;
-use crate::program::Step;
 
 pub struct Deferred {
     process: &'static Process,
-    steps: &'static [Step],
+    steps: Instructions,
     /// The thread slots that it may run in.
     slots: Range<u32>,
     thread_index: u32,
@@ -38,11 +38,11 @@ impl Deferred {
 }
 
 impl Thread<'_> {
-    pub fn callback(&self, steps: &'static [Step]) -> Deferred {
+    pub fn callback(&self, steps: Instructions) -> Deferred {
         self.defer(steps, self.process.board.slots().callbacks())
     }
 
-    pub fn register_exit_handler(&self, steps: &'static [Step]) -> Outcome {
+    pub fn register_exit_handler(&self, steps: Instructions) -> Outcome {
         let slot = self.process.board.slots().exit_handler();
         let handler = self.defer(steps, slot..slot + 1);
         os::at_exit(|| handler.run()).map_err(|error| {
@@ -50,7 +50,7 @@ impl Thread<'_> {
         })
     }
 
-    fn defer(&self, steps: &'static [Step], slots: Range<u32>) -> Deferred {
+    fn defer(&self, steps: Instructions, slots: Range<u32>) -> Deferred {
         let copy =
             |frame: &[AtomicU64]| frame.iter().map(|word| AtomicU64::new(word.load(Relaxed))).collect();
         let [own, main] = self.frames;

@@ -4,11 +4,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Process;
 use super::thread::{Frame, Outcome, Thread};
+use super::translate::Instructions;
 use crate::board::{FailureKind, Role};
 use crate::os;
 
 /// The OS threads of one group.
 pub struct GroupThreads {
+    steps: Instructions,
     stage: Mutex<Stage>,
     /// Whether its threads count as members of their barriers again once they have been joined.
     may_restart: bool,
@@ -23,8 +25,8 @@ enum Stage {
 }
 
 impl GroupThreads {
-    pub fn new(may_restart: bool) -> Self {
-        Self { stage: Mutex::new(Stage::NeverStarted), may_restart, departures: Mutex::default() }
+    pub fn new(steps: Instructions, may_restart: bool) -> Self {
+        Self { steps, stage: Mutex::new(Stage::NeverStarted), may_restart, departures: Mutex::default() }
     }
 
     pub fn note_departure(&self, barrier: u32) {
@@ -126,7 +128,7 @@ fn run_member(process: &'static Process, group: u32, index: u32) {
     slot.claim(os::thread_id());
     let frame = Frame::zeroed(body.frame_size);
     let thread = Thread::new(process, slot_number, slot, index, [frame.words(), process.main_frame.words()]);
-    if thread.run_to_end(&body.steps).is_ok() {
+    if thread.run_to_end(process.groups[group as usize].steps).is_ok() {
         thread.announce_ready();
     }
     slot.end();

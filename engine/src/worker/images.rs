@@ -1,81 +1,79 @@
-//! Kernel code in the forms that calls take it, made ready before the first step.
+//! Kernel code in the forms that calls take it.
+//!
+//! Each form is made when it is first asked for and never freed, since a runtime may keep its address until exit.
 
-use std::ptr;
+use std::cell::OnceCell;
 
-use super::thread::Thread;
 use crate::api::Backend;
 use crate::backend;
-use crate::board::{Aborted, FailureKind};
-use crate::program::{Built, Code};
+use crate::board::FailureKind;
+use crate::program::{Built, Code, Image};
 
-/// The forms of an image that some call takes, besides its path and symbols.
-#[derive(Clone, Copy, Default)]
-pub struct ImageNeeds {
-    pub bytes: bool,
-    pub fat_binary: bool,
+/// Why an image's file cannot be read.
+#[derive(Clone)]
+pub struct Unreadable {
+    pub kind: FailureKind,
+    pub message: String,
 }
 
-/// Its methods give addresses, which last as long as it does.
-pub struct LoadedImage {
-    path: Vec<u8>,
-    symbols: Vec<Vec<u8>>,
-    /// A file that cannot be read fails only the step that wants it, which may never be reached.
-    contents: Result<Contents, String>,
+/// Its methods give addresses, and the same one each time.
+pub struct ImageForms<'a> {
+    image: &'a Image,
+    built: &'a Built,
+    path: OnceCell<u64>,
+    symbols: Vec<OnceCell<u64>>,
+    contents: OnceCell<Result<&'static [u8], Unreadable>>,
+    fat_binary: OnceCell<u64>,
 }
 
-/// Addresses, or zero for a form that no call takes.
-#[derive(Default)]
-struct Contents {
-    bytes: u64,
-    fat_binary: u64,
-}
-
-impl LoadedImage {
-    pub fn load(backend: Backend, built: &Built, needs: ImageNeeds) -> Self {
-        let with_nul = |text: &[u8]| [text, b"\0"].concat();
-        let read = || {
-            let file = std::fs::read(&built.path)
-                .map_err(|error| format!("cannot read {}: {error}", built.path.display()))?;
-            // A runtime may keep pointers into it until exit.
-            let bytes: &'static [u8] = &with_nul(&file).leak()[..file.len()];
-            let wrapper = needs.fat_binary.then(|| backend::fat_binary(backend, bytes));
-            Ok(Contents {
-                bytes: bytes.as_ptr() as u64,
-                fat_binary: wrapper.map_or(0, |wrapper| ptr::from_ref(wrapper) as u64),
-            })
-        };
+impl<'a> ImageForms<'a> {
+    pub fn new(image: &'a Image, built: &'a Built) -> Self {
+        let symbols = vec![OnceCell::new(); built.entries.len()];
         Self {
-            path: with_nul(built.path.as_os_str().as_encoded_bytes()),
-            symbols: built.entries.iter().map(|entry| with_nul(entry.symbol.as_bytes())).collect(),
-            contents: if needs.bytes || needs.fat_binary { read() } else { Ok(Contents::default()) },
+            image,
+            built,
+            path: OnceCell::new(),
+            symbols,
+            contents: OnceCell::new(),
+            fat_binary: OnceCell::new(),
         }
     }
 
     pub fn path(&self) -> u64 {
-        self.path.as_ptr() as u64
+        *self.path.get_or_init(|| before_nul(self.built.path.as_os_str().as_encoded_bytes()).as_ptr() as u64)
     }
 
     pub fn symbol(&self, entry: u32) -> u64 {
-        self.symbols[entry as usize].as_ptr() as u64
+        let symbol = &self.built.entries[entry as usize].symbol;
+        *self.symbols[entry as usize].get_or_init(|| before_nul(symbol.as_bytes()).as_ptr() as u64)
     }
 
-    pub fn bytes(&self) -> Result<u64, &String> {
-        self.contents.as_ref().map(|contents| contents.bytes)
+    pub fn bytes(&self) -> Result<u64, Unreadable> {
+        Ok(self.contents()?.as_ptr() as u64)
     }
 
-    pub fn fat_binary(&self) -> Result<u64, &String> {
-        self.contents.as_ref().map(|contents| contents.fat_binary)
+    pub fn fat_binary(&self, backend: Backend) -> Result<u64, Unreadable> {
+        let contents = self.contents()?;
+        Ok(*self.fat_binary.get_or_init(|| std::ptr::from_ref(backend::fat_binary(backend, contents)) as u64))
+    }
+
+    fn contents(&self) -> Result<&'static [u8], Unreadable> {
+        let path = &self.built.path;
+        let unreadable = |error| Unreadable {
+            // A file that the scenario named is its own fault, and one that the runner built is the machine's.
+            kind: match self.image.code {
+                Code::Binary(_) => FailureKind::Fail,
+                Code::Builtin(_) | Code::Source { .. } => FailureKind::Error,
+            },
+            message: format!("cannot read {}: {error}", path.display()),
+        };
+        self.contents
+            .get_or_init(|| std::fs::read(path).map(|file| before_nul(&file)).map_err(unreadable))
+            .clone()
     }
 }
 
-impl Thread<'_> {
-    /// A binary that the scenario named is its own fault, and a file that the runner built is the machine's.
-    #[cold]
-    pub fn lack_image(&self, image: u32, reason: &str) -> Aborted {
-        let kind = match self.process.program.images[image as usize].code {
-            Code::Binary(_) => FailureKind::Fail,
-            Code::Builtin(_) | Code::Source { .. } => FailureKind::Error,
-        };
-        self.stop(kind, reason.to_owned())
-    }
+/// A lasting copy, which a NUL follows in memory.
+fn before_nul(bytes: &[u8]) -> &'static [u8] {
+    &[bytes, b"\0"].concat().leak()[..bytes.len()]
 }

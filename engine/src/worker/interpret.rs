@@ -5,27 +5,29 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::thread::{Outcome, Thread};
+use super::translate::{Instruction, Instructions};
 use crate::board::FailureKind;
 use crate::expr::{Expr, FOREVER, Fault, Template, format_duration};
 use crate::os;
-use crate::program::{Action, ProcessFact, Repeat, Step};
+use crate::program::{Action, ProcessFact, Repeat};
 
 impl Thread<'_> {
-    /// The commonest steps are kept apart from the rest, so that this loop stays small.
-    pub fn run(&self, steps: &'static [Step]) -> Outcome {
+    /// Calls are kept apart from the other steps, so that this loop stays small.
+    #[inline(always)]
+    fn run_inline(&self, steps: Instructions) -> Outcome {
         for step in steps {
             self.enter(step.site)?;
-            match &step.action {
-                Action::Call(call) => self.call(call)?,
-                Action::If { condition, steps } => {
-                    if self.evaluate(condition)? != 0 {
-                        self.run(steps)?;
-                    }
-                }
-                _ => self.take(step)?,
+            match &step.call {
+                Some(call) => self.call(call, step.inner)?,
+                None => self.take(step)?,
             }
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    pub fn run(&self, steps: Instructions) -> Outcome {
+        self.run_inline(steps)
     }
 
     #[inline(always)]
@@ -36,16 +38,19 @@ impl Thread<'_> {
     }
 
     #[inline(never)]
-    fn take(&self, step: &'static Step) -> Outcome {
+    fn take(&self, &Instruction { site, action, inner, .. }: &Instruction) -> Outcome {
         let process = self.process;
-        match &step.action {
-            Action::Call(_) | Action::If { .. } => unreachable!("`run` takes these itself"),
+        match action {
+            Action::Call(_) => unreachable!("every call is prepared"),
             Action::Set(place, value) => self.store(place, self.evaluate(value)?)?,
-            Action::Repeat(repeat) => self.repeat(step.site, repeat)?,
-            Action::Timed { within, histogram, steps } => {
-                self.time(step.site, within.as_ref(), *histogram, steps)?
+            Action::If { condition, .. } => {
+                if self.evaluate(condition)? != 0 {
+                    self.run(inner)?;
+                }
             }
-            Action::AtExit(steps) => self.register_exit_handler(steps)?,
+            Action::Repeat(repeat) => self.repeat(site, repeat, inner)?,
+            Action::Timed { within, histogram, .. } => self.time(site, within.as_ref(), *histogram, inner)?,
+            Action::AtExit(_) => self.register_exit_handler(inner)?,
 
             Action::Start(groups) => self.start(groups)?,
             Action::Ready => self.announce_ready(),
@@ -91,7 +96,7 @@ impl Thread<'_> {
     }
 
     #[inline(never)]
-    fn repeat(&self, site: u32, repeat: &'static Repeat) -> Outcome {
+    fn repeat(&self, site: u32, repeat: &Repeat, steps: Instructions) -> Outcome {
         let times = repeat.times.as_ref().map_or(Ok(i64::MAX), |times| self.evaluate_signed(times))?;
         if times < 0 {
             return Err(self.fail(format!("cannot repeat {times} times")));
@@ -101,7 +106,7 @@ impl Thread<'_> {
         for pass in 0..times as u64 {
             index.store(pass, Relaxed);
             self.slot.set_pass(Some(pass));
-            self.run(&repeat.steps)?;
+            self.run_inline(steps)?;
             self.enter(site)?;
             if let Some(until) = &repeat.until
                 && self.evaluate(until)? != 0
@@ -128,13 +133,7 @@ impl Thread<'_> {
     }
 
     #[inline(never)]
-    fn time(
-        &self,
-        site: u32,
-        within: Option<&Expr>,
-        histogram: Option<u32>,
-        steps: &'static [Step],
-    ) -> Outcome {
+    fn time(&self, site: u32, within: Option<&Expr>, histogram: Option<u32>, steps: Instructions) -> Outcome {
         let process = self.process;
         let limit = within.map_or(Ok(FOREVER), |limit| self.evaluate_signed(limit))?;
         let start = os::now();

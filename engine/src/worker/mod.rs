@@ -13,8 +13,9 @@ mod images;
 mod interpret;
 mod job;
 mod process;
-mod survey;
+mod staging;
 mod thread;
+mod translate;
 mod waits;
 
 use std::ffi::OsString;

@@ -4,9 +4,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::groups::GroupThreads;
 use super::host_memory::raise_mapped_word;
-use super::images::LoadedImage;
-use super::survey::Survey;
 use super::thread::{Frame, Thread};
+use super::translate::{Instructions, Translator};
 use super::{FIRST_PROCESS, Job};
 use crate::api::Table;
 use crate::board::{Aborted, Board, MetricClock, ProcessArea, Slots};
@@ -22,7 +21,7 @@ pub struct Process {
     pub(super) clock: &'static MetricClock,
     /// In nanoseconds.
     pub(super) warmup: u64,
-    pub(super) images: Vec<LoadedImage>,
+    main_steps: Instructions,
     pub(super) groups: Vec<GroupThreads>,
     pub(super) main_frame: Frame,
 }
@@ -31,8 +30,13 @@ impl Process {
     /// Reads the job's images. It makes no runtime call, and is never freed.
     pub fn new(job: &'static Job, board: &'static Board, table: Table) -> &'static Self {
         let program = &job.program;
-        let survey = Survey::of(program);
-        let images = job.images.iter().zip(survey.images);
+        let mut translator = Translator::new(job, &table);
+        let main_steps = translator.steps(&program.main.steps, false);
+        let bodies: Vec<_> =
+            program.groups.iter().map(|group| translator.steps(&group.body.steps, true)).collect();
+        let groups = bodies.into_iter().enumerate();
+        let groups =
+            groups.map(|(group, steps)| GroupThreads::new(steps, translator.may_restart(group))).collect();
         Box::leak(Box::new(Self {
             program,
             table,
@@ -40,8 +44,8 @@ impl Process {
             area: board.process(FIRST_PROCESS),
             clock: board.clock(),
             warmup: program.warmup.as_nanos().try_into().unwrap_or(u64::MAX),
-            images: images.map(|(built, needs)| LoadedImage::load(program.backend, built, needs)).collect(),
-            groups: survey.starts.iter().map(|&starts| GroupThreads::new(starts > 1)).collect(),
+            main_steps,
+            groups,
             main_frame: Frame::zeroed(program.main.frame_size),
         }))
     }
@@ -51,8 +55,7 @@ impl Process {
         let slot = &self.area.threads[Slots::MAIN as usize];
         slot.claim(os::thread_id());
         self.area.set_phase(Phase::Steps);
-        Thread::new(self, Slots::MAIN, slot, 0, [self.main_frame.words(); 2])
-            .run_to_end(&self.program.main.steps)
+        Thread::new(self, Slots::MAIN, slot, 0, [self.main_frame.words(); 2]).run_to_end(self.main_steps)
     }
 
     /// Lets the gate's kernels see that it has had this many releases.

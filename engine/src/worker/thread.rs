@@ -6,10 +6,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Process;
-use super::call::Staging;
+use super::staging::Staging;
+use super::translate::Instructions;
 use crate::board::{Aborted, Failure, FailureKind, ThreadSlot, Word};
 use crate::expr::{Environment, Expr, Fault, Input, Place, Slot, Template};
-use crate::program::Step;
 
 /// A failure goes to the board where it happens, so the error that travels up the steps is empty.
 pub type Outcome<T = ()> = Result<T, Aborted>;
@@ -59,14 +59,14 @@ impl<'a> Thread<'a> {
             slot_number,
             index,
             is_ready: Cell::new(false),
-            staging: Staging::default(),
+            staging: Staging::new(),
             line: RefCell::default(),
             abort: process.board.abort_word(),
         }
     }
 
     /// Runs all that the thread has to do. It never unwinds, since its caller may be C.
-    pub fn run_to_end(&self, steps: &'static [Step]) -> Outcome {
+    pub fn run_to_end(&self, steps: Instructions) -> Outcome {
         let outcome = catch_unwind(AssertUnwindSafe(|| self.run(steps).and_then(|()| self.unless_aborted())))
             .unwrap_or_else(|_| Err(self.stop(FailureKind::Error, "the engine panicked".to_owned())));
         if outcome.is_err() {

@@ -1,0 +1,113 @@
+//! The memory that a call's arguments point at, laid out as C has it on a little-endian machine.
+
+use std::cell::{Cell, RefCell};
+
+use super::foreign::QueuedCallback;
+use super::thread::{Outcome, Thread};
+use super::translate::Staged;
+use crate::api::MAX_ARGUMENTS;
+use crate::expr::{Expr, Scalar};
+use crate::limits::KERNEL_ARGUMENTS;
+use crate::program::ParameterType;
+
+pub const STRUCT_WORDS: usize = 4;
+
+/// What a thread's current call points at.
+pub struct Staging {
+    /// An output or a struct, for each position.
+    words: [[Cell<u64>; STRUCT_WORDS]; MAX_ARGUMENTS],
+    texts: RefCell<[String; MAX_ARGUMENTS]>,
+    kernel_arguments: [Cell<u64>; kernel_argument_words(KERNEL_ARGUMENTS)],
+    pub callback: Cell<Option<QueuedCallback>>,
+}
+
+impl Staging {
+    pub fn new() -> Self {
+        Self {
+            words: Default::default(),
+            texts: RefCell::default(),
+            kernel_arguments: [const { Cell::new(0) }; _],
+            callback: Cell::default(),
+        }
+    }
+
+    pub fn output(&self, position: usize) -> &Cell<u64> {
+        &self.words[position][0]
+    }
+}
+
+impl Thread<'_> {
+    /// Gives the argument's word, and puts what that points at in place.
+    #[inline(never)]
+    pub fn stage(&self, position: usize, argument: &Staged) -> Outcome<u64> {
+        let staging = &self.staging;
+        match argument {
+            Staged::Value(value) => self.evaluate(value),
+            Staged::Output => {
+                staging.output(position).set(0);
+                Ok(staging.output(position).as_ptr() as u64)
+            }
+            Staged::Text(template) => {
+                let text = &mut staging.texts.borrow_mut()[position];
+                self.render(template, text)?;
+                if text.contains('\0') {
+                    return Err(self.fail(format!("C would cut the text {text:?} short at its NUL")));
+                }
+                text.push('\0');
+                Ok(text.as_ptr() as u64)
+            }
+            Staged::Struct(fields) => {
+                lay_out_struct(&staging.words[position], fields, |value| self.evaluate(value))
+            }
+            Staged::KernelArguments(values) => {
+                lay_out_kernel_arguments(&staging.kernel_arguments, values, |value| self.evaluate(value))
+            }
+            Staged::Callback(steps) => {
+                let callback = QueuedCallback::new(self.callback(steps));
+                let data = callback.data();
+                staging.callback.set(Some(callback));
+                Ok(data)
+            }
+            Staged::Unreadable(reason) => Err(self.stop(reason.kind, reason.message.clone())),
+        }
+    }
+}
+
+/// Gives the struct's address. Each field is aligned to its size, so none straddles a word.
+#[inline]
+pub fn lay_out_struct<E>(
+    words: &[Cell<u64>],
+    fields: &[(Scalar, Expr)],
+    evaluate: impl Fn(&Expr) -> Result<u64, E>,
+) -> Result<u64, E> {
+    words.iter().for_each(|word| word.set(0));
+    let mut end = 0;
+    for (scalar, value) in fields {
+        let bits = 8 * scalar.bytes();
+        let start = (end + bits - 1) & !(bits - 1);
+        let field = evaluate(value)? & u64::MAX >> (64 - bits);
+        words[start / 64].update(|word| word | field << (start % 64));
+        end = start + bits;
+    }
+    Ok(words.as_ptr() as u64)
+}
+
+pub const fn kernel_argument_words(count: usize) -> usize {
+    2 * count + 1
+}
+
+/// Gives the address of a pointer to each value. A null follows the pointers, and the values follow that.
+#[inline]
+pub fn lay_out_kernel_arguments<E>(
+    words: &[Cell<u64>],
+    values: &[(ParameterType, Expr)],
+    evaluate: impl Fn(&Expr) -> Result<u64, E>,
+) -> Result<u64, E> {
+    let (pointers, cells) = words[..kernel_argument_words(values.len())].split_at(values.len() + 1);
+    for ((pointer, cell), (_, value)) in pointers.iter().zip(cells).zip(values) {
+        cell.set(evaluate(value)?);
+        pointer.set(cell.as_ptr() as u64);
+    }
+    pointers[values.len()].set(0);
+    Ok(pointers.as_ptr() as u64)
+}

@@ -1,0 +1,159 @@
+//! Works out, before the first step, all of a call that does not depend on the run.
+//!
+//! What it makes lasts as long as the process.
+
+use std::cell::Cell;
+
+use super::Job;
+use super::foreign;
+use super::images::{ImageForms, Unreadable};
+use super::staging::{STRUCT_WORDS, kernel_argument_words, lay_out_kernel_arguments, lay_out_struct};
+use crate::api::{Backend, Entry, MAX_ARGUMENTS, Status, Table};
+use crate::expr::{Domain, Expr, Operator, Scalar, Slot, Template};
+use crate::program::{Action, Argument, Call, ParameterType, Step};
+
+pub type Instructions = &'static [Instruction];
+
+pub struct Instruction {
+    pub site: u32,
+    pub action: &'static Action,
+    /// Present if the action is a call.
+    pub call: Option<Box<PreparedCall>>,
+    /// The steps inside the action.
+    pub inner: Instructions,
+}
+
+pub struct PreparedCall {
+    pub call: &'static Call,
+    /// None if the back end lacks the function.
+    pub entry: Option<Entry>,
+    /// Each argument that is known, and the offset of each that is loaded.
+    pub words: [u64; MAX_ARGUMENTS],
+    /// Slots to add to the words at these positions.
+    pub loads: Vec<(usize, Slot)>,
+    /// The remaining arguments, by position.
+    pub staged: Vec<(usize, Staged)>,
+    /// Whether a success is expected, and leaves nothing to store or run.
+    pub ends_at_success: bool,
+}
+
+/// An argument that takes work at each call.
+pub enum Staged {
+    Value(&'static Expr),
+    Output,
+    Text(&'static Template),
+    Struct(&'static [(Scalar, Expr)]),
+    KernelArguments(&'static [(ParameterType, Expr)]),
+    Callback(Instructions),
+    /// Fails the step, which may never be reached.
+    Unreadable(Unreadable),
+}
+
+enum Operand {
+    Known(u64),
+    Loaded { slot: Slot, offset: u64 },
+    Staged(Staged),
+}
+
+pub struct Translator<'a> {
+    backend: Backend,
+    table: &'a Table,
+    images: Vec<ImageForms<'a>>,
+    /// How often each group may be started by the steps so far, where 2 stands for any number.
+    starts: Vec<u32>,
+}
+
+impl<'a> Translator<'a> {
+    pub fn new(job: &'a Job, table: &'a Table) -> Self {
+        let images = job.program.images.iter().zip(&job.images);
+        Self {
+            backend: job.program.backend,
+            table,
+            images: images.map(|(image, built)| ImageForms::new(image, built)).collect(),
+            starts: vec![0; job.program.groups.len()],
+        }
+    }
+
+    /// Only meaningful once every body has been translated.
+    pub fn may_restart(&self, group: usize) -> bool {
+        self.starts[group] > 1
+    }
+
+    /// `repeated` says whether the steps may run more than once.
+    pub fn steps(&mut self, steps: &'static [Step], repeated: bool) -> Instructions {
+        steps.iter().map(|step| self.step(step, repeated)).collect::<Vec<_>>().leak()
+    }
+
+    fn step(&mut self, Step { site, action }: &'static Step, repeated: bool) -> Instruction {
+        let (mut prepared, mut inner): (_, Instructions) = (None, &[]);
+        match action {
+            Action::Call(call) => {
+                prepared = Some(Box::new(self.call(call, repeated)));
+                inner = self.steps(&call.then, repeated);
+            }
+            Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => {
+                inner = self.steps(steps, repeated);
+            }
+            Action::Repeat(repeat) => inner = self.steps(&repeat.steps, true),
+            Action::Start(groups) => {
+                groups.iter().for_each(|&group| self.starts[group as usize] += 1 + u32::from(repeated));
+            }
+            _ => {}
+        }
+        Instruction { site: *site, action, call: prepared, inner }
+    }
+
+    fn call(&mut self, call: &'static Call, repeated: bool) -> PreparedCall {
+        let (mut words, mut loads, mut staged) = ([0; MAX_ARGUMENTS], Vec::new(), Vec::new());
+        for (position, argument) in call.arguments.iter().enumerate() {
+            match self.argument(argument, repeated) {
+                Operand::Known(word) => words[position] = word,
+                Operand::Loaded { slot, offset } => {
+                    words[position] = offset;
+                    loads.push((position, slot));
+                }
+                Operand::Staged(argument) => staged.push((position, argument)),
+            }
+        }
+        let has_results = call.succeeded.is_some()
+            || call.returned.is_some()
+            || !call.then.is_empty()
+            || staged.iter().any(|(_, argument)| matches!(argument, Staged::Output | Staged::Callback(_)));
+        let ends_at_success = call.expect.allows(Status::SUCCESS) && !has_results;
+        PreparedCall { call, entry: self.table.entry(call.function), words, loads, staged, ends_at_success }
+    }
+
+    fn argument(&mut self, argument: &'static Argument, repeated: bool) -> Operand {
+        let constant = |value: &Expr| value.as_constant().ok_or(());
+        let known_or = |word: Result<u64, ()>, staged| word.map_or(Operand::Staged(staged), Operand::Known);
+        let readable = |address: Result<u64, Unreadable>| {
+            address.map_or_else(|reason| Operand::Staged(Staged::Unreadable(reason)), Operand::Known)
+        };
+        match argument {
+            Argument::Constant(word) | Argument::Named(word, _) => Operand::Known(*word),
+            Argument::Slot(slot) => Operand::Loaded { slot: *slot, offset: 0 },
+            Argument::Value(Expr::Binary(Operator::Add, Domain::Address, operands))
+                if let [Expr::Slot(slot), Expr::Constant(offset)] = **operands =>
+            {
+                Operand::Loaded { slot, offset }
+            }
+            Argument::Value(value) => Operand::Staged(Staged::Value(value)),
+            Argument::Output(_) => Operand::Staged(Staged::Output),
+            Argument::Text(template) => Operand::Staged(Staged::Text(template)),
+            Argument::Struct(fields) => {
+                let words = vec![Cell::new(0); STRUCT_WORDS].leak();
+                known_or(lay_out_struct(words, fields, constant), Staged::Struct(fields))
+            }
+            Argument::KernelArguments(values) => {
+                let words = vec![Cell::new(0); kernel_argument_words(values.len())].leak();
+                known_or(lay_out_kernel_arguments(words, values, constant), Staged::KernelArguments(values))
+            }
+            Argument::ImageBytes(image) => readable(self.images[*image as usize].bytes()),
+            Argument::FatBinary(image) => readable(self.images[*image as usize].fat_binary(self.backend)),
+            Argument::ImagePath(image) => Operand::Known(self.images[*image as usize].path()),
+            Argument::Symbol(point) => Operand::Known(self.images[point.image as usize].symbol(point.entry)),
+            Argument::HostFunction => Operand::Known(foreign::host_function()),
+            Argument::Callback(steps) => Operand::Staged(Staged::Callback(self.steps(steps, repeated))),
+        }
+    }
+}
