@@ -79,10 +79,19 @@ impl Expr {
                 apply_unary(*operator, values)?;
             }
             Self::Binary(operator, domain, operands) => {
-                let right = &mut [0; CHUNK][..count];
-                operands[0].evaluate_together(environment, first, values)?;
-                operands[1].evaluate_together(environment, first, right)?;
-                apply_binary(*operator, *domain, values, right)?;
+                let [left, right] = &**operands;
+                let varying = if left.depends_on_element() { left } else { right };
+                varying.evaluate_together(environment, first, values)?;
+                let mut apply = |other| apply_binary(*operator, *domain, values, other);
+                if !left.depends_on_element() {
+                    apply(OtherOperand::Left(left.evaluate(environment).ok()?))?;
+                } else if !right.depends_on_element() {
+                    apply(OtherOperand::Right(right.evaluate(environment).ok()?))?;
+                } else {
+                    let rights = &mut [0; CHUNK][..count];
+                    right.evaluate_together(environment, first, rights)?;
+                    apply_binary(*operator, *domain, values, OtherOperand::Rights(rights))?;
+                }
             }
             Self::If(operands) => {
                 let (then, otherwise) = (&mut [0; CHUNK][..count], &mut [0; CHUNK][..count]);
@@ -109,7 +118,7 @@ fn store_all<'a>(results: impl Iterator<Item = (Result<u64, Fault>, &'a mut u64)
     let mut faulted = false;
     for (result, value) in results {
         faulted |= result.is_err();
-        *value = result.unwrap_or(0);
+        *value = result.unwrap_or(*value);
     }
     (!faulted).then_some(())
 }
@@ -127,20 +136,39 @@ fn apply_unary(operator: Unary, values: &mut [u64]) -> Option<()> {
     specialize!(operator: Unary in [ToFloat] => each(values, |word| operator().apply(word)))
 }
 
-fn apply_binary(operator: Operator, domain: Domain, left: &mut [u64], right: &[u64]) -> Option<()> {
-    fn each(left: &mut [u64], right: &[u64], apply: impl Fn(u64, u64) -> Result<u64, Fault>) -> Option<()> {
-        store_all(left.iter_mut().zip(right).map(|(left, right)| (apply(*left, *right), left)))
+/// What a binary operator combines a chunk with.
+#[derive(Clone, Copy)]
+enum OtherOperand<'a> {
+    Left(u64),
+    Right(u64),
+    Rights(&'a [u64]),
+}
+
+fn apply_binary(operator: Operator, domain: Domain, values: &mut [u64], other: OtherOperand) -> Option<()> {
+    fn each(
+        values: &mut [u64],
+        other: OtherOperand,
+        apply: impl Fn(u64, u64) -> Result<u64, Fault>,
+    ) -> Option<()> {
+        let values = values.iter_mut();
+        match other {
+            OtherOperand::Left(left) => store_all(values.map(|value| (apply(left, *value), value))),
+            OtherOperand::Right(right) => store_all(values.map(|value| (apply(*value, right), value))),
+            OtherOperand::Rights(rights) => {
+                store_all(values.zip(rights).map(|(value, right)| (apply(*value, *right), value)))
+            }
+        }
     }
 
     match domain {
         Domain::Integer => specialize!(operator: Operator in [
             Add Subtract Multiply Divide Remainder ShiftLeft ShiftRight BitAnd BitXor BitOr Equal Less Noise
-        ] => each(left, right, |left, right| operator().apply(Domain::Integer, left, right))),
+        ] => each(values, other, |left, right| operator().apply(Domain::Integer, left, right))),
         Domain::Float => specialize!(operator: Operator in [Add Subtract Multiply Divide] => {
-            each(left, right, |left, right| operator().apply(Domain::Float, left, right))
+            each(values, other, |left, right| operator().apply(Domain::Float, left, right))
         }),
         Domain::Duration | Domain::Address => {
-            each(left, right, |left, right| operator.apply(domain, left, right))
+            each(values, other, |left, right| operator.apply(domain, left, right))
         }
     }
 }
