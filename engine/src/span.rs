@@ -20,10 +20,6 @@ impl Span {
         let clamp = |offset: usize| (self.start + offset as u32).min(self.end);
         Self { file: self.file, start: clamp(range.start), end: clamp(range.end) }
     }
-
-    pub fn through(self, last: Self) -> Self {
-        Self { end: last.end.max(self.end), ..self }
-    }
 }
 
 #[derive(Debug)]
@@ -139,6 +135,49 @@ impl Diagnostic {
         let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
         handler.render_report(&mut text, report.as_ref()).expect("a String takes any text");
         text
+    }
+}
+
+/// Why something could not be read. It is empty when the cause has been reported already.
+#[derive(Debug, Default)]
+pub struct Refusal(pub Vec<Diagnostic>);
+
+impl From<Diagnostic> for Refusal {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(vec![diagnostic])
+    }
+}
+
+impl<T> From<Diagnostic> for Checked<T> {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Err(diagnostic.into())
+    }
+}
+
+pub type Checked<T> = Result<T, Refusal>;
+
+/// Text from a file, with where it stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Excerpt<'a> {
+    pub text: &'a str,
+    pub span: Span,
+    /// Whether the span holds exactly this text, with no escapes or folding, so that its parts have spans too.
+    pub verbatim: bool,
+}
+
+impl<'a> Excerpt<'a> {
+    /// Text that was made from what stands at `span`.
+    pub fn derived(text: &'a str, span: Span) -> Self {
+        Self { text, span, verbatim: false }
+    }
+
+    pub fn part(self, range: std::ops::Range<usize>) -> Self {
+        let span = if self.verbatim { self.span.part(range.clone()) } else { self.span };
+        Self { text: &self.text[range], span, ..self }
+    }
+
+    pub fn fault(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.span, message)
     }
 }
 

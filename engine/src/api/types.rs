@@ -64,10 +64,18 @@ impl Parameter for f32 {
 }
 
 macro_rules! handles {
-    ($($name:ident,)*) => {
+    ($($name:ident $noun:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum HandleKind {
             $($name,)*
+        }
+
+        impl HandleKind {
+            pub fn noun(self) -> &'static str {
+                match self {
+                    $(Self::$name => $noun,)*
+                }
+            }
         }
 
         $(
@@ -87,11 +95,11 @@ macro_rules! handles {
 }
 
 handles! {
-    Stream,
-    Event,
-    Module,
-    Kernel,
-    FatBinary,
+    Stream "stream",
+    Event "event",
+    Module "module",
+    Kernel "kernel",
+    FatBinary "fat binary",
 }
 
 impl Stream {

@@ -2,16 +2,21 @@
 //!
 //! A checked [`Expr`] has no names left in it, and every value is one 64-bit word.
 
+mod check;
 mod chunk;
 mod evaluate;
+mod literal;
 mod operator;
 mod scalar;
+mod syntax;
 mod tree;
 mod value;
 
+pub use check::{FUNCTIONS, Names, Typed, check};
 pub use chunk::CHUNK;
 pub use evaluate::{Environment, Fault};
 pub use operator::{Domain, Operator, Unary};
 pub use scalar::Scalar;
+pub use syntax::{Form, Syntax, is_name, parse};
 pub use tree::{Element, Expr, Input, Place, Slot, Statistic};
 pub use value::{FOREVER, Piece, Template, Type, format_duration};

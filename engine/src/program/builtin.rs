@@ -28,7 +28,7 @@ macro_rules! builtin {
     };
 }
 
-pub static ALL: &[Builtin] = &[
+pub const ALL: &[Builtin] = &[
     builtin!(empty()),
     builtin!(sine()),
     builtin!(affine(POINTER, INT)),
@@ -38,6 +38,16 @@ pub static ALL: &[Builtin] = &[
     builtin!(delay(NANOSECONDS)),
     builtin!(gate(CONST_POINTER, UNSIGNED, NANOSECONDS)),
 ];
+
+pub const NAMES: [&str; ALL.len()] = {
+    let mut names = [""; ALL.len()];
+    let mut index = 0;
+    while index < ALL.len() {
+        names[index] = ALL[index].name;
+        index += 1;
+    }
+    names
+};
 
 /// Headers that any kernel may include, by name.
 pub static HEADERS: &[(&str, &str)] = &[("device_clock.h", include_str!("../../../kernels/device_clock.h"))];

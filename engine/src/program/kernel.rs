@@ -54,6 +54,18 @@ pub enum ParameterType {
     },
 }
 
+impl std::fmt::Display for ParameterType {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Scalar(scalar) => formatter.write_str(scalar.name()),
+            Self::Boolean => formatter.write_str("bool"),
+            Self::Pointer { to_const: true } => formatter.write_str("const pointer"),
+            Self::Pointer { to_const: false } => formatter.write_str("pointer"),
+            Self::Other { bytes } => write!(formatter, "a {bytes}-byte struct"),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum BuildError {
     /// The compiler refused the code.

@@ -81,6 +81,8 @@ pub enum Holds {
     Value(Type),
     Handle(HandleKind),
     Pointer,
+    /// Whether a resource has been created, and not destroyed since.
+    Liveness,
 }
 
 /// Where a step came from, for the reports.
@@ -112,7 +114,7 @@ pub struct Barrier {
     pub spin: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Gate {
     pub name: String,
     /// Holds the host address of the `u32` that the gate kernel watches, or zero while there is none.

@@ -1,0 +1,38 @@
+//! The `devices` command.
+
+use super::options::RuntimeOptions;
+use super::{Ended, print};
+use crate::outcome::Exit;
+use crate::probe;
+use crate::program::Machine;
+
+/// Succeeds if any back end that was asked about can be used.
+pub fn show(options: &RuntimeOptions) -> Ended {
+    let mut exit = Exit::Error;
+    for runtime in options.candidates()? {
+        match probe::machine(&runtime) {
+            Ok(machine) => exit = print(describe(&machine))?,
+            Err(cause) => _ = print(format_args!("{}: missing: {cause}\n", runtime.backend))?,
+        }
+    }
+    Ok(exit)
+}
+
+fn describe(machine: &Machine) -> String {
+    let version = machine.runtime_version;
+    let mut text = format!("{}: version {}.{}\n", machine.runtime.backend, version / 100, version % 100);
+    for (index, device) in machine.devices.iter().enumerate() {
+        let memory = indicatif::HumanBytes(device.memory);
+        text += &format!(
+            "  device {index}: {}, {}, {memory}, at {}\n",
+            device.name, device.arch, device.identity
+        );
+    }
+    for library in &machine.libraries {
+        text += &format!("  library: {}\n", library.display());
+    }
+    if let Some(Err(cause)) = machine.compiler.as_ref().map(|compiler| &compiler.library) {
+        text += &format!("  kernels cannot be compiled: {cause}\n");
+    }
+    text
+}

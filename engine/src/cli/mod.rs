@@ -1,0 +1,111 @@
+//! Flags, commands and exit codes.
+
+mod devices;
+mod inspect;
+mod options;
+mod run;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+
+use crate::outcome::Exit;
+use crate::{probe, report, supervisor, tools, worker};
+use options::{RuntimeOptions, SuiteOptions};
+
+/// Runs YAML test scenarios on AMD HIP, NVIDIA CUDA or an embedded cpu device.
+#[derive(Parser)]
+#[command(name = "scenario-runner", version, max_term_width = 110)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run scenarios, each case in a fresh process
+    Run(run::RunOptions),
+    /// Check scenarios and compile their own kernels, without running them
+    Check(SuiteOptions),
+    /// Print the id of each case
+    List(SuiteOptions),
+    /// Print every call that each case makes
+    Explain(SuiteOptions),
+    /// Show each back end's devices, or why it is missing
+    Devices(RuntimeOptions),
+    /// Print a JSON Schema, or the reference page
+    Schema {
+        #[arg(value_enum, default_value_t)]
+        of: Document,
+    },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Document {
+    /// The schema of scenario files
+    #[default]
+    Scenario,
+    /// The schema of the JSON report
+    Report,
+    /// Every key, op and status, in Markdown
+    Reference,
+}
+
+/// A command ends early with its exit code, once it has said why.
+type Ended = Result<Exit, Exit>;
+
+/// The whole program.
+pub fn main() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    // The processes that the runner starts from its own binary.
+    match arguments.get(1).and_then(|first| first.to_str()) {
+        Some("__worker") => worker::main(&arguments[2..]),
+        Some("__helper") => return probe::helper_main(&arguments[2..]),
+        Some("__keeper") => return supervisor::keeper_main(),
+        _ => {}
+    }
+    let ended = match Arguments::parse_from(arguments).command {
+        Command::Run(options) => run::run(&options),
+        Command::Check(options) => inspect::check(&options),
+        Command::List(options) => inspect::list(&options),
+        Command::Explain(options) => inspect::explain(&options),
+        Command::Devices(options) => devices::show(&options),
+        Command::Schema { of: Document::Scenario } => {
+            print(format_args!("{:#}\n", tools::schema::scenario()))
+        }
+        Command::Schema { of: Document::Report } => {
+            print(format_args!("{:#}\n", report::json::schema().as_value()))
+        }
+        Command::Schema { of: Document::Reference } => print(tools::reference::markdown()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "scenario-runner", &mut script);
+            print(String::from_utf8_lossy(&script))
+        }
+    };
+    ended.unwrap_or_else(|exit| exit).into()
+}
+
+/// A reader that has seen enough, such as `head`, ends the command quietly.
+fn print(text: impl std::fmt::Display) -> Ended {
+    match write!(std::io::stdout(), "{text}") {
+        Ok(()) => Ok(Exit::Success),
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Err(Exit::Success),
+        Err(error) => Err(complain(Exit::Error, format_args!("cannot write to standard output: {error}"))),
+    }
+}
+
+fn complain(exit: Exit, message: impl std::fmt::Display) -> Exit {
+    // With stderr closed too, the exit code still tells.
+    let _ = writeln!(std::io::stderr(), "error: {message}");
+    exit
+}
+
+/// `1 file`, `2 files`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,140 @@
+//! The flags that commands share: which runtime, and which cases.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use super::{complain, counted};
+use crate::api::Backend;
+use crate::expr::{self, Form, Type};
+use crate::outcome::Exit;
+use crate::plan::{Context, Files, Problem, Settings, Suite};
+use crate::probe;
+use crate::program::{Compiler, Machine, Runtime};
+use crate::span::Excerpt;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum BackendChoice {
+    Auto,
+    Hip,
+    Cuda,
+    Cpu,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Back end")]
+pub struct RuntimeOptions {
+    /// The back end; auto takes the first of hip, cuda and cpu that has a device
+    #[arg(long, value_enum, default_value = "auto")]
+    backend: BackendChoice,
+    /// The runtime library to open, such as a build of libamdhip64.so
+    #[arg(long, value_name = "PATH")]
+    library: Option<PathBuf>,
+    /// How many devices the cpu back end has
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=64))]
+    cpu_devices: u32,
+}
+
+impl RuntimeOptions {
+    /// The runtimes to try, in order. A library that is named rules out `cpu`, so that it is never silently unused.
+    pub fn candidates(&self) -> Result<Vec<Runtime>, Exit> {
+        let backends: &[Backend] = match (self.backend, &self.library) {
+            (BackendChoice::Auto, None) => &Backend::ALL,
+            (BackendChoice::Auto, Some(_)) => &[Backend::Hip, Backend::Cuda],
+            (BackendChoice::Hip, _) => &[Backend::Hip],
+            (BackendChoice::Cuda, _) => &[Backend::Cuda],
+            (BackendChoice::Cpu, None) => &[Backend::Cpu],
+            (BackendChoice::Cpu, Some(_)) => {
+                return Err(complain(Exit::Usage, "the cpu back end opens no --library"));
+            }
+        };
+        let runtime =
+            |&backend| Runtime { backend, library: self.library.clone(), cpu_devices: self.cpu_devices };
+        Ok(backends.iter().map(runtime).collect())
+    }
+
+    pub fn machine(&self) -> Result<Machine, Exit> {
+        let mut causes = Vec::new();
+        for runtime in self.candidates()? {
+            match probe::machine(&runtime) {
+                Ok(machine) => return Ok(machine),
+                Err(cause) => causes.push(format!("the {} back end is missing: {cause}", runtime.backend)),
+            }
+        }
+        Err(complain(Exit::Error, causes.join("\nerror: ")))
+    }
+}
+
+#[derive(Args)]
+pub struct SuiteOptions {
+    /// Scenario files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Override a param, or pin an axis
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
+    overrides: Vec<(String, String)>,
+    /// Each case's limit in place of its own, such as 90s or forever
+    #[arg(long, value_name = "DURATION", value_parser = time_limit)]
+    timeout: Option<Duration>,
+    /// The value of `seed`, which `noise` depends on
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    pub runtime: RuntimeOptions,
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+pub fn time_limit(text: &str) -> Result<Duration, String> {
+    match expr::parse(Excerpt::derived(text, Default::default())).map(|syntax| syntax.form) {
+        Ok(Form::Literal(Type::Duration, nanoseconds @ 1..)) => Ok(Duration::from_nanos(nanoseconds)),
+        _ => Err("write a duration with its unit, such as 90s, 500ms or 10min; or forever".to_owned()),
+    }
+}
+
+impl SuiteOptions {
+    pub fn settings(&self) -> Settings {
+        Settings { overrides: self.overrides.clone(), timeout: self.timeout, seed: self.seed }
+    }
+
+    /// Reads and checks the files. With any fault, it prints them all and nothing may run.
+    pub fn suite<'a>(
+        &self,
+        machine: &'a Machine,
+        compiler: &'a dyn Compiler,
+        settings: &'a Settings,
+    ) -> Result<Suite<'a>, Exit> {
+        // Planning recurses as deep as steps and expressions may nest.
+        const PLANNER_STACK: usize = 64 << 20;
+        let planners = rayon::ThreadPoolBuilder::new().stack_size(PLANNER_STACK).build_global();
+        planners.map_err(|error| complain(Exit::Error, format_args!("cannot start threads: {error}")))?;
+        let checked = rayon::scope(|_| {
+            Files::read(&self.paths, settings).check(Context { machine, compiler, settings })
+        });
+        match checked {
+            Ok(suite) if suite.headings.is_empty() => {
+                Err(complain(Exit::Usage, "there is no case in these paths"))
+            }
+            Ok(suite) => Ok(suite),
+            Err(problems) => Err(show_problems(&problems)),
+        }
+    }
+}
+
+fn show_problems(problems: &[Problem]) -> Exit {
+    const SHOWN: usize = 50;
+    for problem in problems.iter().take(SHOWN) {
+        let _ = writeln!(std::io::stderr(), "{}", problem.render(console::colors_enabled_stderr()));
+    }
+    let cut = if problems.len() > SHOWN {
+        format!(", of which the first {SHOWN} are shown")
+    } else {
+        String::new()
+    };
+    complain(Exit::Usage, format_args!("{}{cut}", counted(problems.len(), "fault")))
+}

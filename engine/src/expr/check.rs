@@ -1,0 +1,194 @@
+//! A syntax tree to a typed expression.
+
+use super::{Domain, Expr, Form, Operator, Syntax, Type, Unary};
+use crate::span::{Checked, Excerpt};
+
+/// The functions that any expression may call, each with its parameters.
+pub const FUNCTIONS: [(&str, &[&str]); 8] = [
+    ("if", &["condition", "then", "otherwise"]),
+    ("min", &["a", "b"]),
+    ("max", &["a", "b"]),
+    ("abs", &["x"]),
+    ("align_up", &["x", "alignment"]),
+    ("len", &["name"]),
+    ("hex", &["x"]),
+    ("noise", &["x"]),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Typed {
+    pub value_type: Type,
+    pub expr: Expr,
+}
+
+/// What an expression's names mean.
+pub trait Names {
+    fn value(&mut self, name: Excerpt) -> Checked<Typed>;
+
+    fn length(&mut self, name: &Syntax) -> Checked<Expr>;
+
+    /// A call to something that is not one of [`FUNCTIONS`].
+    fn call(&mut self, whole: Excerpt, name: Excerpt, arguments: &[Syntax]) -> Checked<Typed>;
+
+    fn intern(&mut self, text: &str) -> u32;
+
+    fn seed(&self) -> u64;
+}
+
+impl Typed {
+    pub fn new(value_type: Type, expr: Expr) -> Self {
+        Self { value_type, expr }
+    }
+
+    /// The value as another type, where that loses nothing.
+    fn converted(self, wanted: Type) -> Option<Expr> {
+        let whole = |word: u64| Unary::Round.apply(word).ok().filter(|_| f64::from_bits(word).fract() == 0.0);
+        match (self.value_type, wanted) {
+            (found, _) if found == wanted => Some(self.expr),
+            (Type::Integer, Type::Float) => Some(self.expr.unary(Unary::ToFloat)),
+            (Type::Float, Type::Integer) => self.expr.as_constant().and_then(whole).map(Expr::Constant),
+            _ => None,
+        }
+    }
+
+    pub fn into_type(self, wanted: Type, written: Excerpt) -> Checked<Expr> {
+        let found = self.value_type;
+        self.converted(wanted).ok_or_else(|| {
+            let fault =
+                written.fault(format!("expected {}, found {}", wanted.described(), found.described()));
+            match (found, wanted) {
+                (Type::Integer | Type::Float, Type::Duration) => {
+                    fault.help("a duration needs a unit: `50ms`, `n * 1s`")
+                }
+                (Type::Integer, Type::Boolean) => fault.help(format!("compare it: `{} != 0`", written.text)),
+                (Type::Duration, Type::Integer | Type::Float) => {
+                    fault.help("divide it by a unit: `took / 1ms`")
+                }
+                _ => fault,
+            }
+            .into()
+        })
+    }
+}
+
+pub fn check(syntax: &Syntax, names: &mut dyn Names) -> Checked<Typed> {
+    match &syntax.form {
+        Form::Literal(value_type, word) => Ok(Typed::new(*value_type, Expr::Constant(*word))),
+        Form::Text(text) => Ok(Typed::new(Type::Text, Expr::Constant(names.intern(text).into()))),
+        Form::Name(name) => names.value(*name),
+        Form::Call(name, arguments) => call(syntax.written, *name, arguments, names),
+        Form::Negate(operand) => signed(operand, Unary::Negate, Unary::NegateFloat, names),
+        Form::Not(operand) => {
+            Ok(Typed::new(Type::Boolean, check_as(operand, Type::Boolean, names)?.unary(Unary::Not)))
+        }
+        Form::Binary(operator, operands) => {
+            let (left, right) = (check(&operands[0], names)?, check(&operands[1], names)?);
+            binary(*operator, left, right, syntax.written)
+        }
+    }
+}
+
+fn check_as(syntax: &Syntax, wanted: Type, names: &mut dyn Names) -> Checked<Expr> {
+    check(syntax, names)?.into_type(wanted, syntax.written)
+}
+
+fn signed(operand: &Syntax, on_integer: Unary, on_float: Unary, names: &mut dyn Names) -> Checked<Typed> {
+    let Typed { value_type, expr } = check(operand, names)?;
+    match value_type {
+        Type::Integer | Type::Duration => Ok(Typed::new(value_type, expr.unary(on_integer))),
+        Type::Float => Ok(Typed::new(value_type, expr.unary(on_float))),
+        _ => operand.written.fault(format!("expected a number, found {}", value_type.described())).into(),
+    }
+}
+
+fn binary(operator: Operator, left: Typed, right: Typed, written: Excerpt) -> Checked<Typed> {
+    use Operator::*;
+    use Type::{Boolean, Duration, Float, Integer, Text};
+
+    let types = (left.value_type, right.value_type);
+    let on_floats = |left: Typed, right: Typed| {
+        let float = |operand: Typed| match operand.value_type {
+            Float => operand.expr,
+            _ => operand.expr.unary(Unary::ToFloat),
+        };
+        float(left).binary(operator, Domain::Float, float(right))
+    };
+    let yielding = |value_type| if operator.is_comparison() { Boolean } else { value_type };
+    let orders = operator.is_comparison() || matches!(operator, Min | Max);
+    let is_arithmetic = matches!(operator, Add | Subtract | Multiply | Divide | Remainder);
+
+    let (value_type, expr) = match (types, operator) {
+        ((Boolean, Boolean), And | Or | Equal | NotEqual) | ((Text, Text), Equal | NotEqual) => {
+            (Boolean, left.expr.binary(operator, Domain::Integer, right.expr))
+        }
+        ((Integer, Integer), _) if !matches!(operator, And | Or) => {
+            (yielding(Integer), left.expr.binary(operator, Domain::Integer, right.expr))
+        }
+        ((Integer | Float, Integer | Float), _) if orders || is_arithmetic => {
+            (yielding(Float), on_floats(left, right))
+        }
+        ((Duration, Duration), Divide) => (Float, on_floats(left, right)),
+        ((Duration, Duration), _) if orders || matches!(operator, Add | Subtract | Remainder) => {
+            (yielding(Duration), left.expr.binary(operator, Domain::Duration, right.expr))
+        }
+        ((Duration, Integer), Multiply | Divide) => {
+            (Duration, left.expr.binary(operator, Domain::Duration, right.expr))
+        }
+        ((Integer, Duration), Multiply) => {
+            (Duration, right.expr.binary(operator, Domain::Duration, left.expr))
+        }
+        ((Duration, Float), Multiply | Divide) | ((Float, Duration), Multiply) => {
+            (Duration, on_floats(left, right).unary(Unary::Round))
+        }
+        ((first, second), _) => {
+            let spelling = operator.spelling();
+            let fault = written.fault(format!(
+                "`{spelling}` cannot take {} and {}",
+                first.described(),
+                second.described()
+            ));
+            return match types {
+                (Duration, Integer | Float) | (Integer | Float, Duration) => fault
+                    .help("give the number a unit (`5s`), or divide the duration by one (`took / 1s`)")
+                    .into(),
+                _ => fault.into(),
+            };
+        }
+    };
+    Ok(Typed::new(value_type, expr))
+}
+
+fn call(whole: Excerpt, name: Excerpt, arguments: &[Syntax], names: &mut dyn Names) -> Checked<Typed> {
+    let integer = |expr| Ok(Typed::new(Type::Integer, expr));
+    match (name.text, arguments) {
+        ("if", [condition, then, otherwise]) => {
+            let condition = check_as(condition, Type::Boolean, names)?;
+            let (first, second) = (check(then, names)?, check(otherwise, names)?);
+            let value_type = if second.value_type == Type::Float { Type::Float } else { first.value_type };
+            let first = first.into_type(value_type, then.written)?;
+            Ok(Typed::new(
+                value_type,
+                condition.choose(first, second.into_type(value_type, otherwise.written)?),
+            ))
+        }
+        ("min", [left, right]) => binary(Operator::Min, check(left, names)?, check(right, names)?, whole),
+        ("max", [left, right]) => binary(Operator::Max, check(left, names)?, check(right, names)?, whole),
+        ("align_up", [left, right]) => {
+            binary(Operator::AlignUp, check(left, names)?, check(right, names)?, whole)
+        }
+        ("abs", [operand]) => signed(operand, Unary::Absolute, Unary::AbsoluteFloat, names),
+        ("len", [operand]) => integer(names.length(operand)?),
+        ("hex", [operand]) => Ok(Typed::new(Type::Hex, check_as(operand, Type::Integer, names)?)),
+        ("noise", [operand]) => {
+            let operand = check_as(operand, Type::Integer, names)?;
+            integer(Expr::Constant(names.seed()).binary(Operator::Noise, Domain::Integer, operand))
+        }
+        _ => match FUNCTIONS.iter().find(|(function, _)| *function == name.text) {
+            Some((function, parameters)) => whole
+                .fault(format!("`{function}` takes {} arguments, not {}", parameters.len(), arguments.len()))
+                .help(format!("write `{function}({})`", parameters.join(", ")))
+                .into(),
+            None => names.call(whole, name, arguments),
+        },
+    }
+}

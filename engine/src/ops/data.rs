@@ -1,0 +1,144 @@
+//! Ops on the contents of buffers that the host can see. They call nothing in the runtime.
+
+use super::handles::Buffer;
+use super::{Family, Field, Fields, Kind, Lowering, Op};
+use crate::expr::{Expr, Place, Scalar, Type, Typed, Unary};
+use crate::program::{Action, Check, Region};
+use crate::scope::{Column, Memory};
+use crate::span::Checked;
+use crate::spec::Node;
+
+const BUFFER: Field = Field::required("buffer", Kind::Handle("buffer"), "Any buffer but a `device` one.");
+const TYPE: Field =
+    Field::optional("type", Kind::Choice(&Scalar::NAMES), "The elements' type. The default is `u8`.");
+const COUNT: Field =
+    Field::optional("count", Kind::Integer, "How many elements. The default is the rest of the buffer.");
+
+pub static FAMILY: Family = Family {
+    title: "Data",
+    ops: &[
+        Op {
+            name: "fill",
+            doc: "Writes elements from the host.",
+            example: "fill: {buffer: host, type: f32, value: element / 2.0}",
+            fields: &[
+                BUFFER,
+                Field::required(
+                    "value",
+                    Kind::Number,
+                    "Each element's value. `element` counts from the offset.",
+                ),
+                TYPE,
+                COUNT,
+            ],
+            lower: |lowering, fields| {
+                let region = region(lowering, fields, "count")?;
+                let value = element_value(lowering, &fields["value"], region.scalar)?;
+                lowering.emit(Action::Fill { region: Box::new(region), value });
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "check",
+            doc: "Fails unless every element is as expected. NaN fails, and so does a check of no elements.",
+            example: "check: {buffer: host, type: f32, equals: 2 * element + 1, tolerance: 1e-6}",
+            fields: &[
+                BUFFER,
+                Field::required(
+                    "equals",
+                    Kind::Number,
+                    "Each element's value. `element` counts from the offset.",
+                ),
+                TYPE,
+                COUNT,
+                Field::optional(
+                    "tolerance",
+                    Kind::Number,
+                    "The difference allowed, relative to the expected value.",
+                ),
+            ],
+            lower: |lowering, fields| {
+                let region = region(lowering, fields, "count")?;
+                let equals = element_value(lowering, &fields["equals"], region.scalar)?;
+                let tolerance = fields.map("tolerance", |node| lowering.value(node, Type::Float))?;
+                lowering.emit(Action::Check(Box::new(Check { region, equals, tolerance })));
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "read",
+            doc: "Reads one element from the host.",
+            example: "{read: {buffer: host + 4, type: i32}, save: second}",
+            fields: &[BUFFER, TYPE],
+            beside: &[Field::required("save", Kind::Name, "The element at the offset.")],
+            lower: |lowering, fields| {
+                let region = Region { count: Some(Expr::Constant(1)), ..region(lowering, fields, "count")? };
+                let into = result(lowering, fields, region.scalar.value_type())?;
+                lowering.emit(Action::Read { region: Box::new(region), into });
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "hash",
+            doc: "Hashes bytes with 64-bit FNV-1a.",
+            example: "{hash: {buffer: host}, save: digest}",
+            fields: &[
+                BUFFER,
+                Field::optional("size", Kind::Size, "Bytes. The default is the rest of the buffer."),
+            ],
+            beside: &[Field::required("save", Kind::Name, "The hash, as an integer.")],
+            lower: |lowering, fields| {
+                let region = Box::new(region(lowering, fields, "size")?);
+                let into = result(lowering, fields, Type::Integer)?;
+                lowering.emit(Action::Hash { region, into });
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+    ],
+};
+
+/// Where an op that requires `save` puts its result.
+pub(super) fn result(lowering: &mut Lowering, fields: &Fields, value_type: Type) -> Checked<Place> {
+    Ok(lowering.saved(fields, value_type)?.expect("`save` is required"))
+}
+
+fn region(lowering: &mut Lowering, fields: &Fields, count_key: &str) -> Checked<Region> {
+    let node = &fields["buffer"];
+    let name = node.scalar("a buffer")?.text.to_owned();
+    let buffer = lowering.buffer(node)?;
+    if buffer.memory() == Some(Memory::Device) && !lowering.scope.is_dead {
+        let fault = node.fault(format!("the host cannot see `{name}`, which is device memory"));
+        return fault.help("use a `pinned` or `pageable` buffer, and `memcpy` between the two").into();
+    }
+    let Buffer(Some(buffer)) = buffer else { return node.fault("`null` has no contents").into() };
+    let scalar = fields.map("type", |node| lowering.choice(node, "type", &Scalar::NAMES))?;
+    Ok(Region {
+        name,
+        live: buffer.load(Column::Live),
+        address: buffer.load(Column::Handle),
+        size: buffer.load(Column::Size),
+        offset: buffer.offset,
+        scalar: scalar.map_or(Scalar::U8, |chosen| Scalar::ALL[chosen]),
+        count: fields.map(count_key, |node| lowering.value(node, Type::Integer))?,
+    })
+}
+
+/// An expression of `element`, rounded to the scalar's value type.
+fn element_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked<Expr> {
+    let written = node.scalar("a number")?;
+    lowering.scope.in_data_op = true;
+    let typed = lowering.typed(written);
+    lowering.scope.in_data_op = false;
+    let value = match (typed?, scalar.value_type()) {
+        (Typed { value_type: Type::Float, expr }, Type::Integer) => {
+            lowering.settled(expr.unary(Unary::Round), written)?
+        }
+        (typed, wanted) => typed.into_type(wanted, written)?,
+    };
+    lowering.encode(value.clone(), scalar, written)?;
+    Ok(value)
+}

@@ -1,0 +1,187 @@
+//! Ops on the runtime and its devices.
+
+use super::{Family, Field, Fields, Kind, Lowering, Op};
+use crate::api::constants::{attribute, device_flag};
+use crate::api::{Backend, Function};
+use crate::expr::{Expr, Place, Scalar, Type, Unary};
+use crate::program::{Action, Argument, Holds};
+use crate::span::Checked;
+use crate::spec::Node;
+
+pub static FAMILY: Family = Family {
+    title: "Devices",
+    ops: &[
+        Op {
+            name: "init",
+            doc: "Initializes the runtime. Any other call does so too.",
+            example: "init",
+            fields: &[Field::optional("flags", Kind::Integer, "The default, 0, is the only valid value.")],
+            calls: &[Function::Init],
+            lower: |lowering, fields| {
+                let flags = fields.map("flags", |node| lowering.encoded(node, Scalar::U32))?;
+                lowering.call(Function::Init, [flags.map_or(Argument::Constant(0), Argument::from)]);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "set_device",
+            doc: "Sets the calling thread's device.",
+            example: "set_device: 0",
+            fields: &[Field::required("device", Kind::Integer, "The device's index.")],
+            calls: &[Function::SetDevice],
+            lower: |lowering, fields| set_device(lowering, &fields["device"]),
+            ..Op::PLAIN
+        },
+        Op {
+            name: "get_device",
+            doc: "Asks for the calling thread's device.",
+            example: "{get_device: , save: current}",
+            fields: &[Field::OUT],
+            calls: &[Function::GetDevice],
+            beside: &[Field::save("The device's index.")],
+            lower: |lowering, fields| integer_query(lowering, fields, Function::GetDevice),
+        },
+        Op {
+            name: "set_device_flags",
+            doc: "Sets how the current device's waits are scheduled.",
+            example: "set_device_flags: [schedule_spin]",
+            fields: &[Field::required("flags", Kind::Flags(device_flag::ALL), "The flags.")],
+            calls: &[Function::SetDeviceFlags],
+            lower: |lowering, fields| {
+                let flags = lowering.flags(&fields["flags"], "flag", device_flag::ALL)?;
+                lowering.call(Function::SetDeviceFlags, [flags]);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "sync_device",
+            doc: "Waits for all work on the current device.",
+            example: "sync_device",
+            calls: &[Function::DeviceSynchronize],
+            lower: |lowering, _| {
+                lowering.call(Function::DeviceSynchronize, []);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "device_count",
+            doc: "Asks how many devices there are.",
+            example: "{device_count: , save: count}",
+            fields: &[Field::OUT],
+            calls: &[Function::GetDeviceCount],
+            beside: &[Field::save("The count.")],
+            lower: |lowering, fields| integer_query(lowering, fields, Function::GetDeviceCount),
+        },
+        Op {
+            name: "attribute",
+            doc: "Asks for one of a device's attributes.",
+            example: "{attribute: warp_size, save: width}",
+            fields: &[
+                Field::required("name", Kind::Constant(attribute::ALL), "The attribute."),
+                Field::optional("device", Kind::Integer, "The device's index. The default is 0."),
+                Field::OUT,
+            ],
+            calls: &[Function::DeviceGetAttribute],
+            beside: &[Field::save("The attribute's value.")],
+            lower: |lowering, fields| {
+                let name = lowering.enumerator(&fields["name"], "attribute", attribute::ALL)?;
+                let device = fields.map("device", |node| lowering.encoded(node, Scalar::I32))?;
+                let value = lowering.saved_output(fields, Type::Integer)?;
+                lowering.call(
+                    Function::DeviceGetAttribute,
+                    [value, name, device.unwrap_or(Expr::Constant(0)).into()],
+                );
+                Ok(())
+            },
+        },
+        Op {
+            name: "mem_info",
+            doc: "Asks how much memory the current device has.",
+            example: "{mem_info: free, save: bytes}",
+            fields: &[
+                Field::optional(
+                    "of",
+                    Kind::Choice(&MEMORY_FACTS),
+                    "Which figure to save. The default is `free`.",
+                ),
+                Field::OUT,
+            ],
+            calls: &[Function::MemGetInfo],
+            beside: &[Field::save("The figure, in bytes.")],
+            lower: |lowering, fields| {
+                let saved =
+                    fields.map("of", |node| lowering.choice(node, "figure", &MEMORY_FACTS))?.unwrap_or(0);
+                let mut outputs = [Argument::Output(None), Argument::Output(None)];
+                outputs[saved] = lowering.saved_output(fields, Type::Integer)?;
+                lowering.call(Function::MemGetInfo, outputs);
+                Ok(())
+            },
+        },
+        Op {
+            name: "last_error",
+            doc: "Takes and clears the calling thread's last error, which `expect` judges.",
+            example: "{last_error: , expect: success}",
+            calls: &[Function::GetLastError],
+            lower: |lowering, _| {
+                lowering.call(Function::GetLastError, []);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+    ],
+};
+
+const MEMORY_FACTS: [&str; 2] = ["free", "total"];
+
+pub(super) fn set_device(lowering: &mut Lowering, device: &Node) -> Checked<()> {
+    let device = lowering.encoded(device, Scalar::I32)?;
+    lowering.call(Function::SetDevice, [device.into()]);
+    lowering.note_context();
+    Ok(())
+}
+
+fn integer_query(lowering: &mut Lowering, fields: &Fields, function: Function) -> Checked<()> {
+    let output = lowering.saved_output(fields, Type::Integer)?;
+    lowering.call(function, [output]);
+    Ok(())
+}
+
+impl Lowering<'_> {
+    /// The step's call binds a CUDA context to the thread, provided that it must succeed.
+    pub(super) fn note_context(&mut self) {
+        self.thread.has_context |= self.expectation.is_none();
+    }
+
+    /// CUDA's driver functions fail on a thread that the runtime has bound no context to. HIP's do not.
+    pub(super) fn bind_context(&mut self) -> Checked<()> {
+        if self.backend() != Backend::Cuda || self.thread.has_context {
+            return Ok(());
+        }
+        let device = self.temporary("current_device", Holds::Value(Type::Integer))?;
+        let mut steps = self.collect(|lowering| {
+            lowering.call(Function::GetDevice, [Argument::Output(Some(Place::Slot(device)))]);
+            lowering.call(Function::SetDevice, [Argument::Slot(device)]);
+            Ok(())
+        });
+        self.thread.has_context = true;
+        if self.scope.block == 0 {
+            self.emit_all(steps);
+            return Ok(());
+        }
+        // In a loop, only the first pass binds.
+        let is_bound = match self.thread.context_flag {
+            Some(flag) => flag,
+            None => self.temporary("has_context", Holds::Value(Type::Boolean))?,
+        };
+        self.thread.context_flag = Some(is_bound);
+        steps.extend(self.collect(|lowering| {
+            lowering.set(Place::Slot(is_bound), Expr::Constant(1));
+            Ok(())
+        }));
+        self.emit(Action::If { condition: Expr::Slot(is_bound).unary(Unary::Not), steps });
+        Ok(())
+    }
+}

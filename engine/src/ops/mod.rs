@@ -1,0 +1,48 @@
+//! The ops, one file per family: each is a field list, its documentation, and a function that lowers it.
+//!
+//! The checker, the schema and the reference all come from those lists. Nothing here makes a call.
+
+mod control;
+mod data;
+mod device;
+mod expect;
+mod fields;
+pub mod gates;
+mod handles;
+mod kernels;
+mod launch;
+mod lowering;
+mod memory;
+mod op;
+mod processes;
+pub mod resources;
+pub mod routines;
+mod step;
+mod streams;
+mod threads;
+mod values;
+
+pub use fields::Fields;
+pub use lowering::{Lowering, ThreadState};
+pub use op::{Family, Field, Kind, Op};
+pub use step::{STEP_KEYS, check_shape};
+
+pub static FAMILIES: &[&Family] = &[
+    &device::FAMILY,
+    &streams::FAMILY,
+    &gates::FAMILY,
+    &memory::FAMILY,
+    &data::FAMILY,
+    &kernels::FAMILY,
+    &threads::FAMILY,
+    &processes::FAMILY,
+    &control::FAMILY,
+];
+
+pub fn all() -> impl Iterator<Item = &'static Op> {
+    FAMILIES.iter().flat_map(|family| family.ops)
+}
+
+pub fn find(name: &str) -> Option<&'static Op> {
+    all().find(|op| op.name == name)
+}

@@ -1,0 +1,220 @@
+//! Ops on streams and events.
+
+use super::handles::{handle_argument, is_handle};
+use super::{Family, Field, Fields, Kind, Lowering, Op};
+use crate::api::constants::{event_flag, stream_flag};
+use crate::api::types::HandleKind::{self, Event, Stream};
+use crate::api::{Function, Status};
+use crate::expr::{Expr, Scalar, Type};
+use crate::program::{Argument, Expectation};
+use crate::scope::{Binding, ResourceKind};
+use crate::span::Checked;
+
+pub const STREAM: Field =
+    Field::optional("stream", Kind::Handle("stream"), "The stream. The default is `default`.");
+const EVENT: Field = Field::required("event", Kind::Handle("event"), "The event.");
+const STREAM_OR_EVENT: &[Field] = &[
+    Field::optional(
+        "target",
+        Kind::Handle("stream or event"),
+        "A stream or an event. Here `null` is a stream.",
+    ),
+    Field::optional("stream", Kind::Handle("stream"), "The same, for a stream alone."),
+    Field::optional("event", Kind::Handle("event"), "The same, for an event alone."),
+];
+
+/// Both vendors clamp a priority to their own range, in which lower numbers go first.
+const PRIORITIES: [(&str, i64); 3] = [("high", -1), ("normal", 0), ("low", 1)];
+
+pub const CREATE_STREAM: Op = Op {
+    name: "create_stream",
+    doc: "Creates a stream on the current device.",
+    example: "create_stream: {name: fast, flags: [non_blocking], priority: high}",
+    fields: &[
+        Field::optional("name", Kind::Name, "The stream's name."),
+        Field::optional("flags", Kind::Flags(stream_flag::ALL), "The stream's flags."),
+        Field::optional("priority", Kind::Integer, "A number, or `high`, `normal` or `low` for -1, 0 or 1."),
+        Field::OUT,
+    ],
+    calls: &[Function::StreamCreate, Function::StreamCreateWithFlags, Function::StreamCreateWithPriority],
+    lower: create_stream,
+    ..Op::PLAIN
+};
+
+pub const CREATE_EVENT: Op = Op {
+    name: "create_event",
+    doc: "Creates an event on the current device.",
+    example: "create_event: {name: done, flags: [disable_timing]}",
+    fields: &[
+        Field::optional("name", Kind::Name, "The event's name."),
+        Field::optional("flags", Kind::Flags(event_flag::ALL), "The event's flags."),
+        Field::OUT,
+    ],
+    calls: &[Function::EventCreate, Function::EventCreateWithFlags],
+    lower: |lowering, fields| {
+        let flags = fields.map("flags", |node| lowering.flags(node, "flag", event_flag::ALL))?;
+        let function = if flags.is_some() { Function::EventCreateWithFlags } else { Function::EventCreate };
+        let event = lowering.create(fields, ResourceKind::Handle(Event))?;
+        lowering.call_to_create(fields, &event, function, flags, |_| Ok(()))
+    },
+    ..Op::PLAIN
+};
+
+pub static FAMILY: Family = Family {
+    title: "Streams and events",
+    ops: &[
+        CREATE_STREAM,
+        CREATE_EVENT,
+        Op {
+            name: "destroy",
+            doc: "Destroys a stream or an event. The name keeps the stale handle.",
+            example: "destroy: s",
+            fields: STREAM_OR_EVENT,
+            calls: &[Function::StreamDestroy, Function::EventDestroy],
+            lower: |lowering, fields| {
+                let (function, target) =
+                    target(lowering, fields, Function::StreamDestroy, Function::EventDestroy)?;
+                let resource = if let Binding::Resource(resource) = &target { Some(resource) } else { None };
+                lowering.call_to_destroy(function, handle_argument(lowering, &target), resource);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "sync",
+            doc: "Waits for a stream or an event.",
+            example: "sync: s",
+            fields: STREAM_OR_EVENT,
+            calls: &[Function::StreamSynchronize, Function::EventSynchronize],
+            lower: |lowering, fields| {
+                let (function, target) =
+                    target(lowering, fields, Function::StreamSynchronize, Function::EventSynchronize)?;
+                lowering.call(function, [handle_argument(lowering, &target)]);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "query",
+            doc: "Asks whether a stream or an event has finished.",
+            example: "{query: s, expect: not_ready}",
+            fields: STREAM_OR_EVENT,
+            calls: &[Function::StreamQuery, Function::EventQuery],
+            beside: &[Field::save("Whether it has finished. With `save`, `not_ready` is expected too.")],
+            lower: |lowering, fields| {
+                let (function, target) =
+                    target(lowering, fields, Function::StreamQuery, Function::EventQuery)?;
+                let is_ready = lowering.saved(fields, Type::Boolean)?;
+                if is_ready.is_some() {
+                    lowering
+                        .expectation
+                        .get_or_insert(Expectation::OneOf(vec![Status::SUCCESS, Status::NOT_READY]));
+                }
+                lowering.call(function, [handle_argument(lowering, &target)]).succeeded = is_ready;
+                Ok(())
+            },
+        },
+        Op {
+            name: "record",
+            doc: "Marks a stream's position with an event.",
+            example: "record: {event: e, stream: s}",
+            fields: &[EVENT, STREAM],
+            calls: &[Function::EventRecord],
+            lower: |lowering, fields| {
+                let arguments = [lowering.handle(&fields["event"], Event)?, lowering.stream(fields)?];
+                lowering.call(Function::EventRecord, arguments);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "wait_event",
+            doc: "Makes a stream's later work wait for an event.",
+            example: "wait_event: {stream: s, event: e}",
+            fields: &[EVENT, STREAM, Field::optional("flags", Kind::Integer, "The default is 0.")],
+            calls: &[Function::StreamWaitEvent],
+            lower: |lowering, fields| {
+                let flags = fields
+                    .map("flags", |node| lowering.encoded(node, Scalar::U32))?
+                    .unwrap_or(Expr::Constant(0));
+                let arguments =
+                    [lowering.stream(fields)?, lowering.handle(&fields["event"], Event)?, flags.into()];
+                lowering.call(Function::StreamWaitEvent, arguments);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "elapsed",
+            doc: "Asks for the time between two events.",
+            example: "{elapsed: {from: e, to: e}, save: took}",
+            fields: &[
+                Field::required("from", Kind::Handle("event"), "The earlier event."),
+                Field::required("to", Kind::Handle("event"), "The later event."),
+                Field::OUT,
+            ],
+            calls: &[Function::EventElapsedTime],
+            beside: &[Field::save("The interval, as a duration.")],
+            lower: |lowering, fields| {
+                let (from, to) =
+                    (lowering.handle(&fields["from"], Event)?, lowering.handle(&fields["to"], Event)?);
+                let interval = lowering.saved_output(fields, Type::Duration)?;
+                lowering.call(Function::EventElapsedTime, [interval, from, to]);
+                Ok(())
+            },
+        },
+    ],
+};
+
+fn create_stream(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    let flags = fields.map("flags", |node| lowering.flags(node, "flag", stream_flag::ALL))?;
+    let priority = fields.map("priority", |node| {
+        let word = lowering.word(node, "a priority")?;
+        let word = word.excerpt();
+        match PRIORITIES
+            .iter()
+            .find(|(name, _)| *name == word.text && lowering.scope.find(name).is_none_or(is_no_number))
+        {
+            Some((_, priority)) => Ok(Expr::integer(*priority)),
+            None => {
+                let priority = lowering.typed(word)?.into_type(Type::Integer, word)?;
+                lowering.encode(priority, Scalar::I32, word)
+            }
+        }
+    })?;
+    let (function, arguments) = match (flags, priority) {
+        (None, None) => (Function::StreamCreate, vec![]),
+        (Some(flags), None) => (Function::StreamCreateWithFlags, vec![flags]),
+        (flags, Some(priority)) => (
+            Function::StreamCreateWithPriority,
+            vec![flags.unwrap_or(Argument::Constant(0)), priority.into()],
+        ),
+    };
+    let stream = lowering.create(fields, ResourceKind::Handle(Stream))?;
+    lowering.call_to_create(fields, &stream, function, arguments, |_| Ok(()))?;
+    lowering.note_context();
+    Ok(())
+}
+
+fn is_no_number(binding: &Binding) -> bool {
+    !matches!(binding, Binding::Value(_) | Binding::Variable(..))
+}
+
+/// The stream or event that a step names, and which of the two functions takes it.
+fn target(
+    lowering: &mut Lowering,
+    fields: &Fields,
+    on_stream: Function,
+    on_event: Function,
+) -> Checked<(Function, Binding)> {
+    let (key, node) = fields.one_of(&["target", "stream", "event"])?;
+    let (noun, kinds): (_, &[HandleKind]) = match key {
+        "stream" => (key, &[Stream]),
+        "event" => (key, &[Event]),
+        _ => ("stream or event", &[Stream, Event]),
+    };
+    let fits =
+        |known: &Binding| matches!(known, Binding::Null) || kinds.iter().any(|kind| is_handle(known, *kind));
+    let target = lowering.reference(node, noun, &fits)?;
+    Ok((if key == "event" || is_handle(&target, Event) { on_event } else { on_stream }, target))
+}

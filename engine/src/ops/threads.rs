@@ -1,0 +1,125 @@
+//! Ops that order and count a process's threads.
+
+use super::{Family, Field, Fields, Kind, Lowering, Op};
+use crate::expr::{Expr, Input, Type};
+use crate::program::Action;
+use crate::scope::Shared;
+use crate::span::Checked;
+
+const GROUP: Field = Field::required("group", Kind::Handle("thread group"), "The group.");
+
+pub static FAMILY: Family = Family {
+    title: "Threads",
+    ops: &[
+        Op {
+            name: "start",
+            doc: "Starts a group that has `start: manual` or has been joined, and waits until its threads have their resources.",
+            example: "start: helpers",
+            fields: &[GROUP],
+            lower: |lowering, fields| {
+                let group = lowering.shared(&fields["group"], Shared::Group)?;
+                lowering.started.insert(group);
+                lowering.started_by_groups.extend(lowering.scope.group_frame.as_ref().map(|_| group));
+                lowering.emit(Action::Start(vec![group]));
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "join",
+            doc: "Waits until a group's threads have ended.",
+            example: "join: helpers",
+            fields: &[GROUP],
+            lower: |lowering, fields| {
+                let group = lowering.shared(&fields["group"], Shared::Group)?;
+                lowering.emit(Action::Join { group, required: true });
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "barrier",
+            doc: "Waits until all of a barrier's parties have come. It fails at once if too many have ended.",
+            example: "barrier: ready",
+            fields: &[Field::required("barrier", Kind::Handle("barrier"), "The barrier.")],
+            lower: barrier,
+            ..Op::PLAIN
+        },
+        Op {
+            name: "raise",
+            doc: "Raises a latch, for good.",
+            example: "raise: stop",
+            fields: &[Field::required("latch", Kind::Handle("latch"), "The latch.")],
+            lower: |lowering, fields| {
+                let latch = lowering.shared(&fields["latch"], Shared::Latch)?;
+                lowering.emit(Action::Raise(latch));
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "wait",
+            doc: "Sleeps until a latch is raised. Any other condition is polled.",
+            example: "wait: stop",
+            fields: &[Field::required(
+                "until",
+                Kind::Condition,
+                "A latch, or a condition such as `jobs >= 100`.",
+            )],
+            lower: |lowering, fields| {
+                let action = match lowering.value(&fields["until"], Type::Boolean)? {
+                    Expr::Input(Input::Latch(latch)) => Action::WaitForLatch(latch),
+                    condition => Action::WaitUntil(condition),
+                };
+                lowering.emit(action);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "increment",
+            doc: "Adds to a counter.",
+            example: "increment: jobs",
+            fields: &[
+                Field::required("counter", Kind::Handle("counter"), "The counter."),
+                Field::optional("by", Kind::Integer, "The amount, which may be negative. The default is 1."),
+            ],
+            lower: |lowering, fields| {
+                let counter = lowering.shared(&fields["counter"], Shared::Counter)?;
+                let by = fields
+                    .map("by", |node| lowering.value(node, Type::Integer))?
+                    .unwrap_or(Expr::Constant(1));
+                lowering.emit(Action::Increment { counter, by });
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "sleep",
+            doc: "Sleeps. A signal does not cut it short.",
+            example: "sleep: 50ms",
+            fields: &[Field::required("for", Kind::Duration, "How long.")],
+            lower: |lowering, fields| {
+                let duration = lowering.value(&fields["for"], Type::Duration)?;
+                lowering.emit(Action::Sleep(duration));
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+    ],
+};
+
+fn barrier(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    let barrier = lowering.shared(&fields["barrier"], Shared::Barrier)?;
+    if lowering.thread.in_callback {
+        return fields
+            .fault("a callback cannot be a barrier's party")
+            .help("use a latch or a counter")
+            .into();
+    }
+    if !lowering.scope.is_dead {
+        lowering.thread.barriers.insert(barrier);
+    }
+    lowering.emit(Action::Barrier(barrier));
+    Ok(())
+}

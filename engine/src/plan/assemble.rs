@@ -1,0 +1,266 @@
+//! Puts a file's parts in the order that they run: the main thread's body, and each group's.
+
+use std::collections::BTreeSet;
+use std::mem::take;
+use std::time::Duration;
+
+use super::case::{holds, optional};
+use super::keys;
+use crate::expr::Template;
+use crate::limits;
+use crate::ops::{Field, Fields, Lowering, resources};
+use crate::program::{Action, Barrier, Body, Group, Histogram, Program, Steps};
+use crate::scope::{Binding, Frame, Owner, Shared};
+use crate::span::{Checked, Excerpt};
+use crate::spec::Node;
+
+/// The parts of a program that its steps do not add to.
+#[derive(Default)]
+pub struct Bodies {
+    main: Body,
+    groups: Vec<Group>,
+    latches: Vec<String>,
+    counters: Vec<String>,
+    barriers: Vec<Barrier>,
+    warmup: Duration,
+}
+
+struct DeclaredGroup<'n> {
+    name: Excerpt<'n>,
+    fields: Fields<'n>,
+    count: u32,
+    is_manual: bool,
+    is_detached: bool,
+}
+
+pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
+    let mut bodies = Bodies::default();
+    bodies.declare_shared(lowering, file);
+    let groups = declare_groups(lowering, file);
+    bodies.warmup = optional(lowering, file, "warmup", Lowering::constant_duration)
+        .map_or(Duration::ZERO, |warmup| warmup.unwrap_or(Duration::MAX));
+    bodies.main.stall = optional(lowering, file, "stall", Lowering::constant_duration).flatten();
+
+    lowering.scope.enter(Owner::Thread);
+    let resources = lowering.collect(|lowering| {
+        lowering.create_declared(file);
+        Ok(())
+    });
+    let [setup, steps] = ["setup", "steps"].map(|key| section(lowering, file, key));
+    // Threads see every name that the main thread has while they run.
+    bodies.groups = groups.iter().map(|group| group.lower(lowering, &mut bodies.barriers)).collect();
+    let barriers_before_teardown = take(&mut lowering.thread.barriers);
+    let teardown = section(lowering, file, "teardown");
+    let teardown_barriers = take(&mut lowering.thread.barriers);
+    enrol(&mut bodies.barriers, &(&barriers_before_teardown | &teardown_barriers), 1);
+
+    let (start, end) = (file.get("threads"), file.get("teardown").or(file.get("steps")));
+    let [start, end] = [start, end].map(|node| node.map_or(file.span, |node| node.span));
+    bodies.main.steps = lowering.collect(|lowering| {
+        refuse_empty_groups(lowering, &groups);
+        let registrations = take(&mut lowering.registrations);
+        lowering.emit_all(registrations);
+        lowering.emit_all(resources);
+        lowering.create_gates();
+        lowering.emit_all(setup);
+        lowering.at(start, "start", |lowering| start_groups(lowering, &groups));
+        lowering.emit_all(steps);
+        lowering
+            .at(start, "join", |lowering| leave(lowering, &(&barriers_before_teardown - &teardown_barriers)));
+        join_groups(lowering, &groups);
+        lowering.at(start, "join", |lowering| lowering.emit(Action::EndMetrics));
+        lowering.emit_all(teardown);
+        lowering.at(end, "teardown", |lowering| leave(lowering, &teardown_barriers));
+        lowering.destroy_gates();
+        lowering.destroy_declared();
+        Ok(())
+    });
+    lowering.scope.leave();
+
+    for (index, group) in groups.iter().enumerate() {
+        if group.is_manual && !lowering.started.contains(&(index as u32)) && lowering.faults.is_empty() {
+            let fault = group.name.fault(format!("no step starts `{}`", group.name.text));
+            lowering
+                .faults
+                .push(fault.help(format!("add `start: {}` to some thread's steps", group.name.text)));
+        }
+    }
+    bodies
+}
+
+fn section(lowering: &mut Lowering, owner: &Fields, key: &str) -> Steps {
+    lowering.collect(|lowering| owner.map(key, |node| lowering.steps(node)).map(drop))
+}
+
+fn enrol(barriers: &mut [Barrier], named: &BTreeSet<u32>, threads: u32) {
+    named.iter().for_each(|&barrier| barriers[barrier as usize].members += threads);
+}
+
+fn leave(lowering: &mut Lowering, barriers: &BTreeSet<u32>) {
+    barriers.iter().for_each(|&barrier| lowering.emit(Action::Leave(barrier)));
+}
+
+/// The count may come from the machine, so this is a failure of the case and not of the file.
+fn refuse_empty_groups(lowering: &mut Lowering, groups: &[DeclaredGroup]) {
+    for group in groups.iter().filter(|group| group.count == 0) {
+        let message = Template::literal(format!(
+            "the thread group `{}` has no threads, so it tests nothing",
+            group.name.text
+        ));
+        lowering.at(group.fields["count"].span, "count", |lowering| lowering.emit(Action::Fail(message)));
+    }
+}
+
+fn start_groups(lowering: &mut Lowering, groups: &[DeclaredGroup]) {
+    let automatic: Vec<u32> =
+        (0..).zip(groups).filter(|(_, group)| !group.is_manual).map(|(index, _)| index).collect();
+    if !automatic.is_empty() {
+        lowering.emit(Action::Start(automatic));
+    }
+    lowering.emit(Action::BeginMetrics);
+}
+
+fn join_groups(lowering: &mut Lowering, groups: &[DeclaredGroup]) {
+    let joined = || (0..).zip(groups).filter(|(_, group)| !group.is_detached);
+    // One group may start another, even an earlier one, right up to its own end.
+    let rounds = 1 + joined().filter(|(index, _)| lowering.started_by_groups.contains(index)).count();
+    for (index, group) in std::iter::repeat_with(joined).take(rounds.min(groups.len())).flatten() {
+        lowering.at(group.name.span, "join", |lowering| {
+            lowering.emit(Action::Join { group: index, required: false })
+        });
+    }
+}
+
+fn declare_groups<'n>(lowering: &mut Lowering, file: &Fields<'n>) -> Vec<DeclaredGroup<'n>> {
+    let (mut groups, mut threads) = (Vec::new(), 0);
+    for entry in
+        optional(lowering, file, "threads", |_, node| node.map("a map of thread groups")).unwrap_or_default()
+    {
+        let name = entry.name();
+        let fields = Fields::read(name.text, name.span, &entry.value, keys::GROUP);
+        lowering.attempt(|_| fields.verify());
+        lowering.attempt(|lowering| {
+            lowering.scope.declare(name, Binding::Shared(Shared::Group, groups.len() as u32))
+        });
+        let count = optional(lowering, &fields, "count", |lowering, node| {
+            lowering.count(node, limits::THREADS, "threads in a case")
+        });
+        let start = optional(lowering, &fields, "start", |lowering, node| {
+            lowering.choice(node, "way to start", &keys::STARTS)
+        });
+        let is_detached = optional(lowering, &fields, "detach", holds).unwrap_or(false);
+        threads += count.unwrap_or(1);
+        if threads > limits::THREADS && !lowering.scope.is_dead {
+            lowering.faults.push(name.fault(format!(
+                "with this group, the case is over the limit of {} threads",
+                limits::THREADS
+            )));
+            threads = 0;
+        }
+        groups.push(DeclaredGroup {
+            name,
+            fields,
+            count: count.unwrap_or(1),
+            is_manual: start == Some(1),
+            is_detached,
+        });
+    }
+    groups
+}
+
+impl DeclaredGroup<'_> {
+    fn lower(&self, lowering: &mut Lowering, barriers: &mut [Barrier]) -> Group {
+        let stall = optional(lowering, &self.fields, "stall", Lowering::constant_duration).flatten();
+        let main_thread = take(&mut lowering.thread);
+        lowering.scope.group_frame = Some(Frame::new(false));
+        lowering.scope.enter(Owner::Thread);
+        let steps = lowering.at(self.name.span, "thread", |lowering| {
+            lowering.collect(|lowering| {
+                lowering.create_declared(&self.fields);
+                lowering.emit(Action::Ready);
+                let steps = section(lowering, &self.fields, "steps");
+                lowering.emit_all(steps);
+                let named = take(&mut lowering.thread.barriers);
+                enrol(barriers, &named, self.count);
+                leave(lowering, &named);
+                lowering.destroy_declared();
+                Ok(())
+            })
+        });
+        lowering.scope.leave();
+        lowering.thread = main_thread;
+        let frame = lowering.scope.group_frame.take().expect("it was set above");
+        let body = Body { steps, frame_size: frame.size, variables: frame.variables, stall };
+        Group { name: self.name.text.to_owned(), count: self.count.max(1), detached: self.is_detached, body }
+    }
+}
+
+/// Reads each of a key's names with its options. A name that is refused causes no further errors.
+fn declare_each(
+    lowering: &mut Lowering,
+    file: &Fields,
+    key: &str,
+    options: &[Field],
+    mut declare: impl FnMut(&mut Lowering, Excerpt, &Fields) -> Checked<()>,
+) {
+    for (name, node) in file.get(key).map(resources::declarations).unwrap_or_default() {
+        lowering.attempt(|lowering| {
+            let fields = Fields::read_map(key, name.span, node, options);
+            declare(lowering, name.scalar("a name")?, fields.verify()?)
+        });
+        name.as_scalar().inspect(|name| lowering.scope.excuse(name.text));
+    }
+}
+
+impl Bodies {
+    fn declare_shared(&mut self, lowering: &mut Lowering, file: &Fields) {
+        for (key, kind, names) in
+            [("latches", Shared::Latch, &mut self.latches), ("counters", Shared::Counter, &mut self.counters)]
+        {
+            declare_each(lowering, file, key, &[], |lowering, name, _| {
+                names.push(name.text.to_owned());
+                lowering.scope.declare(name, Binding::Shared(kind, names.len() as u32 - 1))
+            });
+        }
+        declare_each(lowering, file, "barriers", keys::BARRIER, |lowering, name, options| {
+            let parties = options.map("parties", |node| parties(lowering, node))?.unwrap_or(0);
+            let spin = options.map("spin", |node| holds(lowering, node))?.unwrap_or(false);
+            self.barriers.push(Barrier { name: name.text.to_owned(), parties, members: 0, spin });
+            lowering.scope.declare(name, Binding::Shared(Shared::Barrier, self.barriers.len() as u32 - 1))
+        });
+        declare_each(lowering, file, "gates", &[], |lowering, name, _| lowering.declare_gate(name));
+    }
+
+    pub fn into_program(self, lowering: &mut Lowering) -> Program {
+        let Self { mut main, groups, latches, counters, mut barriers, warmup } = self;
+        main.frame_size = lowering.scope.main_frame.size;
+        main.variables = take(&mut lowering.scope.main_frame.variables);
+        for barrier in barriers.iter_mut().filter(|barrier| barrier.parties == 0) {
+            barrier.parties = barrier.members.max(1);
+        }
+        let histograms =
+            take(&mut lowering.scope.histograms).into_iter().zip(take(&mut lowering.measured_at));
+        Program {
+            backend: lowering.backend(),
+            main,
+            groups,
+            sites: take(&mut lowering.sites),
+            texts: take(&mut lowering.scope.texts),
+            latches,
+            counters,
+            histograms: histograms.map(|(name, measured_at)| Histogram { name, measured_at }).collect(),
+            barriers,
+            gates: take(&mut lowering.gates).into_iter().map(|state| state.gate).collect(),
+            images: take(&mut lowering.images),
+            functions: take(&mut lowering.functions),
+            warmup,
+        }
+    }
+}
+
+fn parties(lowering: &mut Lowering, node: &Node) -> Checked<u32> {
+    match lowering.count(node, limits::THREADS + 1, "parties")? {
+        0 if !lowering.scope.is_dead => node.fault("a barrier needs at least one party").into(),
+        parties => Ok(parties),
+    }
+}

@@ -1,0 +1,167 @@
+//! One combination to its case: what decides whether it runs, and how it is judged.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::scenario::Scenario;
+use super::{Context, assemble, keys, names};
+use crate::expr::{FOREVER, Type};
+use crate::ops::{Fields, Lowering};
+use crate::os::Signal;
+use crate::outcome::{CaseHeading, Phase, Verdict};
+use crate::program::{Case, ExpectedExit, KnownFailure};
+use crate::span::{Checked, Refusal, Span};
+use crate::spec::Node;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// `None` if the matrix excludes the combination.
+pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<Option<Case>> {
+    let fields = scenario.fields();
+    let scope = names::built_in(context);
+    let lowering =
+        &mut Lowering::new(scope, context.machine, context.compiler, &scenario.sources, &scenario.routines);
+
+    let mut params = BTreeMap::new();
+    for (axis, value) in scenario.matrix.combination(combination) {
+        let binding = value.binding(&mut lowering.scope);
+        lowering.attempt(|lowering| lowering.scope.declare(axis, binding));
+        params.insert(axis.text.to_owned(), value.label.clone());
+    }
+    let entries = lowering.attempt(|_| fields.map("params", |node| node.map("a map of params"))).flatten();
+    names::bind_params(lowering, entries.unwrap_or_default(), context.settings, &mut params);
+
+    // A param may have no value in just the combinations that are excluded, such as by dividing by zero.
+    let param_faults = std::mem::take(&mut lowering.faults);
+    if first_that_is(true, lowering, &scenario.matrix.exclude).is_some() && lowering.faults.is_empty() {
+        return Ok(None);
+    }
+    lowering.faults.extend(param_faults);
+
+    let unmet = first_that_is(false, lowering, listed(&fields, "requires"));
+    lowering.scope.is_dead = unmet.is_some();
+    let timeout =
+        optional(lowering, &fields, "timeout", Lowering::constant_duration).unwrap_or(Some(DEFAULT_TIMEOUT));
+    let timeout = context.settings.timeout.or(timeout).filter(|limit| limit.as_nanos() < FOREVER as u128);
+    lowering.timeout = timeout;
+    let runs = optional(lowering, &fields, "runs", runs).unwrap_or(1);
+    let env = optional(lowering, &fields, "env", environment).unwrap_or_default();
+    let expect_exit =
+        optional(lowering, &fields, "expect_exit", expected_exit).unwrap_or(ExpectedExit::Code(0));
+    let known_failures = listed(&fields, "known_failures").iter();
+    let known_failures = known_failures
+        .filter_map(|node| lowering.attempt(|lowering| known_failure(lowering, node))?)
+        .collect();
+
+    let bodies = assemble::bodies(lowering, &fields);
+    lowering.scope.after_exit = true;
+    let assertion = |node: &Node| Some((node.span, lowering.attempt(|lowering| lowering.assertion(node))?));
+    let assertions = listed(&fields, "assert").iter().filter_map(assertion).collect();
+    if !lowering.faults.is_empty() {
+        return Err(Refusal(std::mem::take(&mut lowering.faults)));
+    }
+
+    let heading = CaseHeading {
+        id: scenario.matrix.id(&scenario.name, combination),
+        file: scenario.sources.file(0).path.display().to_string(),
+        backend: lowering.backend(),
+        tags: scenario.tags.clone(),
+        params,
+    };
+    let (sources, program) = (Arc::clone(&scenario.sources), bodies.into_program(lowering));
+    Ok(Some(Case {
+        heading,
+        sources,
+        program,
+        unmet,
+        known_failures,
+        runs,
+        env,
+        timeout,
+        assertions,
+        expect_exit,
+    }))
+}
+
+fn listed<'n>(fields: &Fields<'n>, key: &str) -> &'n [Node] {
+    fields.get(key).map_or(&[], Node::one_or_many)
+}
+
+/// Reads an optional key. One that is refused reads as absent, and the fault is kept.
+pub(super) fn optional<'a, 'n, T>(
+    lowering: &mut Lowering<'a>,
+    fields: &Fields<'n>,
+    key: &str,
+    read: impl FnOnce(&mut Lowering<'a>, &'n Node) -> Checked<T>,
+) -> Option<T> {
+    let node = fields.get(key)?;
+    lowering.attempt(|lowering| read(lowering, node))
+}
+
+pub(super) fn holds(lowering: &mut Lowering, condition: &Node) -> Checked<bool> {
+    Ok(lowering.constant(condition, Type::Boolean)? != 0)
+}
+
+/// The first condition that has this value. Those after it are checked, but their values do not matter.
+fn first_that_is(value: bool, lowering: &mut Lowering, conditions: &[Node]) -> Option<(Span, String)> {
+    let mut first = None;
+    for condition in conditions {
+        lowering.scope.is_dead = first.is_some();
+        if lowering.attempt(|lowering| holds(lowering, condition)) == Some(value) {
+            first =
+                first.or(condition.as_scalar().map(|written| (written.span, written.text.trim().to_owned())));
+        }
+    }
+    lowering.scope.is_dead = false;
+    first
+}
+
+fn runs(lowering: &mut Lowering, node: &Node) -> Checked<u32> {
+    match lowering.count(node, u32::MAX, "runs")? {
+        0 if !lowering.scope.is_dead => node.fault("a case that never runs proves nothing").into(),
+        runs => Ok(runs),
+    }
+}
+
+fn environment(lowering: &mut Lowering, node: &Node) -> Checked<Vec<(String, String)>> {
+    let variables = node.map("a map of variables")?.iter().map(|entry| {
+        let (name, value) = (entry.name().text, lowering.constant_text(&entry.value)?);
+        if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
+            return entry
+                .key
+                .fault("an environment cannot hold this variable")
+                .help("write `NAME: value`")
+                .into();
+        }
+        Ok((name.to_owned(), value))
+    });
+    variables.collect()
+}
+
+fn expected_exit(lowering: &mut Lowering, node: &Node) -> Checked<ExpectedExit> {
+    let fields = Fields::read("expect_exit", node.span, node, keys::EXIT);
+    match fields.verify()?.one_of(&["code", "signal"])? {
+        ("code", code) => {
+            Ok(ExpectedExit::Code(lowering.count(code, u8::MAX.into(), "for an exit code")? as i32))
+        }
+        (_, signal) => {
+            let name = Signal::NAMES[lowering.choice(signal, "signal", Signal::NAMES)?];
+            Ok(ExpectedExit::Signal(Signal::from_name(name).expect("it is one of the names")))
+        }
+    }
+}
+
+/// `None` if it does not apply to this case.
+fn known_failure(lowering: &mut Lowering, node: &Node) -> Checked<Option<KnownFailure>> {
+    const VERDICTS: [Verdict; 3] = [Verdict::Fail, Verdict::Crash, Verdict::Hang];
+    const PHASES: [Phase; 2] = [Phase::Steps, Phase::Exit];
+    let fields = Fields::read_map("known_failures", node.span, node, keys::KNOWN_FAILURE);
+    let known = KnownFailure {
+        reason: lowering.constant_text(&fields.verify()?["reason"])?,
+        verdict: fields
+            .map("verdict", |node| Ok(VERDICTS[lowering.choice(node, "verdict", &keys::FAILURES)?]))?,
+        phase: fields.map("phase", |node| Ok(PHASES[lowering.choice(node, "phase", &keys::PHASES)?]))?,
+    };
+    Ok(fields.map("when", |node| holds(lowering, node))?.unwrap_or(true).then_some(known))
+}

@@ -1,0 +1,128 @@
+//! The names that a case starts with: the language's, its axes and its params.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::{Context, Settings};
+use crate::api::types::Stream;
+use crate::expr::{Expr, Input, Type, Typed};
+use crate::ops::Lowering;
+use crate::scope::{Binding, Owner, Scope};
+use crate::span::{Checked, Excerpt, Refusal};
+use crate::spec::Entry;
+
+/// Finding it reads several files, which would be most of a small case's planning.
+static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+
+/// The language's own names, with an empty layer for the file's.
+pub fn built_in(context: Context) -> Scope {
+    let machine = context.machine;
+    let mut scope = Scope::new(context.settings.seed);
+    let arch = machine.devices.first().map_or("", |device| &device.arch);
+    for (name, text) in
+        [("backend", machine.runtime.backend.name()), ("arch", arch), ("os", std::env::consts::OS)]
+    {
+        let text = scope.text(text);
+        scope.bind(name, Binding::constant(Type::Text, text.into()));
+    }
+    let integer = |value| Binding::constant(Type::Integer, value);
+    let input = |value_type, input| Binding::Value(Typed::new(value_type, Expr::Input(input)));
+    for (name, binding) in [
+        ("devices", integer(machine.devices.len() as u64)),
+        ("runtime_version", integer(machine.runtime_version.into())),
+        ("cores", integer(*CORES as u64)),
+        ("seed", integer(context.settings.seed)),
+        ("thread", input(Type::Integer, Input::Thread)),
+        ("pid", input(Type::Integer, Input::Pid)),
+        ("process", input(Type::Text, Input::Process)),
+        ("element", input(Type::Integer, Input::Element)),
+        ("null", Binding::Null),
+        ("default", Binding::StandardStream(Stream::DEFAULT)),
+        ("per_thread", Binding::StandardStream(Stream::PER_THREAD)),
+    ] {
+        scope.bind(name, binding);
+    }
+    scope.enter(Owner::File);
+    scope
+}
+
+/// Binds the params in order, and adds each one's value to `shown`.
+pub fn bind_params(
+    lowering: &mut Lowering,
+    params: &[Entry],
+    settings: &Settings,
+    shown: &mut BTreeMap<String, String>,
+) {
+    for (position, param) in params.iter().enumerate() {
+        lowering.attempt(|lowering| {
+            let binding = value(lowering, param, settings)
+                .map_err(|refusal| below(refusal, lowering, &params[position + 1..]))?;
+            let value = spelled(&binding, &lowering.scope.texts).ok_or_else(|| {
+                param
+                    .value
+                    .fault("a param's value must be known before the run")
+                    .help("it may use axes, facts of the machine, and the params above it")
+            })?;
+            shown.insert(param.name().text.to_owned(), value);
+            lowering.scope.declare(param.name(), binding)
+        });
+        lowering.scope.excuse(param.name().text);
+    }
+}
+
+fn value(lowering: &mut Lowering, param: &Entry, settings: &Settings) -> Checked<Binding> {
+    let default = lowering.passed(&param.value)?;
+    let Some((_, written)) = settings.overrides.iter().rfind(|(name, _)| name == param.name().text) else {
+        return Ok(default);
+    };
+    let mut read_as = |default: &Binding, text: &str| match default {
+        Binding::Value(Typed { value_type: Type::Text, .. }) => {
+            Ok(Binding::constant(Type::Text, lowering.scope.text(text).into()))
+        }
+        Binding::Value(Typed { value_type, .. }) => {
+            let text = Excerpt::derived(text, param.key.span);
+            Ok(Binding::Value(Typed::new(*value_type, lowering.typed(text)?.into_type(*value_type, text)?)))
+        }
+        other => param.key.fault(format!("{} cannot be set", other.described())).into(),
+    };
+    match &default {
+        Binding::List(items) if let Some(first) = items.first() => {
+            let items = written.trim_start_matches('[').trim_end_matches(']').split(',');
+            items.map(|item| read_as(first, item.trim())).collect::<Checked<_>>().map(Binding::List)
+        }
+        _ => read_as(&default, written),
+    }
+    .map_err(|refusal| overridden(param.name(), written, refusal))
+}
+
+/// Says that a fault is in the command line's value, though it points at the file's name.
+pub fn overridden(name: Excerpt, written: &str, mut refusal: Refusal) -> Refusal {
+    for fault in &mut refusal.0 {
+        fault.message = format!("--set {}={written}: {}", name.text, fault.message);
+    }
+    refusal
+}
+
+fn below(mut refusal: Refusal, lowering: &Lowering, later: &[Entry]) -> Refusal {
+    for fault in &mut refusal.0 {
+        if later.iter().any(|param| param.name().text == lowering.sources.text(fault.span)) {
+            fault.help = Some("a param can use only those above it: move that one up".to_owned());
+        }
+    }
+    refusal
+}
+
+/// A constant as text, for the reports.
+fn spelled(binding: &Binding, texts: &[String]) -> Option<String> {
+    match binding {
+        Binding::Value(Typed { value_type, expr }) => Some(value_type.format(expr.as_constant()?, texts)),
+        Binding::List(items) => {
+            Some(items.iter().map(|item| spelled(item, texts)).collect::<Option<Vec<_>>>()?.join(","))
+        }
+        Binding::Null => Some("null".to_owned()),
+        Binding::StandardStream(stream) => {
+            Some(if *stream == Stream::DEFAULT { "default" } else { "per_thread" }.to_owned())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,224 @@
+//! What a name can stand for.
+
+use std::sync::Arc;
+
+use super::Frame;
+use crate::api::types::{HandleKind, Stream};
+use crate::expr::{Element, Expr, Place, Slot, Type, Typed};
+use crate::program::{EntryPoint, Holds, ParameterType};
+use crate::span::{Checked, Excerpt};
+
+#[derive(Clone, Debug)]
+pub enum Binding {
+    /// A value that no step changes.
+    Value(Typed),
+    Variable(Type, Slot),
+    /// A param's or an axis's list.
+    List(Arc<[Binding]>),
+    /// An axis's map.
+    Row(Arc<[(String, Binding)]>),
+    Null,
+    /// `default` or `per_thread`.
+    StandardStream(Stream),
+    Resource(Resource),
+    /// Resources of one kind. Its index is yet to be given.
+    Array(Resource),
+    /// One of the program's list of such things.
+    Shared(Shared, u32),
+    /// Its definition was refused, so its uses say nothing more.
+    Refused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shared {
+    Latch,
+    Counter,
+    Barrier,
+    Gate,
+    Group,
+}
+
+impl Shared {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Latch => "latch",
+            Self::Counter => "counter",
+            Self::Barrier => "barrier",
+            Self::Gate => "gate",
+            Self::Group => "thread group",
+        }
+    }
+}
+
+impl Binding {
+    pub fn constant(value_type: Type, word: u64) -> Self {
+        Self::Value(Typed::new(value_type, Expr::Constant(word)))
+    }
+
+    pub fn resource_kind(&self) -> Option<&ResourceKind> {
+        match self {
+            Self::Resource(resource) | Self::Array(resource) => Some(&resource.kind),
+            Self::StandardStream(_) => Some(&ResourceKind::Handle(HandleKind::Stream)),
+            _ => None,
+        }
+    }
+
+    pub fn described(&self) -> String {
+        match self {
+            Self::Value(Typed { value_type, .. }) | Self::Variable(value_type, _) => {
+                value_type.described().to_owned()
+            }
+            Self::List(_) => "a list".to_owned(),
+            Self::Row(_) => "a map".to_owned(),
+            Self::Null => "the null handle".to_owned(),
+            Self::StandardStream(_) => "a stream".to_owned(),
+            Self::Resource(Resource { kind: ResourceKind::Buffer(memory), .. }) => {
+                format!("a {} buffer", memory.name())
+            }
+            Self::Resource(resource) => with_article(resource.kind.noun()),
+            Self::Array(resource) => format!("an array of {}s", resource.kind.noun()),
+            Self::Shared(shared, _) => with_article(shared.noun()),
+            Self::Refused => "declared".to_owned(),
+        }
+    }
+}
+
+pub(super) fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    Device,
+    Pinned,
+    Mapped,
+    Pageable,
+    Managed,
+}
+
+impl Memory {
+    pub const ALL: [Self; 5] = [Self::Device, Self::Pinned, Self::Mapped, Self::Pageable, Self::Managed];
+    pub const NAMES: [&str; 5] = ["device", "pinned", "mapped", "pageable", "managed"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ResourceKind {
+    /// One that needs nothing known about it but its type.
+    Handle(HandleKind),
+    Buffer(Memory),
+    /// Loaded from this image.
+    Module(u32),
+    Kernel(Kernel),
+}
+
+impl ResourceKind {
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Handle(kind) => kind.noun(),
+            Self::Buffer(_) => "buffer",
+            Self::Module(_) => "module",
+            Self::Kernel(_) => "kernel",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Kernel {
+    pub entry: EntryPoint,
+    pub signature: Signature,
+    /// Launched by its host stub, with no handle.
+    pub is_registered: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Signature {
+    Known(Arc<[ParameterType]>),
+    /// A binary's: each argument states its own type.
+    Stated,
+    /// The kernel was not compiled, because it will not run.
+    Unchecked,
+}
+
+/// The words that are kept about a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Column {
+    /// For a buffer, its address.
+    Handle,
+    /// Whether it has been created, and not destroyed since.
+    Live,
+    /// A buffer's size in bytes.
+    Size,
+    /// Where kernels find a mapped buffer, or the module that a declared kernel came from.
+    Companion,
+}
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub kind: ResourceKind,
+    /// The first slot of each [`Column`] that its kind has.
+    columns: [Option<Slot>; 4],
+    pub length: Option<u32>,
+    /// Which of an array's elements this is.
+    pub index: Option<Expr>,
+    /// Bytes into a buffer.
+    pub offset: Expr,
+}
+
+impl Resource {
+    pub fn allocate(
+        frame: &mut Frame,
+        name: Excerpt,
+        kind: ResourceKind,
+        length: Option<u32>,
+    ) -> Checked<Self> {
+        let mut column = |suffix, holds| frame.allocate(name, suffix, length, holds);
+        let handle = match kind {
+            ResourceKind::Handle(kind) => Holds::Handle(kind),
+            ResourceKind::Buffer(_) => Holds::Pointer,
+            ResourceKind::Module(_) => Holds::Handle(HandleKind::Module),
+            ResourceKind::Kernel(_) => Holds::Handle(HandleKind::Kernel),
+        };
+        let columns = [
+            Some(column("", handle)?),
+            Some(column("_live", Holds::Liveness)?),
+            matches!(kind, ResourceKind::Buffer(_))
+                .then(|| column("_size", Holds::Value(Type::Integer)))
+                .transpose()?,
+            match kind {
+                ResourceKind::Buffer(Memory::Mapped) => Some(column("_on_device", Holds::Pointer)?),
+                ResourceKind::Kernel(_) => Some(column("_module", Holds::Handle(HandleKind::Module))?),
+                _ => None,
+            },
+        ];
+        Ok(Self { kind, columns, length, index: None, offset: Expr::Constant(0) })
+    }
+
+    pub fn first_slot(&self, column: Column) -> Slot {
+        self.columns[column as usize].expect("callers ask only for the columns of its kind")
+    }
+
+    pub fn place(&self, column: Column) -> Place {
+        let first = self.first_slot(column);
+        match (self.length, &self.index) {
+            (Some(length), &Some(Expr::Constant(index))) if index < length.into() => {
+                Place::Slot(first.after(index as u32))
+            }
+            (Some(length), Some(index)) => {
+                Place::Element(Box::new(Element { first, length, index: index.clone() }))
+            }
+            _ => Place::Slot(first),
+        }
+    }
+
+    pub fn load(&self, column: Column) -> Expr {
+        self.place(column).load()
+    }
+
+    pub fn element(&self, index: Expr) -> Self {
+        Self { index: Some(index), ..self.clone() }
+    }
+}

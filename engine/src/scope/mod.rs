@@ -1,0 +1,232 @@
+//! Names to slots: what each name means at a point in a file, and the frames that hold its value.
+
+mod binding;
+mod frame;
+mod resolve;
+
+use std::collections::HashMap;
+
+pub use binding::{Binding, Column, Kernel, Memory, Resource, ResourceKind, Shared, Signature};
+pub use frame::Frame;
+
+use crate::expr::{self, Slot, Type, Typed};
+use crate::program::Holds;
+use crate::span::{Checked, Diagnostic, Excerpt, Refusal};
+
+/// Whose names a layer holds. A name in a later layer hides one in an earlier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Language,
+    /// Params, axes, and what threads share.
+    File,
+    Thread,
+    /// A routine, a callback, or one array declaration.
+    Inner,
+}
+
+struct Definition {
+    binding: Binding,
+    /// The block of steps that made it.
+    block: u32,
+    /// Whether only steps that never run have made it.
+    is_dead: bool,
+}
+
+/// What a name meant before [`Scope::hide`].
+pub struct Hidden(Option<Definition>);
+
+pub struct Scope {
+    layers: Vec<(Owner, HashMap<String, Definition>)>,
+    pub main_frame: Frame,
+    /// The frame of the group being lowered, if one is.
+    pub group_frame: Option<Frame>,
+    pub texts: Vec<String>,
+    text_indices: HashMap<String, u32>,
+    pub histograms: Vec<String>,
+    seed: u64,
+    /// Identifies the innermost block that may run other than once. Zero is none.
+    pub block: u32,
+    /// Whether the steps being lowered never run. They are still checked for typos, but not for their values.
+    pub is_dead: bool,
+    /// Whether `element` has a value.
+    pub in_data_op: bool,
+    /// Whether this is the top-level `assert`, where metrics have values and nothing else that varies does.
+    pub after_exit: bool,
+    /// While an assertion is checked, the names and metrics that it reads.
+    pub operands: Option<Vec<(String, Typed)>>,
+}
+
+impl Scope {
+    pub fn new(seed: u64) -> Self {
+        let mut scope = Self {
+            layers: vec![(Owner::Language, HashMap::new())],
+            main_frame: Frame::new(true),
+            group_frame: None,
+            texts: Vec::new(),
+            text_indices: HashMap::new(),
+            histograms: Vec::new(),
+            seed,
+            block: 0,
+            is_dead: false,
+            in_data_op: false,
+            after_exit: false,
+            operands: None,
+        };
+        scope.text("main");
+        scope
+    }
+
+    /// The index of a text, which is added if it is new.
+    pub fn text(&mut self, text: &str) -> u32 {
+        if let Some(&index) = self.text_indices.get(text) {
+            return index;
+        }
+        let index = self.texts.len() as u32;
+        self.texts.push(text.to_owned());
+        self.text_indices.insert(text.to_owned(), index);
+        index
+    }
+
+    pub fn enter(&mut self, owner: Owner) {
+        self.layers.push((owner, HashMap::new()));
+    }
+
+    pub fn leave(&mut self) {
+        self.layers.pop();
+    }
+
+    pub fn frame(&mut self) -> &mut Frame {
+        self.group_frame.as_mut().unwrap_or(&mut self.main_frame)
+    }
+
+    fn definition(&self, name: &str) -> Option<(Owner, &Definition)> {
+        self.layers.iter().rev().find_map(|(owner, names)| Some((*owner, names.get(name)?)))
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Binding> {
+        self.definition(name).map(|(_, definition)| &definition.binding)
+    }
+
+    /// `fits` picks the names worth suggesting if this one is unknown.
+    pub fn lookup(&self, name: Excerpt, wanted: &str, fits: impl Fn(&Binding) -> bool) -> Checked<Binding> {
+        let Some((_, definition)) = self.definition(name.text) else {
+            return self.unknown(name, wanted, fits).into();
+        };
+        match definition.binding {
+            Binding::Refused => Err(Refusal::default()),
+            _ if definition.is_dead && !self.is_dead => {
+                name.fault(format!("`{}` comes from a step that does not run in this case", name.text)).into()
+            }
+            _ => Ok(definition.binding.clone()),
+        }
+    }
+
+    fn unknown(&self, name: Excerpt, wanted: &str, fits: impl Fn(&Binding) -> bool) -> Diagnostic {
+        let fault = name.fault(format!("unknown {wanted} `{}`", name.text));
+        match name.text.to_lowercase().as_str() {
+            "yes" | "on" | "true" => return fault.help("write `true`"),
+            "no" | "off" | "false" => return fault.help("write `false`"),
+            _ => {}
+        }
+        let all = self.layers.iter().flat_map(|(_, names)| names);
+        let mut names: Vec<_> = all.filter(|(_, known)| fits(&known.binding)).map(|(name, _)| name).collect();
+        names.sort();
+        names.dedup();
+        fault.suggest(name.text, names)
+    }
+
+    /// Gives a name its meaning in the innermost layer, and returns the meaning that it had there.
+    pub fn bind(&mut self, name: &str, binding: Binding) -> Option<Binding> {
+        let definition = Definition { binding, block: self.block, is_dead: self.is_dead };
+        let (_, names) = self.layers.last_mut().expect("the language's layer is never left");
+        names.insert(name.to_owned(), definition).map(|old| old.binding)
+    }
+
+    /// Binds a name that must be new in its layer.
+    pub fn declare(&mut self, name: Excerpt, binding: Binding) -> Checked<()> {
+        self.check_name(name)?;
+        match self.bind(name.text, binding) {
+            Some(old) => name.fault(format!("`{}` is already {}", name.text, old.described())).into(),
+            None => Ok(()),
+        }
+    }
+
+    fn check_name(&self, name: Excerpt) -> Checked<()> {
+        if !expr::is_name(name.text) {
+            let fault = name.fault(format!("`{}` cannot be a name", name.text));
+            return fault.help("a name is letters, digits and `_`, and does not start with a digit").into();
+        }
+        match (self.layers.last(), self.definition(name.text)) {
+            (Some((Owner::Thread, _)), Some((Owner::File, old)))
+                if !matches!(old.binding, Binding::Refused) =>
+            {
+                name.fault(format!("`{}` is already {}", name.text, old.binding.described())).into()
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Binds a name that a step creates or saves. It keeps its slots if `reusable`, and else `make` gives new ones.
+    pub fn define(
+        &mut self,
+        name: Excerpt,
+        reusable: impl Fn(&Binding) -> bool,
+        make: impl FnOnce(&mut Frame) -> Checked<Binding>,
+    ) -> Checked<Binding> {
+        self.check_name(name)?;
+        let (block, is_dead) = (self.block, self.is_dead);
+        match self.layers.last_mut().and_then(|(_, names)| names.get_mut(name.text)) {
+            Some(old) if reusable(&old.binding) => {
+                old.is_dead &= is_dead;
+                return Ok(old.binding.clone());
+            }
+            Some(old) if old.is_dead || matches!(old.binding, Binding::Refused) => {}
+            Some(_) if is_dead && block != 0 => return make(self.frame()),
+            // Which meaning the name has afterwards would depend on the run.
+            Some(old) if block != 0 && old.block != block => {
+                let fault = name.fault(format!("`{}` is already {}", name.text, old.binding.described()));
+                return fault.help("a name keeps its type inside a loop or under `when`").into();
+            }
+            _ => {}
+        }
+        let binding = make(self.frame())?;
+        self.bind(name.text, binding.clone());
+        Ok(binding)
+    }
+
+    /// The slot that `let`, `save` or a loop's `index` writes.
+    pub fn variable(&mut self, name: Excerpt, value_type: Type) -> Checked<Slot> {
+        let binding = self.define(
+            name,
+            |old| matches!(old, Binding::Variable(old_type, _) if *old_type == value_type),
+            |frame| {
+                Ok(Binding::Variable(value_type, frame.allocate(name, "", None, Holds::Value(value_type))?))
+            },
+        )?;
+        let Binding::Variable(_, slot) = binding else { unreachable!("both closures deal in variables") };
+        Ok(slot)
+    }
+
+    /// Gives a name another meaning, until [`Self::reveal`] is handed the result.
+    pub fn hide(&mut self, name: Excerpt, binding: Binding) -> Checked<Hidden> {
+        self.check_name(name)?;
+        let hidden = self.layers.last_mut().and_then(|(_, names)| names.remove(name.text));
+        self.bind(name.text, binding);
+        Ok(Hidden(hidden))
+    }
+
+    pub fn reveal(&mut self, name: &str, hidden: Hidden) {
+        let (_, names) = self.layers.last_mut().expect("the language's layer is never left");
+        match hidden.0 {
+            Some(definition) => names.insert(name.to_owned(), definition),
+            None => names.remove(name),
+        };
+    }
+
+    /// Keeps a name whose definition was refused from causing more errors.
+    pub fn excuse(&mut self, name: &str) {
+        if self.find(name).is_none() {
+            self.bind(name, Binding::Refused);
+        }
+    }
+}

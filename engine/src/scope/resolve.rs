@@ -1,0 +1,261 @@
+//! What an expression's names and calls refer to: values, metrics and handles.
+
+use super::binding::with_article;
+use super::{Binding, Column, ResourceKind, Scope, Shared};
+use crate::expr::{self, Domain, Expr, Fault, Form, Input, Names, Operator, Statistic, Syntax, Type, Typed};
+use crate::span::{Checked, Diagnostic, Excerpt};
+
+const METRICS: [&str; 5] = ["rate", "samples", "mean", "percentile", "slowest"];
+
+impl Scope {
+    /// Follows the dots in `row.size`.
+    fn path(&self, path: Excerpt, wanted: &str, fits: impl Fn(&Binding) -> bool) -> Checked<Binding> {
+        let Some((owner, field)) = path.text.rsplit_once('.') else { return self.lookup(path, wanted, fits) };
+        let mut parts = owner.split('.').chain([field]);
+        let first = path.part(0..parts.next().unwrap_or_default().len());
+        parts.try_fold(
+            self.lookup(first, "name", |known| matches!(known, Binding::Row(_)))?,
+            |binding, field| {
+                let Binding::Row(fields) = &binding else {
+                    return path.fault(format!("{} has no fields", binding.described())).into();
+                };
+                match fields.iter().find(|(name, _)| name == field) {
+                    Some((_, value)) => Ok(value.clone()),
+                    None => path
+                        .fault(format!("this `{}` has no field `{field}`", first.text))
+                        .suggest(field, fields.iter().map(|(name, _)| name))
+                        .into(),
+                }
+            },
+        )
+    }
+
+    /// Whatever the syntax refers to: `name`, `pool(i)`, `buffer + offset`, or else a value.
+    pub fn resolve(
+        &mut self,
+        syntax: &Syntax,
+        wanted: &str,
+        fits: &dyn Fn(&Binding) -> bool,
+    ) -> Checked<Binding> {
+        match &syntax.form {
+            Form::Name(name) => self.path(*name, wanted, fits),
+            Form::Call(name, arguments) if !self.is_function(name.text) => {
+                let binding = self.lookup(*name, wanted, fits)?;
+                match (binding, &arguments[..]) {
+                    (Binding::Array(array), [index]) => {
+                        let length = array.length.unwrap_or_default();
+                        Ok(Binding::Resource(array.element(self.index(index, length)?)))
+                    }
+                    (Binding::List(items), [index]) => self.list_item(&items, index),
+                    (Binding::Array(_) | Binding::List(_), _) => {
+                        syntax.written.fault("expected one index").into()
+                    }
+                    (other, _) => {
+                        name.fault(format!("`{}` is {}, not an array", name.text, other.described())).into()
+                    }
+                }
+            }
+            Form::Binary(operator @ (Operator::Add | Operator::Subtract), operands) => {
+                match self.resolve(&operands[0], wanted, fits)? {
+                    Binding::Resource(mut buffer) if matches!(buffer.kind, ResourceKind::Buffer(_)) => {
+                        let bytes = self.integer(&operands[1])?;
+                        buffer.offset = match (operator, buffer.offset) {
+                            (Operator::Add, Expr::Constant(0)) => bytes,
+                            (_, offset) => offset.binary(*operator, Domain::Integer, bytes),
+                        };
+                        Ok(Binding::Resource(buffer))
+                    }
+                    _ => expr::check(syntax, self).map(Binding::Value),
+                }
+            }
+            _ => expr::check(syntax, self).map(Binding::Value),
+        }
+    }
+
+    /// Resolves something that must satisfy `fits`, and not be a whole array.
+    pub fn resolve_as(
+        &mut self,
+        syntax: &Syntax,
+        wanted: &str,
+        fits: &dyn Fn(&Binding) -> bool,
+    ) -> Checked<Binding> {
+        match self.resolve(syntax, wanted, fits)? {
+            binding if fits(&binding) && !matches!(binding, Binding::Array(_)) => Ok(binding),
+            binding => {
+                let fault = mismatch(syntax.written, &binding, &with_article(wanted));
+                match binding {
+                    Binding::Value(Typed { value_type: Type::Text, .. }) => fault
+                        .help(format!(
+                            "to use the name that it holds, write \"${{{}}}\"",
+                            syntax.written.text
+                        ))
+                        .into(),
+                    _ => fault.into(),
+                }
+            }
+        }
+    }
+
+    fn is_function(&self, name: &str) -> bool {
+        let is_array = matches!(self.find(name), Some(Binding::Array(_) | Binding::List(_)));
+        !is_array && expr::FUNCTIONS.iter().any(|(function, _)| *function == name)
+    }
+
+    fn integer(&mut self, syntax: &Syntax) -> Checked<Expr> {
+        expr::check(syntax, self)?.into_type(Type::Integer, syntax.written)
+    }
+
+    fn index(&mut self, syntax: &Syntax, length: u32) -> Checked<Expr> {
+        match self.integer(syntax)? {
+            Expr::Constant(index) if index >= length.into() && !self.is_dead => {
+                syntax.written.fault(Fault::Index { index: index as i64, length }.to_string()).into()
+            }
+            index => Ok(index),
+        }
+    }
+
+    fn list_item(&mut self, items: &[Binding], index: &Syntax) -> Checked<Binding> {
+        let position = self.index(index, items.len() as u32)?.as_constant();
+        match position.and_then(|position| items.get(position as usize).or(items.first())) {
+            Some(item) => Ok(item.clone()),
+            None => index
+                .written
+                .fault("a list's index must be known before the run")
+                .help("loop with `over`")
+                .into(),
+        }
+    }
+
+    fn value_of(&mut self, written: Excerpt, binding: Binding) -> Checked<Typed> {
+        let value = match binding {
+            Binding::Value(value) => value,
+            Binding::Variable(value_type, slot) => Typed::new(value_type, Expr::Slot(slot)),
+            Binding::Shared(Shared::Latch, latch) => {
+                Typed::new(Type::Boolean, Expr::Input(Input::Latch(latch)))
+            }
+            Binding::Shared(Shared::Counter, counter) => {
+                Typed::new(Type::Integer, Expr::Input(Input::Counter(counter)))
+            }
+            other => return mismatch(written, &other, "a value").into(),
+        };
+        match value.expr {
+            Expr::Input(Input::Element) if !self.in_data_op => {
+                written.fault("`element` has a value only in `fill`'s `value` and `check`'s `equals`").into()
+            }
+            Expr::Constant(_) | Expr::Input(Input::Counter(_)) => Ok(self.noted(written, value)),
+            _ if self.after_exit => written
+                .fault(format!(
+                    "`{}` has no value after exit, when the top-level `assert` is judged",
+                    written.text
+                ))
+                .help("use an `assert` step instead")
+                .into(),
+            _ => Ok(self.noted(written, value)),
+        }
+    }
+
+    fn noted(&mut self, written: Excerpt, value: Typed) -> Typed {
+        if let Some(operands) = &mut self.operands
+            && operands.iter().all(|(known, _)| known != written.text)
+        {
+            operands.push((written.text.to_owned(), value.clone()));
+        }
+        value
+    }
+
+    fn metric(&mut self, whole: Excerpt, function: &str, arguments: &[Syntax]) -> Checked<Typed> {
+        if !self.after_exit {
+            let fault = whole.fault(format!("`{function}` has a value only after exit"));
+            return fault.help("use it in the top-level `assert`").into();
+        }
+        let (value_type, statistic, histogram) = match (function, arguments) {
+            ("rate", [counter]) => {
+                let is_counter = |known: &Binding| matches!(known, Binding::Shared(Shared::Counter, _));
+                let Binding::Shared(_, counter) = self.resolve_as(counter, "counter", &is_counter)? else {
+                    unreachable!("it fits")
+                };
+                return Ok(Typed::new(Type::Float, Expr::Input(Input::Rate(counter))));
+            }
+            ("samples", [histogram]) => (Type::Integer, Statistic::Samples, histogram),
+            ("mean", [histogram]) => (Type::Duration, Statistic::Mean, histogram),
+            ("slowest", [histogram]) => (Type::Duration, Statistic::Slowest, histogram),
+            ("percentile", [histogram, rank]) => {
+                let percent = expr::check(rank, self)?.into_type(Type::Float, rank.written)?.as_constant();
+                let percent = percent.map(f64::from_bits).filter(|percent| (0.0..=100.0).contains(percent));
+                let percent =
+                    percent.ok_or_else(|| rank.written.fault("a percentile is a constant from 0 to 100"))?;
+                (Type::Duration, Statistic::Percentile(percent), histogram)
+            }
+            ("percentile", _) => return whole.fault("expected `percentile(histogram, 99.9)`").into(),
+            _ => return whole.fault(format!("`{function}` takes one name")).into(),
+        };
+        let name = histogram.written;
+        match self.histograms.iter().position(|known| known == name.text) {
+            Some(index) => Ok(Typed::new(value_type, Expr::Input(Input::Histogram(index as u32, statistic)))),
+            None => name
+                .fault(format!("no step has `measure: {}`", name.text))
+                .suggest(name.text, &self.histograms)
+                .into(),
+        }
+    }
+}
+
+fn mismatch(written: Excerpt, found: &Binding, wanted: &str) -> Diagnostic {
+    let fault = written.fault(format!("expected {wanted}, but `{}` is {}", written.text, found.described()));
+    match found {
+        Binding::Array(_) | Binding::List(_) => fault.help(format!("pick an element: `{}(0)`", written.text)),
+        _ => fault,
+    }
+}
+
+fn has_value(binding: &Binding) -> bool {
+    matches!(
+        binding,
+        Binding::Value(_) | Binding::Variable(..) | Binding::Shared(Shared::Latch | Shared::Counter, _)
+    )
+}
+
+impl Names for Scope {
+    fn value(&mut self, name: Excerpt) -> Checked<Typed> {
+        let binding = self.path(name, "name", has_value)?;
+        self.value_of(name, binding)
+    }
+
+    fn length(&mut self, name: &Syntax) -> Checked<Expr> {
+        match self.resolve(name, "name", &|known| !has_value(known))? {
+            Binding::Array(array) => Ok(Expr::Constant(array.length.unwrap_or_default().into())),
+            Binding::List(items) => Ok(Expr::Constant(items.len() as u64)),
+            Binding::Resource(buffer)
+                if matches!(buffer.kind, ResourceKind::Buffer(_)) && !self.after_exit =>
+            {
+                Ok(buffer.load(Column::Size).binary(Operator::Subtract, Domain::Integer, buffer.offset))
+            }
+            other => mismatch(name.written, &other, "an array, a list or a buffer").into(),
+        }
+    }
+
+    fn call(&mut self, whole: Excerpt, name: Excerpt, arguments: &[Syntax]) -> Checked<Typed> {
+        match (self.find(name.text).cloned(), arguments) {
+            (Some(Binding::List(items)), [index]) => {
+                let item = self.list_item(&items, index)?;
+                self.value_of(whole, item)
+            }
+            _ if METRICS.contains(&name.text) => {
+                let value = self.metric(whole, name.text, arguments)?;
+                Ok(self.noted(whole, value))
+            }
+            _ => {
+                let functions = expr::FUNCTIONS.iter().map(|(function, _)| *function).chain(METRICS);
+                name.fault(format!("unknown function `{}`", name.text)).suggest(name.text, functions).into()
+            }
+        }
+    }
+
+    fn intern(&mut self, text: &str) -> u32 {
+        self.text(text)
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+}

@@ -1,0 +1,40 @@
+//! What to write instead, where YAML reads a line differently from a person.
+
+use crate::span::{Checked, Diagnostic, Span};
+
+/// Adds the likeliest cause, judged from the line that the parser stopped on.
+pub fn for_syntax_error(text: &str, fault: Diagnostic) -> Diagnostic {
+    let at = fault.span.start as usize;
+    let line =
+        text[text[..at].rfind('\n').map_or(0, |newline| newline + 1)..].lines().next().unwrap_or_default();
+    let indentation = &line[..line.len() - line.trim_start().len()];
+    let indexes = line.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == b'[');
+    let help = if indentation.contains('\t') || fault.message.contains("tab") {
+        "indent with spaces: YAML does not allow tabs there"
+    } else if line.replace("\"${", "").contains("${") && line.replace("${", "").contains(['{', '[']) {
+        "inside `{…}` or `[…]`, put text that holds `${…}` in quotes: `{path: \"${name}\"}`"
+    } else if indexes {
+        "write an array's element as `pool(i)`: brackets break inside YAML's `{…}` and `[…]`"
+    } else if fault.message.contains("quoted scalar") {
+        "a value that starts with a quote ends at the next: put the whole value in the other kind of quotes"
+    } else if line.matches(": ").count() > 1 && !line.contains('{') {
+        "put text that holds `: ` in quotes, and an op's fields in braces: `record: {event: e}`"
+    } else {
+        return fault;
+    };
+    fault.help(help)
+}
+
+/// Refuses unquoted values that are valid YAML but cannot be what was meant.
+pub fn check_plain_scalar(text: &str, span: Span, ended_by_comma: bool) -> Checked<()> {
+    if text.starts_with(['“', '”', '„', '‘', '’']) {
+        let fault =
+            Diagnostic::new(span, "this starts with a typographic quote, which YAML takes as a letter");
+        return fault.help("write a straight quote: \" or '").into();
+    }
+    if ended_by_comma && text.matches('(').count() > text.matches(')').count() {
+        let fault = Diagnostic::new(span, "inside `{…}` or `[…]`, YAML ends a value at its first comma");
+        return fault.help("put the whole value in quotes: `[\"min(n, 4)\"]`").into();
+    }
+    Ok(())
+}

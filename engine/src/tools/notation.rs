@@ -1,0 +1,218 @@
+//! A program's expressions and arguments, written out with their names.
+
+use crate::api::types::Kind;
+use crate::expr::{
+    Domain, Expr, Input, Operator, Piece, Place, Scalar, Slot, Statistic, Template, Type, Unary,
+};
+use crate::program::{Argument, Body, Call, Code, EntryPoint, Holds, ParameterType, Program, Variable};
+
+/// Writes what one thread's steps refer to.
+#[derive(Clone, Copy)]
+pub struct Notation<'a> {
+    pub program: &'a Program,
+    pub body: &'a Body,
+}
+
+impl<'a> Notation<'a> {
+    pub fn variable(self, slot: Slot) -> &'a Variable {
+        let variables = if slot.in_main_frame { &self.program.main.variables } else { &self.body.variables };
+        &variables[variables.partition_point(|variable| variable.first.index <= slot.index) - 1]
+    }
+
+    pub fn holds(self, place: &Place) -> Holds {
+        match place {
+            Place::Slot(slot) => self.variable(*slot).holds,
+            Place::Element(element) => self.variable(element.first).holds,
+        }
+    }
+
+    pub fn place(self, place: &Place) -> String {
+        self.integer(&place.load())
+    }
+
+    pub fn integer(self, expr: &Expr) -> String {
+        self.value(expr, Type::Integer)
+    }
+
+    /// `value_type` says how to spell a constant.
+    pub fn value(self, expr: &Expr, value_type: Type) -> String {
+        self.operand(expr, value_type, 0)
+    }
+
+    /// In parentheses if it binds less tightly than `floor`.
+    fn operand(self, expr: &Expr, value_type: Type, floor: u8) -> String {
+        match expr {
+            Expr::Constant(word) if value_type == Type::Text => {
+                format!("{:?}", self.program.texts[*word as usize])
+            }
+            Expr::Constant(word) => value_type.format(*word, &[]),
+            Expr::Slot(slot) => match self.variable(*slot) {
+                Variable { name, length: None, .. } => name.clone(),
+                Variable { name, first, .. } => format!("{name}({})", slot.index - first.index),
+            },
+            Expr::Element(element) => {
+                format!("{}({})", self.variable(element.first).name, self.integer(&element.index))
+            }
+            Expr::Input(input) => self.input(*input),
+            Expr::Unary(operator, operand) => match operator {
+                Unary::Negate | Unary::NegateFloat => {
+                    format!("-{}", self.operand(operand, value_type, u8::MAX))
+                }
+                Unary::Absolute | Unary::AbsoluteFloat => format!("abs({})", self.value(operand, value_type)),
+                Unary::Not => format!("not {}", self.operand(operand, Type::Boolean, u8::MAX)),
+                Unary::Round => format!("round({})", self.value(operand, Type::Float)),
+                Unary::Encode(scalar) => self.operand(operand, scalar.value_type(), floor),
+                Unary::ToFloat | Unary::Remaining => self.operand(operand, Type::Integer, floor),
+            },
+            Expr::Binary(operator, domain, operands) => self.binary(*operator, *domain, operands, floor),
+            Expr::If(operands) => {
+                let [then, otherwise] = [1, 2].map(|branch| self.value(&operands[branch], value_type));
+                format!("if({}, {then}, {otherwise})", self.value(&operands[0], Type::Boolean))
+            }
+        }
+    }
+
+    fn binary(self, operator: Operator, domain: Domain, [left, right]: &[Expr; 2], floor: u8) -> String {
+        let left_type = match (domain, operator) {
+            (Domain::Float, _) => Type::Float,
+            (Domain::Duration, _) => Type::Duration,
+            (_, Operator::And | Operator::Or) => Type::Boolean,
+            _ => self
+                .type_of(left)
+                .or(self.type_of(right))
+                .filter(|_| operator.is_comparison())
+                .unwrap_or(Type::Integer),
+        };
+        let scales = domain == Domain::Duration && matches!(operator, Operator::Multiply | Operator::Divide);
+        let right_type = if scales { Type::Integer } else { left_type };
+        let Some(precedence) = operator.precedence() else {
+            return match operator {
+                Operator::Noise => format!("noise({})", self.integer(right)),
+                _ => format!(
+                    "{}({}, {})",
+                    operator.spelling(),
+                    self.value(left, left_type),
+                    self.value(right, right_type)
+                ),
+            };
+        };
+        // C and Rust disagree on `a & b == c`, so a reader of either gets parentheses.
+        let tight = if operator.is_comparison() {
+            Operator::ShiftLeft.precedence().unwrap_or_default()
+        } else {
+            precedence
+        };
+        let (left, right) =
+            (self.operand(left, left_type, tight), self.operand(right, right_type, tight + 1));
+        let written = format!("{left} {} {right}", operator.spelling());
+        if precedence < floor { format!("({written})") } else { written }
+    }
+
+    /// The type of a name, where its words would otherwise read as integers.
+    fn type_of(self, expr: &Expr) -> Option<Type> {
+        match expr {
+            Expr::Input(Input::Process) => Some(Type::Text),
+            Expr::Input(Input::Latch(_)) => Some(Type::Boolean),
+            Expr::Slot(slot) if let Holds::Value(value_type) = self.variable(*slot).holds => Some(value_type),
+            _ => None,
+        }
+    }
+
+    fn input(self, input: Input) -> String {
+        let program = self.program;
+        match input {
+            Input::Thread => "thread".to_owned(),
+            Input::Pid => "pid".to_owned(),
+            Input::Process => "process".to_owned(),
+            Input::Element => "element".to_owned(),
+            Input::Latch(latch) => program.latches[latch as usize].clone(),
+            Input::Counter(counter) => program.counters[counter as usize].clone(),
+            Input::GateTicket(gate) => format!("next_release({})", program.gates[gate as usize].name),
+            Input::Rate(counter) => format!("rate({})", program.counters[counter as usize]),
+            Input::Histogram(histogram, statistic) => {
+                let name = &program.histograms[histogram as usize].name;
+                match statistic {
+                    Statistic::Samples => format!("samples({name})"),
+                    Statistic::Mean => format!("mean({name})"),
+                    Statistic::Percentile(rank) => format!("percentile({name}, {rank})"),
+                    Statistic::Slowest => format!("slowest({name})"),
+                }
+            }
+        }
+    }
+
+    pub fn template(self, template: &Template) -> String {
+        let pieces = template.0.iter().map(|piece| match piece {
+            Piece::Literal(text) => text.clone(),
+            Piece::Value(Type::Hex, value) => format!("${{hex({})}}", self.integer(value)),
+            Piece::Value(value_type, value) => format!("${{{}}}", self.value(value, *value_type)),
+        });
+        format!("{:?}", pieces.collect::<String>())
+    }
+
+    /// `function(arguments)`.
+    pub fn call(self, call: &Call) -> String {
+        let row = call.function.row();
+        let arguments = call
+            .arguments
+            .iter()
+            .zip(row.parameters)
+            .map(|(argument, (_, kind))| self.argument(argument, *kind));
+        let symbol = row.symbol(self.program.backend).unwrap_or_else(|| format!("{:?}", call.function));
+        format!("{symbol}({})", arguments.collect::<Vec<_>>().join(", "))
+    }
+
+    fn argument(self, argument: &Argument, kind: Kind) -> String {
+        let braces = |items: Vec<String>| format!("{{{}}}", items.join(", "));
+        match argument {
+            Argument::Constant(0) if !matches!(kind, Kind::Int | Kind::Unsigned | Kind::Size) => {
+                "null".to_owned()
+            }
+            Argument::Constant(word) => (*word as i64).to_string(),
+            Argument::Named(_, spelling) => spelling.clone(),
+            Argument::Slot(slot) => self.integer(&Expr::Slot(*slot)),
+            Argument::Value(value) => self.integer(value),
+            Argument::Output(place) => {
+                format!("&{}", place.as_ref().map_or("_".to_owned(), |place| self.place(place)))
+            }
+            Argument::Text(template) => self.template(template),
+            Argument::Struct(fields) => {
+                braces(fields.iter().map(|(scalar, value)| self.encoded(value, *scalar)).collect())
+            }
+            Argument::KernelArguments(values) => braces(
+                values
+                    .iter()
+                    .map(|(parameter, value)| match parameter {
+                        ParameterType::Scalar(scalar) => self.encoded(value, *scalar),
+                        ParameterType::Boolean => self.value(value, Type::Boolean),
+                        ParameterType::Pointer { .. } | ParameterType::Other { .. } => self.integer(value),
+                    })
+                    .collect(),
+            ),
+            Argument::ImageBytes(image) | Argument::FatBinary(image) => {
+                format!("<code of {}>", self.image(*image))
+            }
+            Argument::ImagePath(image) => format!("<file of {}>", self.image(*image)),
+            Argument::Symbol(entry) => format!("{:?}", self.entry(*entry)),
+            Argument::HostFunction => "<callback>".to_owned(),
+            Argument::Callback(_) => "<its data>".to_owned(),
+        }
+    }
+
+    fn encoded(self, value: &Expr, scalar: Scalar) -> String {
+        let decoded = value.as_constant().map(|bits| Expr::Constant(scalar.decode(bits)));
+        self.value(decoded.as_ref().unwrap_or(value), scalar.value_type())
+    }
+
+    fn image(self, image: u32) -> String {
+        match &self.program.images[image as usize].code {
+            Code::Builtin(name) => format!("built-in {name}"),
+            Code::Source { path, .. } if path.ends_with("<inline>") => "inline source".to_owned(),
+            Code::Source { path, .. } | Code::Binary(path) => path.display().to_string(),
+        }
+    }
+
+    pub fn entry(self, entry: EntryPoint) -> &'a str {
+        &self.program.images[entry.image as usize].entries[entry.entry as usize]
+    }
+}

@@ -1,0 +1,156 @@
+//! The JSON Schema of a scenario file, made from the field lists that the checker reads.
+//!
+//! It serves editors, and so accepts all that the checker does. It cannot see names or types in expressions.
+
+use serde_json::{Map, Value, json};
+
+use crate::api::Backend;
+use crate::api::constants::Constant;
+use crate::api::status::NAMED;
+use crate::ops::resources::declared_options;
+use crate::ops::{self, Field, Kind, Op, STEP_KEYS};
+use crate::plan::keys;
+
+pub fn scenario() -> Value {
+    let mut schema = json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "A scenario-runner scenario",
+    });
+    let members = schema.as_object_mut().expect("it is an object");
+    members.extend(object(keys::FILE));
+    members.insert("definitions".to_owned(), definitions());
+    schema
+}
+
+fn reference(name: &str) -> Value {
+    json!({"$ref": format!("#/definitions/{name}")})
+}
+
+fn any_of(choices: impl IntoIterator<Item = Value>) -> Value {
+    json!({"anyOf": choices.into_iter().collect::<Vec<_>>()})
+}
+
+fn list(items: Value) -> Value {
+    json!({"type": "array", "items": items})
+}
+
+fn one_or_many(item: Value) -> Value {
+    any_of([item.clone(), list(item)])
+}
+
+fn nothing() -> Value {
+    json!({"type": "null"})
+}
+
+fn definitions() -> Value {
+    let statuses =
+        NAMED.iter().flat_map(|named| named.spellings()).chain(["error".to_owned(), "any".to_owned()]);
+    let backends = Backend::ALL.map(Backend::name).into_iter().chain(["otherwise"]);
+    let by_backend: Map<_, _> =
+        backends.map(|name| (name.to_owned(), one_or_many(reference("status")))).collect();
+    json!({
+        "substitution": {"type": "string", "pattern": "\\$\\{"},
+        "status": any_of([json!({"enum": statuses.collect::<Vec<_>>()}), json!({"type": "integer"}), reference("substitution")]),
+        "statuses": any_of([
+            one_or_many(reference("status")),
+            json!({"type": "object", "properties": by_backend, "additionalProperties": false}),
+        ]),
+        "value": any_of([
+            json!({"type": ["string", "number", "boolean", "null"]}),
+            json!({"type": "object", "properties": {"text": of(Kind::Text)}, "required": ["text"], "additionalProperties": false}),
+            list(reference("value")),
+        ]),
+        "step": step(),
+    })
+}
+
+fn step() -> Value {
+    let is_bare = |op: &&Op| !op.fields.iter().chain(op.beside).any(|field| field.is_required);
+    let bare: Vec<_> = ops::all().filter(is_bare).map(|op| op.name).collect();
+    let mut properties: Map<_, _> =
+        ops::all().map(|op| (op.name.to_owned(), described(op_value(op), op.doc))).collect();
+    let beside = [
+        Field::optional("save", Kind::Name, "Name the op's result."),
+        Field::optional("steps", Kind::Steps, "The op's steps; with no op, a plain group."),
+    ];
+    for key in STEP_KEYS.iter().chain(&beside).chain(ops::all().flat_map(|op| op.beside)) {
+        properties.entry(key.name).or_insert_with(|| described(of(key.kind), key.doc));
+    }
+    any_of([
+        json!({"enum": bare}),
+        json!({"type": "object", "properties": properties, "additionalProperties": false}),
+    ])
+}
+
+fn op_value(op: &Op) -> Value {
+    match op.fields {
+        [] => nothing(),
+        [Field { kind: kind @ Kind::Map(_), .. }] => of(*kind),
+        fields => fields_or_first(fields),
+    }
+}
+
+/// A map of the fields, or the first one's value alone where that is enough.
+fn fields_or_first(fields: &[Field]) -> Value {
+    let alone = (!fields[1..].iter().any(|field| field.is_required)).then(|| of(fields[0].kind));
+    let empty = (!fields.iter().any(|field| field.is_required)).then(nothing);
+    any_of([Value::Object(object(fields))].into_iter().chain(alone).chain(empty))
+}
+
+fn object<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Map<String, Value> {
+    let (mut properties, mut required) = (Map::new(), Vec::new());
+    for field in fields {
+        properties.insert(field.name.to_owned(), described(of(field.kind), field.doc));
+        required.extend(field.is_required.then_some(field.name));
+    }
+    let required = (!required.is_empty()).then(|| ("required", json!(required)));
+    let members = [
+        ("type", json!("object")),
+        ("properties", properties.into()),
+        ("additionalProperties", json!(false)),
+    ];
+    members.into_iter().chain(required).map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+fn described(mut schema: Value, doc: &str) -> Value {
+    // Draft 7 ignores whatever stands beside a reference.
+    if schema.get("$ref").is_some() {
+        schema = json!({"allOf": [schema]});
+    }
+    schema["description"] = doc.into();
+    schema
+}
+
+fn declarations<'a>(options: impl IntoIterator<Item = &'a Field>) -> Value {
+    let map = json!({"type": "object", "additionalProperties": any_of([Value::Object(object(options)), nothing()])});
+    one_or_many(any_of([of(Kind::Name), map]))
+}
+
+fn constant(known: &[Constant]) -> Value {
+    any_of([json!({"enum": known.iter().map(Constant::portable).collect::<Vec<_>>()}), of(Kind::Integer)])
+}
+
+fn of(kind: Kind) -> Value {
+    match kind {
+        Kind::Integer | Kind::Size | Kind::Number => json!({"type": ["number", "string"]}),
+        Kind::Duration | Kind::Name => json!({"type": "string"}),
+        Kind::Condition => json!({"type": ["boolean", "string"]}),
+        Kind::Value => reference("value"),
+        Kind::Literal => json!({}),
+        Kind::Text => json!({"type": ["string", "number", "boolean"]}),
+        Kind::Handle(_) => json!({"type": ["string", "null"]}),
+        Kind::Choice(words) => any_of([json!({"enum": words}), reference("substitution")]),
+        Kind::Constant(known) => constant(known),
+        Kind::Flags(known) => one_or_many(constant(known)),
+        Kind::Statuses => reference("statuses"),
+        Kind::Null => any_of([json!({"enum": [null, "null"]}), reference("substitution")]),
+        Kind::Steps => list(reference("step")),
+        Kind::List(item) => list(of(*item)),
+        Kind::OneOrMany(item) => one_or_many(of(*item)),
+        Kind::Map(value) => json!({"type": "object", "additionalProperties": of(*value)}),
+        Kind::Fields(fields) => fields_or_first(fields),
+        Kind::Declarations(options) => declarations(options),
+        Kind::Resources(fields) => declarations(declared_options(fields)),
+        Kind::Either(kinds) => any_of(kinds.iter().copied().map(of)),
+    }
+}
