@@ -1,0 +1,68 @@
+//! Folders of scenario files, each beside a `.out` file with what the runner says about it.
+//!
+//! `SNAPSHOTS=overwrite cargo test` rewrites those files. A first line `# flags: …` adds to the command.
+
+use std::panic::catch_unwind;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+use regex::Regex;
+
+use crate::support::{Finish, repository, runner};
+
+/// What differs from run to run, and what stands for it.
+static VARYING: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
+    let patterns = [
+        (r"(?m)^(Running .* on cpu).*$", "$1"),
+        (r"\b\d+\.\d{3}s\b", "[TIME]"),
+        (r"\b\d+\.\d+(us|ms|s)\b", "[TIME]"),
+        (r"\b[\d,.]+/s\b", "[RATE]"),
+    ];
+    patterns.map(|(pattern, mask)| (Regex::new(pattern).expect("a valid pattern"), mask)).into()
+});
+
+fn compare(scenario: &Path, command: &str, code: i32) {
+    let text = String::from_utf8_lossy(&std::fs::read(scenario).expect("a scenario")).into_owned();
+    let flags = text.lines().next().and_then(|line| line.strip_prefix("# flags:")).and_then(shlex::split);
+    let finished = runner([command, "--backend", "cpu", "--cpu-devices", "2"])
+        .arg(scenario.file_name().expect("a file"))
+        .args(flags.unwrap_or_default())
+        .current_dir(scenario.parent().expect("a folder"))
+        .finish()
+        .exits(code);
+    let said = finished.stdout + &finished.stderr;
+    let masked = VARYING.iter().fold(said, |text, (pattern, mask)| pattern.replace_all(&text, *mask).into_owned());
+    let expected = snapbox::Data::read_from(&scenario.with_extension("out"), None);
+    snapbox::Assert::new().action_env("SNAPSHOTS").normalize_paths(false).eq(masked, expected);
+}
+
+fn compare_folder(folder: &str, command: &str, code: i32) {
+    let entries = std::fs::read_dir(repository("engine/tests").join(folder)).expect("the folder");
+    let paths = entries.map(|entry| entry.expect("an entry").path());
+    let scenarios: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "yaml")).collect();
+    assert!(!scenarios.is_empty(), "{folder} has no scenarios");
+    let differs = |scenario: &&std::path::PathBuf| catch_unwind(|| compare(scenario, command, code)).is_err();
+    let different: Vec<_> = scenarios.par_iter().filter(differs).collect();
+    assert!(different.is_empty(), "these differ: {different:#?}");
+}
+
+#[test]
+fn invalid_files_are_refused() {
+    compare_folder("invalid", "run", 2);
+}
+
+#[test]
+fn must_fail_files_fail() {
+    compare_folder("must-fail", "run", 1);
+}
+
+#[test]
+fn must_pass_files_pass() {
+    compare_folder("must-pass", "run", 0);
+}
+
+#[test]
+fn explain_lists_every_call() {
+    compare_folder("explained", "explain", 0);
+}

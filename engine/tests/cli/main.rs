@@ -1,0 +1,4 @@
+//! Tests of the real binary.
+
+mod golden;
+mod support;

@@ -1,0 +1,138 @@
+//! Runs the binary, and finds the runtimes that tests need.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+/// A path in the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The binary, with a kernel cache that the tests share and nobody else does.
+pub fn runner<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_scenario-runner"));
+    command.args(arguments).current_dir(repository(""));
+    command.env("SCENARIO_RUNNER_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernel-cache"));
+    command.env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
+    command
+}
+
+/// What a command came to.
+pub struct Finished {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Finished {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// On either stream.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        let (stdout, stderr) = (&self.stdout, &self.stderr);
+        assert!(stdout.contains(text) || stderr.contains(text), "no `{text}` in:\n{stdout}{stderr}");
+        self
+    }
+}
+
+pub trait Finish {
+    fn finish(&mut self) -> Finished;
+
+    /// Also asks for a JSON report, and reads it.
+    fn finish_with_report(&mut self) -> (Finished, serde_json::Value);
+}
+
+impl Finish for Command {
+    fn finish(&mut self) -> Finished {
+        self.output().expect("the command starts").into()
+    }
+
+    fn finish_with_report(&mut self) -> (Finished, serde_json::Value) {
+        let folder = Folder::new();
+        let finished = self.arg("--json").arg(folder.path("report.json")).finish();
+        let report = std::fs::read(folder.path("report.json"))
+            .unwrap_or_else(|_| panic!("no report:\n{}{}", finished.stdout, finished.stderr));
+        (finished, serde_json::from_slice(&report).expect("the report is JSON"))
+    }
+}
+
+/// A temporary folder for a test's own files.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).expect("a temporary folder"))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().expect("it is inside the folder")).expect("a folder");
+        std::fs::write(&path, contents).expect("a file");
+        path
+    }
+
+    /// The binary, run from this folder.
+    pub fn runner<S: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = S>) -> Command {
+        let mut command = runner(arguments);
+        command.current_dir(self.0.path());
+        command
+    }
+}
+
+/// Says that a test cannot run here, past the harness's capture. Under `.ci/run`, which installs everything, it fails.
+pub fn skip(reason: &str) {
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    assert!(std::env::var_os("SCENARIO_RUNNER_NO_SKIPS").is_none(), "{test} cannot run: {reason}");
+    let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {reason}");
+}
+
+/// AMD's real HIP runtime, on the simulated device.
+pub struct SimulatedHip(PathBuf);
+
+impl SimulatedHip {
+    /// Nothing, and a visible skip, if it is not installed.
+    pub fn find() -> Option<Self> {
+        let folder = std::env::var_os("SIMULATED_HIP").map_or(repository("target/simulated-hip"), PathBuf::from);
+        let hip = Self(folder);
+        if hip.device().exists() {
+            return Some(hip);
+        }
+        skip("HIP is not installed; run engine/tests/simulated-device/install.sh");
+        None
+    }
+
+    pub fn library(&self) -> PathBuf {
+        self.0.join("rocm/lib/libamdhip64.so.6")
+    }
+
+    fn device(&self) -> PathBuf {
+        self.0.join("libhsa-runtime64.so.1")
+    }
+
+    pub fn runner<S: AsRef<OsStr>>(&self, devices: u32, arguments: impl IntoIterator<Item = S>) -> Command {
+        let mut command = runner(arguments);
+        command.args(["--backend", "hip", "--library"]).arg(self.library());
+        command.env("LD_PRELOAD", self.device()).env("SIMULATED_GPUS", devices.to_string());
+        command
+    }
+}
