@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 pub mod compiler_log;
+pub mod cpu;
 mod fat_binary;
 mod installation;
 mod library;
@@ -26,6 +27,6 @@ pub fn toolchain(machine: &Machine) -> Box<dyn Toolchain + '_> {
         Some(settings) => {
             Box::new(runtime_compiler::RuntimeCompiler { backend: machine.runtime.backend, settings })
         }
-        None => unimplemented!("the cpu back end is not built yet"),
+        None => Box::new(cpu::HostToolchain),
     }
 }

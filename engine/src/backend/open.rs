@@ -20,7 +20,10 @@ pub fn open(runtime: &Runtime, functions: &[Function]) -> Result<Table, String> 
             Some(Libraries::open(installation, runtime.library.as_deref())?)
         }
         Some(_) => None,
-        None => return Err("the cpu back end is not built yet".to_owned()),
+        None => {
+            super::cpu::fill(&mut table, runtime.cpu_devices);
+            None
+        }
     };
 
     let mut opened = HashMap::new();

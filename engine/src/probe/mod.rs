@@ -13,12 +13,19 @@ pub use helper::main as helper_main;
 pub use kernels::Kernels;
 
 use crate::api::Backend;
+use crate::backend::cpu;
 use crate::program::{Machine, Runtime};
 
 /// Finds a runtime and its devices. The error says why the back end cannot be used.
 pub fn machine(runtime: &Runtime) -> Result<Machine, String> {
     match runtime.backend {
         Backend::Hip | Backend::Cuda => request::survey(runtime),
-        Backend::Cpu => Err("the cpu back end is not built yet".to_owned()),
+        Backend::Cpu => Ok(Machine {
+            runtime: runtime.clone(),
+            runtime_version: cpu::VERSION,
+            libraries: Vec::new(),
+            devices: cpu::devices(runtime.cpu_devices),
+            compiler: None,
+        }),
     }
 }

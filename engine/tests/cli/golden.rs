@@ -32,7 +32,8 @@ fn compare(scenario: &Path, command: &str, code: i32) {
         .finish()
         .exits(code);
     let said = finished.stdout + &finished.stderr;
-    let masked = VARYING.iter().fold(said, |text, (pattern, mask)| pattern.replace_all(&text, *mask).into_owned());
+    let masked =
+        VARYING.iter().fold(said, |text, (pattern, mask)| pattern.replace_all(&text, *mask).into_owned());
     let expected = snapbox::Data::read_from(&scenario.with_extension("out"), None);
     snapbox::Assert::new().action_env("SNAPSHOTS").normalize_paths(false).eq(masked, expected);
 }

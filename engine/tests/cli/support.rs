@@ -112,7 +112,8 @@ pub struct SimulatedHip(PathBuf);
 impl SimulatedHip {
     /// Nothing, and a visible skip, if it is not installed.
     pub fn find() -> Option<Self> {
-        let folder = std::env::var_os("SIMULATED_HIP").map_or(repository("target/simulated-hip"), PathBuf::from);
+        let folder =
+            std::env::var_os("SIMULATED_HIP").map_or(repository("target/simulated-hip"), PathBuf::from);
         let hip = Self(folder);
         if hip.device().exists() {
             return Some(hip);

@@ -2,7 +2,9 @@
 
 pub mod children;
 pub mod clock;
+pub mod code;
 pub mod crash;
+pub mod embedded;
 pub mod futex;
 pub mod host;
 pub mod loader;

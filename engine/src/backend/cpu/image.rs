@@ -1,0 +1,85 @@
+//! A loaded shared object, and the table of kernels that `prelude/launch.h` gives it.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::Arc;
+
+use super::boundary::Result;
+use super::grid::Fiber;
+use crate::api::Status;
+use crate::os::{self, SharedObject};
+
+/// The table's symbol. Its number changes with any struct that `launch.h` shares with this back end.
+pub const KERNEL_TABLE: &CStr = c"scenario_runner_kernels_1";
+
+/// `Kernel` in `launch.h`. The table ends with one that has no name.
+#[repr(C)]
+struct Descriptor {
+    name: *const c_char,
+    run: unsafe extern "C" fn(&Fiber),
+    /// Ended by a zero.
+    parameter_sizes: *const u32,
+}
+
+/// One load of an image, with globals of its own.
+pub struct Image {
+    kernels: Vec<Entry>,
+    _object: SharedObject,
+}
+
+pub struct Entry {
+    name: Box<CStr>,
+    pub run: unsafe extern "C" fn(&Fiber),
+    pub parameter_sizes: Vec<usize>,
+}
+
+/// A kernel, which keeps its image loaded.
+#[derive(Clone)]
+pub struct Code {
+    image: Arc<Image>,
+    pub index: usize,
+}
+
+impl Code {
+    pub fn entry(&self) -> &Entry {
+        &self.image.kernels[self.index]
+    }
+}
+
+impl Image {
+    pub fn load(bytes: &[u8]) -> Result<Arc<Self>> {
+        let object = SharedObject::load(bytes).map_err(|error| match error.kind() {
+            std::io::ErrorKind::InvalidData => Status::INVALID_IMAGE,
+            _ => Status::OPERATING_SYSTEM,
+        })?;
+        let table = object.symbol(KERNEL_TABLE).ok_or(Status::INVALID_IMAGE)?;
+        // SAFETY: only `launch.h` defines that symbol.
+        Ok(Arc::new(Self { kernels: unsafe { read_table(table.cast()) }, _object: object }))
+    }
+
+    /// # Safety
+    /// `start` must point at a whole shared object, or at other bytes that end with a NUL.
+    pub unsafe fn load_unsized(start: *const c_void) -> Result<Arc<Self>> {
+        // SAFETY: the caller's promise is the same.
+        Self::load(unsafe { os::shared_object_at(start.cast()) }.ok_or(Status::INVALID_IMAGE)?)
+    }
+
+    pub fn find(self: &Arc<Self>, name: &CStr) -> Option<Code> {
+        let index = self.kernels.iter().position(|kernel| *kernel.name == *name)?;
+        Some(Code { image: Arc::clone(self), index })
+    }
+}
+
+/// # Safety
+/// `table` must be laid out and ended as [`Descriptor`] says.
+unsafe fn read_table(table: *const Descriptor) -> Vec<Entry> {
+    // SAFETY: each walk stops at its list's end, and of the last descriptor only the name is read.
+    unsafe {
+        let descriptors = (0..).map(|index| table.add(index)).take_while(|&kernel| !(*kernel).name.is_null());
+        let entry = |kernel: *const Descriptor| {
+            let sizes = (0..).map(|index| *(*kernel).parameter_sizes.add(index) as usize);
+            let parameter_sizes = sizes.take_while(|&size| size != 0).collect();
+            Entry { name: CStr::from_ptr((*kernel).name).into(), run: (*kernel).run, parameter_sizes }
+        };
+        descriptors.map(entry).collect()
+    }
+}

@@ -1,0 +1,70 @@
+//! The embedded `cpu` device: a model of CUDA's runtime that needs no GPU.
+//!
+//! Statuses, constants, ordering rules and which calls block all follow CUDA. Every stream is a thread, so
+//! work is really asynchronous. Each topic's file opens with the functions that it provides.
+
+mod boundary;
+mod command;
+mod devices;
+mod events;
+mod grid;
+mod handles;
+mod image;
+mod launches;
+mod memory;
+mod modules;
+mod queue;
+mod runtime;
+mod streams;
+mod timeline;
+mod toolchain;
+mod transfers;
+
+pub use toolchain::HostToolchain;
+
+use crate::api::Table;
+use crate::program::Device;
+
+/// Major × 100 + minor.
+pub const VERSION: u32 = 100;
+
+/// Provides every function but the C library's. This does not initialize the runtime.
+pub fn fill(table: &mut Table, devices: u32) {
+    runtime::set_device_count(devices);
+    for provide in [
+        devices::provide,
+        streams::provide,
+        events::provide,
+        memory::provide,
+        transfers::provide,
+        modules::provide,
+        launches::provide,
+    ] {
+        provide(table);
+    }
+}
+
+pub fn devices(count: u32) -> Vec<Device> {
+    let describe = |ordinal| Device {
+        name: format!("cpu device {ordinal}"),
+        arch: std::env::consts::ARCH.to_owned(),
+        identity: format!("cpu:{ordinal}"),
+        memory: devices::MEMORY_BYTES as u64,
+    };
+    (0..count).map(describe).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::api::{Function, Library};
+
+    #[test]
+    fn every_runtime_function_has_a_model() {
+        let mut table = Table::default();
+        fill(&mut table, 1);
+        for &function in Function::ALL {
+            assert_eq!(table.entry(function).is_some(), function.row().library != Library::C, "{function:?}");
+        }
+    }
+}

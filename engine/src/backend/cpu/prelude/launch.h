@@ -1,0 +1,111 @@
+// What an image shares with the runtime: its table of kernels, and the loop over a block's threads.
+#pragma once
+
+#include "vectors.h"
+
+// Internal linkage lets the compiler keep these in registers through a kernel that it has inlined.
+static thread_local uint3 threadIdx;
+static thread_local uint3 blockIdx;
+static thread_local dim3 blockDim;
+static thread_local dim3 gridDim;
+
+// Instantiated for each entry, so that a symbol spells its parameter types.
+template <int Index, class Parameters>
+void scenario_runner_entry() {}
+
+namespace scenario_runner {
+
+// `Fiber` in grid.rs.
+struct Fiber {
+  uint3 grid_size;
+  uint3 block_size;
+  uint3 block_index;
+  unsigned first_thread;
+  const char* arguments;
+  void* scheduler;
+  unsigned (*barrier)(void* scheduler, unsigned thread, bool vote);
+  void (*fault)(void* scheduler, int status);
+  long long (*nanoseconds)();
+  void (*sleep)(unsigned nanoseconds);
+};
+
+// `Descriptor` in image.rs.
+struct Kernel {
+  const char* name;
+  void (*run)(const Fiber&);
+  const unsigned* parameter_sizes;
+};
+
+#define SCENARIO_RUNNER_TABLE \
+  extern "C" __attribute__((visibility("default"))) const scenario_runner::Kernel
+
+static thread_local const Fiber* fiber;
+// Whether this fiber's thread has met a barrier, where other fibers took over the threads after it.
+static thread_local bool has_waited;
+
+// Waits for the block's other threads, and returns how many voted true.
+static inline int barrier(bool vote) {
+  const Fiber* own = fiber;
+  const uint3 thread = threadIdx;
+  const unsigned position = (thread.z * blockDim.y + thread.y) * blockDim.x + thread.x;
+  const unsigned votes = own->barrier(own->scheduler, position, vote);
+  fiber = own;
+  threadIdx = thread;
+  has_waited = true;
+  return static_cast<int>(votes);
+}
+
+[[noreturn]] static inline void fault(int status) {
+  fiber->fault(fiber->scheduler, status);
+  __builtin_unreachable();
+}
+
+template <class... Types>
+struct List {
+  static constexpr unsigned sizes[] = {sizeof(Types)..., 0};
+};
+
+template <class... Parameters>
+List<Parameters...> parameters_of(void (*kernel)(Parameters...));
+
+template <auto Entry, class... Arguments>
+static void run_threads(const Fiber& own, const char* /*packed*/, List<> /*unread*/,
+                        Arguments... arguments) {
+  const uint3 size = own.block_size;
+  const unsigned first = own.first_thread;
+  fiber = &own;
+  has_waited = false;
+  gridDim = own.grid_size;
+  blockDim = size;
+  blockIdx = own.block_index;
+  unsigned x = first % size.x;
+  unsigned y = first / size.x % size.y;
+  for (unsigned z = first / size.x / size.y; z < size.z; ++z, y = 0) {
+    for (; y < size.y; ++y, x = 0) {
+      for (; x < size.x; ++x) {
+        threadIdx = {x, y, z};
+        Entry(arguments...);
+        if (has_waited) return;
+      }
+    }
+  }
+}
+
+// Reads one more argument.
+template <auto Entry, class Next, class... Unread, class... Arguments>
+static void run_threads(const Fiber& own, const char* packed, List<Next, Unread...> /*unread*/,
+                        Arguments... arguments) {
+  alignas(Next) char next[sizeof(Next)];
+  __builtin_memcpy(next, packed, sizeof(Next));
+  run_threads<Entry>(own, packed + sizeof(Next), List<Unread...>{}, arguments...,
+                     *__builtin_launder(reinterpret_cast<Next*>(next)));
+}
+
+template <auto Entry>
+static constexpr Kernel describe(const char* name) {
+  using Parameters = decltype(parameters_of(Entry));
+  const auto run = [](const Fiber& own) { run_threads<Entry>(own, own.arguments, Parameters{}); };
+  return {name, run, Parameters::sizes};
+}
+
+}  // namespace scenario_runner

@@ -1,0 +1,193 @@
+//! Builds HIP/CUDA source into a shared object, with the host's C++ compiler and the headers in `prelude/`.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+use object::{Object, ObjectSymbol, SymbolKind};
+
+use super::devices::MAX_SHARED_BYTES;
+use super::image::KERNEL_TABLE;
+use crate::backend::{Compiled, Toolchain, Unit, compiler_log, file_identity, headers, signature};
+use crate::program::{BuildError, BuiltEntry};
+
+macro_rules! prelude {
+    ($($name:literal),*) => {
+        &[$((concat!("scenario_runner/", $name), include_str!(concat!("prelude/", $name)))),*]
+    };
+}
+
+const PRELUDE: &[(&str, &str)] =
+    prelude!["prelude.h", "vectors.h", "launch.h", "builtins.h", "atomics.h", "mathematics.h"];
+
+/// The system's would replace the prelude's `assert` with one that aborts the process.
+const SHADOWED_HEADERS: [(&str, &str); 2] = [("assert.h", "\n"), ("cassert", "\n")];
+
+/// Hidden symbols keep each load's globals its own, and let the compiler inline a kernel into its loop.
+const OPTIONS: &[&str] =
+    &["-std=c++17", "-O2", "-pipe", "-fPIC", "-fvisibility=hidden", "-fno-exceptions", "-fno-math-errno"];
+/// An undefined function is an error now and not at the load. Fewer segments and libraries load faster.
+const LINK: &[&str] = &["-shared", "-Wl,-z,defs,-z,noseparate-code,-z,norelro,--as-needed"];
+
+/// The compiler in `CXX`, which may hold arguments, or else `c++`.
+pub struct HostToolchain;
+
+impl Toolchain for HostToolchain {
+    fn identity(&self) -> Result<String, BuildError> {
+        let compiler = Compiler::find()?;
+        let program = file_identity(&compiler.program)?;
+        Ok(format!("{program} {:?} {OPTIONS:?} {LINK:?} {PRELUDE:?}", compiler.arguments))
+    }
+
+    fn compile(&self, unit: &Unit) -> Result<Compiled, BuildError> {
+        let compiler = Compiler::find()?;
+        let folder = tempfile::tempdir().map_err(unavailable)?;
+        let [include, source, object, image] =
+            ["include", "unit.cpp", "unit.o", "unit.so"].map(|name| folder.path().join(name));
+        for (name, text) in headers().chain(PRELUDE.iter().copied()).chain(SHADOWED_HEADERS) {
+            write(&include.join(name), text)?;
+        }
+        write(&source, &format!("#include <{}>\n{}\n\n{}", PRELUDE[0].0, unit.source(), kernel_table(unit)))?;
+
+        let mut compile = compiler.command(&["-c"], &source, &object);
+        run(unit, compile.arg("-I").arg(&include).arg("-iquote").arg(unit.folder()))?;
+        let symbols = Symbols::read(&fs::read(&object).map_err(unavailable)?)?;
+
+        let mut link = compiler.command(LINK, &object, &image);
+        if !symbols.dynamic_shared.is_empty() {
+            write(&source, &symbols.dynamic_shared_buffer())?;
+            link.arg(&source);
+        }
+        run(unit, &mut link)?;
+        let entries = unit.entries.iter().enumerate().map(|(index, name)| symbols.entry(index, name));
+        Ok(Compiled {
+            image: fs::read(&image).map_err(unavailable)?,
+            entries: entries.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+/// C++ that lists the entries for the loader, and names each one's parameter types in a symbol.
+fn kernel_table(unit: &Unit) -> String {
+    let (mut signatures, mut rows) = (String::new(), String::new());
+    for (index, entry) in unit.entries.iter().enumerate() {
+        _ = writeln!(
+            signatures,
+            "template void scenario_runner_entry<{index}, {}>();",
+            signature::list_type(entry)
+        );
+        _ = writeln!(rows, "scenario_runner::describe<(&{entry})>(R\"entry({entry})entry\"),");
+    }
+    format!("{signatures}SCENARIO_RUNNER_TABLE {}[] = {{\n{rows}{{}}}};\n", KERNEL_TABLE.to_string_lossy())
+}
+
+/// What the compiler's object file says about the source.
+struct Symbols {
+    defined: Vec<String>,
+    /// `extern __shared__` arrays, which are all names for the launch's one buffer.
+    dynamic_shared: Vec<String>,
+    /// Their initializers. In a template GCC calls one without checking that it exists.
+    initializers: Vec<String>,
+}
+
+impl Symbols {
+    fn read(bytes: &[u8]) -> Result<Self, BuildError> {
+        let file =
+            object::File::parse(bytes).map_err(|error| unavailable(io::Error::other(error.to_string())))?;
+        let names = |wanted: fn(&object::Symbol) -> bool| {
+            file.symbols().filter(wanted).filter_map(|symbol| Some(symbol.name().ok()?.to_owned())).collect()
+        };
+        Ok(Self {
+            defined: names(|symbol| !symbol.is_undefined()),
+            dynamic_shared: names(|symbol| symbol.is_undefined() && symbol.kind() == SymbolKind::Tls),
+            initializers: names(|symbol| {
+                symbol.is_undefined() && symbol.name().is_ok_and(|name| name.starts_with("_ZTH"))
+            }),
+        })
+    }
+
+    /// C++ that defines the `extern __shared__` arrays. Only an image that has some pays for the buffer.
+    fn dynamic_shared_buffer(&self) -> String {
+        let mut text = format!("alignas(16) thread_local char scenario_runner_shared[{MAX_SHARED_BYTES}];\n");
+        let alias = r#"__attribute__((alias("scenario_runner_shared")))"#;
+        for (index, symbol) in self.dynamic_shared.iter().enumerate() {
+            _ = writeln!(text, r#"extern thread_local char array{index}[] asm("{symbol}") {alias};"#);
+        }
+        for symbol in &self.initializers {
+            _ = writeln!(text, r#"extern "C" void {symbol}() {{}}"#);
+        }
+        text
+    }
+
+    fn entry(&self, index: usize, name: &str) -> Result<BuiltEntry, BuildError> {
+        let marker = format!("scenario_runner_entryILi{index}E");
+        let parameters =
+            self.defined.iter().find_map(|symbol| signature::decode(symbol.split_once(&marker)?.1));
+        let missing =
+            || BuildError::Unavailable(format!("the C++ compiler gave no parameter types for `{name}`"));
+        Ok(BuiltEntry { symbol: name.to_owned(), parameters: Some(parameters.ok_or_else(missing)?) })
+    }
+}
+
+struct Compiler {
+    program: PathBuf,
+    arguments: Vec<String>,
+}
+
+impl Compiler {
+    fn find() -> Result<Self, BuildError> {
+        let line =
+            env::var("CXX").ok().filter(|line| !line.trim().is_empty()).unwrap_or_else(|| "c++".to_owned());
+        let mut words = shlex::split(&line).unwrap_or_default().into_iter();
+        let program = words.next().and_then(|name| locate(Path::new(&name))).ok_or_else(|| {
+            BuildError::Unavailable(format!(
+                "the cpu back end builds kernels with a C++17 compiler, and `{line}` was not found: \
+                 install g++ or clang++, or set CXX to one"
+            ))
+        })?;
+        Ok(Self { program, arguments: words.collect() })
+    }
+
+    fn command(&self, stage: &[&str], input: &Path, output: &Path) -> Command {
+        let mut command = Command::new(&self.program);
+        // The log is parsed, so it must not be translated.
+        command
+            .env("LC_ALL", "C")
+            .args(&self.arguments)
+            .args(OPTIONS)
+            .args(stage)
+            .arg(input)
+            .arg("-o")
+            .arg(output);
+        command
+    }
+}
+
+/// Finds a program as a shell would. Its file is part of the cache's key.
+fn locate(name: &Path) -> Option<PathBuf> {
+    if name.components().count() > 1 {
+        return name.is_file().then(|| name.to_owned());
+    }
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
+}
+
+fn run(unit: &Unit, command: &mut Command) -> Result<(), BuildError> {
+    let output = command.output().map_err(|error| {
+        BuildError::Unavailable(format!("cannot run {}: {error}", command.get_program().display()))
+    })?;
+    let log = String::from_utf8_lossy(&output.stderr);
+    match output.status.code() {
+        Some(0) => Ok(()),
+        Some(_) => Err(compiler_log::rejection(unit, &log)),
+        None => Err(BuildError::Unavailable(format!("the C++ compiler ended with {}", output.status))),
+    }
+}
+
+fn write(path: &Path, text: &str) -> Result<(), BuildError> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text)).map_err(unavailable)
+}
+
+fn unavailable(error: io::Error) -> BuildError {
+    BuildError::Unavailable(format!("cannot build a kernel in {}: {error}", env::temp_dir().display()))
+}
