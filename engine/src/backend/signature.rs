@@ -39,3 +39,40 @@ fn parameter(code: u32) -> Option<ParameterType> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::backend::cpu::HostToolchain;
+    use crate::backend::{Toolchain, Unit};
+    use crate::program::builtin;
+
+    fn compiled_parameters(text: &str, entries: &[String]) -> Vec<Vec<ParameterType>> {
+        let compiled = HostToolchain.compile(&Unit { text, path: "kernels.hip".as_ref(), entries }).unwrap();
+        compiled.entries.into_iter().map(|entry| entry.parameters.unwrap()).collect()
+    }
+
+    #[test]
+    fn built_in_kernels_have_their_stated_signatures() {
+        let text: String = builtin::ALL.iter().map(|kernel| kernel.source).collect();
+        let entries: Vec<_> = builtin::ALL.iter().map(|kernel| kernel.name.to_owned()).collect();
+        let stated: Vec<_> = builtin::ALL.iter().map(|kernel| kernel.parameters).collect();
+        assert_eq!(compiled_parameters(&text, &entries), stated);
+    }
+
+    #[test]
+    fn every_kind_of_parameter_is_told_apart() {
+        let text = "enum class Mode : short {};
+            template <class T> __global__ void kinds(Mode, bool, const T, size_t, float3, void*, const T* __restrict__) {}";
+        let expected = [
+            ParameterType::Scalar(Scalar::I16),
+            ParameterType::Boolean,
+            ParameterType::Scalar(Scalar::F64),
+            ParameterType::Scalar(Scalar::U64),
+            ParameterType::Other { bytes: 12 },
+            ParameterType::Pointer { to_const: false },
+            ParameterType::Pointer { to_const: true },
+        ];
+        assert_eq!(compiled_parameters(text, &["kinds<double>".to_owned()]), [expected]);
+    }
+}

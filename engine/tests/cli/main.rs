@@ -1,4 +1,6 @@
 //! Tests of the real binary.
 
+mod compilation;
+mod discovery;
 mod golden;
 mod support;

@@ -1,0 +1,87 @@
+//! Compiling users' kernels, and the cache.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Command, Stdio};
+
+use crate::support::{Finish, Finished, Folder, SimulatedHip};
+
+/// Passes if `inner.h`, two includes away from the kernel, says 7.
+const CASE: &str = "\
+buffers: {result: {size: 4, memory: pinned}}
+kernels: {store: {source: store.hip}}
+steps:
+  - launch: {kernel: store, args: [result]}
+  - sync_device
+  - check: {buffer: result, type: i32, equals: 7}
+";
+
+fn with_kernel() -> Folder {
+    let folder = Folder::new();
+    folder.write("case.yaml", CASE);
+    folder
+        .write("store.hip", "#include \"outer.h\"\n__global__ void store(int* result) { *result = VALUE; }");
+    folder.write("outer.h", "#include \"inner.h\"");
+    folder.write("inner.h", "#define VALUE 7");
+    folder
+}
+
+/// With a cache of its own.
+fn run(folder: &Folder) -> Command {
+    let mut command = folder.runner(["run", "case.yaml", "--backend", "cpu"]);
+    command.env("SCENARIO_RUNNER_CACHE", folder.path("cache"));
+    command
+}
+
+#[test]
+fn a_kernel_is_compiled_again_only_when_a_header_changes() {
+    let folder = with_kernel();
+    folder.write("compiler.sh", "echo >>calls; exec c++ \"$@\"");
+    let calls_after_exit = |code| {
+        run(&folder).env("CXX", "sh compiler.sh").finish().exits(code);
+        fs::read(folder.path("calls")).unwrap().len()
+    };
+    let first = calls_after_exit(0);
+    assert_eq!(calls_after_exit(0), first);
+    folder.write("inner.h", "#define VALUE 8");
+    assert_eq!(calls_after_exit(1), 2 * first);
+}
+
+#[test]
+fn two_runners_mend_a_truncated_entry() {
+    let folder = with_kernel();
+    run(&folder).finish().exits(0);
+    let files = fs::read_dir(folder.path("cache/kernels")).unwrap().map(|file| file.unwrap().path());
+    let images: Vec<_> = files.filter(|file| file.extension().unwrap() == "image").collect();
+    assert_eq!(images.len(), 1);
+    fs::File::options().write(true).open(&images[0]).unwrap().set_len(100).unwrap();
+
+    let start = || run(&folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    for runner in [start(), start()] {
+        Finished::from(runner.wait_with_output().unwrap()).exits(0);
+    }
+}
+
+#[test]
+fn a_cache_that_others_can_write_is_refused() {
+    let folder = with_kernel();
+    fs::create_dir_all(folder.path("cache/kernels")).unwrap();
+    fs::set_permissions(folder.path("cache/kernels"), fs::Permissions::from_mode(0o777)).unwrap();
+    run(&folder).finish().exits(3).says("another user can write to it");
+}
+
+#[test]
+fn hiprtc_errors_point_at_their_cause() {
+    let Some(hip) = SimulatedHip::find() else { return };
+    let folder = with_kernel();
+    for (source, message) in [
+        ("__global__ void store(int* result) {\n  *result = nope;\n}", "store.hip:2:13"),
+        ("__global__ void store(int* result) {", "expected '}'"),
+        ("__device__ void store(int* result) {}", "no kernel"),
+        ("__global__ void other(int* result) {}", "no kernel"),
+        ("__global__ void store(int* result, float scale) {}", "2 arguments"),
+    ] {
+        folder.write("store.hip", source);
+        hip.runner(1, ["run".into(), folder.path("case.yaml")]).finish().exits(2).says(message);
+    }
+}
