@@ -123,7 +123,7 @@ pub struct ThreadState {
     /// That step's op.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub op: Option<String>,
-    /// The runtime function that it was inside.
+    /// The runtime function that it was inside, or `exit`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub call: Option<String>,
     /// The pass of its innermost `repeat`, counted from 0.

@@ -79,8 +79,10 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
         runs,
         env,
         timeout,
+        timeout_at: fields.get("timeout").map(|node| node.span),
         assertions,
         expect_exit,
+        expect_exit_at: fields.get("expect_exit").map(|node| node.span),
     }))
 }
 
@@ -158,6 +160,7 @@ fn known_failure(lowering: &mut Lowering, node: &Node) -> Checked<Option<KnownFa
     const PHASES: [Phase; 2] = [Phase::Steps, Phase::Exit];
     let fields = Fields::read_map("known_failures", node.span, node, keys::KNOWN_FAILURE);
     let known = KnownFailure {
+        span: node.span,
         reason: lowering.constant_text(&fields.verify()?["reason"])?,
         verdict: fields
             .map("verdict", |node| Ok(VERDICTS[lowering.choice(node, "verdict", &keys::FAILURES)?]))?,

@@ -20,13 +20,17 @@ pub struct Case {
     pub env: Vec<(String, String)>,
     /// Through process exit. `None` is `forever`.
     pub timeout: Option<Duration>,
+    /// Where the file sets it, if it does.
+    pub timeout_at: Option<Span>,
     /// Judged after exit. They read only constants, counters, rates and histograms.
     pub assertions: Vec<(Span, Assertion)>,
     pub expect_exit: ExpectedExit,
+    pub expect_exit_at: Option<Span>,
 }
 
 #[derive(Clone, Debug)]
 pub struct KnownFailure {
+    pub span: Span,
     /// Without one: a fail, a crash or a hang.
     pub verdict: Option<Verdict>,
     pub phase: Option<Phase>,

@@ -104,7 +104,10 @@ impl Evidence<'_> {
             (_, Termination::Signal(signal)) => self.crashed(signal),
             (phase, Termination::Code(_)) => {
                 let message = format!("the process ended with {actual}, expected {}", described(expected));
-                CaseResult { phase, ..verdict_at(self.case, Verdict::Fail, None, &message) }
+                CaseResult {
+                    phase,
+                    ..verdict_at(self.case, Verdict::Fail, self.case.expect_exit_at, &message)
+                }
             }
         }
     }
@@ -198,7 +201,11 @@ impl Evidence<'_> {
             threads[0].at_fault = at_fault;
         }
         let site = first.and_then(|thread| thread.site);
-        CaseResult { phase: self.phase(), threads, ..self.at_site(verdict, site, message) }
+        let result = match (site, verdict) {
+            (None, Verdict::Hang) => verdict_at(self.case, verdict, self.case.timeout_at, message),
+            _ => self.at_site(verdict, site, message),
+        };
+        CaseResult { phase: self.phase(), threads, ..result }
     }
 
     fn at_site(&self, verdict: Verdict, site: Option<u32>, message: &str) -> CaseResult {

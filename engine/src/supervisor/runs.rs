@@ -1,5 +1,6 @@
 //! One verdict from a case's runs and its `known_failures`.
 
+use super::judge::verdict_at;
 use crate::outcome::{self, CaseResult, Verdict};
 use crate::program::{Case, KnownFailure};
 
@@ -59,9 +60,10 @@ impl<'a> Runs<'a> {
         result.seconds = self.seconds;
         result.runs = (self.case.runs > 1).then_some(self.count);
         if let (Verdict::Pass, Some(known)) = (result.verdict, self.case.known_failures.first()) {
-            result.verdict = Verdict::UnexpectedPass;
-            result.message =
-                format!("{}:1: it passed, but `known_failures` says that it fails here", result.heading.file);
+            let message = "it passed, but `known_failures` says that it fails here";
+            let unexpected = verdict_at(self.case, Verdict::UnexpectedPass, Some(known.span), message);
+            CaseResult { verdict: result.verdict, message: result.message, location: result.location, .. } =
+                unexpected;
             result.known_reason = Some(known.reason.clone());
         }
         result

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::board::{self, Board, Position, Role};
-use crate::outcome::ThreadState;
+use crate::outcome::{Phase, ThreadState};
 use crate::program::{Case, Program};
 
 pub struct Tracker<'a> {
@@ -71,12 +71,14 @@ impl<'a> Tracker<'a> {
                 Role::Main | Role::Callback | Role::ExitHandler => (role.name(program), None),
             };
             let site = visit.position.map(|position| &program.sites[position.site as usize]);
+            let is_exiting = role == Role::Main && self.board.process(0).phase() == Some(Phase::Exit);
+            let call = site.and_then(|site| site.function?.row().symbol(program.backend));
             let state = ThreadState {
                 group,
                 index,
                 location: site.map(|site| case.sources.location(site.span)),
                 op: site.map(|site| program.texts[site.op as usize].clone()),
-                call: site.and_then(|site| site.function?.row().symbol(program.backend)),
+                call: call.or(is_exiting.then(|| "exit".to_owned())),
                 pass: site.and(self.board.process(0).threads[slot as usize].pass()),
                 seconds: visit.time.as_secs_f64(),
                 at_fault: false,

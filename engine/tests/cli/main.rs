@@ -3,4 +3,6 @@
 mod compilation;
 mod discovery;
 mod golden;
+mod reports;
+mod supervision;
 mod support;

@@ -22,7 +22,11 @@ pub fn colour(verdict: Verdict) -> Style {
     }
 }
 
-/// Capitals mark what needs attention, also where there is no colour.
+pub fn is_alarming(verdict: Verdict) -> bool {
+    verdict.is_failure() || verdict == Verdict::Error
+}
+
+/// Capitals mark what is alarming, also where there is no colour.
 pub fn label(verdict: Verdict) -> String {
     let word = match verdict {
         Verdict::Pass => "pass",
@@ -47,7 +51,8 @@ pub fn outcome(verdict: Verdict, count: usize) -> &'static str {
         (Verdict::Crash, _) => "crashed",
         (Verdict::Hang, _) => "hung",
         (Verdict::Skip, _) => "skipped",
-        (Verdict::KnownFailure, _) => "failed as known",
+        (Verdict::KnownFailure, 1) => "known failure",
+        (Verdict::KnownFailure, _) => "known failures",
         (Verdict::UnexpectedPass, _) => "passed unexpectedly",
         (Verdict::Flaky, _) => "flaky",
         (Verdict::NotRun, _) => "not run",
@@ -57,7 +62,7 @@ pub fn outcome(verdict: Verdict, count: usize) -> &'static str {
 }
 
 pub fn describe(result: &CaseResult) -> String {
-    let alarming = result.verdict.is_failure() || result.verdict == Verdict::Error;
+    let alarming = is_alarming(result.verdict);
     let shown_lines = if alarming { FAILURE_LINES } else { QUIET_LINES };
     let mut details = abridged(&result.message, shown_lines);
     details.extend(result.known_reason.iter().map(|reason| format!("known failure: {}", harmless(reason))));

@@ -26,12 +26,19 @@ pub struct Terminal<'a> {
     /// Absent when stdout is piped.
     progress: Option<Progress>,
     failures: Vec<(usize, Verdict)>,
+    after_blank_line: bool,
 }
 
 impl<'a> Terminal<'a> {
     pub fn new(invocation: &Invocation, headings: &'a [CaseHeading]) -> Self {
-        let mut terminal = Self { headings, started: Instant::now(), progress: None, failures: Vec::new() };
-        terminal.print(&introduction(invocation, headings.len()));
+        let mut terminal = Self {
+            headings,
+            started: Instant::now(),
+            progress: None,
+            failures: Vec::new(),
+            after_blank_line: true,
+        };
+        terminal.print_apart(&introduction(invocation, headings.len()));
         terminal.progress = Progress::on_a_terminal(headings.len());
         terminal
     }
@@ -42,13 +49,15 @@ impl<'a> Terminal<'a> {
         }
         match event {
             Event::Finished { case, result } => {
-                if result.verdict.is_failure() || result.verdict == Verdict::Error {
+                if case::is_alarming(result.verdict) {
                     self.failures.push((*case, result.verdict));
+                    self.print_apart(&case::describe(result));
+                } else {
+                    self.print(&case::describe(result));
                 }
-                self.print(&case::describe(result));
             }
             Event::Interrupted(signal) => {
-                self.print(&format!("{}\n", style(format!("Interrupted by {signal}")).yellow().bold()));
+                self.print_apart(&format!("{}\n", style(format!("Interrupted by {signal}")).yellow().bold()));
             }
             Event::Started { .. } | Event::Rates { .. } => {}
         }
@@ -61,7 +70,8 @@ impl<'a> Terminal<'a> {
         });
         let counts: Vec<String> = counts.collect();
         let mut text = format!(
-            "\n{} in {}{}{}\n",
+            "{}{} in {}{}{}\n",
+            self.gap(),
             style(counted(self.headings.len(), "case")).bold(),
             seconds(self.started.elapsed().as_secs_f64()),
             if counts.is_empty() { "" } else { ": " },
@@ -79,7 +89,17 @@ impl<'a> Terminal<'a> {
         self.print(&text);
     }
 
-    fn print(&self, text: &str) {
+    /// Between blank lines.
+    fn print_apart(&mut self, text: &str) {
+        self.print(&format!("{}{text}\n", self.gap()));
+    }
+
+    fn gap(&self) -> &'static str {
+        if self.after_blank_line { "" } else { "\n" }
+    }
+
+    fn print(&mut self, text: &str) {
+        self.after_blank_line = text.ends_with("\n\n");
         // A reader that has left, such as `head`, must not end the run or change its exit code.
         let write = || drop(std::io::stdout().write_all(text.as_bytes()));
         match &self.progress {
@@ -92,10 +112,13 @@ impl<'a> Terminal<'a> {
 /// `Running 3 cases on cuda 13.0: 2 × NVIDIA H100 (sm_90), seed 7`.
 fn introduction(invocation: &Invocation, cases: usize) -> String {
     let kinds = invocation.devices.chunk_by(|left, right| left.name == right.name && left.arch == right.arch);
-    let devices = kinds.map(|alike| format!("{} × {} ({})", alike.len(), alike[0].name, alike[0].arch));
+    let devices = kinds.map(|alike| match alike.len() {
+        1 => format!("{} ({})", alike[0].name, alike[0].arch),
+        count => format!("{count} × {} ({})", alike[0].name, alike[0].arch),
+    });
     let version = invocation.runtime_version;
     format!(
-        "Running {} on {} {}.{}: {}, seed {}\n\n",
+        "Running {} on {} {}.{}: {}, seed {}\n",
         counted(cases, "case"),
         style(invocation.backend).bold(),
         version / 100,
