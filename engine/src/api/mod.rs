@@ -14,7 +14,7 @@ pub mod types;
 
 use serde::{Deserialize, Serialize};
 
-pub use row::{Effect, Library, Returned, Row};
+pub use row::{Effect, Library, Returned};
 pub use rows::{Function, signature};
 pub use status::Status;
 pub use table::{Entry, MAX_ARGUMENTS, Table};

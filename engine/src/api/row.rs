@@ -86,6 +86,7 @@ macro_rules! rows {
             ($($parameter:ident: $type:ty),*) -> $result:ty;
     )*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        #[allow(clippy::enum_variant_names, reason = "they follow the vendors' names")]
         pub enum Function {
             $($name,)*
         }

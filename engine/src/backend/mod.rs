@@ -17,7 +17,7 @@ mod toolchain;
 pub use fat_binary::fat_binary;
 pub use open::open;
 pub use survey::survey;
-pub use toolchain::{Compiled, EMPTY_HEADERS, Toolchain, Unit, file_identity, headers};
+pub use toolchain::{Compiled, Toolchain, Unit, file_identity, headers};
 
 use crate::program::Machine;
 

@@ -75,10 +75,6 @@ impl HistogramSnapshot {
         self.samples
     }
 
-    pub fn sum(&self) -> u128 {
-        self.sum
-    }
-
     pub fn mean(&self) -> Option<u64> {
         self.sum.checked_div(self.samples.into()).map(|mean| mean as u64)
     }

@@ -22,7 +22,7 @@ pub use barrier::{Arrival, BarrierState};
 pub use failure::{Failure, FailureKind};
 pub use histogram::{HistogramShard, HistogramSnapshot};
 pub use layout::Slots;
-pub use process::{Counter, Crash, GroupState, ProcessArea};
+pub use process::{Counter, GroupState, ProcessArea};
 pub use thread::{Position, Role, ThreadSlot, ThreadState};
 pub use word::{Aborted, Word};
 

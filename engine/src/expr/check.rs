@@ -30,6 +30,9 @@ pub trait Names {
     /// A call to something that is not one of [`FUNCTIONS`].
     fn call(&mut self, whole: Excerpt, name: Excerpt, arguments: &[Syntax]) -> Checked<Typed>;
 
+    /// Every text that a name can hold, if there are only a few.
+    fn choices(&self, name: &str) -> Option<&'static [&'static str]>;
+
     fn intern(&mut self, text: &str) -> u32;
 
     fn seed(&self) -> u64;
@@ -82,9 +85,27 @@ pub fn check(syntax: &Syntax, names: &mut dyn Names) -> Checked<Typed> {
             Ok(Typed::new(Type::Boolean, check_as(operand, Type::Boolean, names)?.unary(Unary::Not)))
         }
         Form::Binary(operator, operands) => {
+            check_choice(&operands[0], &operands[1], names)?;
+            check_choice(&operands[1], &operands[0], names)?;
             let (left, right) = (check(&operands[0], names)?, check(&operands[1], names)?);
             binary(*operator, left, right, syntax.written)
         }
+    }
+}
+
+/// `backend == "hpi"` would be false everywhere, and so skip a case without a word.
+fn check_choice(subject: &Syntax, other: &Syntax, names: &mut dyn Names) -> Checked<()> {
+    let Form::Name(name) = subject.form else { return Ok(()) };
+    let Some(choices) = names.choices(name.text) else { return Ok(()) };
+    match other.form {
+        Form::Text(text) if !choices.contains(&text) => {
+            other.written.fault(format!("`{}` is never \"{text}\"", name.text)).suggest(text, choices).into()
+        }
+        Form::Name(word) if choices.contains(&word.text) && names.value(word).is_err() => word
+            .fault(format!("unknown name `{}`", word.text))
+            .help(format!("text goes in quotes: \"{}\"", word.text))
+            .into(),
+        _ => Ok(()),
     }
 }
 

@@ -28,7 +28,7 @@ pub const OP: Op = Op {
         STREAM,
         Field::optional(
             "args",
-            Kind::OneOrMany(&Kind::Either(&[Kind::Number, Kind::Map(&Kind::Number)])),
+            Kind::OneOrMany(&Kind::Either(&[Kind::Value, Kind::Map(&Kind::Number)])),
             "Buffers and numbers. `{i32: n}` states a type, as a binary's numbers must.",
         ),
     ],

@@ -23,7 +23,7 @@ mod threads;
 mod values;
 
 pub use fields::Fields;
-pub use lowering::{Lowering, ThreadState};
+pub use lowering::Lowering;
 pub use op::{Family, Field, Kind, Op};
 pub use step::{STEP_KEYS, check_shape};
 

@@ -49,6 +49,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    #[allow(dead_code)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Pass => "pass",

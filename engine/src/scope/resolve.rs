@@ -1,7 +1,7 @@
 //! What an expression's names and calls refer to: values, metrics and handles.
 
 use super::binding::with_article;
-use super::{Binding, Column, ResourceKind, Scope, Shared};
+use super::{Binding, Column, Owner, ResourceKind, Scope, Shared};
 use crate::expr::{self, Domain, Expr, Fault, Form, Input, Names, Operator, Statistic, Syntax, Type, Typed};
 use crate::span::{Checked, Diagnostic, Excerpt};
 
@@ -249,6 +249,15 @@ impl Names for Scope {
                 name.fault(format!("unknown function `{}`", name.text)).suggest(name.text, functions).into()
             }
         }
+    }
+
+    fn choices(&self, name: &str) -> Option<&'static [&'static str]> {
+        let choices: &[&str] = match name {
+            "backend" => &["hip", "cuda", "cpu"],
+            "os" => &["linux", "windows"],
+            _ => return None,
+        };
+        self.definition(name).is_some_and(|(owner, _)| owner == Owner::Language).then_some(choices)
     }
 
     fn intern(&mut self, text: &str) -> u32 {

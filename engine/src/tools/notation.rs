@@ -96,11 +96,11 @@ impl<'a> Notation<'a> {
                 ),
             };
         };
-        // C and Rust disagree on `a & b == c`, so a reader of either gets parentheses.
-        let tight = if operator.is_comparison() {
-            Operator::ShiftLeft.precedence().unwrap_or_default()
-        } else {
-            precedence
+        // Few readers know how `&` binds against `+` or `==`, and C and Rust disagree, so it gets parentheses.
+        let tight = match operator {
+            Operator::BitAnd | Operator::BitXor | Operator::BitOr => u8::MAX - 1,
+            _ if operator.is_comparison() => Operator::Add.precedence().unwrap_or_default(),
+            _ => precedence,
         };
         let (left, right) =
             (self.operand(left, left_type, tight), self.operand(right, right_type, tight + 1));

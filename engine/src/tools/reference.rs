@@ -2,7 +2,7 @@
 
 use crate::api::constants::Constant;
 use crate::api::status::NAMED;
-use crate::api::{Backend, Function};
+use crate::api::{Backend, Effect};
 use crate::ops::resources::{self, declared_options};
 use crate::ops::routines::ROUTINE_KEYS;
 use crate::ops::{FAMILIES, Field, Kind, Op, STEP_KEYS};
@@ -61,11 +61,26 @@ fn section(op: &Op) -> String {
         text += &format!("\nBeside it, {}: {}\n", name(key), key.doc);
     }
     if !op.calls.is_empty() {
-        let symbols =
-            |backend| code(op.calls.iter().filter_map(|function: &Function| function.row().symbol(backend)));
-        text += &format!("\n- HIP: {}\n- CUDA: {}\n", symbols(Backend::Hip), symbols(Backend::Cuda));
+        text += "\n| HIP | CUDA | effect |\n|---|---|---|\n";
+    }
+    for row in op.calls.iter().map(|function| function.row()) {
+        let [hip, cuda] = [Backend::Hip, Backend::Cuda].map(|backend| code(row.symbol(backend)));
+        text += &format!("| {hip} | {cuda} | {} |\n", effect(row.effect));
     }
     text
+}
+
+fn effect(effect: Effect) -> &'static str {
+    match effect {
+        Effect::None => "",
+        Effect::Create => "creates",
+        Effect::Destroy => "destroys",
+        Effect::Enqueue => "queues work",
+        Effect::Transfer => "works on the default stream",
+        Effect::Record => "marks a position",
+        Effect::Wait => "orders a stream",
+        Effect::HostSync => "success means finished",
+    }
 }
 
 fn name(field: &Field) -> String {

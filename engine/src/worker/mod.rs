@@ -21,7 +21,7 @@ mod waits;
 use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-pub use job::{Handover, Job};
+pub use job::Job;
 pub use process::Process;
 
 use crate::board::{Aborted, Board, FailureKind, Slots, ThreadState};

@@ -1,8 +1,11 @@
 //! Tests of the real binary.
 
+mod commands;
 mod compilation;
 mod discovery;
+mod documents;
 mod golden;
+mod layers;
 mod reports;
 mod supervision;
 mod support;

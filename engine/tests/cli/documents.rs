@@ -1,0 +1,108 @@
+//! The schemas and the documentation describe the product as it is.
+
+use std::path::PathBuf;
+
+use crate::support::{Finish, Folder, repository, runner};
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(repository(path)).expect("a file of the repository")
+}
+
+/// The contents of a page's YAML blocks.
+fn yaml_blocks(page: &str) -> Vec<&str> {
+    page.split("```yaml\n").skip(1).filter_map(|rest| Some(rest.split_once("```")?.0)).collect()
+}
+
+fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let paths =
+        walkdir::WalkDir::new(repository(folder)).into_iter().flatten().map(|entry| entry.into_path());
+    paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect()
+}
+
+/// As an editor would judge it, through a YAML reader that is not the runner's.
+fn schema_faults(yaml: &str) -> Vec<String> {
+    static SCHEMA: std::sync::LazyLock<jsonschema::Validator> = std::sync::LazyLock::new(|| {
+        let schema = serde_json::from_str(&read("schemas/scenario.schema.json")).expect("JSON");
+        jsonschema::validator_for(&schema).expect("a valid schema")
+    });
+    let mut document: serde_yaml::Value = serde_yaml::from_str(yaml).expect("YAML");
+    document.apply_merge().expect("merge keys");
+    let document = serde_json::to_value(document).expect("keys are text");
+    SCHEMA.iter_errors(&document).map(|fault| format!("{}: {fault}", fault.instance_path())).collect()
+}
+
+#[test]
+fn generated_files_are_current() {
+    for (document, path) in [
+        ("scenario", "schemas/scenario.schema.json"),
+        ("report", "schemas/report.schema.json"),
+        ("reference", "docs/reference.md"),
+    ] {
+        let generated = runner(["schema", document]).finish().exits(0).stdout;
+        let stored = snapbox::Data::read_from(&repository(path), Some(snapbox::data::DataFormat::Text)).raw();
+        snapbox::Assert::new().action_env("SNAPSHOTS").eq(generated, stored);
+    }
+}
+
+#[test]
+fn the_schema_accepts_every_valid_file() {
+    let folders = ["scenarios", "engine/tests/must-pass", "engine/tests/must-fail", "engine/tests/explained"];
+    for path in folders.into_iter().flat_map(|folder| files_in(folder, "yaml")) {
+        let faults = schema_faults(&std::fs::read_to_string(&path).expect("a scenario"));
+        assert!(faults.is_empty(), "{}: {faults:#?}", path.display());
+    }
+}
+
+#[test]
+fn the_schema_refuses_typos() {
+    for yaml in [
+        "strems: [s]",
+        "steps: [synk]",
+        "steps: [{record: {event: e, straem: s}}]",
+        "steps: [{sync: s, expect: not_redy}]",
+        "buffers: {b: {size: 1, memory: pined}}",
+        "threads: {t: {count: 2}}",
+    ] {
+        assert!(!schema_faults(yaml).is_empty(), "{yaml}");
+    }
+}
+
+#[test]
+fn every_example_in_the_reference_is_valid() {
+    let folder = Folder::new();
+    let (reference, surroundings) =
+        (read("docs/reference.md"), read("engine/tests/cli/example-surroundings.yaml"));
+    let examples = yaml_blocks(&reference);
+    for (index, example) in examples.iter().enumerate() {
+        let scenario = format!("{surroundings}{example}");
+        assert_eq!(schema_faults(&scenario), [""; 0], "{example}");
+        folder.write(&format!("example-{index}.yaml"), scenario);
+    }
+    folder
+        .runner(["check", ".", "--backend", "cpu"])
+        .finish()
+        .exits(0)
+        .says(&format!("{} cases", examples.len()));
+}
+
+/// A block that starts with `# NAME.yaml` is a whole file, and one named `broken-…` does not pass.
+#[test]
+fn whole_files_in_the_manual_do_what_it_says() {
+    let folder = Folder::new();
+    let mut count = 0;
+    for page in files_in("docs", "md").into_iter().chain([repository("README.md")]) {
+        for block in yaml_blocks(&std::fs::read_to_string(&page).expect("a page")) {
+            let first_line = block.lines().next().unwrap_or_default();
+            let Some(name) = first_line.strip_prefix("# ").filter(|name| name.ends_with(".yaml")) else {
+                continue;
+            };
+            folder.write(name, block);
+            folder
+                .runner(["run", name, "--backend", "cpu"])
+                .finish()
+                .exits(name.starts_with("broken-").into());
+            count += 1;
+        }
+    }
+    assert!(count >= 5, "only {count} examples were found");
+}

@@ -1,0 +1,21 @@
+# Declares the names that the reference's examples use. An example is appended as the last step.
+latches: [stop]
+counters: [jobs]
+barriers: [ready]
+gates: [g]
+streams: [s]
+events: [e]
+buffers:
+  dev: {size: 4KiB}
+  host: {size: 4KiB, memory: pinned}
+kernels:
+  affine: {builtin: affine}
+routines:
+  upload:
+    params: [target]
+    steps:
+      - memcpy: {to: target, from: host}
+threads:
+  helpers: {steps: []}
+steps:
+- load_module: {name: m, builtin: empty}

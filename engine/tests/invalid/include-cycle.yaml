@@ -1,0 +1,2 @@
+include: include-cycle.yaml
+steps: []

@@ -1,0 +1,6 @@
+kernels:
+  misnamed:
+    code: "__global__ void other() {}"
+  missing: {source: missing.hip}
+  both: {builtin: empty, code: x}
+  absent: {binary: missing.co}

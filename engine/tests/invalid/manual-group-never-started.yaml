@@ -1,0 +1,4 @@
+threads:
+  helper:
+    start: manual
+    steps: [sync_device]

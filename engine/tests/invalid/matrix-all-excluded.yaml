@@ -1,0 +1,3 @@
+matrix:
+  n: [1, 2]
+  exclude: [n > 0]

@@ -1,0 +1,2 @@
+matrix:
+  size: [1KiB, 4, 1 KiB]

@@ -1,0 +1,3 @@
+steps:
+  - {create_stream: s, when: backend == "hip"}
+  - sync: s

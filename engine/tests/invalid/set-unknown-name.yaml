@@ -1,0 +1,2 @@
+# flags: --set lane=5
+params: {lanes: 4}

@@ -1,0 +1,2 @@
+# flags: --set settle=5
+params: {settle: 1s}

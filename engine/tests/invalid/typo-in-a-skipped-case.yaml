@@ -1,0 +1,3 @@
+requires: backend == "hip"
+steps:
+  - {sync: default, expect: {hip: not_redy}}

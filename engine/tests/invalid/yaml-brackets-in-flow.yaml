@@ -1,0 +1,2 @@
+steps:
+  - record: {event: e, stream: pool[1]}

@@ -1,0 +1,2 @@
+steps:
+  - launch: {kernel: k, args: [min(n, 4)]}

@@ -1,0 +1,3 @@
+steps:
+  - sync: default
+    sync: per_thread

@@ -1,0 +1,2 @@
+steps:
+  - alloc: {name: b, size: 1, memory: ${kind}}

@@ -1,0 +1,4 @@
+threads:
+  peers:
+    count: devices - 2
+    steps: [sync_device]

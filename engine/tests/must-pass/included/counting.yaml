@@ -1,0 +1,5 @@
+routines:
+  announce:
+    params: [what, number]
+    steps:
+      - print: "${what} is ${number}"
