@@ -158,3 +158,63 @@ impl Stamp {
         self.0.fetch_max(time, Relaxed);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::api::Backend;
+    use crate::expr::Slot;
+    use crate::program::{Barrier, Body, Gate, Group};
+
+    fn program_with_every_wait() -> Program {
+        let barrier = |spin| Barrier { name: String::new(), parties: 2, members: 2, spin };
+        Program {
+            backend: Backend::Cpu,
+            main: Body::default(),
+            groups: vec![Group { name: String::new(), count: 1, detached: false, body: Body::default() }],
+            sites: Vec::new(),
+            texts: Vec::new(),
+            latches: vec![String::new()],
+            counters: Vec::new(),
+            histograms: Vec::new(),
+            barriers: vec![barrier(false), barrier(true)],
+            gates: vec![Gate {
+                name: String::new(),
+                mapped_releases: Slot { in_main_frame: true, index: 0 },
+            }],
+            images: Vec::new(),
+            functions: Vec::new(),
+            warmup: Duration::ZERO,
+        }
+    }
+
+    /// A scenario cannot show this, since the supervisor kills a worker that lingers and the verdict is the same.
+    #[test]
+    fn an_abort_through_another_mapping_ends_every_wait() {
+        let program: &Program = Box::leak(Box::new(program_with_every_wait()));
+        let (file, _) = os::shared_file(c"board").unwrap();
+        let board: &Board = Box::leak(Box::new(Board::map(&file, program).unwrap()));
+        let area = board.process(0);
+        let (sender, ended) = mpsc::channel();
+        let spawn = |wait: Box<dyn FnOnce() -> Result<(), Aborted> + Send>| {
+            let sender = sender.clone();
+            std::thread::spawn(move || sender.send(wait()))
+        };
+        let mut waiters = vec![spawn(Box::new(|| board.sleep_until(i64::MAX as u64)))];
+        for word in [&area.latches[0], &area.gates[0], &area.groups[0].unready, &area.groups[0].running] {
+            waiters.push(spawn(Box::new(|| word.wait_until(|value| value != 0))));
+        }
+        for (state, barrier) in area.barriers.iter().zip(&program.barriers) {
+            waiters.push(spawn(Box::new(|| state.arrive(barrier).map(drop))));
+        }
+        assert!(ended.recv_timeout(Duration::from_millis(20)).is_err(), "a wait ended by itself");
+
+        Board::map(&file, program).unwrap().abort();
+        for _ in waiters {
+            assert_eq!(ended.recv_timeout(Duration::from_secs(30)), Ok(Err(Aborted)));
+        }
+    }
+}

@@ -91,7 +91,7 @@ impl Thread<'_> {
         }
         let (size, offset) = (self.evaluate_signed(&region.size)?, self.evaluate_signed(&region.offset)?);
         if !(0..=size).contains(&offset) {
-            return Err(self.fail(format!("`{name}` has {size} bytes, so offset {offset} is outside it")));
+            return Err(self.fail(format!("`{name}` is outside its buffer: offset {offset} of {size} bytes")));
         }
         let room = (size - offset) / scalar.bytes() as i64;
         let count = region.count.as_ref().map_or(Ok(room), |count| self.evaluate_signed(count))?;

@@ -31,8 +31,8 @@ impl Thread<'_> {
         match self.process.area.barriers[barrier as usize].arrive(declared)? {
             Arrival::Passed => Ok(()),
             Arrival::Deserted => Err(self.fail(format!(
-                "barrier `{}` can never open: it needs {} threads, and too few of the {} that use it are left",
-                declared.name, declared.parties, declared.members
+                "barrier `{}` can never open: fewer than the {} threads that it needs can still come",
+                declared.name, declared.parties
             ))),
         }
     }

@@ -1,0 +1,9 @@
+description: Joining a group that never ran is no success.
+threads:
+  lane:
+    start: manual
+    steps:
+      - print: never
+steps:
+  - join: lane
+  - start: lane
