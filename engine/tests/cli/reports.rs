@@ -16,8 +16,8 @@ fn only_case(scenario: &str, code: i32) -> Value {
     folder.write("case.yaml", scenario);
     let (finished, report) = folder.runner(RUN).arg("case.yaml").finish_with_report();
     finished.exits(code);
-    let schema = scenario_runner::report::json::schema();
-    jsonschema::validate(schema.as_value(), &report).expect("the report follows its schema");
+    let schema = serde_json::from_str(include_str!("../../../schemas/report.schema.json")).expect("JSON");
+    jsonschema::validate(&schema, &report).expect("the report follows its schema");
     assert_eq!(report["cases"].as_array().map(Vec::len), Some(1));
     report["cases"][0].clone()
 }
