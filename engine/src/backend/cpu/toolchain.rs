@@ -59,7 +59,7 @@ impl Toolchain for HostToolchain {
             write(&source, &symbols.dynamic_shared_buffer())?;
             link.arg(&source);
         }
-        run(unit, &mut link)?;
+        run(unit, &mut link).map_err(name_undefined_symbol)?;
         let entries = unit.entries.iter().enumerate().map(|(index, name)| symbols.entry(index, name));
         Ok(Compiled {
             image: fs::read(&image).map_err(unavailable)?,
@@ -112,7 +112,7 @@ impl Symbols {
         let mut text = format!("alignas(16) thread_local char scenario_runner_shared[{MAX_SHARED_BYTES}];\n");
         let alias = r#"__attribute__((alias("scenario_runner_shared")))"#;
         for (index, symbol) in self.dynamic_shared.iter().enumerate() {
-            _ = writeln!(text, r#"extern thread_local char array{index}[] asm("{symbol}") {alias};"#);
+            _ = writeln!(text, r#"extern thread_local char array{index}[1] asm("{symbol}") {alias};"#);
         }
         for symbol in &self.initializers {
             _ = writeln!(text, r#"extern "C" void {symbol}() {{}}"#);
@@ -182,6 +182,16 @@ fn run(unit: &Unit, command: &mut Command) -> Result<(), BuildError> {
         Some(_) => Err(compiler_log::rejection(unit, &log)),
         None => Err(BuildError::Unavailable(format!("the C++ compiler ended with {}", output.status))),
     }
+}
+
+/// A failed link's only "error" line says that it failed. The cause is in a line before that.
+fn name_undefined_symbol(mut error: BuildError) -> BuildError {
+    if let BuildError::Rejected { message, log, .. } = &mut error
+        && let Some(cause) = log.lines().find_map(|line| line.get(line.find("undefined ")?..))
+    {
+        *message = cause.to_owned();
+    }
+    error
 }
 
 fn write(path: &Path, text: &str) -> Result<(), BuildError> {

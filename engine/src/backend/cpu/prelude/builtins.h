@@ -2,8 +2,10 @@
 // Warp functions are absent: a block's threads take turns, so there is no warp to model.
 #pragma once
 
+// NOLINTBEGIN(modernize-deprecated-headers): kernels use these names without `std::`.
 #include <stddef.h>
 #include <stdint.h>
+// NOLINTEND(modernize-deprecated-headers)
 
 #include "launch.h"
 

@@ -110,6 +110,6 @@ template <class T> bool isfinite(T x) { return __builtin_isfinite(x); }
 template <class T> bool signbit(T x) { return __builtin_signbit(x); }
 
 // Mixed operands convert as in arithmetic, and a NaN loses to a number.
-template <class A, class B> constexpr auto min(A a, B b) -> decltype(a + b) { return a < b || b != b ? a : b; }
-template <class A, class B> constexpr auto max(A a, B b) -> decltype(a + b) { return a > b || b != b ? a : b; }
+template <class A, class B> constexpr auto min(A a, B b) -> decltype(a + b) { return a < b || isnan<double>(b) ? a : b; }
+template <class A, class B> constexpr auto max(A a, B b) -> decltype(a + b) { return a > b || isnan<double>(b) ? a : b; }
 // clang-format on
