@@ -47,6 +47,9 @@ pub struct CaseResult {
     /// Present if the scenario asks for more than one run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runs: Option<Runs>,
+    /// What the verdict does not show, such as a planned fault that never fired.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// What it wrote to stdout and stderr, in order: the first and last 1 MiB, with invalid UTF-8 replaced.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
@@ -69,6 +72,7 @@ impl CaseResult {
             known_reason: None,
             original_verdict: None,
             runs: None,
+            notes: Vec::new(),
             output: String::new(),
         }
     }

@@ -73,6 +73,7 @@ pub fn describe(result: &CaseResult) -> String {
             details.extend(threads::table(&result.threads, &result.heading.file));
         }
     }
+    details.extend(result.notes.iter().map(|note| format!("note: {}", harmless(note))));
     details.extend(metrics(result));
     let printed = abridged(&result.output, shown_lines);
     details.extend(printed.iter().map(|line| format!("{} {line}", style('│').dim())));
