@@ -144,7 +144,7 @@ impl Lowering<'_> {
     /// Emits the allocation of the gates' words. It comes once every `hold` has been lowered.
     pub fn create_gates(&mut self) {
         for (gate, span, (host, device)) in self.gates_with_memory() {
-            self.at(span, "gate", |lowering| {
+            self.at_declaration(span, "gate", |lowering| {
                 let backend = lowering.backend();
                 let flags = [host_flag::PORTABLE, host_flag::MAPPED];
                 let flags = Argument::Named(

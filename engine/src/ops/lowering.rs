@@ -99,7 +99,13 @@ impl<'a> Lowering<'a> {
             gate_kernel: None,
             destroyed: Vec::new(),
             thread: ThreadState::default(),
-            origin: Site { span: Span::default(), op: 0, function: None, used_at: None },
+            origin: Site {
+                span: Span::default(),
+                op: 0,
+                function: None,
+                used_at: None,
+                is_declaration: false,
+            },
             expectation: None,
             using: Vec::new(),
             steps_lowered: 0,
@@ -120,11 +126,19 @@ impl<'a> Lowering<'a> {
 
     /// Reports what `action` emits as `op`, at `span`.
     pub fn at<T>(&mut self, span: Span, op: &str, action: impl FnOnce(&mut Self) -> T) -> T {
-        let origin = Site { span, op: self.scope.text(op), function: None, used_at: self.origin.used_at };
+        let origin = Site { span, op: self.scope.text(op), function: None, ..self.origin };
         let outer = std::mem::replace(&mut self.origin, origin);
         let result = action(self);
         self.origin = outer;
         result
+    }
+
+    /// The same, for the creation of a declared resource.
+    pub fn at_declaration<T>(&mut self, span: Span, op: &str, action: impl FnOnce(&mut Self) -> T) -> T {
+        self.at(span, op, |lowering| {
+            lowering.origin.is_declaration = true;
+            action(lowering)
+        })
     }
 
     /// Collects what `action` emits, to put inside another step. The current `expect` does not reach it.

@@ -52,14 +52,14 @@ impl Lowering<'_> {
     pub fn create_declared(&mut self, owner: &Fields) {
         if let Some(node) = owner.get("device") {
             self.attempt(|lowering| {
-                lowering.at(node.span, "device", |lowering| device::set_device(lowering, node))
+                lowering.at_declaration(node.span, "device", |lowering| device::set_device(lowering, node))
             });
         }
         let ops = [&streams::CREATE_STREAM, &streams::CREATE_EVENT, &memory::ALLOC, &kernels::DECLARATION];
         for (key, op) in KEYS[1..].iter().zip(ops) {
             for (name, options) in owner.get(key.name).map(declarations).unwrap_or_default() {
                 let declare = |lowering: &mut Self| lowering.declare(key.name, op, name, options);
-                self.attempt(|lowering| lowering.at(name.span, op.name, declare));
+                self.attempt(|lowering| lowering.at_declaration(name.span, op.name, declare));
                 self.thread.declaring = None;
                 name.as_scalar().inspect(|name| self.scope.excuse(name.text));
             }

@@ -95,6 +95,8 @@ pub struct Site {
     pub function: Option<Function>,
     /// The site of the `use` that brought the step in.
     pub used_at: Option<u32>,
+    /// Whether it creates a declared resource. The runtime starts up in those calls, so `stall` leaves them out.
+    pub is_declaration: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

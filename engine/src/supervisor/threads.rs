@@ -53,7 +53,8 @@ impl<'a> Tracker<'a> {
     /// The first thread that has been inside one runtime call for longer than its `stall`, and that limit.
     pub fn stalled(&self) -> Option<(u32, Duration)> {
         self.running().filter(|(_, visit)| !visit.time.is_zero()).find_map(|(slot, visit)| {
-            self.program.sites[visit.position?.site as usize].function?;
+            let site = &self.program.sites[visit.position?.site as usize];
+            site.function.filter(|_| !site.is_declaration)?;
             let limit = self.board.role(slot).body(self.program)?.stall?;
             (visit.time > limit).then_some((slot, limit))
         })
