@@ -7,5 +7,6 @@ mod documents;
 mod golden;
 mod layers;
 mod reports;
+mod shipped;
 mod supervision;
 mod support;
