@@ -1,6 +1,6 @@
 //! What a row says about a function, and the macro that turns rows into code.
 
-use super::types::{FatBinary, Kind};
+use super::types::{FatBinary, Kind, RangeDepth};
 use super::{Backend, MAX_ARGUMENTS, Status};
 
 /// The library that exports a function.
@@ -9,6 +9,8 @@ pub enum Library {
     Runtime,
     /// libcuda, whose functions need a context bound to the calling thread. HIP keeps them in its runtime.
     Driver,
+    /// ROCTX or NVTX.
+    Marker,
     /// The C library, which is the same on every back end.
     C,
 }
@@ -69,6 +71,12 @@ impl From<Status> for Returned {
 
 impl From<()> for Returned {
     fn from((): ()) -> Self {
+        Status::SUCCESS.into()
+    }
+}
+
+impl From<RangeDepth> for Returned {
+    fn from(_: RangeDepth) -> Self {
         Status::SUCCESS.into()
     }
 }

@@ -80,6 +80,11 @@ rows! {
         (kernel: Kernel, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
          shared: u32, stream: Stream, arguments: *const *mut c_void, extra: *const *mut c_void) -> Status;
 
+    // Markers
+    Mark = Marker(roctxMarkA, nvtxMarkA) None (text: *const c_char) -> ();
+    RangePush = Marker(roctxRangePushA, nvtxRangePushA) None (text: *const c_char) -> RangeDepth;
+    RangePop = Marker(roctxRangePop, nvtxRangePop) None () -> RangeDepth;
+
     // Kernels, as a compiler registers them
     RegisterFatBinary = Runtime(__hipRegisterFatBinary, __cudaRegisterFatBinary) Create
         (wrapper: *const c_void) -> FatBinary;

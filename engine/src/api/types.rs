@@ -148,6 +148,10 @@ impl Parameter for HostFunction {
     }
 }
 
+/// What pushing or popping a range returns. NVTX's is negative whenever no tool is listening, so it is no status.
+#[repr(transparent)]
+pub struct RangeDepth(pub i32);
+
 /// What a compiler hands to `__hipRegisterFatBinary` or `__cudaRegisterFatBinary`.
 #[repr(C)]
 pub struct FatBinaryWrapper {

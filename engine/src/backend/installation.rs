@@ -29,6 +29,8 @@ pub(super) struct Installation {
     pub runtime: LibraryName,
     pub driver: LibraryName,
     pub compiler: LibraryName,
+    /// The current library, then the one that it replaced.
+    pub markers: [LibraryName; 2],
     root_variables: &'static [&'static str],
     default_root: &'static str,
 }
@@ -38,6 +40,10 @@ pub(super) const HIP: Installation = Installation {
     runtime: LibraryName::new("the HIP runtime", "libamdhip64.so.{major}", "hipGetDeviceCount"),
     driver: LibraryName::new("HIP's module API", "libamdhip64.so.{major}", "hipGetDeviceCount"),
     compiler: LibraryName::new("hipRTC", "libhiprtc.so.{major}", "hiprtcCreateProgram"),
+    markers: [
+        LibraryName::new("ROCTX", "librocprofiler-sdk-roctx.so.1", "roctxMarkA"),
+        LibraryName::new("ROCTX", "libroctx64.so.4", "roctxMarkA"),
+    ],
     root_variables: &["ROCM_PATH", "HIP_PATH"],
     default_root: "/opt/rocm",
 };
@@ -47,6 +53,10 @@ pub(super) const CUDA: Installation = Installation {
     runtime: LibraryName::new("the CUDA runtime", "libcudart.so.{major}", "cudaGetDeviceCount"),
     driver: LibraryName::new("NVIDIA's driver", "libcuda.so.1", "cuInit"),
     compiler: LibraryName::new("NVRTC", "libnvrtc.so.{major}", "nvrtcCreateProgram"),
+    markers: [
+        LibraryName::new("NVTX", "libnvtx3interop.so.1", "nvtxMarkA"),
+        LibraryName::new("NVTX", "libnvToolsExt.so.1", "nvtxMarkA"),
+    ],
     root_variables: &["CUDA_PATH", "CUDA_HOME"],
     default_root: "/usr/local/cuda",
 };

@@ -84,6 +84,11 @@ impl Libraries {
         search(self.installation, name, majors, &beside)
     }
 
+    pub fn markers(&self) -> Result<SharedLibrary, String> {
+        let ([current, former], majors) = (&self.installation.markers, self.installation.majors);
+        self.companion(current, majors).or_else(|missing| self.companion(former, majors).map_err(|_| missing))
+    }
+
     pub fn driver(&self) -> Result<SharedLibrary, String> {
         self.companion(&self.installation.driver, self.installation.majors)
     }

@@ -8,6 +8,7 @@ pub mod cpu;
 mod fat_binary;
 mod installation;
 mod library;
+mod markers;
 mod open;
 mod runtime_compiler;
 pub mod signature;

@@ -8,6 +8,8 @@ use super::library::{Libraries, SharedLibrary};
 use crate::api::{Function, Library, Table};
 use crate::program::Runtime;
 
+const NO_MARKERS: &str = "the cpu back end has no marker library";
+
 /// Opens the libraries that these functions need, and no others. It makes no runtime call.
 ///
 /// A function that its library lacks is absent from the table. So are those of a missing companion library,
@@ -32,6 +34,7 @@ pub fn open(runtime: &Runtime, functions: &[Function]) -> Result<Table, String> 
         let library = opened.entry(row.library).or_insert_with(|| match row.library {
             Library::C => Some(SharedLibrary::open(Path::new(C_LIBRARY))),
             Library::Runtime => vendor.as_ref().map(|vendor| Ok(vendor.runtime.clone())),
+            Library::Marker => Some(vendor.as_ref().map_or(Err(NO_MARKERS.to_owned()), Libraries::markers)),
             Library::Driver => vendor.as_ref().map(Libraries::driver),
         });
         match library {
@@ -41,6 +44,9 @@ pub fn open(runtime: &Runtime, functions: &[Function]) -> Result<Table, String> 
                     // SAFETY: the row states this symbol's signature, and libraries stay loaded.
                     unsafe { table.provide(function, address) };
                 }
+            }
+            Some(Err(reason)) if row.library == Library::Marker => {
+                super::markers::stand_in(&mut table, reason)
             }
             Some(Err(reason)) => table.withhold(function, reason.clone()),
             None => {}

@@ -8,13 +8,14 @@ mod failure;
 mod histogram;
 mod layout;
 mod process;
+mod record;
 mod thread;
 mod word;
 
 use std::fs::File;
 use std::io;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use memmap2::MmapRaw;
 
@@ -28,8 +29,8 @@ pub use word::{Aborted, Word};
 
 use crate::os;
 use crate::program::Program;
-use failure::FailureRecord;
 use layout::Layout;
+use record::Record;
 
 pub struct Board {
     memory: MmapRaw,
@@ -41,7 +42,9 @@ struct Header {
     /// Only an abort changes it. Steps test it, and sleeps wait on it.
     abort: Word,
     clock: MetricClock,
-    failure: FailureRecord,
+    failure: Record<Failure>,
+    note: Record<String>,
+    has_exited: AtomicBool,
 }
 
 impl Board {
@@ -74,11 +77,27 @@ impl Board {
     }
 
     /// Records the failure and aborts the case, unless another came first.
-    pub fn fail(&self, failure: Failure) {
+    pub fn fail(&self, mut failure: Failure) {
+        record::shorten(&mut failure.message);
         // A later one leaves the abort to the first, so that the process cannot exit on half a record.
-        if self.header().failure.write(failure) {
+        if self.header().failure.write(&failure) {
             self.abort();
         }
+    }
+
+    /// What a worker has to say that is no failure. The first is kept.
+    pub fn add_note(&self, mut note: String) {
+        record::shorten(&mut note);
+        self.header().note.write(&note);
+    }
+
+    pub fn note(&self) -> Option<String> {
+        self.header().note.read()
+    }
+
+    /// Set once the first process is through its exit handlers, which a wrapper's exit does not show.
+    pub fn has_exited(&self) -> &AtomicBool {
+        &self.header().has_exited
     }
 
     /// Ends every wait on the board, now and from now on, and makes every thread skip its remaining steps.

@@ -65,7 +65,6 @@ pub struct GroupState {
 
 impl<'a> ProcessArea<'a> {
     /// None until the process has opened the board.
-    #[allow(dead_code)]
     pub fn pid(&self) -> Option<u32> {
         Some(self.status.pid.load(Relaxed)).filter(|&pid| pid != 0)
     }

@@ -14,11 +14,28 @@ pub struct RunOptions {
     /// How many cases run at once
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Show each worker's PID and output while it runs
+    #[arg(long)]
+    live: bool,
+    /// Run each worker under this command, such as a debugger or a profiler
+    #[arg(long, value_name = "COMMAND", value_parser = words)]
+    wrap: Option<Words>,
     /// Write a JSON report
     #[arg(long, value_name = "FILE", help_heading = "Reports")]
     json: Option<PathBuf>,
     #[command(flatten)]
     suite: SuiteOptions,
+}
+
+/// One value to clap, which would read a `Vec` as many.
+#[derive(Clone)]
+struct Words(Vec<String>);
+
+fn words(command: &str) -> Result<Words, &'static str> {
+    shlex::split(command)
+        .filter(|words| !words.is_empty())
+        .map(Words)
+        .ok_or("this is empty, or has a quote that is not closed")
 }
 
 pub fn run(options: &RunOptions) -> Ended {
@@ -32,8 +49,10 @@ pub fn run(options: &RunOptions) -> Ended {
         compiler: &kernels,
         seed: settings.seed,
         jobs: options.jobs,
+        wrapper: options.wrap.as_ref().map_or(&[], |wrap| &wrap.0),
+        live: options.live,
     };
-    let reports = report::Options { json: options.json.clone() };
+    let reports = report::Options { json: options.json.clone(), live: options.live };
     Ok(report::during(&reports, &run.invocation(), &suite.headings, |events| supervisor::run(&run, events))
         .exit(false))
 }

@@ -12,6 +12,7 @@ mod handles;
 mod kernels;
 mod launch;
 mod lowering;
+mod markers;
 mod memory;
 mod op;
 mod processes;
@@ -37,6 +38,7 @@ pub static FAMILIES: &[&Family] = &[
     &threads::FAMILY,
     &processes::FAMILY,
     &control::FAMILY,
+    &markers::FAMILY,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Op> {

@@ -16,7 +16,8 @@ pub use linux::private_folder::create_private_folder;
 pub use linux::shared_file::shared_file;
 pub use linux::stop_signals::on_stop_signals;
 pub use linux::this_process::{
-    at_exit, descriptor_count, exit_without_handlers, resident_bytes, thread_count, write_to_stdout,
+    allow_tracing_by, at_exit, descriptor_count, exit_without_handlers, resident_bytes, thread_count,
+    write_to_stdout,
 };
 pub use linux::thread::{THREAD_LIMITS, Thread, thread_id};
 pub use signal::Signal;

@@ -11,6 +11,16 @@ pub enum Event {
     Started {
         case: usize,
     },
+    /// A worker of the case has started.
+    Worker {
+        case: usize,
+        pid: u32,
+    },
+    /// Whole lines that it has just written. Sent only if the run is live.
+    Output {
+        case: usize,
+        lines: String,
+    },
     /// Each counter's recent increments per second. Dropped when the reports are behind.
     Rates {
         case: usize,

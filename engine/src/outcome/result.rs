@@ -38,6 +38,9 @@ pub struct CaseResult {
     /// Where each live thread was at a hang or a crash. The one at fault, if known, is first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub threads: Vec<ThreadState>,
+    /// The native stacks at a hang, where `eu-stack` is installed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stacks: Vec<NativeStack>,
     /// The `reason` of the entry in `known_failures` that decided the verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub known_reason: Option<String>,
@@ -69,6 +72,7 @@ impl CaseResult {
             status: None,
             signal: None,
             threads: Vec::new(),
+            stacks: Vec::new(),
             known_reason: None,
             original_verdict: None,
             runs: None,
@@ -148,6 +152,15 @@ impl ThreadState {
             None => self.group.clone(),
         }
     }
+}
+
+/// What some threads' native stacks held.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct NativeStack {
+    /// The threads that had these frames, such as `lane[3]` or `runtime thread 4242`.
+    pub threads: Vec<String>,
+    /// Innermost first, each as `function (library)`, with an address where the function has no name.
+    pub frames: Vec<String>,
 }
 
 /// `matching` of `total` runs had the case's verdict.

@@ -68,8 +68,9 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
         lowering
             .at(start, "join", |lowering| leave(lowering, &(&barriers_before_teardown - &teardown_barriers)));
         join_groups(lowering, &groups);
-        lowering.at(start, "join", |lowering| lowering.emit(Action::EndMetrics));
+        // Callbacks may count right up to a `sync` in it.
         lowering.emit_all(teardown);
+        lowering.at(end, "teardown", |lowering| lowering.emit(Action::EndMetrics));
         lowering.at(end, "teardown", |lowering| leave(lowering, &teardown_barriers));
         lowering.destroy_gates();
         lowering.destroy_declared();

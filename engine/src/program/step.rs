@@ -56,7 +56,7 @@ pub enum Action {
     },
     /// The threads have their resources, and the warm-up starts.
     BeginMetrics,
-    /// The threads have been joined.
+    /// The threads have been joined, and `teardown` has run.
     EndMetrics,
 
     /// Counts a release, in the gate's mapped word too.

@@ -19,10 +19,12 @@ use terminal::Terminal;
 /// Few, since each may hold a case's output: slow reports hold the run back instead of filling memory.
 const QUEUED_EVENTS: usize = 8;
 
-/// The report files to write.
+/// What to report, and where.
 #[derive(Debug, Default)]
 pub struct Options {
     pub json: Option<PathBuf>,
+    /// Show PIDs and output as they come, in place of the output at a case's end.
+    pub live: bool,
 }
 
 impl Options {
@@ -46,7 +48,7 @@ pub fn during(
             return Summary { report_failed: true, ..Summary::default() };
         }
     };
-    let terminal = Terminal::new(invocation, headings);
+    let terminal = Terminal::new(invocation, headings, options.live);
     let (events, received) = crossbeam::channel::bounded(QUEUED_EVENTS);
     std::thread::scope(|scope| {
         let reporter = scope.spawn(|| consume(received, headings.len(), terminal, files));
@@ -65,7 +67,7 @@ fn consume(events: Receiver<Event>, cases: usize, mut terminal: Terminal, mut fi
                 files.record(*case, result);
             }
             Event::Interrupted(_) => summary.interrupted = true,
-            Event::Started { .. } | Event::Rates { .. } => {}
+            Event::Started { .. } | Event::Worker { .. } | Event::Output { .. } | Event::Rates { .. } => {}
         }
         terminal.show(&event);
     }

@@ -6,10 +6,11 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use super::judge::{self, Evidence};
+use super::output::Listener;
 use super::process::Processes;
 use super::runs::Runs;
-use super::watch::Watch;
-use super::{Run, interrupt};
+use super::watch::{Ending, Watch};
+use super::{Run, interrupt, stacks};
 use crate::outcome::{CaseResult, Event, Events, Verdict};
 use crate::program::{BuildError, Built, Case, Program};
 use crate::worker::Job;
@@ -30,7 +31,12 @@ impl Executor<'_> {
             return Ok(judge::verdict_at(&case, Verdict::Skip, Some(*span), &format!("requires `{reason}`")));
         }
         let images = self.build(&case.program)?;
-        let job = Job { program: &case.program, runtime: self.run.machine.runtime.clone(), images };
+        let job = Job {
+            program: &case.program,
+            runtime: self.run.machine.runtime.clone(),
+            images,
+            runner_pid: std::process::id(),
+        };
         let mut runs = Runs::new(&case);
         while runs.wants_another() {
             runs.add(match (self.processes.survivor(), interrupt::received()) {
@@ -58,23 +64,36 @@ impl Executor<'_> {
         built.collect()
     }
 
+    fn listener(&self) -> Option<Listener> {
+        let (events, case) = (self.events.clone(), self.index);
+        self.run
+            .live
+            .then(|| Box::new(move |lines| drop(events.send(Event::Output { case, lines }))) as Listener)
+    }
+
     fn run_once(&self, case: &Case, job: &Job<&Program>) -> io::Result<CaseResult> {
         let handover = job.hand_over()?;
         let board = &handover.board;
         let started = Instant::now();
-        let (worker, capture) = self.processes.spawn(&handover.arguments, &case.env)?;
+        let (worker, capture) = self.processes.spawn(&handover.arguments, &case.env, self.listener())?;
         let mut watch = Watch::new(case, board);
-        let ending = watch.until_the_end(&worker, |rates| {
+        let show_pid = |pid| drop(self.events.send(Event::Worker { case: self.index, pid }));
+        let ending = watch.until_the_end(&worker, show_pid, |rates| {
             let _ = self.events.try_send(Event::Rates { case: self.index, rates });
         })?;
         let seconds = started.elapsed().as_secs_f64();
         // Read before the kill, which would give other threads time to move on.
         let threads = watch.threads.snapshot(case);
+        let has_hung = matches!(ending, Ending::TimedOut(_) | Ending::Stalled { .. });
+        let stacks = if has_hung { stacks::of_case(board, &case.program) } else { Vec::new() };
         drop(worker);
+        let ending = if self.run.wrapper.is_empty() { ending } else { ending.behind_wrapper(board) };
 
         let metrics = watch.meter.finish();
         let mut result = Evidence { case, board, ending, threads, metrics }.judge();
         result.seconds = seconds;
+        result.stacks = stacks;
+        result.notes.extend(board.note());
         result.output = capture.finish();
         if let Some(survivor) = self.processes.survivor() {
             result.verdict = Verdict::Error;

@@ -76,6 +76,10 @@ impl Evidence<'_> {
                     format!("stalled for more than {}{}", written(limit), doing(": ", thread, "is"));
                 self.with_threads(Verdict::Hang, thread, true, &message)
             }
+            (Ending::Abandoned, _) => {
+                let message = "the wrapper ended before the worker was through its exit handlers";
+                self.with_threads(Verdict::Fail, self.suspect(0.0), false, message)
+            }
             (Ending::Interrupted, _) => CaseResult::not_run(heading),
             (Ending::OutOfGrace, _) => {
                 CaseResult::new(heading, Verdict::Error, "the worker gave up, and its reason cannot be read")

@@ -11,6 +11,7 @@ mod metrics;
 mod output;
 mod process;
 mod runs;
+mod stacks;
 mod threads;
 mod watch;
 
@@ -39,6 +40,10 @@ pub struct Run<'a> {
     pub seed: u64,
     /// How many cases run at once. One by default.
     pub jobs: Option<NonZeroUsize>,
+    /// A command to put in front of each worker's.
+    pub wrapper: &'a [String],
+    /// Whether output is sent as it comes.
+    pub live: bool,
 }
 
 impl Run<'_> {
@@ -66,7 +71,7 @@ impl Run<'_> {
 
 /// Runs the cases in order, until the last has ended or a signal stops the run.
 pub fn run(run: &Run, events: Events) {
-    match interrupt::listen().and_then(|()| Processes::start()) {
+    match interrupt::listen().and_then(|()| Processes::start(run.wrapper)) {
         Ok(processes) => {
             let (next_case, running) = Default::default();
             Dispatcher { run, events: &events, processes, next_case, running }.dispatch();

@@ -1,7 +1,7 @@
 //! A worker's output: read as fast as it comes, with only its two ends kept.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeReader, Read};
+use std::io::{self, BufRead, BufReader, PipeReader, Read};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -12,6 +12,11 @@ use crate::limits::OUTPUT_BYTES;
 /// Once the worker's group is gone, only a process that left the group can hold the pipe open.
 const LAST_WORDS: Duration = Duration::from_secs(1);
 
+const PIECE_BYTES: usize = 64 << 10;
+
+/// Is given whole lines as they come.
+pub type Listener = Box<dyn Fn(String) + Send>;
+
 pub struct Capture {
     ends: Arc<Mutex<Ends>>,
     /// Disconnects at the pipe's end.
@@ -19,19 +24,16 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn start(mut pipe: PipeReader) -> io::Result<Self> {
+    pub fn start(pipe: PipeReader, listener: Option<Listener>) -> io::Result<Self> {
         let (done, reading) = bounded(0);
         let ends = Arc::<Mutex<Ends>>::default();
         let filled = Arc::clone(&ends);
         std::thread::Builder::new().spawn(move || {
             let _done = done;
-            let mut buffer = vec![0; 64 << 10];
-            loop {
-                match pipe.read(&mut buffer) {
-                    Ok(length @ 1..) => filled.lock().expect("no holder panics").push(&buffer[..length]),
-                    Err(fault) if fault.kind() == io::ErrorKind::Interrupted => {}
-                    _ => return,
-                }
+            let (mut pipe, mut piece) = (BufReader::with_capacity(PIECE_BYTES, pipe), Vec::new());
+            while read_piece(&mut pipe, &mut piece, listener.is_some()).is_ok_and(|length| length > 0) {
+                filled.lock().expect("no holder panics").push(&piece);
+                listener.iter().for_each(|listen| listen(String::from_utf8_lossy(&piece).into_owned()));
             }
         })?;
         Ok(Self { ends, reading })
@@ -41,6 +43,19 @@ impl Capture {
         let _ = self.reading.recv_timeout(LAST_WORDS);
         std::mem::take(&mut *self.ends.lock().expect("no holder panics")).into_text()
     }
+}
+
+/// Replaces `piece` with what has come, or with one line of it. A line without end is cut.
+fn read_piece(pipe: &mut BufReader<PipeReader>, piece: &mut Vec<u8>, by_line: bool) -> io::Result<usize> {
+    piece.clear();
+    if by_line {
+        return pipe.take(PIECE_BYTES as u64).read_until(b'\n', piece);
+    }
+    // Unlike `fill_buf`, this retries after a signal.
+    pipe.take(1).read_to_end(piece)?;
+    piece.extend(pipe.buffer());
+    pipe.consume(pipe.buffer().len());
+    Ok(piece.len())
 }
 
 #[derive(Default)]

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -10,7 +9,7 @@ use std::time::{Duration, Instant};
 use crossbeam::channel::{Receiver, bounded};
 
 use super::keeper::Keeper;
-use super::output::Capture;
+use super::output::{Capture, Listener};
 use crate::os::children::{self, Reach, Termination};
 
 /// A process that is stuck in a driver does not die, even of SIGKILL.
@@ -18,7 +17,8 @@ const TIME_TO_DIE: Duration = Duration::from_secs(10);
 
 /// The run's child processes.
 pub struct Processes {
-    executable: PathBuf,
+    /// The wrapper, if any, then this binary.
+    command: Vec<OsString>,
     keeper: Keeper,
     /// No case's descendants are in these: the runner's own, the keeper's, and those of children that a
     /// shell left to the runner, as it does for `> >(tee log)`.
@@ -27,13 +27,14 @@ pub struct Processes {
 }
 
 impl Processes {
-    pub fn start() -> io::Result<Self> {
+    pub fn start(wrapper: &[String]) -> io::Result<Self> {
         children::adopt_orphans()?;
         let executable = std::env::current_exe()?;
         let keeper = Keeper::start(&executable)?;
         let spared = children::list().into_iter().chain([std::process::id()]);
         let spared_groups = spared.filter_map(children::group_of).collect();
-        Ok(Self { executable, keeper, spared_groups, survivor: OnceLock::new() })
+        let command = wrapper.iter().map(OsString::from).chain([executable.into()]).collect();
+        Ok(Self { command, keeper, spared_groups, survivor: OnceLock::new() })
     }
 
     /// The worker dies with the calling thread. Gives the capture of its stdout and stderr too.
@@ -41,13 +42,17 @@ impl Processes {
         &self,
         arguments: &[OsString],
         env: &[(String, String)],
+        listener: Option<Listener>,
     ) -> io::Result<(Worker<'_>, Capture)> {
         let (output, workers_end) = io::pipe()?;
-        let capture = Capture::start(output)?;
-        let mut command = Command::new(&self.executable);
-        command.arg("__worker").args(arguments).envs(env.iter().cloned());
+        let capture = Capture::start(output, listener)?;
+        let mut command = Command::new(&self.command[0]);
+        command.args(&self.command[1..]).arg("__worker").args(arguments).envs(env.iter().cloned());
         command.stdin(Stdio::null()).stdout(workers_end.try_clone()?).stderr(workers_end);
-        let pid = children::tied_to_this_thread(children::in_own_group(&mut command)).spawn()?.id();
+        let spawned = children::tied_to_this_thread(children::in_own_group(&mut command)).spawn();
+        let pid = spawned
+            .map_err(|fault| io::Error::other(format!("{}: {fault}", self.command[0].display())))?
+            .id();
         self.keeper.keep(pid);
         let (terminated, termination) = bounded(1);
         let worker = Worker { pid, termination, processes: self };

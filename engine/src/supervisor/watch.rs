@@ -1,6 +1,7 @@
 //! Watches one worker until it ends, or until it must be ended.
 
 use std::io;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::interrupt;
@@ -9,6 +10,7 @@ use super::process::Worker;
 use super::threads::Tracker;
 use crate::board::Board;
 use crate::os::children::{self, Termination};
+use crate::outcome::Phase;
 use crate::program::Case;
 
 const TICK: Duration = Duration::from_millis(10);
@@ -17,14 +19,31 @@ const LONGEST_TICK: Duration = Duration::from_millis(100);
 /// How long a worker has to exit once its verdict is fixed.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// In all but the first, the worker is still there and is about to be killed.
+/// In all but the first and the last, the worker is still there and is about to be killed.
 #[derive(Clone, Copy, Debug)]
 pub enum Ending {
     Terminated(Termination),
     TimedOut(Duration),
-    Stalled { slot: u32, limit: Duration },
+    Stalled {
+        slot: u32,
+        limit: Duration,
+    },
     OutOfGrace,
     Interrupted,
+    /// The wrapper ended, with the worker still in its exit handlers.
+    Abandoned,
+}
+
+impl Ending {
+    /// A wrapper need not pass on how the worker ended, but the board knows.
+    pub fn behind_wrapper(self, board: &Board) -> Self {
+        let (Self::Terminated(_), worker) = (self, board.process(0)) else { return self };
+        match (worker.crash(), worker.phase()) {
+            (Some(crash), _) => Self::Terminated(Termination::Signal(crash.signal)),
+            (None, Some(Phase::Exit)) if !board.has_exited().load(Relaxed) => Self::Abandoned,
+            _ => self,
+        }
+    }
 }
 
 pub struct Watch<'a> {
@@ -43,16 +62,24 @@ impl<'a> Watch<'a> {
     pub fn until_the_end(
         &mut self,
         worker: &Worker,
+        show_pid: impl Fn(u32),
         show_rates: impl Fn(Vec<(String, f64)>),
     ) -> io::Result<Ending> {
         let mut last_look = Instant::now();
         let mut elapsed = Duration::ZERO;
         let mut failed_at = None;
+        let mut pid = None;
         loop {
             let termination = worker.wait(self.meter.warmup_left().map_or(TICK, |left| left.min(TICK)))?;
             let tick = std::mem::replace(&mut last_look, Instant::now()).elapsed().min(LONGEST_TICK);
             elapsed += tick;
-            self.threads.look(if children::is_stopped(worker.pid) { Duration::ZERO } else { tick });
+            // Under a wrapper, the process that was started is not the worker.
+            pid = pid.or_else(|| self.board.process(0).pid().inspect(|&pid| show_pid(pid)));
+            self.threads.look(if children::is_stopped(pid.unwrap_or(worker.pid)) {
+                Duration::ZERO
+            } else {
+                tick
+            });
             if let Some(termination) = termination {
                 return Ok(Ending::Terminated(termination));
             }

@@ -17,6 +17,8 @@ pub struct Job<P = Program> {
     pub runtime: Runtime,
     /// In the order of [`Program::images`].
     pub images: Vec<Built>,
+    /// Its tools may read the worker's stacks.
+    pub runner_pid: u32,
 }
 
 /// The supervisor's side of one run of a job. It must outlive the worker's start.

@@ -19,11 +19,13 @@ mod translate;
 mod waits;
 
 use std::ffi::OsString;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 pub use job::Job;
 pub use process::Process;
 
+use crate::api::Function;
 use crate::board::{Aborted, Board, FailureKind, Slots, ThreadState};
 use crate::outcome::Phase;
 use crate::{backend, os};
@@ -51,10 +53,17 @@ pub fn main(arguments: &[OsString]) -> ! {
         report_error(board, format!("the engine {panic}").replace('\n', " "))
     }));
 
+    os::allow_tracing_by(job.runner_pid);
+    // Registered before any library's handler, so that it runs after them all.
+    let _ = os::at_exit(|| board.has_exited().store(true, Relaxed));
+
     let table = backend::open(&job.runtime, &job.program.functions).unwrap_or_else(|reason| {
         report_error(board, reason);
         std::process::exit(ABORTED)
     });
+    if let Some(reason) = table.reason_absent(Function::Mark) {
+        board.add_note(format!("`mark` and `range` did nothing: {reason}"));
+    }
     match Process::new(job, board, table).run() {
         Ok(()) => {
             area.threads[Slots::MAIN as usize].leave_steps();

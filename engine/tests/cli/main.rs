@@ -6,6 +6,7 @@ mod discovery;
 mod documents;
 mod golden;
 mod layers;
+mod other_tools;
 mod reports;
 mod shipped;
 mod supervision;

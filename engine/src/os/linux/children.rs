@@ -61,9 +61,19 @@ pub fn wait_for_termination(pid: u32) -> io::Result<Termination> {
 
 /// Whether a signal or a debugger has stopped the process.
 pub fn is_stopped(pid: u32) -> bool {
-    let status = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-    // The state follows the name, which may hold anything.
-    status.rsplit_once(") ").is_some_and(|(_, rest)| rest.starts_with(['T', 't']))
+    status_field(pid, 0).is_some_and(|state| state.starts_with(['T', 't']))
+}
+
+/// Whether a number that a worker gave is still one of the runner's own processes.
+pub fn descends_from_this_process(pid: u32) -> bool {
+    let parent = |&pid: &u32| status_field(pid, 1)?.parse().ok();
+    std::iter::successors(parent(&pid), parent).any(|ancestor| ancestor == std::process::id())
+}
+
+/// Counted from the state, which follows a name that may hold anything.
+fn status_field(pid: u32, field: usize) -> Option<String> {
+    let status = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    Some(String::from_utf8_lossy(&status).rsplit_once(") ")?.1.split(' ').nth(field)?.to_owned())
 }
 
 /// What a kill reaches.

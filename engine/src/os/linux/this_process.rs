@@ -60,3 +60,9 @@ pub fn exit_without_handlers(code: i32) -> ! {
     // SAFETY: it only ends the process.
     unsafe { libc::_exit(code) }
 }
+
+/// Lets a process and its descendants trace this one, where Yama allows only ancestors to.
+pub fn allow_tracing_by(pid: u32) {
+    // SAFETY: the call takes no pointer. It fails only where there is no Yama, and so no need.
+    unsafe { libc::prctl(libc::PR_SET_PTRACER, libc::c_ulong::from(pid)) };
+}

@@ -3,7 +3,7 @@
 use console::{Style, measure_text_width, style};
 
 use super::text::{abridged, counted, harmless, integer, latency, rate, seconds};
-use super::{source, threads};
+use super::{source, stacks, threads};
 use crate::outcome::{CaseResult, Metric, Verdict};
 
 /// As wide as a label and its space.
@@ -61,7 +61,7 @@ pub fn outcome(verdict: Verdict, count: usize) -> &'static str {
     }
 }
 
-pub fn describe(result: &CaseResult) -> String {
+pub fn describe(result: &CaseResult, with_output: bool) -> String {
     let alarming = is_alarming(result.verdict);
     let shown_lines = if alarming { FAILURE_LINES } else { QUIET_LINES };
     let mut details = abridged(&result.message, shown_lines);
@@ -72,10 +72,11 @@ pub fn describe(result: &CaseResult) -> String {
         if !result.threads.is_empty() {
             details.extend(threads::table(&result.threads, &result.heading.file));
         }
+        details.extend(stacks::draw(&result.stacks));
     }
     details.extend(result.notes.iter().map(|note| format!("note: {}", harmless(note))));
     details.extend(metrics(result));
-    let printed = abridged(&result.output, shown_lines);
+    let printed = abridged(if with_output { &result.output } else { "" }, shown_lines);
     details.extend(printed.iter().map(|line| format!("{} {line}", style('│').dim())));
 
     let mut text = headline(result);

@@ -5,6 +5,7 @@
 mod case;
 mod progress;
 mod source;
+mod stacks;
 mod text;
 mod threads;
 
@@ -27,16 +28,18 @@ pub struct Terminal<'a> {
     progress: Option<Progress>,
     failures: Vec<(usize, Verdict)>,
     after_blank_line: bool,
+    is_live: bool,
 }
 
 impl<'a> Terminal<'a> {
-    pub fn new(invocation: &Invocation, headings: &'a [CaseHeading]) -> Self {
+    pub fn new(invocation: &Invocation, headings: &'a [CaseHeading], is_live: bool) -> Self {
         let mut terminal = Self {
             headings,
             started: Instant::now(),
             progress: None,
             failures: Vec::new(),
             after_blank_line: true,
+            is_live,
         };
         terminal.print_apart(&introduction(invocation, headings.len()));
         terminal.progress = Progress::on_a_terminal(headings.len());
@@ -51,15 +54,28 @@ impl<'a> Terminal<'a> {
             Event::Finished { case, result } => {
                 if case::is_alarming(result.verdict) {
                     self.failures.push((*case, result.verdict));
-                    self.print_apart(&case::describe(result));
+                    self.print_apart(&case::describe(result, !self.is_live));
                 } else {
-                    self.print(&case::describe(result));
+                    self.print(&case::describe(result, !self.is_live));
                 }
             }
             Event::Interrupted(signal) => {
                 self.print_apart(&format!("{}\n", style(format!("Interrupted by {signal}")).yellow().bold()));
             }
-            Event::Started { .. } | Event::Rates { .. } => {}
+            Event::Worker { case, pid } if self.is_live => {
+                self.print(&format!(
+                    "{}{} has PID {pid}\n",
+                    case::INDENT,
+                    harmless(&self.headings[*case].id)
+                ));
+            }
+            Event::Output { case, lines } => {
+                let lead = style(format!("{}{} │", case::INDENT, harmless(&self.headings[*case].id))).dim();
+                self.print(
+                    &lines.lines().map(|line| format!("{lead} {}\n", harmless(line))).collect::<String>(),
+                );
+            }
+            Event::Started { .. } | Event::Worker { .. } | Event::Rates { .. } => {}
         }
     }
 

@@ -37,6 +37,11 @@ impl Progress {
                 running.enable_steady_tick(TICK);
                 self.running.insert(*case, running);
             }
+            Event::Worker { case, pid } => {
+                if let Some(running) = self.running.get(case) {
+                    running.set_prefix(format!("{}, PID {pid}", harmless(&headings[*case].id)));
+                }
+            }
             Event::Rates { case, rates } => {
                 let rates = rates.iter().map(|(name, per_second)| format!("{name} {}", rate(*per_second)));
                 if let Some(running) = self.running.get(case) {
@@ -49,7 +54,7 @@ impl Progress {
                 }
                 self.total.inc(1);
             }
-            Event::Interrupted(_) => {}
+            Event::Output { .. } | Event::Interrupted(_) => {}
         }
     }
 

@@ -1,0 +1,43 @@
+//! Ops that annotate a profiler's timeline.
+
+use super::{Family, Field, Fields, Kind, Lowering, Op};
+use crate::api::Function;
+use crate::program::Argument;
+use crate::span::Checked;
+
+const TEXT: Field = Field::required("text", Kind::Text, "What the profiler shows.");
+
+pub static FAMILY: Family = Family {
+    title: "Markers",
+    ops: &[
+        Op {
+            name: "mark",
+            doc: "Marks a moment. With no marker library it does nothing, and the report says so.",
+            example: "mark: uploaded",
+            fields: &[TEXT],
+            calls: &[Function::Mark],
+            lower: |lowering, fields| annotate(lowering, fields, Function::Mark),
+            ..Op::PLAIN
+        },
+        Op {
+            name: "range",
+            doc: "Marks the time that its steps take.",
+            example: "{range: \"job ${jobs}\", steps: [{sync: s}]}",
+            fields: &[TEXT],
+            calls: &[Function::RangePush, Function::RangePop],
+            beside: &[Field::required("steps", Kind::Steps, "What the range covers.")],
+            lower: |lowering, fields| {
+                lowering.attempt(|lowering| annotate(lowering, fields, Function::RangePush));
+                lowering.steps(&fields["steps"])?;
+                lowering.call(Function::RangePop, []);
+                Ok(())
+            },
+        },
+    ],
+};
+
+fn annotate(lowering: &mut Lowering, fields: &Fields, function: Function) -> Checked<()> {
+    let text = lowering.template(&fields["text"])?;
+    lowering.call(function, [Argument::Text(text)]);
+    Ok(())
+}
