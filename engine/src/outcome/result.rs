@@ -159,7 +159,7 @@ impl ThreadState {
 pub struct NativeStack {
     /// The threads that had these frames, such as `lane[3]` or `runtime thread 4242`.
     pub threads: Vec<String>,
-    /// Innermost first, each as `function (library)`, with an address where the function has no name.
+    /// Innermost first, each as `function (library)`, or `library+offset` where the function has no name.
     pub frames: Vec<String>,
 }
 

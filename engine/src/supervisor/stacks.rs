@@ -1,6 +1,7 @@
 //! The native stacks of a hung process, from `eu-stack` where it is installed.
 
 use std::io::{Read, Seek};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,9 @@ use crate::program::Program;
 
 /// It has to stop each thread, which one inside a driver may never allow.
 const TIME_LIMIT: Duration = Duration::from_secs(5);
-const DEEPEST: usize = 32;
+const DEEPEST: usize = 64;
+/// Stands for each run of the engine's own frames, which say less than the thread's line does.
+const ENGINE_FRAMES: &str = "(the runner)";
 
 /// Threads with the same frames share one stack. The scenario's own come first.
 pub fn of_case(board: &Board, program: &Program) -> Vec<NativeStack> {
@@ -40,7 +43,7 @@ pub fn of_case(board: &Board, program: &Program) -> Vec<NativeStack> {
 fn dump(pid: u32) -> std::io::Result<String> {
     let mut output = tempfile::tempfile()?;
     let mut command = Command::new("eu-stack");
-    command.args(["--module", "-n", &DEEPEST.to_string(), "-p", &pid.to_string()]);
+    command.args(["--module", "--build-id", "-n", &DEEPEST.to_string(), "-p", &pid.to_string()]);
     // It would otherwise fetch symbols over the network.
     command
         .env_remove("DEBUGINFOD_URLS")
@@ -60,18 +63,29 @@ fn dump(pid: u32) -> std::io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Reads `TID 12:` lines, each followed by lines such as `#0  0x00007f… function - /path/library.so`.
+/// Reads `TID 12:` lines, each followed by its frames.
 fn parse(dump: &str) -> Vec<(u32, Vec<String>)> {
-    let frame = |line: &str| {
-        let (_, after_number) = line.strip_prefix('#')?.split_once(' ')?;
-        let (address, rest) = after_number.trim_start().split_once(' ').unwrap_or((after_number.trim(), ""));
-        let (function, module) = rest.rsplit_once("- ").unwrap_or((rest, ""));
-        let function = Some(function.trim()).filter(|name| !name.is_empty()).unwrap_or(address);
-        Some(format!("{function} ({})", module.rsplit('/').next().unwrap_or_default()))
-    };
+    let engine = std::env::current_exe().unwrap_or_default();
     let thread = |block: &str| {
         let (thread_id, frames) = block.split_once(':')?;
-        Some((thread_id.parse().ok()?, frames.lines().filter_map(frame).collect()))
+        let mut frames: Vec<_> = frames.split("\n#").filter_map(|text| frame(text, &engine)).collect();
+        frames.dedup_by(|frame, previous| frame == ENGINE_FRAMES && frame == previous);
+        Some((thread_id.parse().ok()?, frames))
     };
     dump.split("\nTID ").skip(1).filter_map(thread).collect()
+}
+
+/// Reads `0  0x7f… function - /path/library.so`, with `[build id]@base+offset` on the next line.
+fn frame(text: &str, engine: &Path) -> Option<String> {
+    let (first, second) = text.split_once('\n').unwrap_or((text, ""));
+    let (_, from_address) = first.split_once(" 0x")?;
+    let (address, rest) = from_address.split_once(' ').unwrap_or((from_address, ""));
+    let (function, module) = rest.rsplit_once("- ").unwrap_or((rest, ""));
+    let library = Path::new(module).file_name().unwrap_or_default().display();
+    Some(match (function.trim(), second.trim().split_once('+')) {
+        _ if Path::new(module) == engine => ENGINE_FRAMES.to_owned(),
+        ("", Some((_, offset))) => format!("{library}+{offset}"),
+        ("", None) => format!("0x{address} ({library})"),
+        (function, _) => format!("{function} ({library})"),
+    })
 }
