@@ -55,19 +55,28 @@ impl Tally {
 }
 
 impl BarrierState {
-    pub fn arrive(&self, barrier: &Barrier) -> Result<Arrival, Aborted> {
+    /// Counts an arrival, and gives the generation that it belongs to. None if the barrier is deserted.
+    pub fn arrive(&self, barrier: &Barrier) -> Option<u32> {
         let before = self.update(|tally| tally.after_arrival(barrier));
-        if before.is_deserted(barrier) {
-            return Ok(Arrival::Deserted);
-        }
         if before.after_arrival(barrier).generation != before.generation {
             self.announce(barrier);
-            return Ok(Arrival::Passed);
         }
+        (!before.is_deserted(barrier)).then_some(before.generation)
+    }
+
+    /// Takes an arrival back, unless the barrier has opened since.
+    pub fn withdraw(&self, generation: u32) {
+        self.update(|tally| Tally {
+            arrived: tally.arrived - u16::from(tally.generation == generation),
+            ..tally
+        });
+    }
+
+    pub fn wait(&self, barrier: &Barrier, generation: u32) -> Result<Arrival, Aborted> {
         loop {
             let seen = self.changes.value();
             let tally = Tally::unpack(self.tally.load(SeqCst));
-            if tally.generation != before.generation {
+            if tally.generation != generation {
                 return Ok(Arrival::Passed);
             }
             if tally.is_deserted(barrier) {

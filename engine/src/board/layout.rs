@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use memmap2::MmapRaw;
 
+use super::fault::{PlannedFault, STOPPED_THREADS, StoppedThread};
 use super::process::ProcessStatus;
 use super::{BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, ThreadSlot, Word};
 use crate::program::Program;
@@ -29,6 +30,7 @@ macro_rules! shared {
 }
 
 shared!(Header, ProcessStatus, ThreadSlot, Counter, Word, BarrierState, GroupState, HistogramShard);
+shared!(PlannedFault, StoppedThread);
 
 /// An array at an offset from the start of an area.
 struct Part<T> {
@@ -57,6 +59,7 @@ impl<T: Shared> Part<T> {
 /// The header, then an area for each process.
 pub(super) struct Layout {
     header: Part<Header>,
+    planned_faults: Part<PlannedFault>,
     header_bytes: usize,
     pub processes: u32,
     area_bytes: usize,
@@ -67,6 +70,7 @@ pub(super) struct Layout {
     gates: Part<Word>,
     barriers: Part<BarrierState>,
     groups: Part<GroupState>,
+    stopped_threads: Part<StoppedThread>,
     histogram_shards: Part<HistogramShard>,
     shards_per_histogram: usize,
     pub slots: Slots,
@@ -79,6 +83,7 @@ impl Layout {
         let (mut header_bytes, mut area_bytes) = (0, 0);
         Self {
             header: Part::append(&mut header_bytes, 1),
+            planned_faults: Part::append(&mut header_bytes, program.fault_plan.sites.len()),
             header_bytes: header_bytes.next_multiple_of(AREA_ALIGNMENT),
             processes: 1,
             status: Part::append(&mut area_bytes, 1),
@@ -88,6 +93,10 @@ impl Layout {
             gates: Part::append(&mut area_bytes, program.gates.len()),
             barriers: Part::append(&mut area_bytes, program.barriers.len()),
             groups: Part::append(&mut area_bytes, program.groups.len()),
+            stopped_threads: Part::append(
+                &mut area_bytes,
+                if program.fault_plan.sites.is_empty() { 0 } else { STOPPED_THREADS },
+            ),
             histogram_shards: Part::append(&mut area_bytes, program.histograms.len() * shards_per_histogram),
             area_bytes: area_bytes.next_multiple_of(AREA_ALIGNMENT),
             shards_per_histogram,
@@ -104,6 +113,10 @@ impl Layout {
         &self.header.view(memory, 0)[0]
     }
 
+    pub fn planned_faults<'a>(&self, memory: &'a MmapRaw) -> &'a [PlannedFault] {
+        self.planned_faults.view(memory, 0)
+    }
+
     pub fn process<'a>(&self, memory: &'a MmapRaw, process: u32) -> ProcessArea<'a> {
         let area = self.area_start(process);
         ProcessArea {
@@ -115,6 +128,7 @@ impl Layout {
             gates: self.gates.view(memory, area),
             barriers: self.barriers.view(memory, area),
             groups: self.groups.view(memory, area),
+            stopped_threads: self.stopped_threads.view(memory, area),
             histogram_shards: self.histogram_shards.view(memory, area),
             shards_per_histogram: self.shards_per_histogram,
         }

@@ -5,6 +5,7 @@
 
 mod barrier;
 mod failure;
+mod fault;
 mod histogram;
 mod layout;
 mod process;
@@ -21,6 +22,7 @@ use memmap2::MmapRaw;
 
 pub use barrier::{Arrival, BarrierState};
 pub use failure::{Failure, FailureKind};
+pub use fault::{Duties, PlannedFault, StopMark, StoppedThread};
 pub use histogram::{HistogramShard, HistogramSnapshot};
 pub use layout::Slots;
 pub use process::{Counter, GroupState, ProcessArea};
@@ -70,6 +72,11 @@ impl Board {
 
     pub fn role(&self, slot: u32) -> Role {
         self.slots().role(slot)
+    }
+
+    /// As the program's plan lists them.
+    pub fn planned_faults(&self) -> &[PlannedFault] {
+        self.layout.planned_faults(&self.memory)
     }
 
     pub fn failure(&self) -> Option<Failure> {
@@ -204,6 +211,7 @@ mod tests {
                 name: String::new(),
                 mapped_releases: Slot { in_main_frame: true, index: 0 },
             }],
+            fault_plan: Default::default(),
             images: Vec::new(),
             functions: Vec::new(),
             warmup: Duration::ZERO,
@@ -227,7 +235,7 @@ mod tests {
             waiters.push(spawn(Box::new(|| word.wait_until(|value| value != 0))));
         }
         for (state, barrier) in area.barriers.iter().zip(&program.barriers) {
-            waiters.push(spawn(Box::new(|| state.arrive(barrier).map(drop))));
+            waiters.push(spawn(Box::new(|| state.wait(barrier, state.arrive(barrier).unwrap()).map(drop))));
         }
         assert!(ended.recv_timeout(Duration::from_millis(20)).is_err(), "a wait ended by itself");
 

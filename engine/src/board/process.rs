@@ -3,7 +3,9 @@
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 
-use super::{BarrierState, Failure, FailureKind, HistogramShard, ThreadSlot, ThreadState, Word};
+use super::{
+    BarrierState, Failure, FailureKind, HistogramShard, StoppedThread, ThreadSlot, ThreadState, Word,
+};
 use crate::os::Signal;
 use crate::outcome::Phase;
 
@@ -19,6 +21,7 @@ pub struct ProcessArea<'a> {
     pub gates: &'a [Word],
     pub barriers: &'a [BarrierState],
     pub groups: &'a [GroupState],
+    pub stopped_threads: &'a [StoppedThread],
     pub(super) histogram_shards: &'a [HistogramShard],
     /// A power of two.
     pub(super) shards_per_histogram: usize,

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use super::{Duties, StopMark};
 use crate::program::{Body, Program};
 
 /// Whose a thread slot is.
@@ -63,6 +64,8 @@ pub struct ThreadSlot {
     pass: AtomicU64,
     state: AtomicU32,
     os_id: AtomicU32,
+    pub mark: StopMark,
+    pub duties: Duties,
 }
 
 impl ThreadSlot {
@@ -97,6 +100,8 @@ impl ThreadSlot {
         if is_free.is_ok() {
             self.leave_steps();
             self.set_pass(None);
+            self.mark.set(None);
+            self.duties.reset();
             self.os_id.store(os_id, Relaxed);
         }
         is_free.is_ok()

@@ -11,7 +11,8 @@ use crate::api::constants::Constant;
 use crate::api::{Backend, Function};
 use crate::expr::{Expr, Place, Slot};
 use crate::program::{
-    Action, Argument, Call, Compiler, EntryPoint, Expectation, Holds, Image, Machine, Site, Step, Steps,
+    Action, Argument, Call, Compiler, EntryPoint, Expectation, FaultPlan, Holds, Image, Machine, Site, Step,
+    Steps,
 };
 use crate::scope::Scope;
 use crate::span::{Checked, Diagnostic, Excerpt, Sources, Span};
@@ -39,6 +40,7 @@ pub struct Lowering<'a> {
     /// What the process runs before anything else, as a compiler's start-up code would.
     pub registrations: Steps,
     pub gates: Vec<GateState>,
+    pub fault_plan: FaultPlan,
     pub(super) gate_kernel: Option<EntryPoint>,
     /// The `Live` columns that some step may clear.
     pub(super) destroyed: Vec<Slot>,
@@ -96,6 +98,7 @@ impl<'a> Lowering<'a> {
             started_by_groups: BTreeSet::new(),
             registrations: Vec::new(),
             gates: Vec::new(),
+            fault_plan: FaultPlan::default(),
             gate_kernel: None,
             destroyed: Vec::new(),
             thread: ThreadState::default(),

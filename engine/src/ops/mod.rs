@@ -20,6 +20,7 @@ pub mod resources;
 pub mod routines;
 mod step;
 mod streams;
+mod thread_faults;
 mod threads;
 mod values;
 
@@ -36,6 +37,7 @@ pub static FAMILIES: &[&Family] = &[
     &data::FAMILY,
     &kernels::FAMILY,
     &threads::FAMILY,
+    &thread_faults::FAMILY,
     &processes::FAMILY,
     &control::FAMILY,
     &markers::FAMILY,

@@ -183,6 +183,10 @@ impl<'a> Lowering<'a> {
                 resource.offset = freeze(Type::Integer, resource.offset)?;
                 Ok(Binding::Resource(resource))
             }
+            Binding::Threads(mut targets) => {
+                targets.index = targets.index.map(|index| freeze(Type::Integer, index)).transpose()?;
+                Ok(Binding::Threads(targets))
+            }
             other => Ok(other),
         }
     }

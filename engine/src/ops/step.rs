@@ -18,6 +18,11 @@ pub const STEP_KEYS: &[Field] = &[
     ),
     Field::optional("within", Kind::Duration, "Fail if the step took longer."),
     Field::optional("measure", Kind::Name, "Add the step's duration to this histogram."),
+    Field::optional(
+        "new_threads",
+        Kind::Name,
+        "Name the OS threads that appeared during the step, apart from the scenario's own.",
+    ),
 ];
 
 /// What a step with `steps` and no op is.
@@ -178,7 +183,7 @@ impl Lowering<'_> {
                 fields.any(|field| field.name == name && matches!(field.kind, Kind::Name))
                     || op.is_none() && name == "name"
             };
-            let is_plain_key = STEP_KEYS.iter().any(|known| known.name == key);
+            let is_plain_key = key != "new_threads" && STEP_KEYS.iter().any(|known| known.name == key);
             let first_defines =
                 op.is_none_or(|op| op.fields.first().is_some_and(|first| defines(first.name)));
             let inner = entry.value.as_map().unwrap_or_default().iter().filter_map(|field| match key {
@@ -194,16 +199,23 @@ impl Lowering<'_> {
     }
 
     fn conditional(&mut self, op: &Op, fields: &Fields) -> Checked<()> {
-        let Some(when) = fields.get("when") else { return self.timed(op, fields) };
+        let Some(when) = fields.get("when") else { return self.watched(op, fields) };
         match self.attempt(|lowering| lowering.value(when, Type::Boolean)) {
-            Some(Expr::Constant(0)) => self.discard(|lowering| lowering.timed(op, fields)),
-            Some(Expr::Constant(_)) | None => self.timed(op, fields)?,
+            Some(Expr::Constant(0)) => self.discard(|lowering| lowering.watched(op, fields)),
+            Some(Expr::Constant(_)) | None => self.watched(op, fields)?,
             Some(condition) => {
-                let steps = self.collect_block(|lowering| lowering.timed(op, fields));
+                let steps = self.collect_block(|lowering| lowering.watched(op, fields));
                 self.emit(Action::If { condition, steps });
             }
         }
         Ok(())
+    }
+
+    /// Outside the timing, which must not include listing the threads.
+    fn watched(&mut self, op: &Op, fields: &Fields) -> Checked<()> {
+        let Some(name) = fields.get("new_threads") else { return self.timed(op, fields) };
+        let steps = self.collect(|lowering| lowering.timed(op, fields));
+        self.name_new_threads(name, steps)
     }
 
     fn timed(&mut self, op: &Op, fields: &Fields) -> Checked<()> {

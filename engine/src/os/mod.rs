@@ -20,4 +20,7 @@ pub use linux::this_process::{
     write_to_stdout,
 };
 pub use linux::thread::{THREAD_LIMITS, Thread, thread_id};
+pub use linux::thread_control::{
+    NotStopped, SuspendedThread, ThreadHandle, WHY_THREADS_DO_NOT_STOP, live_threads,
+};
 pub use signal::Signal;

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use event::{Event, Events};
 pub use excerpt::Excerpt;
 pub use invocation::{DeviceFacts, Invocation};
-pub use result::{CaseResult, Durations, Metric, NativeStack, Runs, ThreadState};
+pub use result::{CaseResult, Durations, Metric, NativeStack, Runs, Stopped, ThreadState};
 pub use summary::{Exit, Summary, Tally};
 
 use crate::api::Backend;

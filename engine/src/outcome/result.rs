@@ -117,10 +117,29 @@ pub struct Durations {
     pub slowest_ns: u64,
 }
 
+/// What a step has done to a thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Stopped {
+    /// By `suspend`, and not resumed since.
+    Suspended,
+    /// By `kill`.
+    Killed,
+}
+
+impl Stopped {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Suspended => "suspended",
+            Self::Killed => "killed",
+        }
+    }
+}
+
 /// Where a thread was.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ThreadState {
-    /// Its thread group, or `main`, `callback` or `exit handler`.
+    /// Its thread group or `new_threads` name, or `main`, `callback` or `exit handler`.
     pub group: String,
     /// Its index, in a group of more than one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -139,6 +158,9 @@ pub struct ThreadState {
     pub pass: Option<u64>,
     /// How long it had been there, to about 10 ms.
     pub seconds: f64,
+    /// Present if a step has suspended or killed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stopped>,
     /// Whether it is the thread that crashed or stalled.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub at_fault: bool,

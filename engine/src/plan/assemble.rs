@@ -150,6 +150,7 @@ fn declare_groups<'n>(lowering: &mut Lowering, file: &Fields<'n>) -> Vec<Declare
             lowering.choice(node, "way to start", &keys::STARTS)
         });
         let is_detached = optional(lowering, &fields, "detach", holds).unwrap_or(false);
+        lowering.scope.group_sizes.push(count.unwrap_or(1));
         threads += count.unwrap_or(1);
         if threads > limits::THREADS && !lowering.scope.is_dead {
             lowering.faults.push(name.fault(format!(
@@ -252,6 +253,7 @@ impl Bodies {
             histograms: histograms.map(|(name, measured_at)| Histogram { name, measured_at }).collect(),
             barriers,
             gates: take(&mut lowering.gates).into_iter().map(|state| state.gate).collect(),
+            fault_plan: take(&mut lowering.fault_plan),
             images: take(&mut lowering.images),
             functions: take(&mut lowering.functions),
             warmup,

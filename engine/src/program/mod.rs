@@ -5,6 +5,7 @@
 pub mod builtin;
 mod call;
 mod case;
+mod fault;
 mod kernel;
 mod machine;
 mod step;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use call::{Argument, Call, EntryPoint, Expectation};
 pub use case::{Case, ExpectedExit, KnownFailure};
+pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
 pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, ParameterType};
 pub use machine::{Device, Machine, Runtime, VendorCompiler};
 pub use step::{Action, Assertion, Check, ProcessFact, Region, Repeat, Step, Steps};
@@ -39,6 +41,7 @@ pub struct Program {
     pub histograms: Vec<Histogram>,
     pub barriers: Vec<Barrier>,
     pub gates: Vec<Gate>,
+    pub fault_plan: FaultPlan,
     pub images: Vec<Image>,
     /// Every function that a step calls, so that only their libraries are opened.
     pub functions: Vec<Function>,

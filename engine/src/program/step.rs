@@ -59,6 +59,10 @@ pub enum Action {
     /// The threads have been joined, and `teardown` has run.
     EndMetrics,
 
+    /// Runs steps, and names the OS threads that appear meanwhile.
+    NewThreads(Box<super::NewThreads>),
+    ThreadFault(Box<super::ThreadFault>),
+
     /// Counts a release, in the gate's mapped word too.
     Release(u32),
     /// Waits until the gate has counted `ticket` releases.

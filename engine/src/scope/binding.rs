@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Frame;
 use crate::api::types::{HandleKind, Stream};
 use crate::expr::{Element, Expr, Place, Slot, Type, Typed};
-use crate::program::{EntryPoint, Holds, ParameterType};
+use crate::program::{EntryPoint, Holds, ParameterType, Targets};
 use crate::span::{Checked, Excerpt};
 
 #[derive(Clone, Debug)]
@@ -25,6 +25,8 @@ pub enum Binding {
     Array(Resource),
     /// One of the program's list of such things.
     Shared(Shared, u32),
+    /// A `new_threads` name, or one thread of that or of a group.
+    Threads(Targets),
     /// Its definition was refused, so its uses say nothing more.
     Refused,
 }
@@ -78,6 +80,8 @@ impl Binding {
             Self::Resource(resource) => with_article(resource.kind.noun()),
             Self::Array(resource) => format!("an array of {}s", resource.kind.noun()),
             Self::Shared(shared, _) => with_article(shared.noun()),
+            Self::Threads(Targets { index: None, .. }) => "a set of threads".to_owned(),
+            Self::Threads(_) => "a thread".to_owned(),
             Self::Refused => "declared".to_owned(),
         }
     }

@@ -43,6 +43,8 @@ pub struct Scope {
     pub texts: Vec<String>,
     text_indices: HashMap<String, u32>,
     pub histograms: Vec<String>,
+    /// How many threads each group has.
+    pub group_sizes: Vec<u32>,
     seed: u64,
     /// Identifies the innermost block that may run other than once. Zero is none.
     pub block: u32,
@@ -65,6 +67,7 @@ impl Scope {
             texts: Vec::new(),
             text_indices: HashMap::new(),
             histograms: Vec::new(),
+            group_sizes: Vec::new(),
             seed,
             block: 0,
             is_dead: false,

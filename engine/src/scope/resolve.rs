@@ -3,6 +3,7 @@
 use super::binding::with_article;
 use super::{Binding, Column, Owner, ResourceKind, Scope, Shared};
 use crate::expr::{self, Domain, Expr, Fault, Form, Input, Names, Operator, Statistic, Syntax, Type, Typed};
+use crate::program::{Targets, ThreadSource};
 use crate::span::{Checked, Diagnostic, Excerpt};
 
 const METRICS: [&str; 5] = ["rate", "samples", "mean", "percentile", "slowest"];
@@ -47,7 +48,18 @@ impl Scope {
                         Ok(Binding::Resource(array.element(self.index(index, length)?)))
                     }
                     (Binding::List(items), [index]) => self.list_item(&items, index),
-                    (Binding::Array(_) | Binding::List(_), _) => {
+                    (Binding::Shared(Shared::Group, group), [index]) => {
+                        // An empty group fails the case when it runs.
+                        let index = Some(self.index(
+                            index,
+                            self.group_sizes.get(group as usize).map_or(1, |&size| size.max(1)),
+                        )?);
+                        Ok(Binding::Threads(Targets { source: ThreadSource::Group(group), index }))
+                    }
+                    (Binding::Threads(Targets { source, index: None }), [index]) => {
+                        Ok(Binding::Threads(Targets { source, index: Some(self.integer(index)?) }))
+                    }
+                    (indexed, _) if takes_index(&indexed) => {
                         syntax.written.fault("expected one index").into()
                     }
                     (other, _) => {
@@ -97,7 +109,7 @@ impl Scope {
     }
 
     fn is_function(&self, name: &str) -> bool {
-        let is_array = matches!(self.find(name), Some(Binding::Array(_) | Binding::List(_)));
+        let is_array = self.find(name).is_some_and(takes_index);
         !is_array && expr::FUNCTIONS.iter().any(|(function, _)| *function == name)
     }
 
@@ -208,6 +220,16 @@ fn mismatch(written: Excerpt, found: &Binding, wanted: &str) -> Diagnostic {
     }
 }
 
+fn takes_index(binding: &Binding) -> bool {
+    matches!(
+        binding,
+        Binding::Array(_)
+            | Binding::List(_)
+            | Binding::Shared(Shared::Group, _)
+            | Binding::Threads(Targets { index: None, .. })
+    )
+}
+
 fn has_value(binding: &Binding) -> bool {
     matches!(
         binding,
@@ -230,7 +252,17 @@ impl Names for Scope {
             {
                 Ok(buffer.load(Column::Size).binary(Operator::Subtract, Domain::Integer, buffer.offset))
             }
-            other => mismatch(name.written, &other, "an array, a list or a buffer").into(),
+            Binding::Shared(Shared::Group, group)
+                if let Some(&size) = self.group_sizes.get(group as usize) =>
+            {
+                Ok(Expr::Constant(size.into()))
+            }
+            Binding::Threads(Targets { source: ThreadSource::Set(set), index: None }) if !self.after_exit => {
+                let spelling = format!("len({})", name.written.text);
+                let count = Typed::new(Type::Integer, Expr::Slot(set.count));
+                Ok(self.noted(Excerpt::derived(&spelling, name.written.span), count).expr)
+            }
+            other => mismatch(name.written, &other, "an array, a list, a buffer or threads").into(),
         }
     }
 

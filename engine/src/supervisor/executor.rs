@@ -91,6 +91,7 @@ impl Executor<'_> {
 
         let metrics = watch.meter.finish();
         let mut result = Evidence { case, board, ending, threads, metrics }.judge();
+        super::faults::describe(case, board, &mut result);
         result.seconds = seconds;
         result.stacks = stacks;
         result.notes.extend(board.note());

@@ -9,7 +9,7 @@ use crate::board::{Board, Failure, FailureKind, Role};
 use crate::expr::format_duration;
 use crate::os::Signal;
 use crate::os::children::Termination;
-use crate::outcome::{CaseResult, Excerpt, Phase, Verdict};
+use crate::outcome::{CaseResult, Excerpt, Phase, Stopped, Verdict};
 use crate::program::{Case, ExpectedExit};
 use crate::span::Span;
 
@@ -183,11 +183,15 @@ impl Evidence<'_> {
         // Detached threads run on through exit, and do not hold it up.
         let matters =
             |thread: &&Sighting| self.phase() != Some(Phase::Exit) || thread.role == Role::ExitHandler;
-        self.threads.iter().filter(|thread| thread.site.is_some()).filter(matters).min_by_key(|thread| {
-            let state = &thread.state;
-            let awaits_others = matches!(state.op.as_deref(), Some("join" | "start" | "barrier"));
-            (state.call.is_none() || state.seconds < seconds, awaits_others, thread.role == Role::Main)
-        })
+        self.threads
+            .iter()
+            .filter(|thread| thread.site.is_some() && thread.state.stopped != Some(Stopped::Killed))
+            .filter(matters)
+            .min_by_key(|thread| {
+                let state = &thread.state;
+                let awaits_others = matches!(state.op.as_deref(), Some("join" | "start" | "barrier"));
+                (state.call.is_none() || state.seconds < seconds, awaits_others, thread.role == Role::Main)
+            })
     }
 
     /// A result at the thread's step, with that thread first in the list.
@@ -238,7 +242,8 @@ fn doing(lead: &str, thread: Option<&Sighting>, verb: &str) -> String {
         (None, Some(op)) => format!("at `{op}`"),
         (None, None) => "outside any step".to_owned(),
     };
-    format!("{lead}thread {} {verb} {place}", state.name())
+    let stopped = state.stopped.map(|stopped| format!("{} ", stopped.name())).unwrap_or_default();
+    format!("{lead}thread {} {verb} {stopped}{place}", state.name())
 }
 
 fn described(termination: Termination) -> String {

@@ -4,6 +4,7 @@
 //! and prints nothing: all that it has to say is an event.
 
 mod executor;
+mod faults;
 mod interrupt;
 mod judge;
 mod keeper;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::board::{self, Board, Position, Role};
-use crate::outcome::{Phase, ThreadState};
+use crate::outcome::{Phase, Stopped, ThreadState};
 use crate::program::{Case, Program};
 
 pub struct Tracker<'a> {
@@ -16,12 +16,13 @@ pub struct Tracker<'a> {
 #[derive(Clone, Copy, Default)]
 struct Visit {
     is_running: bool,
+    stopped: Option<Stopped>,
     position: Option<Position>,
     /// From the first look that found it here, so never more than the truth.
     time: Duration,
 }
 
-/// A live thread, as it was at the last look.
+/// A live or killed thread, as it was at the last look.
 pub struct Sighting {
     pub slot: u32,
     pub role: Role,
@@ -42,8 +43,11 @@ impl<'a> Tracker<'a> {
             let position =
                 slot.position().filter(|position| (position.site as usize) < self.program.sites.len());
             let has_stayed = visit.is_running && visit.position == position;
+            let stopped = slot.mark.get();
+            let tick = if stopped.is_some() { Duration::ZERO } else { tick };
             *visit = Visit {
-                is_running,
+                is_running: is_running || stopped.is_some(),
+                stopped,
                 position,
                 time: if has_stayed { visit.time + tick } else { Duration::ZERO },
             };
@@ -82,6 +86,7 @@ impl<'a> Tracker<'a> {
                 call: call.or(is_exiting.then(|| "exit".to_owned())),
                 pass: site.and(self.board.process(0).threads[slot as usize].pass()),
                 seconds: visit.time.as_secs_f64(),
+                stopped: visit.stopped,
                 at_fault: false,
             };
             Sighting { slot, role, site: visit.position.map(|position| position.site), state }

@@ -3,7 +3,7 @@
 use super::notation::Notation;
 use crate::expr::{Expr, Type, format_duration};
 use crate::program::{
-    Action, Argument, Body, Call, Case, Expectation, Holds, ProcessFact, Region, Repeat, Step,
+    Action, Argument, Body, Call, Case, Expectation, Holds, ProcessFact, Region, Repeat, Step, ThreadSource,
 };
 
 pub fn explain(case: &Case) -> String {
@@ -57,6 +57,7 @@ impl Listing<'_> {
                 Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => {
                     self.steps(steps)
                 }
+                Action::NewThreads(new) => self.steps(&new.steps),
                 Action::Repeat(repeat) => self.steps(&repeat.steps),
                 Action::Call(call) => call.arguments.iter().for_each(|argument| {
                     if let Argument::Callback(steps) = argument {
@@ -119,6 +120,18 @@ impl Listing<'_> {
             Action::Sleep(time) => format!("sleep {}", duration(time)),
             Action::Increment { counter, by } => {
                 format!("{} += {}", program.counters[*counter as usize], notation.integer(by))
+            }
+            Action::NewThreads(new) => {
+                format!("{} = the threads that appear in:", program.texts[new.into.name as usize])
+            }
+            Action::ThreadFault(fault) => {
+                let name = match &fault.targets.source {
+                    ThreadSource::Group(index) => group(index),
+                    ThreadSource::Set(set) => &program.texts[set.name as usize],
+                };
+                let index =
+                    fault.targets.index.as_ref().map(|index| format!("({})", notation.integer(index)));
+                format!("{} {name}{}", fault.intervention.name(), index.unwrap_or_default())
             }
             Action::Release(gate) => format!("release {}", program.gates[*gate as usize].name),
             Action::WaitAtGate { gate, .. } => format!("wait at {}", program.gates[*gate as usize].name),

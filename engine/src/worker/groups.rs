@@ -5,8 +5,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::Process;
 use super::thread::{Frame, Outcome, Thread};
 use super::translate::Instructions;
-use crate::board::{FailureKind, Role};
+use crate::board::{FailureKind, Role, ThreadSlot};
 use crate::os;
+use crate::program::Action;
 
 /// The OS threads of one group.
 pub struct GroupThreads {
@@ -29,7 +30,7 @@ impl GroupThreads {
         Self { steps, stage: Mutex::new(Stage::NeverStarted), may_restart, departures: Mutex::default() }
     }
 
-    pub fn note_departure(&self, barrier: u32) {
+    fn note_departure(&self, barrier: u32) {
         if self.may_restart {
             lock(&self.departures).push(barrier);
         }
@@ -37,7 +38,7 @@ impl GroupThreads {
 }
 
 /// A panic has aborted the case already.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -51,7 +52,10 @@ impl Thread<'_> {
     }
 
     pub fn start(&self, groups: &[u32]) -> Outcome {
-        groups.iter().try_for_each(|&group| self.spawn(group))?;
+        self.slot.duties.shielded(|| {
+            self.expect_members(groups);
+            groups.iter().try_for_each(|&group| self.spawn(group))
+        })?;
         let states = self.process.area.groups;
         groups.iter().try_for_each(|&group| states[group as usize].unready.wait_until(|unready| unready == 0))
     }
@@ -81,11 +85,8 @@ impl Thread<'_> {
     }
 
     pub fn announce_ready(&self) {
-        if let Some(group) = self.group()
-            && !self.is_ready.replace(true)
-        {
-            self.process.clock.first_ready.set_once(os::now());
-            self.process.area.groups[group as usize].unready.count_down();
+        if let Some(group) = self.group() {
+            self.slot.duties.shielded(|| self.process.count_ready(group, self.slot));
         }
     }
 
@@ -97,14 +98,22 @@ impl Thread<'_> {
         }
         // An abort cannot end an OS join, so that comes only once every thread has finished its steps.
         let running = &process.area.groups[group as usize].running;
-        let mut stage = loop {
+        loop {
             running.wait_until(|running| running == 0)?;
-            let stage = lock(&threads.stage);
-            if running.value() == 0 {
-                break stage;
+            let joined = self.slot.duties.shielded(|| {
+                let mut stage = lock(&threads.stage);
+                (running.value() == 0).then(|| self.reap(group, required, &mut stage))
+            });
+            if let Some(outcome) = joined {
+                return outcome;
             }
-        };
-        match &mut *stage {
+        }
+    }
+
+    fn reap(&self, group: u32, required: bool, stage: &mut Stage) -> Outcome {
+        let process = self.process;
+        let (name, threads) = (&process.program.groups[group as usize].name, &process.groups[group as usize]);
+        match stage {
             Stage::NeverStarted if required => {
                 return Err(self.fail(format!("group `{name}` was never started")));
             }
@@ -128,9 +137,44 @@ fn run_member(process: &'static Process, group: u32, index: u32) {
     slot.claim(os::thread_id());
     let frame = Frame::zeroed(body.frame_size);
     let thread = Thread::new(process, slot_number, slot, index, [frame.words(), process.main_frame.words()]);
-    if thread.run_to_end(process.groups[group as usize].steps).is_ok() {
+    if thread.enrol().and_then(|()| thread.run_to_end(process.groups[group as usize].steps)).is_ok() {
         thread.announce_ready();
     }
-    slot.end();
-    process.area.groups[group as usize].running.count_down();
+    slot.duties.shield_for_good();
+    process.end_member(group, slot);
+}
+
+impl Process {
+    fn count_ready(&self, group: u32, slot: &ThreadSlot) {
+        if slot.duties.become_ready() {
+            self.clock.first_ready.set_once(os::now());
+            self.area.groups[group as usize].unready.count_down();
+        }
+    }
+
+    fn end_member(&self, group: u32, slot: &ThreadSlot) {
+        slot.end();
+        self.area.groups[group as usize].running.count_down();
+    }
+
+    /// Does what the thread still owed the others. Its resources stay as they are.
+    pub(super) fn end_killed_member(&self, group: u32, slot: &ThreadSlot) {
+        self.count_ready(group, slot);
+        if let Some((barrier, generation)) = slot.duties.last_arrival() {
+            self.area.barriers[barrier as usize].withdraw(generation);
+        }
+        let barriers = self.groups[group as usize].steps.iter().filter_map(|step| match step.action {
+            Action::Leave(barrier) => Some(*barrier),
+            _ => None,
+        });
+        barriers.skip(slot.duties.barriers_left()).for_each(|barrier| self.leave(Some(group), barrier));
+        self.end_member(group, slot);
+    }
+
+    pub(super) fn leave(&self, group: Option<u32>, barrier: u32) {
+        self.area.barriers[barrier as usize].leave(&self.program.barriers[barrier as usize]);
+        if let Some(group) = group {
+            self.groups[group as usize].note_departure(barrier);
+        }
+    }
 }

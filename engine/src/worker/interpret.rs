@@ -57,7 +57,9 @@ impl Thread<'_> {
             Action::Join { group, required } => self.join(*group, *required)?,
             Action::Barrier(barrier) => self.arrive(*barrier)?,
             Action::Leave(barrier) => self.leave(*barrier),
-            Action::Raise(latch) => process.area.latches[*latch as usize].raise(),
+            Action::Raise(latch) => {
+                self.slot.duties.shielded(|| process.area.latches[*latch as usize].raise())
+            }
             Action::WaitForLatch(latch) => {
                 process.area.latches[*latch as usize].wait_until(|raised| raised != 0)?
             }
@@ -74,7 +76,10 @@ impl Thread<'_> {
             }
             Action::EndMetrics => process.clock.end.extend(os::now()),
 
-            Action::Release(gate) => self.release(*gate)?,
+            Action::NewThreads(new) => self.name_new_threads(&new.into, inner)?,
+            Action::ThreadFault(fault) => self.intervene(fault)?,
+
+            Action::Release(gate) => self.slot.duties.shielded(|| self.release(*gate))?,
             Action::WaitAtGate { gate, ticket } => self.wait_at_gate(*gate, ticket)?,
 
             Action::Fill { region, value } => self.fill(region, value)?,

@@ -4,8 +4,10 @@
 //! across one. It reports only through the board, and leaves the verdict to the supervisor.
 
 mod call;
+mod census;
 mod data;
 mod deferred;
+mod faults;
 mod foreign;
 mod groups;
 mod host_memory;

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::census::Census;
 use super::groups::GroupThreads;
 use super::host_memory::raise_mapped_word;
 use super::thread::{Frame, Thread};
@@ -23,6 +24,7 @@ pub struct Process {
     pub(super) warmup: u64,
     main_steps: Instructions,
     pub(super) groups: Vec<GroupThreads>,
+    pub(super) census: Census,
     pub(super) main_frame: Frame,
 }
 
@@ -46,6 +48,7 @@ impl Process {
             warmup: program.warmup.as_nanos().try_into().unwrap_or(u64::MAX),
             main_steps,
             groups,
+            census: Census::default(),
             main_frame: Frame::zeroed(program.main.frame_size),
         }))
     }

@@ -1,6 +1,6 @@
 //! One thread of the interpreter: the values that it sees, and how it fails.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -37,7 +37,6 @@ pub struct Thread<'a> {
     pub slot_number: u32,
     /// In its group.
     pub index: u32,
-    pub is_ready: Cell<bool>,
     pub staging: Staging,
     /// Reused by `print`.
     pub line: RefCell<String>,
@@ -58,7 +57,6 @@ impl<'a> Thread<'a> {
             slot,
             slot_number,
             index,
-            is_ready: Cell::new(false),
             staging: Staging::new(),
             line: RefCell::default(),
             abort: process.board.abort_word(),
@@ -71,6 +69,7 @@ impl<'a> Thread<'a> {
             .unwrap_or_else(|_| Err(self.stop(FailureKind::Error, "the engine panicked".to_owned())));
         if outcome.is_err() {
             self.process.open_gates();
+            self.process.resume_all();
         }
         outcome
     }
@@ -134,7 +133,7 @@ impl<'a> Thread<'a> {
     }
 
     pub fn report(&self, failure: Failure) -> Aborted {
-        self.process.board.fail(failure);
+        self.slot.duties.shielded(|| self.process.board.fail(failure));
         // If another thread failed first, its abort follows its record. Nothing may exit before that is whole.
         self.process.board.wait_for_abort()
     }

@@ -94,6 +94,7 @@ impl<'a> Translator<'a> {
             Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => {
                 inner = self.steps(steps, repeated);
             }
+            Action::NewThreads(new) => inner = self.steps(&new.steps, repeated),
             Action::Repeat(repeat) => inner = self.steps(&repeat.steps, true),
             Action::Start(groups) => {
                 groups.iter().for_each(|&group| self.starts[group as usize] += 1 + u32::from(repeated));

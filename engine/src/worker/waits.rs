@@ -28,7 +28,11 @@ impl Thread<'_> {
 
     pub fn arrive(&self, barrier: u32) -> Outcome {
         let declared = &self.process.program.barriers[barrier as usize];
-        match self.process.area.barriers[barrier as usize].arrive(declared)? {
+        let (state, duties) = (&self.process.area.barriers[barrier as usize], &self.slot.duties);
+        let generation = duties.shielded(|| {
+            state.arrive(declared).inspect(|&generation| duties.note_arrival(barrier, generation))
+        });
+        match generation.map_or(Ok(Arrival::Deserted), |generation| state.wait(declared, generation))? {
             Arrival::Passed => Ok(()),
             Arrival::Deserted => Err(self.fail(format!(
                 "barrier `{}` can never open: fewer than the {} threads that it needs can still come",
@@ -38,11 +42,10 @@ impl Thread<'_> {
     }
 
     pub fn leave(&self, barrier: u32) {
-        let process = self.process;
-        process.area.barriers[barrier as usize].leave(&process.program.barriers[barrier as usize]);
-        if let Some(group) = self.group() {
-            process.groups[group as usize].note_departure(barrier);
-        }
+        self.slot.duties.shielded(|| {
+            self.process.leave(self.group(), barrier);
+            self.slot.duties.note_departure();
+        });
     }
 
     pub fn release(&self, gate: u32) -> Outcome {

@@ -11,3 +11,4 @@ mod reports;
 mod shipped;
 mod supervision;
 mod support;
+mod thread_faults;

@@ -8,9 +8,12 @@ use walkdir::WalkDir;
 use crate::support::{Finish, SimulatedHip, repository, runner};
 
 /// The params that make the slower scenarios short.
-const REDUCED: [&str; 4] = ["loads=2000", "attempts=3", "settle=0s", "duration=500ms"];
+const REDUCED: [&str; 5] = ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=500ms"];
 
 const ABORTS_ON_HIP: (&str, &str) = ("load-text-file", "known_failure");
+const HANGS_ON_HIP: (&str, &str) = ("killed-worker-thread", "known_failure");
+const NEED_A_CALLBACK_THREAD: [(&str, &str); 2] =
+    [("stopped-callback-thread[fate=suspended]", "skip"), ("stopped-callback-thread[fate=killed]", "skip")];
 const NEEDS_TWO_DEVICES: (&str, &str) = ("event-overflow[gpus=2]", "skip");
 const NEED_MORE_DEVICES: [(&str, &str); 2] =
     [("event-overflow[gpus=4]", "skip"), ("event-overflow[gpus=8]", "skip")];
@@ -25,7 +28,11 @@ fn all_pass_except(mut command: Command, exceptions: &[(&str, &str)]) {
 
     let not_passed: BTreeMap<_, _> =
         column("id").zip(column("verdict")).filter(|&(_, verdict)| verdict != "pass").collect();
-    assert_eq!(not_passed, exceptions.iter().chain(&NEED_MORE_DEVICES).copied().collect(), "{said}");
+    assert_eq!(
+        not_passed,
+        exceptions.iter().chain(&NEED_MORE_DEVICES).chain(&NEED_A_CALLBACK_THREAD).copied().collect(),
+        "{said}"
+    );
 
     let entries = WalkDir::new(repository("scenarios")).into_iter().map(|entry| entry.expect("an entry"));
     let shipped =
@@ -41,11 +48,11 @@ fn pass_on_cpu() {
 #[test]
 fn pass_on_hip_with_one_device() {
     let Some(hip) = SimulatedHip::find() else { return };
-    all_pass_except(hip.runner(1, ["run"]), &[ABORTS_ON_HIP, NEEDS_TWO_DEVICES]);
+    all_pass_except(hip.runner(1, ["run"]), &[ABORTS_ON_HIP, HANGS_ON_HIP, NEEDS_TWO_DEVICES]);
 }
 
 #[test]
 fn pass_on_hip_with_two_devices() {
     let Some(hip) = SimulatedHip::find() else { return };
-    all_pass_except(hip.runner(2, ["run"]), &[ABORTS_ON_HIP]);
+    all_pass_except(hip.runner(2, ["run"]), &[ABORTS_ON_HIP, HANGS_ON_HIP]);
 }

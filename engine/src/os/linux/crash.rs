@@ -14,11 +14,13 @@ static OBSERVER: OnceLock<Box<dyn Fn(Signal) + Send + Sync>> = OnceLock::new();
 /// The observer runs in a signal handler. Only the first one given is kept.
 pub fn observe_crashes(observer: impl Fn(Signal) + Send + Sync + 'static) {
     OBSERVER.get_or_init(|| Box::new(observer));
-    // SAFETY: zeros are a valid action with an empty mask, and the handler has the signature that it implies.
+    // SAFETY: zeros are a valid action, and the handler has the signature that it implies.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         action.sa_sigaction = handle as extern "C" fn(c_int) as usize;
-        action.sa_flags = libc::SA_ONSTACK;
+        // A suspended thread waits in this handler. It must run no other, and then go on with its system call.
+        action.sa_flags = libc::SA_ONSTACK | libc::SA_RESTART;
+        libc::sigfillset(&mut action.sa_mask);
         for signal in FATAL {
             libc::sigaction(signal, &action, std::ptr::null_mut());
         }
@@ -28,6 +30,9 @@ pub fn observe_crashes(observer: impl Fn(Signal) + Send + Sync + 'static) {
 }
 
 extern "C" fn handle(signal: c_int) {
+    if signal == libc::SIGFPE && super::thread_control::obey() {
+        return;
+    }
     if let Some(observer) = OBSERVER.get() {
         observer(Signal(signal));
     }

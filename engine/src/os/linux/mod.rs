@@ -13,3 +13,4 @@ pub mod shared_file;
 pub mod stop_signals;
 pub mod this_process;
 pub mod thread;
+pub mod thread_control;

@@ -1,0 +1,201 @@
+//! Listing, suspending and killing this process's threads.
+//!
+//! Linux has no call for the last two. A thread is sent SIGFPE, the one signal that HIP's workers leave open, and its
+//! handler waits for orders.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read, Write};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::Duration;
+
+use super::clock::now;
+use super::futex::{wait_on_word, wake_word};
+use super::thread::thread_id;
+
+/// Why a thread may not answer a request to stop.
+pub const WHY_THREADS_DO_NOT_STOP: &str = "it blocks SIGFPE, or a library has taken that signal over";
+
+/// The kernel's `PID_MAX_LIMIT`.
+const THREAD_IDS: usize = 1 << 22;
+const PAUSE: Duration = Duration::from_millis(1);
+
+// What a thread's word holds.
+const FREE: u32 = 0;
+const ASKED: u32 = 1;
+/// Its signal may still arrive, and is then no crash.
+const WITHDRAWN: u32 = 2;
+const PARKED: u32 = 3;
+const DOOMED: u32 = 4;
+
+/// A word for each thread id, so that a signal handler finds its own without a lock. Untouched pages cost nothing.
+static WORDS: OnceLock<Box<[AtomicU32]>> = OnceLock::new();
+
+/// One thread of this process, and never a later one that is given the same id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ThreadHandle {
+    id: u32,
+    /// In clock ticks since boot.
+    started: u64,
+}
+
+#[derive(Debug)]
+pub enum NotStopped {
+    Ended,
+    Unacknowledged,
+    Failed(io::Error),
+}
+
+impl From<io::Error> for NotStopped {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// The threads that are not exiting, oldest first.
+pub fn live_threads() -> io::Result<Vec<ThreadHandle>> {
+    let (mut seen, mut threads) = (HashSet::new(), Vec::new());
+    // A thread that exits during a listing can make the kernel skip another.
+    for entry in fs::read_dir("/proc/self/task")?.chain(fs::read_dir("/proc/self/task")?) {
+        if let Some(id) = entry?.file_name().to_str().and_then(|name| name.parse().ok())
+            && seen.insert(id)
+        {
+            threads.extend(ThreadHandle::open(id)?);
+        }
+    }
+    Ok(threads)
+}
+
+impl ThreadHandle {
+    pub fn current() -> io::Result<Self> {
+        Self::open(thread_id())?.ok_or_else(|| io::Error::other("/proc/self/task does not list this thread"))
+    }
+
+    /// None if it has ended or is exiting. It allocates nothing, since a stopped thread may be inside `malloc`.
+    fn open(id: u32) -> io::Result<Option<Self>> {
+        const FLAGS_AFTER_NAME: usize = 6;
+        const START_TIME_AFTER_NAME: usize = 19;
+        let (mut path, mut stat) = (Cursor::new([0; 40]), [0; 1024]);
+        write!(path, "/proc/self/task/{id}/stat")?;
+        let path = str::from_utf8(&path.get_ref()[..path.position() as usize]).map_err(io::Error::other)?;
+        let length = match File::open(path).and_then(|mut file| file.read(&mut stat)) {
+            Err(error) if matches!(error.raw_os_error(), Some(libc::ENOENT | libc::ESRCH)) => {
+                return Ok(None);
+            }
+            read => read?,
+        };
+        let after_name = stat[..length].rsplit(|&byte| byte == b')').next().unwrap_or_default();
+        let field = |position| {
+            let text = str::from_utf8(after_name).ok().and_then(|text| text.split_whitespace().nth(position));
+            text.and_then(|text| text.parse::<u64>().ok()).ok_or(io::ErrorKind::InvalidData)
+        };
+        let is_live = field(FLAGS_AFTER_NAME)? & libc::PF_EXITING as u64 == 0;
+        Ok(is_live.then_some(Self { id, started: field(START_TIME_AFTER_NAME)? }))
+    }
+
+    /// As debuggers show it.
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    pub fn has_ended(&self) -> io::Result<bool> {
+        Ok(Self::open(self.id)? != Some(*self))
+    }
+
+    /// Returns once the thread stands still. It must be neither the caller nor suspended already.
+    pub fn suspend(&self, patience: Duration) -> Result<SuspendedThread, NotStopped> {
+        if self.has_ended()? {
+            return Err(NotStopped::Ended);
+        }
+        // SAFETY: zero is a valid `AtomicU32`.
+        let words = WORDS.get_or_init(|| unsafe { Box::new_zeroed_slice(THREAD_IDS).assume_init() });
+        let word = &words[self.id as usize];
+        word.store(ASKED, SeqCst);
+        // SAFETY: it takes no pointer, and reaches no thread outside this process. It fails only if that has ended.
+        unsafe { libc::syscall(libc::SYS_tgkill, libc::getpid(), self.id, libc::SIGFPE) };
+        for _ in 0..pauses_in(patience) {
+            wait_on_word(word, ASKED, Some(now() + PAUSE.as_nanos() as u64));
+            if word.load(SeqCst) != ASKED || !matches!(self.has_ended(), Ok(false)) {
+                break;
+            }
+        }
+        let is_parked = word.compare_exchange(ASKED, WITHDRAWN, SeqCst, SeqCst).is_err();
+        let suspended = is_parked.then(|| SuspendedThread { handle: *self, word });
+        // A parked thread keeps its id, so this look is final. One that had only inherited the id is let go.
+        if self.has_ended()? {
+            return Err(NotStopped::Ended);
+        }
+        suspended.ok_or(NotStopped::Unacknowledged)
+    }
+}
+
+/// Waits are counted in pauses, so that time which the whole process spends stopped is left out.
+fn pauses_in(patience: Duration) -> u128 {
+    patience.as_nanos() / PAUSE.as_nanos()
+}
+
+/// Dropping it resumes the thread.
+pub struct SuspendedThread {
+    handle: ThreadHandle,
+    word: &'static AtomicU32,
+}
+
+impl SuspendedThread {
+    /// Returns once the thread is gone. It runs no destructor and releases no lock, and can still be joined.
+    pub fn kill(self, patience: Duration) -> Result<(), NotStopped> {
+        self.word.store(DOOMED, SeqCst);
+        wake_word(self.word);
+        for _ in 0..pauses_in(patience) {
+            if self.handle.has_ended()? {
+                return Ok(());
+            }
+            std::thread::sleep(PAUSE);
+        }
+        Err(NotStopped::Unacknowledged)
+    }
+}
+
+impl Drop for SuspendedThread {
+    fn drop(&mut self) {
+        if self.word.compare_exchange(PARKED, FREE, SeqCst, SeqCst).is_ok() {
+            wake_word(self.word);
+        }
+    }
+}
+
+/// For SIGFPE's handler: does what was asked of the calling thread. False if nothing was, so that it is a crash.
+pub(super) fn obey() -> bool {
+    let Some(word) = WORDS.get().and_then(|words| words.get(thread_id() as usize)) else { return false };
+    if word.compare_exchange(ASKED, PARKED, SeqCst, SeqCst).is_err() {
+        return word.compare_exchange(WITHDRAWN, FREE, SeqCst, SeqCst).is_ok();
+    }
+    // SAFETY: the location is this thread's own. The interrupted code may be about to read it.
+    let errno = unsafe { libc::__errno_location().read() };
+    wake_word(word);
+    while word.load(SeqCst) == PARKED {
+        wait_on_word(word, PARKED, None);
+    }
+    if word.load(SeqCst) == DOOMED {
+        // SAFETY: it ends this thread alone, with no unwinding. What that leaves undone is the scenario's test.
+        unsafe { libc::syscall(libc::SYS_exit, 0) };
+    }
+    // SAFETY: as for the read.
+    unsafe { libc::__errno_location().write(errno) };
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No scenario can make the kernel reuse an id. A signal here would end the test process, which has no handler.
+    #[test]
+    fn a_later_thread_with_the_same_id_is_left_alone() {
+        let current = ThreadHandle::current().unwrap();
+        assert!(live_threads().unwrap().contains(&current));
+        let earlier = ThreadHandle { started: current.started.wrapping_sub(1), ..current };
+        assert!(matches!(earlier.suspend(Duration::from_secs(1)), Err(NotStopped::Ended)));
+    }
+}

@@ -1,0 +1,215 @@
+//! Suspending, resuming and killing threads.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use super::Process;
+use super::census::{PAUSE, Register};
+use super::thread::{Outcome, Thread};
+use crate::board::{Aborted, FailureKind, Role, StoppedThread, ThreadSlot};
+use crate::expr::{Environment, format_duration};
+use crate::os::{self, NotStopped, SuspendedThread, ThreadHandle};
+use crate::outcome::Stopped;
+use crate::program::{Intervention, Targets, ThreadFault, ThreadSource};
+
+/// How long a thread has to acknowledge.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// One thread that a step acts on.
+#[derive(Clone, Copy)]
+struct Target {
+    source: ThreadSource,
+    index: u32,
+    is_alone: bool,
+    handle: ThreadHandle,
+}
+
+/// A suspended thread, and where the board shows it.
+pub struct Suspension {
+    thread: SuspendedThread,
+    /// The slot that it is running steps in. One of the runtime's has one only during a callback.
+    slot: Option<u32>,
+    record: Option<&'static StoppedThread>,
+}
+
+impl Process {
+    /// After an abort, so that the process can exit.
+    pub(super) fn resume_all(&self) {
+        if self.program.fault_plan.tracks_threads {
+            self.census.register().suspended.drain().for_each(|(_, suspension)| self.resume(suspension));
+        }
+    }
+
+    fn resume(&self, Suspension { thread, slot, record }: Suspension) {
+        slot.inspect(|&slot| self.slot(slot).mark.set(None));
+        record.inspect(|record| record.mark.set(None));
+        drop(thread);
+    }
+
+    fn slot(&self, slot: u32) -> &'static ThreadSlot {
+        &self.area.threads[slot as usize]
+    }
+}
+
+impl Thread<'_> {
+    #[inline(never)]
+    pub fn intervene(&self, fault: &ThreadFault) -> Outcome {
+        self.wait_for_members()?;
+        let process = self.process;
+        let mut register = process.census.register();
+        self.unless_aborted()?;
+        let targets = self.targets(fault, &register)?;
+        targets.iter().try_for_each(|target| self.admit(fault.intervention, target, &register))?;
+
+        // All stop before any dies, or one could find its barrier deserted by another.
+        register.suspended.reserve(targets.len());
+        for target in &targets {
+            if !register.suspended.contains_key(&target.handle) {
+                register.suspended.insert(target.handle, self.suspend(fault.intervention, target)?);
+            }
+        }
+        // Before a kill, which may be all that the process is waiting for to exit.
+        fault.planned.inspect(|&planned| process.board.planned_faults()[planned as usize].fire());
+        for target in &targets {
+            let mut take = || register.suspended.remove(&target.handle).expect("each is suspended by now");
+            match fault.intervention {
+                Intervention::Suspend => {}
+                Intervention::Resume => process.resume(take()),
+                Intervention::Kill => self.kill(target, take())?,
+            }
+        }
+        Ok(())
+    }
+
+    fn targets(&self, fault: &ThreadFault, register: &Register) -> Outcome<Vec<Target>> {
+        let (process, source) = (self.process, fault.targets.source);
+        let count = match source {
+            ThreadSource::Group(group) => process.program.groups[group as usize].count,
+            ThreadSource::Set(set) => self.load(set.count) as u32,
+        };
+        let target = |index: u32| {
+            let (handle, otherwise) = match source {
+                ThreadSource::Group(group) => (
+                    process.census.member(process.board.slots().member(group, index)),
+                    "has not been started",
+                ),
+                ThreadSource::Set(set) => {
+                    let threads = register.sets.get(&self.load(set.key));
+                    (threads.and_then(|threads| threads.get(index as usize).copied()), "has ended")
+                }
+            };
+            let is_alone = count == 1;
+            handle.map(|handle| Target { source, index, is_alone, handle }).ok_or_else(|| {
+                self.refuse(fault.intervention, &self.thread_name(source, index, is_alone), otherwise)
+            })
+        };
+        self.indices(fault, count)?.map(target).collect()
+    }
+
+    fn indices(&self, fault: &ThreadFault, count: u32) -> Outcome<Range<u32>> {
+        let Targets { source, index } = &fault.targets;
+        let (name, verb) = (self.source_name(*source), fault.intervention.name());
+        match index.as_ref().map(|index| self.evaluate_signed(index)).transpose()? {
+            _ if count == 0 => {
+                Err(self.fail(format!("`{name}` has no threads, so there is nothing to {verb}")))
+            }
+            None => Ok(0..count),
+            Some(index) if (0..count.into()).contains(&index) => Ok(index as u32..index as u32 + 1),
+            Some(index) => {
+                Err(self.fail(format!("`{name}` has no thread {index}: its last is {}", count - 1)))
+            }
+        }
+    }
+
+    /// Fails the step before it has touched any thread.
+    fn admit(&self, intervention: Intervention, target: &Target, register: &Register) -> Outcome {
+        let reason = match (intervention, register.suspended.contains_key(&target.handle)) {
+            _ if self.inspected(target.handle.has_ended())? => "has ended",
+            _ if target.handle.id() == os::thread_id() => "is the one that runs this step",
+            (Intervention::Suspend, true) => "is suspended already",
+            (Intervention::Resume, false) => "is not suspended",
+            _ => return Ok(()),
+        };
+        Err(self.refuse(intervention, &self.name_of_target(target), reason))
+    }
+
+    fn suspend(&self, intervention: Intervention, target: &Target) -> Outcome<Suspension> {
+        let process = self.process;
+        let not_stopped = |reason| self.not_stopped(intervention, target, reason);
+        let (thread, slot) = loop {
+            let thread = target.handle.suspend(PATIENCE).map_err(not_stopped)?;
+            let slot = process.area.slot_of(target.handle.id());
+            match (slot, target.source) {
+                (Some(slot), _) if process.slot(slot).duties.is_shielded() => drop(thread),
+                (None, ThreadSource::Group(_)) => return Err(not_stopped(NotStopped::Ended)),
+                _ => break (thread, slot),
+            }
+            self.unless_aborted()?;
+            std::thread::sleep(PAUSE);
+        };
+        let record = match target.source {
+            ThreadSource::Group(_) => None,
+            ThreadSource::Set(_) => {
+                process.area.stopped_threads.iter().find(|record| record.mark.get().is_none())
+            }
+        };
+        let suspension = Suspension { thread, slot, record };
+        self.show(target, &suspension, Stopped::Suspended);
+        Ok(suspension)
+    }
+
+    fn kill(&self, target: &Target, suspension: Suspension) -> Outcome {
+        let process = self.process;
+        self.show(target, &suspension, Stopped::Killed);
+        let Suspension { thread, slot, .. } = suspension;
+        thread.kill(PATIENCE).map_err(|reason| self.not_stopped(Intervention::Kill, target, reason))?;
+        match slot.map(|slot| (process.slot(slot), process.board.role(slot))) {
+            Some((slot, Role::Member { group, .. })) => process.end_killed_member(group, slot),
+            Some((slot, _)) => slot.end(),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn show(&self, target: &Target, suspension: &Suspension, stopped: Stopped) {
+        suspension.slot.inspect(|&slot| self.process.slot(slot).mark.set(Some(stopped)));
+        if let (Some(record), ThreadSource::Set(set)) = (suspension.record, target.source) {
+            record.record(set.name, (!target.is_alone).then_some(target.index), stopped);
+        }
+    }
+
+    fn not_stopped(&self, intervention: Intervention, target: &Target, reason: NotStopped) -> Aborted {
+        let (name, verb) = (self.name_of_target(target), intervention.name());
+        let message = match reason {
+            NotStopped::Ended => return self.refuse(intervention, &name, "has ended"),
+            NotStopped::Failed(error) => format!("cannot {verb} thread {name}: {error}"),
+            NotStopped::Unacknowledged => format!(
+                "thread {name} (OS thread {}) did not acknowledge `{verb}` within {}: perhaps {}",
+                target.handle.id(),
+                format_duration(PATIENCE.as_nanos() as i64),
+                os::WHY_THREADS_DO_NOT_STOP
+            ),
+        };
+        self.stop(FailureKind::Error, message)
+    }
+
+    fn refuse(&self, intervention: Intervention, name: &str, reason: &str) -> Aborted {
+        self.fail(format!("cannot {} thread {name}: it {reason}", intervention.name()))
+    }
+
+    fn source_name(&self, source: ThreadSource) -> &'static str {
+        match source {
+            ThreadSource::Group(group) => &self.process.program.groups[group as usize].name,
+            ThreadSource::Set(set) => &self.process.program.texts[set.name as usize],
+        }
+    }
+
+    fn thread_name(&self, source: ThreadSource, index: u32, is_alone: bool) -> String {
+        let name = self.source_name(source);
+        if is_alone { name.to_owned() } else { format!("{name}[{index}]") }
+    }
+
+    fn name_of_target(&self, target: &Target) -> String {
+        self.thread_name(target.source, target.index, target.is_alone)
+    }
+}

@@ -1,0 +1,70 @@
+//! Thread faults on real runtimes, and what the golden files cannot show.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Finish, Folder, SimulatedHip, runner};
+
+const KILLED: &str = "scenarios/reference/killed-worker-thread.yaml";
+const RESUMED: &str = "scenarios/quick/faults/resumed-worker-thread.yaml";
+
+fn only_case(mut command: Command, code: i32) -> Value {
+    let (finished, mut report) = command.finish_with_report();
+    finished.exits(code);
+    report["cases"][0].take()
+}
+
+#[test]
+fn cpu_exits_before_its_worker_is_killed() {
+    let case = only_case(runner(["run", KILLED, "--backend", "cpu"]), 0);
+    assert_eq!(case["verdict"], "pass");
+    assert_eq!(case["notes"], json!([format!("{KILLED}:22: this `kill` never fired")]));
+}
+
+#[test]
+fn hip_hangs_in_exit_once_its_worker_is_killed() {
+    let Some(hip) = SimulatedHip::find() else { return };
+    let case = only_case(hip.runner(1, ["run", KILLED]), 0);
+    assert_eq!(
+        [&case["verdict"], &case["original_verdict"], &case["phase"]],
+        ["known_failure", "hang", "exit"]
+    );
+    assert_eq!(case["notes"], Value::Null, "both faults fired");
+    let threads = case["threads"].as_array().expect("a hang lists threads");
+    let seen: Vec<_> = threads.iter().map(|it| json!([it["group"], it["call"], it["stopped"]])).collect();
+    let stuck = json!(["exit handler", "__hipUnregisterFatBinary", null]);
+    assert_eq!(seen, [stuck, json!(["main", "exit", null]), json!(["worker", null, "killed"])]);
+}
+
+#[test]
+fn hip_exits_once_its_worker_is_resumed() {
+    let Some(hip) = SimulatedHip::find() else { return };
+    let case = only_case(hip.runner(1, ["run", RESUMED]), 0);
+    assert_eq!([&case["verdict"], &case["notes"]], [&json!("pass"), &Value::Null]);
+}
+
+#[test]
+fn a_thread_that_blocks_the_signal_is_an_error_and_no_known_failure() {
+    let folder = Folder::new();
+    folder.write(
+        "deaf.yaml",
+        "known_failures: [{when: true, reason: anything}]
+kernels:
+  deafen:
+    code: |
+      #include <csignal>
+      __global__ void deafen() { sigset_t all; sigfillset(&all); pthread_sigmask(SIG_BLOCK, &all, nullptr); }
+steps:
+  - {create_stream: s, new_threads: worker}
+  - launch: {kernel: deafen, stream: s}
+  - sync: s
+  - kill: worker
+",
+    );
+    let case = only_case(folder.runner(["run", "deaf.yaml", "--backend", "cpu"]), 3);
+    assert_eq!(case["verdict"], "error");
+    let message = case["message"].as_str().expect("it is text");
+    assert!(message.starts_with("deaf.yaml:11: thread worker (OS thread "), "{message}");
+    assert!(message.contains("did not acknowledge `kill`"), "{message}");
+}
