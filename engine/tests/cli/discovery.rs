@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use crate::support::{Finish, Folder, repository};
 
-fn with_faulty_runtime() -> Folder {
+fn with_unusable_cuda() -> Folder {
     let folder = Folder::new();
     folder.write("case.yaml", "steps: [sync_device]");
-    let source = repository("engine/tests/cli/faulty_runtime.c");
+    let source = repository("engine/tests/cli/unusable_cuda.c");
     Command::new("cc")
         .args(["-shared", "-fPIC", "-o"])
         .args([folder.path("faulty.so"), source])
@@ -35,7 +35,7 @@ fn eventually(what: &str, condition: impl Fn() -> bool) {
 
 #[test]
 fn a_runtime_that_cannot_be_used_says_why() {
-    let folder = with_faulty_runtime();
+    let folder = with_unusable_cuda();
     for (backend, library, fault, cause) in [
         ("cuda", "faulty.so", "no-device", "gave no_device (cudaErrorNoDevice, 100)"),
         ("cuda", "faulty.so", "old-driver", "the driver is for version 12.4, too old for 13.0"),
@@ -51,14 +51,14 @@ fn a_runtime_that_cannot_be_used_says_why() {
 
 #[test]
 fn a_hung_helper_runs_out_of_time() {
-    let folder = with_faulty_runtime();
+    let folder = with_unusable_cuda();
     let mut command = run(&folder, "cuda", "faulty.so", "hang");
     command.env("SCENARIO_RUNNER_HELPER_SECONDS", "0.2").finish().exits(3).says("gave no answer in 200ms");
 }
 
 #[test]
 fn a_hung_helper_dies_with_the_runner() {
-    let folder = with_faulty_runtime();
+    let folder = with_unusable_cuda();
     let mut runner = run(&folder, "cuda", "faulty.so", "hang").spawn().unwrap();
     let helper = || fs::read_to_string(folder.path("hung")).unwrap_or_default();
     eventually("the helper hangs", || helper().ends_with('\n'));

@@ -3,7 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::support::{Finish, Folder, SimulatedHip, repository, skip};
+use crate::support::{Finish, Folder, SimulatedHip, skip};
+use crate::test_libraries::library;
 
 const RUN: [&str; 4] = ["run", "case.yaml", "--backend", "cpu"];
 const MARKED: &str = "
@@ -44,13 +45,7 @@ fn markers_arrive_in_the_library_or_the_report_says_that_there_is_none() {
     };
     run().0.exits(0).says("did nothing: ROCTX was not found");
     for name in ["libroctx64.so.4", "librocprofiler-sdk-roctx.so.1"] {
-        let source = repository("engine/tests/marker-library/markers.cpp");
-        Command::new("c++")
-            .args(["-shared", "-fPIC", "-o"])
-            .arg(folder.path(name))
-            .arg(source)
-            .finish()
-            .exits(0);
+        std::fs::copy(library("marker-library", &[]), folder.path(name)).expect("a copy");
         let case = &run().1["cases"][0];
         assert_eq!(case["output"], "push pass 0\nmark inside\npop \npush pass 1\nmark inside\npop \n");
         assert!(case["notes"].is_null(), "{case}");

@@ -1,4 +1,5 @@
-//! The scenarios in `scenarios/`, on the cpu device and on real HIP over the simulated device.
+//! The scenarios in `scenarios/`, on the cpu device, on real HIP over the simulated device, and on the faulty
+//! runtime with no fault.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
@@ -6,6 +7,7 @@ use std::process::Command;
 use walkdir::WalkDir;
 
 use crate::support::{Finish, SimulatedHip, repository, runner};
+use crate::test_libraries::FaultyRuntime;
 
 /// The params that make the slower scenarios short.
 const REDUCED: [&str; 5] = ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=500ms"];
@@ -55,4 +57,11 @@ fn pass_on_hip_with_one_device() {
 fn pass_on_hip_with_two_devices() {
     let Some(hip) = SimulatedHip::find() else { return };
     all_pass_except(hip.runner(2, ["run"]), &[ABORTS_ON_HIP, HANGS_ON_HIP]);
+}
+
+#[test]
+fn pass_on_the_faulty_runtime_with_no_fault() {
+    let mut command = FaultyRuntime::runner("", ["run"]);
+    command.env("FAULTY_DEVICES", "2");
+    all_pass_except(command, &[]);
 }

@@ -1,0 +1,92 @@
+//! The shipped scenarios catch each fault that the faulty runtime can plant. `shipped.rs` has the control.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::support::{Finish, Folder, repository};
+use crate::test_libraries::FaultyRuntime;
+
+const ROUND_TRIP: &str = "quick/callbacks/see-earlier-work.yaml";
+const WRONG_RESULT: &str = "check: {buffer: output";
+const ELAPSED: &str = "quick/events/elapsed-needs-finished-events.yaml";
+
+fn planted(fault: &str, scenario: &str) -> Command {
+    FaultyRuntime::runner(fault, ["run", &format!("scenarios/{scenario}")])
+}
+
+/// The first case has this verdict and message, at the first line of its file that holds `step`.
+#[track_caller]
+fn is_caught(command: &mut Command, verdict: &str, step: &str, message: &str) {
+    let (finished, report) = command.finish_with_report();
+    let said = finished.exits(1).says(message).stdout;
+    let case = &report["cases"][0];
+    let text = fs::read_to_string(repository(case["file"].as_str().expect("a path"))).expect("the scenario");
+    let line = 1 + text.lines().position(|line| line.contains(step)).expect("the step is in the file");
+    assert_eq!(json!([case["verdict"], case["location"]["line"]]), json!([verdict, line]), "{said}");
+}
+
+#[test]
+fn a_hang_is_caught() {
+    let mut command = planted("hang hipEventRecord 100", "reference/event-overflow.yaml");
+    command.args(["--set=gpus=1", "--set=lanes=1"]);
+    is_caught(&mut command, "hang", "record: {event: downloaded", "lane is in hipEventRecord");
+}
+
+#[test]
+fn a_crash_is_caught() {
+    let mut command = planted("crash hipModuleUnload 7", "quick/modules/load-from-many-threads.yaml");
+    is_caught(&mut command, "crash", "unload_module: m", "SIGSEGV: thread loader[");
+}
+
+#[test]
+fn an_exit_is_caught() {
+    let mut command = planted("exit hipEventSynchronize 2", ELAPSED);
+    is_caught(&mut command, "fail", "sync: after", "ended midway with exit code 0");
+}
+
+#[test]
+fn a_corrupt_byte_is_caught_in_either_direction() {
+    is_caught(&mut planted("corrupt hipMemcpyAsync 1", ROUND_TRIP), "fail", WRONG_RESULT, "element 128");
+    is_caught(&mut planted("corrupt hipMemcpyAsync 2", ROUND_TRIP), "fail", WRONG_RESULT, "element 128");
+}
+
+#[test]
+fn a_dropped_copy_is_caught_in_either_direction() {
+    for fault in ["drop hipMemcpyAsync 1", "drop hipMemcpyAsync 2"] {
+        is_caught(&mut planted(fault, ROUND_TRIP), "fail", WRONG_RESULT, "`output`");
+    }
+}
+
+#[test]
+fn an_event_that_finishes_early_is_caught() {
+    is_caught(&mut planted("early hipEventRecord 2", ELAPSED), "fail", "elapsed: {from", "not_ready");
+}
+
+#[test]
+fn a_leak_is_caught() {
+    let mut command = planted("leak hipModuleUnload", "long/modules/reload-keeps-memory-flat.yaml");
+    is_caught(command.arg("--set=loads=2000"), "fail", "assert: memory_after", "grew by");
+}
+
+#[test]
+fn a_hang_wedges_its_own_device_for_later_processes() {
+    let folder = Folder::new();
+    let scenario = folder.write("case.yaml", "timeout: limit\nparams: {limit: 2s}\nsteps: [sync_device]");
+    let run = |fault: &str, device: &str, limit: &str| {
+        let mut command = FaultyRuntime::runner(fault, ["run", "--set", limit]);
+        command.arg(&scenario).env("FAULTY_WEDGE", folder.path("wedged-")).env("FAULTY_DEVICES", "2");
+        command.env("HIP_VISIBLE_DEVICES", device).finish()
+    };
+    run("hang hipDeviceSynchronize", "1", "limit=2s").says("is in hipDeviceSynchronize");
+    run("", "1", "limit=1s").says("timed out");
+    run("", "0", "limit=60s").exits(0).says("Faulty test device 0");
+}
+
+#[test]
+fn a_mistyped_fault_is_not_taken_for_none() {
+    for fault in ["hnag hipInit", "hang", "hang hipInit first"] {
+        planted(fault, ELAPSED).finish().exits(3).says("is not FAULT CALL [NTH]");
+    }
+}

@@ -1,0 +1,49 @@
+//! The C++ libraries in `engine/tests`, built when a test first needs one.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::support::{Finish, repository, runner};
+
+/// The shared library made from a folder of `engine/tests`, and from the repository's folders that it uses.
+/// It is built again only when a file in one of them is newer.
+pub fn library(name: &str, uses: &[&str]) -> PathBuf {
+    let folders: Vec<_> =
+        uses.iter().copied().chain([&*format!("engine/tests/{name}")]).map(repository).collect();
+    let entries = folders.iter().flat_map(|folder| fs::read_dir(folder).expect("a folder of sources"));
+    let files: Vec<_> = entries.map(|entry| entry.expect("an entry").path()).collect();
+    let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("lib{name}.so"));
+
+    let turn = File::create(library.with_extension("lock")).expect("a lock file");
+    turn.lock().expect("the lock");
+    let modified = |path: &PathBuf| fs::metadata(path).and_then(|file| file.modified()).ok();
+    if files.iter().any(|file| modified(file) > modified(&library)) {
+        // Renamed into place, since another run of the tests may have the old one loaded.
+        let partial = library.with_extension("partial");
+        let mut compiler = Command::new("c++");
+        compiler.args(["-std=c++17", "-shared", "-fPIC", "-pthread", "-o"]).arg(&partial);
+        compiler.args(folders.iter().flat_map(|folder| [Path::new("-I"), folder]));
+        compiler.args(files.iter().filter(|file| file.extension() == Some("cpp".as_ref()))).finish().exits(0);
+        fs::rename(partial, &library).expect("the library");
+    }
+    library
+}
+
+/// The runtime that goes wrong on request. `engine/tests/faulty-runtime/README.md` has its settings.
+pub struct FaultyRuntime;
+
+impl FaultyRuntime {
+    pub fn library() -> PathBuf {
+        library("faulty-runtime", &["engine/tests/host-kernels", "kernels"])
+    }
+
+    /// The binary on this runtime, with faults such as `hang hipMemcpy 2`, or none.
+    pub fn runner<S: AsRef<OsStr>>(faults: &str, arguments: impl IntoIterator<Item = S>) -> Command {
+        let mut command = runner(arguments);
+        command.args(["--backend", "hip", "--library"]).arg(Self::library());
+        command.env("FAULTY_PLANT", faults).env_remove("HIP_VISIBLE_DEVICES");
+        command
+    }
+}
