@@ -23,3 +23,5 @@ mod tools;
 mod worker;
 
 pub use cli::main;
+#[cfg(fuzzing)]
+pub use tools::exercise;

@@ -6,6 +6,7 @@
 pub mod compiler_log;
 pub mod cpu;
 mod fat_binary;
+mod health;
 mod installation;
 mod library;
 mod markers;
@@ -16,6 +17,7 @@ mod survey;
 mod toolchain;
 
 pub use fat_binary::fat_binary;
+pub use health::examine;
 pub use open::open;
 pub use survey::survey;
 pub use toolchain::{Compiled, Toolchain, Unit, file_identity, headers};

@@ -7,7 +7,7 @@ use super::{Ended, complain, counted, print};
 use crate::outcome::Exit;
 use crate::plan::Suite;
 use crate::probe::Kernels;
-use crate::program::{BuildError, Built, Compiler, Image};
+use crate::program::{BuildError, Built, Compiler, Image, NoCompiler};
 use crate::tools;
 
 /// Remembers that it could not compile, which planning alone lets pass.
@@ -23,14 +23,6 @@ impl<C: Compiler> Compiler for Witness<C> {
                 self.unavailable.get_or_init(|| cause.clone());
             }
         })
-    }
-}
-
-struct NoCompiler;
-
-impl Compiler for NoCompiler {
-    fn build(&self, _: &Image) -> Result<Arc<Built>, BuildError> {
-        Err(BuildError::Unavailable("ids need no kernels".to_owned()))
     }
 }
 

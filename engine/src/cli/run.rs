@@ -7,11 +7,11 @@ use clap::Args;
 
 use super::Ended;
 use super::options::SuiteOptions;
-use crate::{probe, report, supervisor};
+use crate::{plan, probe, report, supervisor};
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// How many cases run at once
+    /// How many cases run at once [default: one for each GPU]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Show each worker's PID and output while it runs
@@ -21,8 +21,11 @@ pub struct RunOptions {
     #[arg(long, value_name = "COMMAND", value_parser = words)]
     wrap: Option<Words>,
     /// Write a JSON report
-    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    #[arg(long, value_name = "FILE", help_heading = "Reports", value_parser = report_path)]
     json: Option<PathBuf>,
+    /// Write a JUnit report
+    #[arg(long, value_name = "FILE", help_heading = "Reports", value_parser = report_path)]
+    junit: Option<PathBuf>,
     #[command(flatten)]
     suite: SuiteOptions,
 }
@@ -38,7 +41,19 @@ fn words(command: &str) -> Result<Words, &'static str> {
         .ok_or("this is empty, or has a quote that is not closed")
 }
 
+/// `--json *.yaml` would otherwise replace the first scenario.
+fn report_path(path: &str) -> Result<PathBuf, &'static str> {
+    if plan::is_yaml(path.as_ref()) {
+        Err("this looks like a scenario, which the report would replace")
+    } else {
+        Ok(path.into())
+    }
+}
+
 pub fn run(options: &RunOptions) -> Ended {
+    let reports =
+        report::Options { json: options.json.clone(), junit: options.junit.clone(), live: options.live };
+    reports.remove_earlier();
     let (settings, machine) = (options.suite.settings(), options.suite.runtime.machine()?);
     let kernels = probe::Kernels::new(&machine);
     let suite = options.suite.suite(&machine, &kernels, &settings)?;
@@ -52,7 +67,6 @@ pub fn run(options: &RunOptions) -> Ended {
         wrapper: options.wrap.as_ref().map_or(&[], |wrap| &wrap.0),
         live: options.live,
     };
-    let reports = report::Options { json: options.json.clone(), live: options.live };
     Ok(report::during(&reports, &run.invocation(), &suite.headings, |events| supervisor::run(&run, events))
         .exit(false))
 }

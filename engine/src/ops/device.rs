@@ -73,7 +73,10 @@ pub static FAMILY: Family = Family {
             fields: &[Field::OUT],
             calls: &[Function::GetDeviceCount],
             beside: &[Field::save("The count.")],
-            lower: |lowering, fields| integer_query(lowering, fields, Function::GetDeviceCount),
+            lower: |lowering, fields| {
+                lowering.scope.sees_every_device = true;
+                integer_query(lowering, fields, Function::GetDeviceCount)
+            },
         },
         Op {
             name: "attribute",
@@ -88,7 +91,7 @@ pub static FAMILY: Family = Family {
             beside: &[Field::save("The attribute's value.")],
             lower: |lowering, fields| {
                 let name = lowering.enumerator(&fields["name"], "attribute", attribute::ALL)?;
-                let device = fields.map("device", |node| lowering.encoded(node, Scalar::I32))?;
+                let device = fields.map("device", |node| lowering.device(node))?;
                 let value = lowering.saved_output(fields, Type::Integer)?;
                 lowering.call(
                     Function::DeviceGetAttribute,
@@ -137,7 +140,7 @@ pub static FAMILY: Family = Family {
 const MEMORY_FACTS: [&str; 2] = ["free", "total"];
 
 pub(super) fn set_device(lowering: &mut Lowering, device: &Node) -> Checked<()> {
-    let device = lowering.encoded(device, Scalar::I32)?;
+    let device = lowering.device(device)?;
     lowering.call(Function::SetDevice, [device.into()]);
     lowering.note_context();
     Ok(())
@@ -150,6 +153,13 @@ fn integer_query(lowering: &mut Lowering, fields: &Fields, function: Function) -
 }
 
 impl Lowering<'_> {
+    /// A device's index.
+    pub(super) fn device(&mut self, node: &Node) -> Checked<Expr> {
+        let device = self.encoded(node, Scalar::I32)?;
+        self.scope.sees_every_device |= device != Expr::Constant(0);
+        Ok(device)
+    }
+
     /// The step's call binds a CUDA context to the thread, provided that it must succeed.
     pub(super) fn note_context(&mut self) {
         self.thread.has_context |= self.expectation.is_none();

@@ -12,6 +12,7 @@ pub use linux::embedded::{discard_pages, flush_c_output_by_line, in_forked_child
 pub use linux::futex::{wait_on_word, wake_word};
 pub use linux::host::host_name;
 pub use linux::loader::library_containing;
+pub use linux::machine_wide::{machine_wide_folder, open_for_everybody};
 pub use linux::private_folder::create_private_folder;
 pub use linux::shared_file::shared_file;
 pub use linux::stop_signals::on_stop_signals;

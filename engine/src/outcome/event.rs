@@ -31,6 +31,8 @@ pub enum Event {
         case: usize,
         result: Box<CaseResult>,
     },
+    /// Something that a person who is waiting should know.
+    Notice(String),
     /// A signal stopped the run.
     Interrupted(crate::os::Signal),
 }

@@ -49,7 +49,6 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    #[allow(dead_code)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Pass => "pass",

@@ -77,6 +77,7 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
         unmet,
         known_failures,
         runs,
+        sees_every_device: lowering.scope.sees_every_device,
         env,
         timeout,
         timeout_at: fields.get("timeout").map(|node| node.span),

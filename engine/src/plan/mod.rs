@@ -20,6 +20,7 @@ use crate::limits;
 use crate::outcome::CaseHeading;
 use crate::program::{Case, Compiler, Machine};
 use crate::span::{Diagnostic, Sources};
+pub use discover::is_yaml;
 use scenario::Scenario;
 
 /// What the command line changes about every case.

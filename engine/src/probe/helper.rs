@@ -30,6 +30,7 @@ fn answer(folder: &Path) -> Result<(), Box<dyn Error>> {
     end_with_runner(folder.to_owned())?;
     let reply = match request {
         Request::Survey(runtime) => postcard::to_stdvec(&backend::survey(&runtime))?,
+        Request::Examine(runtime, device) => postcard::to_stdvec(&backend::examine(&runtime, device))?,
         Request::Compile { machine, text, path, entries } => {
             let unit = Unit { text: &text, path: &path, entries: &entries };
             postcard::to_stdvec(&compile(&*backend::toolchain(&machine), &unit))?

@@ -11,6 +11,7 @@ mod request;
 
 pub use helper::main as helper_main;
 pub use kernels::Kernels;
+pub use request::examine;
 
 use crate::api::Backend;
 use crate::backend::cpu;

@@ -29,12 +29,19 @@ const QUOTED_BYTES: u64 = 2000;
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {
     Survey(Runtime),
+    Examine(Runtime, usize),
     Compile { machine: Machine, text: String, path: PathBuf, entries: Vec<String> },
 }
 
 pub(super) fn survey(runtime: &Runtime) -> Result<Machine, String> {
     ask(&Request::Survey(runtime.clone()))
         .map_err(|fault| format!("the process that lists {} devices {fault}", runtime.backend))?
+}
+
+/// Whether a device still works. The error says how it does not.
+pub fn examine(runtime: &Runtime, device: usize) -> Result<(), String> {
+    ask(&Request::Examine(runtime.clone(), device))
+        .map_err(|fault| format!("the process that tried it {fault}"))?
 }
 
 pub(super) fn compile(machine: &Machine, unit: &Unit) -> Result<Compiled, BuildError> {

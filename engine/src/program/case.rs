@@ -17,6 +17,8 @@ pub struct Case {
     /// Those whose `when` holds here.
     pub known_failures: Vec<KnownFailure>,
     pub runs: u32,
+    /// Whether it counts devices, or names one but the first. If not, any one GPU will do.
+    pub sees_every_device: bool,
     pub env: Vec<(String, String)>,
     /// Through process exit. `None` is `forever`.
     pub timeout: Option<Duration>,

@@ -86,3 +86,12 @@ pub enum BuildError {
 pub trait Compiler: Sync {
     fn build(&self, image: &Image) -> Result<Arc<Built>, BuildError>;
 }
+
+/// For planning that needs no kernel's signature.
+pub struct NoCompiler;
+
+impl Compiler for NoCompiler {
+    fn build(&self, _: &Image) -> Result<Arc<Built>, BuildError> {
+        Err(BuildError::Unavailable("no compiler was asked for".to_owned()))
+    }
+}

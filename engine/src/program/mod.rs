@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use call::{Argument, Call, EntryPoint, Expectation};
 pub use case::{Case, ExpectedExit, KnownFailure};
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
-pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, ParameterType};
+pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, NoCompiler, ParameterType};
 pub use machine::{Device, Machine, Runtime, VendorCompiler};
 pub use step::{Action, Assertion, Check, ProcessFact, Region, Repeat, Step, Steps};
 

@@ -5,6 +5,7 @@
 mod file;
 mod journal;
 pub mod json;
+mod junit;
 mod terminal;
 
 use std::io::Write;
@@ -23,13 +24,25 @@ const QUEUED_EVENTS: usize = 8;
 #[derive(Debug, Default)]
 pub struct Options {
     pub json: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
     /// Show PIDs and output as they come, in place of the output at a case's end.
     pub live: bool,
 }
 
 impl Options {
+    /// Comes first, so that a run that never starts leaves no earlier run's reports to be taken for its own.
+    pub fn remove_earlier(&self) {
+        for path in
+            self.files().filter_map(|(path, _)| path.canonicalize().ok()).filter(|path| path.is_file())
+        {
+            // One that cannot be removed cannot be replaced either, and that is reported.
+            let _ = std::fs::remove_file(path);
+        }
+    }
+
     fn files(&self) -> impl Iterator<Item = (PathBuf, Format)> {
-        let formats: [(&Option<PathBuf>, Format); _] = [(&self.json, json::write)];
+        let formats: [(&Option<PathBuf>, Format); _] =
+            [(&self.json, json::write), (&self.junit, junit::write)];
         formats.into_iter().filter_map(|(path, format)| Some((path.clone()?, format)))
     }
 }
@@ -67,7 +80,11 @@ fn consume(events: Receiver<Event>, cases: usize, mut terminal: Terminal, mut fi
                 files.record(*case, result);
             }
             Event::Interrupted(_) => summary.interrupted = true,
-            Event::Started { .. } | Event::Worker { .. } | Event::Output { .. } | Event::Rates { .. } => {}
+            Event::Notice(_)
+            | Event::Started { .. }
+            | Event::Worker { .. }
+            | Event::Output { .. }
+            | Event::Rates { .. } => {}
         }
         terminal.show(&event);
     }

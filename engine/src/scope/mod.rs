@@ -54,6 +54,8 @@ pub struct Scope {
     pub in_data_op: bool,
     /// Whether this is the top-level `assert`, where metrics have values and nothing else that varies does.
     pub after_exit: bool,
+    /// Whether the case depends on there being more than one device.
+    pub sees_every_device: bool,
     /// While an assertion is checked, the names and metrics that it reads.
     pub operands: Option<Vec<(String, Typed)>>,
 }
@@ -73,6 +75,7 @@ impl Scope {
             is_dead: false,
             in_data_op: false,
             after_exit: false,
+            sees_every_device: false,
             operands: None,
         };
         scope.text("main");

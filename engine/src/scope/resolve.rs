@@ -139,6 +139,7 @@ impl Scope {
     }
 
     fn value_of(&mut self, written: Excerpt, binding: Binding) -> Checked<Typed> {
+        self.sees_every_device |= written.text == "devices";
         let value = match binding {
             Binding::Value(value) => value,
             Binding::Variable(value_type, slot) => Typed::new(value_type, Expr::Slot(slot)),

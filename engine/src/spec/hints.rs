@@ -4,6 +4,9 @@ use crate::span::{Checked, Diagnostic, Span};
 
 /// Adds the likeliest cause, judged from the line that the parser stopped on.
 pub fn for_syntax_error(text: &str, fault: Diagnostic) -> Diagnostic {
+    if let Some(at) = text.find(":\u{a0}").or(text.find("-\u{a0}")).or(text.find("\n\u{a0}")) {
+        return no_break_space(Span { start: at as u32 + 1, end: at as u32 + 3, ..fault.span });
+    }
     let at = fault.span.start as usize;
     let line =
         text[text[..at].rfind('\n').map_or(0, |newline| newline + 1)..].lines().next().unwrap_or_default();
@@ -11,6 +14,8 @@ pub fn for_syntax_error(text: &str, fault: Diagnostic) -> Diagnostic {
     let indexes = line.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == b'[');
     let help = if indentation.contains('\t') || fault.message.contains("tab") {
         "indent with spaces: YAML does not allow tabs there"
+    } else if line.starts_with("```") {
+        "take out the lines of the Markdown code fence"
     } else if line.replace("\"${", "").contains("${") && line.replace("${", "").contains(['{', '[']) {
         "inside `{…}` or `[…]`, put text that holds `${…}` in quotes: `{path: \"${name}\"}`"
     } else if indexes {
@@ -25,12 +30,21 @@ pub fn for_syntax_error(text: &str, fault: Diagnostic) -> Diagnostic {
     fault.help(help)
 }
 
+/// Text that was copied from a web page often has them.
+fn no_break_space(span: Span) -> Diagnostic {
+    Diagnostic::new(span, "this has a no-break space, which YAML takes as a letter")
+        .help("type a plain space")
+}
+
 /// Refuses unquoted values that are valid YAML but cannot be what was meant.
 pub fn check_plain_scalar(text: &str, span: Span, ended_by_comma: bool) -> Checked<()> {
     if text.starts_with(['“', '”', '„', '‘', '’']) {
         let fault =
             Diagnostic::new(span, "this starts with a typographic quote, which YAML takes as a letter");
         return fault.help("write a straight quote: \" or '").into();
+    }
+    if text.starts_with('\u{a0}') || text.contains(":\u{a0}") {
+        return no_break_space(span).into();
     }
     if ended_by_comma && text.matches('(').count() > text.matches(')').count() {
         let fault = Diagnostic::new(span, "inside `{…}` or `[…]`, YAML ends a value at its first comma");

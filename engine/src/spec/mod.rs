@@ -36,7 +36,7 @@ pub fn read_text(path: &Path) -> Result<String, String> {
             path.display()
         ));
     }
-    Ok(text.replace("\r\n", "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Parses one of the sources, which must hold a single document.

@@ -5,19 +5,23 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use super::gpus::{Gpus, Placement};
 use super::judge::{self, Evidence};
 use super::output::Listener;
 use super::process::Processes;
 use super::runs::Runs;
 use super::watch::{Ending, Watch};
 use super::{Run, interrupt, stacks};
+use crate::api::Backend;
 use crate::outcome::{CaseResult, Event, Events, Verdict};
+use crate::probe;
 use crate::program::{BuildError, Built, Case, Program};
 use crate::worker::Job;
 
 pub struct Executor<'a> {
     pub run: &'a Run<'a>,
     pub processes: &'a Processes,
+    pub gpus: &'a Gpus<'a>,
     pub events: &'a Events,
     /// Of the case, among the run's headings.
     pub index: usize,
@@ -26,11 +30,13 @@ pub struct Executor<'a> {
 impl Executor<'_> {
     /// A fault of the machine or the engine is an `Err`.
     pub fn execute(&self) -> Result<CaseResult, String> {
-        let case = (self.run.plan)(self.index)?;
+        let mut case = (self.run.plan)(self.index)?;
         if let Some((span, reason)) = &case.unmet {
             return Ok(judge::verdict_at(&case, Verdict::Skip, Some(*span), &format!("requires `{reason}`")));
         }
         let images = self.build(&case.program)?;
+        let placement = self.gpus.place(&case)?;
+        case.env.extend(placement.variable());
         let job = Job {
             program: &case.program,
             runtime: self.run.machine.runtime.clone(),
@@ -39,15 +45,33 @@ impl Executor<'_> {
         };
         let mut runs = Runs::new(&case);
         while runs.wants_another() {
-            runs.add(match (self.processes.survivor(), interrupt::received()) {
+            runs.add(match (self.processes.survivor().or_else(|| placement.loss()), interrupt::received()) {
                 (_, Some(_)) => CaseResult::not_run(&case.heading),
-                (Some(survivor), _) => CaseResult::new(&case.heading, Verdict::Error, survivor),
+                (Some(loss), _) => CaseResult::new(&case.heading, Verdict::Error, loss),
                 (None, None) => self
                     .run_once(&case, &job)
+                    .map(|result| self.after_any_hang(result, &placement))
                     .map_err(|fault| format!("cannot run a worker process: {fault}"))?,
             });
         }
         Ok(runs.conclude())
+    }
+
+    /// A hang may have wedged its GPU, and the cases after it should not take the blame.
+    fn after_any_hang(&self, mut result: CaseResult, placement: &Placement) -> CaseResult {
+        let machine = self.run.machine;
+        if result.verdict != Verdict::Hang || machine.runtime.backend == Backend::Cpu {
+            return result;
+        }
+        for device in placement.devices.clone().take_while(|_| interrupt::received().is_none()) {
+            if let Err(cause) = probe::examine(&machine.runtime, device) {
+                let (identity, id) = (&machine.devices[device].identity, &result.heading.id);
+                let loss = format!("GPU {identity} has not worked since {id} hung: {cause}");
+                result.notes.push(loss.clone());
+                placement.lose(device, loss);
+            }
+        }
+        result
     }
 
     /// Planning has refused a scenario whose own code does not compile, so what fails here is the machine.

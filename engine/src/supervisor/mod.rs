@@ -5,9 +5,11 @@
 
 mod executor;
 mod faults;
+mod gpus;
 mod interrupt;
 mod judge;
 mod keeper;
+mod locks;
 mod metrics;
 mod output;
 mod process;
@@ -30,6 +32,7 @@ use crate::os;
 use crate::outcome::{CaseHeading, CaseResult, DeviceFacts, Event, Events, Invocation, Verdict};
 use crate::program::{Case, Compiler, Machine};
 use executor::Executor;
+use gpus::Gpus;
 use process::Processes;
 
 pub struct Run<'a> {
@@ -39,7 +42,7 @@ pub struct Run<'a> {
     pub machine: &'a Machine,
     pub compiler: &'a dyn Compiler,
     pub seed: u64,
-    /// How many cases run at once. One by default.
+    /// How many cases run at once. One for each GPU by default.
     pub jobs: Option<NonZeroUsize>,
     /// A command to put in front of each worker's.
     pub wrapper: &'a [String],
@@ -72,16 +75,9 @@ impl Run<'_> {
 
 /// Runs the cases in order, until the last has ended or a signal stops the run.
 pub fn run(run: &Run, events: Events) {
-    match interrupt::listen().and_then(|()| Processes::start(run.wrapper)) {
-        Ok(processes) => {
-            let (next_case, running) = Default::default();
-            Dispatcher { run, events: &events, processes, next_case, running }.dispatch();
-        }
-        Err(fault) => {
-            for (case, heading) in run.headings.iter().enumerate() {
-                let message = format!("cannot supervise processes: {fault}");
-                finish(&events, case, CaseResult::new(heading, Verdict::Error, message));
-            }
+    if let Err(fault) = supervise(run, &events) {
+        for (case, heading) in run.headings.iter().enumerate() {
+            finish(&events, case, CaseResult::new(heading, Verdict::Error, &fault));
         }
     }
     if let Some(signal) = interrupt::received() {
@@ -89,20 +85,31 @@ pub fn run(run: &Run, events: Events) {
     }
 }
 
+fn supervise(run: &Run, events: &Events) -> Result<(), String> {
+    let processes = interrupt::listen().and_then(|()| Processes::start(run.wrapper));
+    let processes = processes.map_err(|fault| format!("cannot supervise processes: {fault}"))?;
+    let _locks = locks::acquire(run.machine, events)?;
+    let jobs = run.jobs.map_or(gpus::interchangeable(run.machine).len(), NonZeroUsize::get);
+    let (next_case, running) = Default::default();
+    Dispatcher { run, events, processes, gpus: Gpus::new(run.machine, jobs), next_case, running }
+        .dispatch(jobs);
+    Ok(())
+}
+
 struct Dispatcher<'a> {
     run: &'a Run<'a>,
     events: &'a Events,
     processes: Processes,
+    gpus: Gpus<'a>,
     next_case: AtomicUsize,
     /// Each running case holds it for reading.
     running: RwLock<()>,
 }
 
 impl Dispatcher<'_> {
-    fn dispatch(&self) {
-        let jobs = self.run.jobs.map_or(1, NonZeroUsize::get).min(self.run.headings.len());
+    fn dispatch(&self, jobs: usize) {
         std::thread::scope(|scope| {
-            for _ in 1..jobs {
+            for _ in 1..jobs.min(self.run.headings.len()) {
                 // Without this thread, the others take its share.
                 let _ = std::thread::Builder::new().spawn_scoped(scope, || self.take_cases());
             }
@@ -131,8 +138,13 @@ impl Dispatcher<'_> {
 
     fn execute(&self, case: usize) -> Result<CaseResult, String> {
         let _running = self.running.read();
-        let executor =
-            Executor { run: self.run, processes: &self.processes, events: self.events, index: case };
+        let executor = Executor {
+            run: self.run,
+            processes: &self.processes,
+            gpus: &self.gpus,
+            events: self.events,
+            index: case,
+        };
         catch_unwind(AssertUnwindSafe(|| executor.execute()))
             .unwrap_or_else(|_| Err("the runner panicked, which is a bug in it; see stderr".to_owned()))
     }

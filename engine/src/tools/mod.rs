@@ -1,5 +1,7 @@
 //! Commands that work on a scenario as data, without running it as written.
 
+#[cfg(any(test, fuzzing))]
+pub mod exercise;
 pub mod explain;
 mod notation;
 pub mod reference;

@@ -1,12 +1,15 @@
 //! Tests of the real binary.
 
+mod as_saved;
 mod commands;
 mod compilation;
 mod discovery;
 mod documents;
 mod faulty_runtime;
 mod golden;
+mod junit;
 mod layers;
+mod limits;
 mod other_tools;
 mod reports;
 mod shipped;

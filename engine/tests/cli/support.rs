@@ -4,6 +4,8 @@ use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use tempfile::TempDir;
 
@@ -17,6 +19,10 @@ pub fn runner<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Comman
     let mut command = Command::new(env!("CARGO_BIN_EXE_scenario-runner"));
     command.args(arguments).current_dir(repository(""));
     command.env("SCENARIO_RUNNER_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernel-cache"));
+    // No test has a real GPU, so none should wait for another's.
+    static COMMANDS: AtomicU32 = AtomicU32::new(0);
+    let locks = format!("locks/{}", COMMANDS.fetch_add(1, Relaxed));
+    command.env("SCENARIO_RUNNER_LOCKS", Path::new(env!("CARGO_TARGET_TMPDIR")).join(locks));
     command.env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
     command
 }
@@ -97,6 +103,11 @@ impl Folder {
         command.current_dir(self.0.path());
         command
     }
+}
+
+/// Whether long tests run at the size that the documentation states.
+pub fn full_size() -> bool {
+    std::env::var_os("SCENARIO_RUNNER_FULL_SIZE").is_some()
 }
 
 /// Says that a test cannot run here, past the harness's capture. Under `.ci/run`, which installs everything, it fails.

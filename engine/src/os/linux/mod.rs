@@ -8,6 +8,7 @@ pub mod embedded;
 pub mod futex;
 pub mod host;
 pub mod loader;
+pub mod machine_wide;
 pub mod private_folder;
 pub mod shared_file;
 pub mod stop_signals;

@@ -61,10 +61,9 @@ pub fn outcome(verdict: Verdict, count: usize) -> &'static str {
     }
 }
 
-pub fn describe(result: &CaseResult, with_output: bool) -> String {
+fn details(result: &CaseResult) -> Vec<String> {
     let alarming = is_alarming(result.verdict);
-    let shown_lines = if alarming { FAILURE_LINES } else { QUIET_LINES };
-    let mut details = abridged(&result.message, shown_lines);
+    let mut details = abridged(&result.message, shown_lines(result));
     details.extend(result.known_reason.iter().map(|reason| format!("known failure: {}", harmless(reason))));
     if alarming {
         details.extend(result.location.iter().flat_map(source::draw));
@@ -76,7 +75,21 @@ pub fn describe(result: &CaseResult, with_output: bool) -> String {
     }
     details.extend(result.notes.iter().map(|note| format!("note: {}", harmless(note))));
     details.extend(metrics(result));
-    let printed = abridged(if with_output { &result.output } else { "" }, shown_lines);
+    details
+}
+
+fn shown_lines(result: &CaseResult) -> usize {
+    if is_alarming(result.verdict) { FAILURE_LINES } else { QUIET_LINES }
+}
+
+/// What stands under a case's line, but for its output, without colour.
+pub fn plain_details(result: &CaseResult) -> String {
+    console::strip_ansi_codes(&details(result).join("\n")).into_owned()
+}
+
+pub fn describe(result: &CaseResult, with_output: bool) -> String {
+    let mut details = details(result);
+    let printed = abridged(if with_output { &result.output } else { "" }, shown_lines(result));
     details.extend(printed.iter().map(|line| format!("{} {line}", style('│').dim())));
 
     let mut text = headline(result);

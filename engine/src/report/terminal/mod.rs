@@ -15,8 +15,10 @@ use std::time::Instant;
 use console::style;
 
 use crate::outcome::{CaseHeading, Event, Invocation, Tally, Verdict};
+pub use case::plain_details;
 use progress::Progress;
-use text::{counted, harmless, seconds};
+pub use text::harmless;
+use text::{counted, seconds};
 
 /// How many failed cases the summary names again.
 const RECALLED_FAILURES: usize = 20;
@@ -59,6 +61,7 @@ impl<'a> Terminal<'a> {
                     self.print(&case::describe(result, !self.is_live));
                 }
             }
+            Event::Notice(notice) => self.print(&format!("{}\n", style(harmless(notice)).yellow())),
             Event::Interrupted(signal) => {
                 self.print_apart(&format!("{}\n", style(format!("Interrupted by {signal}")).yellow().bold()));
             }
