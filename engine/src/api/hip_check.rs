@@ -6,7 +6,7 @@
 use std::any::type_name;
 
 use super::types::Kind;
-use super::{Function, Status, constants, rows, status};
+use super::{Function, Library, Status, constants, rows, status};
 
 #[derive(Debug, PartialEq)]
 pub(super) struct CType {
@@ -62,14 +62,14 @@ macro_rules! bind_rows {
 macro_rules! bind_numbers {
     ($($hip:ident = $stated:literal;)*) => {
         #[allow(dead_code, unused_imports, non_upper_case_globals, clippy::unnecessary_cast)]
-        pub(super) fn bound() -> Vec<super::hip_check::BoundNumber> {
+        pub(super) fn bound() -> Vec<crate::api::hip_check::BoundNumber> {
             vec![$({
-                const $hip: i64 = super::hip_check::UNBOUND;
+                const $hip: i64 = crate::api::hip_check::UNBOUND;
                 let bound = {
                     use hip_runtime_sys::{hipDeviceAttribute_t::*, hipError_t::*, hipMemcpyKind::*, *};
                     $hip as i64
                 };
-                super::hip_check::BoundNumber { name: stringify!($hip), stated: $stated, bound }
+                crate::api::hip_check::BoundNumber { name: stringify!($hip), stated: $stated, bound }
             }),*]
         }
     };
@@ -117,8 +117,9 @@ fn report_coverage(what: &str, checked: usize, lacking: &[String]) {
 
 #[test]
 fn rows_have_the_signatures_of_hip() {
+    let is_hips = |row: &BoundRow| matches!(row.function.row().library, Library::Runtime | Library::Driver);
     let (lacking, checked): (Vec<_>, Vec<_>) =
-        rows::bound().into_iter().partition(|row| row.bound.1 == CType::of::<Unbound>());
+        rows::bound().into_iter().filter(is_hips).partition(|row| row.bound.1 == CType::of::<Unbound>());
     for BoundRow { function, stated_result, bound: (parameters, result) } in &checked {
         for ((name, kind), bound) in function.row().parameters.iter().zip(parameters) {
             assert!(bound.is(*kind), "{function:?} takes {name} as {kind:?}, but HIP takes {bound:?}");

@@ -4,6 +4,8 @@
 #![allow(unsafe_code)]
 
 pub mod constants;
+mod file_results;
+mod file_status;
 #[cfg(all(test, feature = "check-hip-rows"))]
 mod hip_check;
 mod row;

@@ -11,6 +11,8 @@ pub enum Library {
     Driver,
     /// ROCTX or NVTX.
     Marker,
+    /// hipFile or cuFile.
+    File,
     /// The C library, which is the same on every back end.
     C,
 }

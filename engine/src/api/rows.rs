@@ -85,6 +85,31 @@ rows! {
     RangePush = Marker(roctxRangePushA, nvtxRangePushA) None (text: *const c_char) -> RangeDepth;
     RangePop = Marker(roctxRangePop, nvtxRangePop) None () -> RangeDepth;
 
+    // Files. `open` is variadic, but Linux passes its mode as it would a fixed argument.
+    Open = C(open, open) Create (path: *const c_char, flags: i32, mode: u32) -> SystemResult;
+    Close = C(close, close) Destroy (descriptor: i32) -> SystemResult;
+    Truncate = C(ftruncate, ftruncate) None (descriptor: i32, size: i64) -> SystemResult;
+    PosixRead = C(pread, pread) None (descriptor: i32, to: *mut c_void, size: usize, offset: i64) -> Count;
+    PosixWrite = C(pwrite, pwrite) None (descriptor: i32, from: *const c_void, size: usize, offset: i64) -> Count;
+    FileDriverOpen = File(hipFileDriverOpen, cuFileDriverOpen) None () -> FileError;
+    FileDriverClose = File(hipFileDriverClose, cuFileDriverClose_v2) None () -> FileError;
+    FileHandleRegister = File(hipFileHandleRegister, cuFileHandleRegister) Create
+        (file: Out<FileHandle>, description: In<FileDescription>) -> FileError;
+    FileHandleDeregister = File(hipFileHandleDeregister, cuFileHandleDeregister) Destroy (file: FileHandle) -> ();
+    FileBufRegister = File(hipFileBufRegister, cuFileBufRegister) None
+        (buffer: *const c_void, size: usize, flags: i32) -> FileError;
+    FileBufDeregister = File(hipFileBufDeregister, cuFileBufDeregister) None (buffer: *const c_void) -> FileError;
+    FileRead = File(hipFileRead, cuFileRead) None
+        (file: FileHandle, to: *mut c_void, size: usize, offset: i64, buffer_offset: i64) -> Count;
+    FileWrite = File(hipFileWrite, cuFileWrite) None
+        (file: FileHandle, from: *const c_void, size: usize, offset: i64, buffer_offset: i64) -> Count;
+    FileReadAsync = File(hipFileReadAsync, cuFileReadAsync) Enqueue
+        (file: FileHandle, to: *mut c_void, size: In<usize>, offset: In<i64>, buffer_offset: In<i64>,
+         count: Out<isize>, stream: Stream) -> FileError;
+    FileWriteAsync = File(hipFileWriteAsync, cuFileWriteAsync) Enqueue
+        (file: FileHandle, from: *mut c_void, size: In<usize>, offset: In<i64>, buffer_offset: In<i64>,
+         count: Out<isize>, stream: Stream) -> FileError;
+
     // Kernels, as a compiler registers them
     RegisterFatBinary = Runtime(__hipRegisterFatBinary, __cudaRegisterFatBinary) Create
         (wrapper: *const c_void) -> FatBinary;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Backend;
+use super::{Backend, file_status};
 
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,14 +11,15 @@ pub struct Status(pub i32);
 /// A status that has a portable name. HIP and CUDA give each of these the same number.
 pub struct Named {
     pub status: Status,
-    constant: &'static str,
-    hip: &'static str,
-    cuda: &'static str,
+    pub(super) constant: &'static str,
+    pub(super) hip: &'static str,
+    pub(super) cuda: &'static str,
 }
 
 impl Named {
+    /// A value of `errno` keeps its capitals.
     pub fn portable(&self) -> String {
-        self.constant.to_ascii_lowercase()
+        if self.status.0 < 0 { self.constant.to_owned() } else { self.constant.to_ascii_lowercase() }
     }
 
     pub fn vendor(&self, backend: Backend) -> Option<&'static str> {
@@ -37,14 +38,19 @@ impl Named {
     }
 }
 
+/// The runtime's, the file library's, and the operating system's.
+pub fn all() -> impl Iterator<Item = &'static Named> {
+    [RUNTIME, file_status::FILE_LIBRARY, file_status::system::ERRNO].into_iter().flatten()
+}
+
 impl Status {
     pub fn from_name(name: &str) -> Option<Self> {
-        let named = NAMED.iter().find(|named| named.spellings().any(|spelling| spelling == name))?;
+        let named = all().find(|named| named.spellings().any(|spelling| spelling == name))?;
         Some(named.status)
     }
 
     pub fn named(self) -> Option<&'static Named> {
-        NAMED.iter().find(|named| named.status == self)
+        all().find(|named| named.status == self)
     }
 
     /// The portable name, with what the vendor calls it: `not_ready (hipErrorNotReady, 600)`.
@@ -66,12 +72,12 @@ impl std::fmt::Display for Status {
 }
 
 macro_rules! statuses {
-    ($($constant:ident = $number:literal, $hip:ident, $cuda:ident;)*) => {
+    ($list:ident: $($constant:ident = $number:literal, $hip:ident, $cuda:ident;)*) => {
         impl Status {
             $(pub const $constant: Self = Self($number);)*
         }
 
-        pub static NAMED: &[Named] = &[$(Named {
+        pub static $list: &[Named] = &[$(Named {
             status: Status::$constant,
             constant: stringify!($constant),
             hip: stringify!($hip),
@@ -79,11 +85,13 @@ macro_rules! statuses {
         },)*];
 
         #[cfg(all(test, feature = "check-hip-rows"))]
-        super::hip_check::bind_numbers! { $($hip = $number;)* }
+        crate::api::hip_check::bind_numbers! { $($hip = $number;)* }
     };
 }
 
-statuses! {
+pub(super) use statuses;
+
+statuses! { RUNTIME:
     SUCCESS = 0, hipSuccess, cudaSuccess;
     INVALID_VALUE = 1, hipErrorInvalidValue, cudaErrorInvalidValue;
     OUT_OF_MEMORY = 2, hipErrorOutOfMemory, cudaErrorMemoryAllocation;

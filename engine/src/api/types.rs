@@ -6,6 +6,8 @@ use std::ffi::{c_char, c_void};
 
 use serde::{Deserialize, Serialize};
 
+pub use super::file_results::{Count, FileError, SystemResult};
+
 /// What a parameter is, for code that handles calls generically.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -49,6 +51,8 @@ cast_parameters! {
     i32 => Int,
     u32 => Unsigned,
     usize => Size,
+    isize => Size,
+    i64 => Size,
     *const c_void => Source,
     *mut c_void => Address,
     *const *mut c_void => Source,
@@ -100,6 +104,7 @@ handles! {
     Module "module",
     Kernel "kernel",
     FatBinary "fat binary",
+    FileHandle "file handle",
 }
 
 impl Stream {
@@ -118,6 +123,32 @@ impl<T: Parameter> Parameter for Out<T> {
     unsafe fn from_word(word: u64) -> Self {
         Self(word as *mut T)
     }
+}
+
+/// A pointer to a value that a call reads.
+#[repr(transparent)]
+pub struct In<T>(pub *const T);
+
+impl<T> Parameter for In<T> {
+    const KIND: Kind = Kind::Source;
+
+    unsafe fn from_word(word: u64) -> Self {
+        Self(word as *const T)
+    }
+}
+
+/// `hipFileDescr_t` and `CUfileDescr_t`.
+#[repr(C)]
+pub struct FileDescription {
+    pub kind: i32,
+    /// In a union with a pointer.
+    pub descriptor: i64,
+    pub operations: *const c_void,
+}
+
+impl FileDescription {
+    /// `hipFileHandleTypeOpaqueFD` and `CU_FILE_HANDLE_TYPE_OPAQUE_FD`.
+    pub const BY_DESCRIPTOR: i32 = 1;
 }
 
 #[repr(C)]

@@ -29,6 +29,7 @@ pub(super) struct Installation {
     pub runtime: LibraryName,
     pub driver: LibraryName,
     pub compiler: LibraryName,
+    pub files: LibraryName,
     /// The current library, then the one that it replaced.
     pub markers: [LibraryName; 2],
     root_variables: &'static [&'static str],
@@ -40,6 +41,7 @@ pub(super) const HIP: Installation = Installation {
     runtime: LibraryName::new("the HIP runtime", "libamdhip64.so.{major}", "hipGetDeviceCount"),
     driver: LibraryName::new("HIP's module API", "libamdhip64.so.{major}", "hipGetDeviceCount"),
     compiler: LibraryName::new("hipRTC", "libhiprtc.so.{major}", "hiprtcCreateProgram"),
+    files: LibraryName::new("hipFile", "libhipfile.so.0", "hipFileHandleRegister"),
     markers: [
         LibraryName::new("ROCTX", "librocprofiler-sdk-roctx.so.1", "roctxMarkA"),
         LibraryName::new("ROCTX", "libroctx64.so.4", "roctxMarkA"),
@@ -53,6 +55,7 @@ pub(super) const CUDA: Installation = Installation {
     runtime: LibraryName::new("the CUDA runtime", "libcudart.so.{major}", "cudaGetDeviceCount"),
     driver: LibraryName::new("NVIDIA's driver", "libcuda.so.1", "cuInit"),
     compiler: LibraryName::new("NVRTC", "libnvrtc.so.{major}", "nvrtcCreateProgram"),
+    files: LibraryName::new("cuFile", "libcufile.so.0", "cuFileHandleRegister"),
     markers: [
         LibraryName::new("NVTX", "libnvtx3interop.so.1", "nvtxMarkA"),
         LibraryName::new("NVTX", "libnvToolsExt.so.1", "nvtxMarkA"),

@@ -89,6 +89,10 @@ impl Libraries {
         self.companion(current, majors).or_else(|missing| self.companion(former, majors).map_err(|_| missing))
     }
 
+    pub fn files(&self) -> Result<SharedLibrary, String> {
+        self.companion(&self.installation.files, self.installation.majors)
+    }
+
     pub fn driver(&self) -> Result<SharedLibrary, String> {
         self.companion(&self.installation.driver, self.installation.majors)
     }

@@ -36,6 +36,7 @@ pub fn open(runtime: &Runtime, functions: &[Function]) -> Result<Table, String> 
             Library::Runtime => vendor.as_ref().map(|vendor| Ok(vendor.runtime.clone())),
             Library::Marker => Some(vendor.as_ref().map_or(Err(NO_MARKERS.to_owned()), Libraries::markers)),
             Library::Driver => vendor.as_ref().map(Libraries::driver),
+            Library::File => vendor.as_ref().map(Libraries::files),
         });
         match library {
             Some(Ok(library)) => {

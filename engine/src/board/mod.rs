@@ -198,6 +198,7 @@ mod tests {
     fn program_with_every_wait() -> Program {
         let barrier = |spin| Barrier { name: String::new(), parties: 2, members: 2, spin };
         Program {
+            data_paths: Default::default(),
             backend: Backend::Cpu,
             main: Body::default(),
             groups: vec![Group { name: String::new(), count: 1, detached: false, body: Body::default() }],

@@ -81,6 +81,9 @@ pub struct SuiteOptions {
     /// The value of `seed`, which `noise` depends on
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Let data paths lead into this folder, besides the case's scratch folder
+    #[arg(long = "allow-path", value_name = "DIR", value_parser = folder)]
+    allowed_paths: Vec<PathBuf>,
     #[command(flatten)]
     pub runtime: RuntimeOptions,
 }
@@ -88,6 +91,12 @@ pub struct SuiteOptions {
 fn assignment(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+/// A folder that exists, with its links resolved.
+pub fn folder(text: &str) -> Result<PathBuf, String> {
+    let path = std::fs::canonicalize(text).map_err(|error| error.to_string())?;
+    if path.is_dir() { Ok(path) } else { Err("it is not a folder".to_owned()) }
 }
 
 pub fn time_limit(text: &str) -> Result<Duration, String> {
@@ -99,7 +108,12 @@ pub fn time_limit(text: &str) -> Result<Duration, String> {
 
 impl SuiteOptions {
     pub fn settings(&self) -> Settings {
-        Settings { overrides: self.overrides.clone(), timeout: self.timeout, seed: self.seed }
+        Settings {
+            overrides: self.overrides.clone(),
+            timeout: self.timeout,
+            seed: self.seed,
+            allowed_paths: self.allowed_paths.clone(),
+        }
     }
 
     /// Reads and checks the files. With any fault, it prints them all and nothing may run.

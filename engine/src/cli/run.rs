@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Ended;
-use super::options::SuiteOptions;
+use super::options::{SuiteOptions, folder};
 use crate::{plan, probe, report, supervisor};
 
 #[derive(Args)]
@@ -14,6 +14,9 @@ pub struct RunOptions {
     /// How many cases run at once [default: one for each GPU]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Where cases that use files get their scratch folders [default: the temporary folder]
+    #[arg(long, value_name = "DIR", value_parser = folder)]
+    scratch: Option<PathBuf>,
     /// Show each worker's PID and output while it runs
     #[arg(long)]
     live: bool,
@@ -64,6 +67,7 @@ pub fn run(options: &RunOptions) -> Ended {
         compiler: &kernels,
         seed: settings.seed,
         jobs: options.jobs,
+        scratch: options.scratch.clone().unwrap_or_else(std::env::temp_dir),
         wrapper: options.wrap.as_ref().map_or(&[], |wrap| &wrap.0),
         live: options.live,
     };

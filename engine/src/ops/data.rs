@@ -83,14 +83,30 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "hash",
-            doc: "Hashes bytes with 64-bit FNV-1a.",
+            doc: "Hashes a buffer's or a file's bytes with 64-bit FNV-1a. A hash of no bytes fails.",
             example: "{hash: {buffer: host}, save: digest}",
             fields: &[
-                BUFFER,
-                Field::optional("size", Kind::Size, "Bytes. The default is the rest of the buffer."),
+                Field { is_required: false, ..BUFFER },
+                Field::optional(
+                    "path",
+                    Kind::Text,
+                    "A file in place of a buffer, relative to the scratch folder.",
+                ),
+                Field::optional(
+                    "size",
+                    Kind::Size,
+                    "Bytes. The default is the rest of the buffer, or the whole file.",
+                ),
             ],
             beside: &[Field::required("save", Kind::Name, "The hash, as an integer.")],
             lower: |lowering, fields| {
+                if let ("path", node) = fields.one_of(&["buffer", "path"])? {
+                    let path = lowering.data_path(node)?;
+                    let size = fields.map("size", |node| lowering.value(node, Type::Integer))?;
+                    let into = result(lowering, fields, Type::Integer)?;
+                    lowering.emit(Action::HashFile { path, size, into });
+                    return Ok(());
+                }
                 let region = Box::new(region(lowering, fields, "size")?);
                 let into = result(lowering, fields, Type::Integer)?;
                 lowering.emit(Action::Hash { region, into });

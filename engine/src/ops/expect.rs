@@ -2,7 +2,7 @@
 
 use super::{Field, Fields, Kind, Lowering};
 use crate::api::Status;
-use crate::api::status::NAMED;
+use crate::api::status;
 use crate::program::Expectation;
 use crate::span::Checked;
 use crate::spec::Node;
@@ -46,7 +46,7 @@ impl Lowering<'_> {
                 name => match Status::from_name(name).or_else(|| name.parse().ok().map(Status)) {
                     Some(status) => statuses.push(status),
                     None => {
-                        let names = NAMED.iter().flat_map(|named| named.spellings());
+                        let names = status::all().flat_map(|named| named.spellings());
                         return self.unknown_word(
                             word,
                             "status",

@@ -11,8 +11,8 @@ use crate::api::constants::Constant;
 use crate::api::{Backend, Function};
 use crate::expr::{Expr, Place, Slot};
 use crate::program::{
-    Action, Argument, Call, Compiler, EntryPoint, Expectation, FaultPlan, Holds, Image, Machine, Site, Step,
-    Steps,
+    Action, Argument, Call, Compiler, DataPaths, EntryPoint, Expectation, FaultPlan, Holds, Image, Machine,
+    Site, Step, Steps,
 };
 use crate::scope::Scope;
 use crate::span::{Checked, Diagnostic, Excerpt, Sources, Span};
@@ -31,6 +31,7 @@ pub struct Lowering<'a> {
     /// The images that `load_module` steps have added.
     pub(super) module_images: Vec<u32>,
     pub functions: Vec<Function>,
+    pub data_paths: DataPaths,
     /// For each histogram, the first step that measures into it and can run.
     pub measured_at: Vec<Option<Span>>,
     /// The groups that a `start` names.
@@ -93,6 +94,7 @@ impl<'a> Lowering<'a> {
             images: Vec::new(),
             module_images: Vec::new(),
             functions: Vec::new(),
+            data_paths: DataPaths::default(),
             measured_at: Vec::new(),
             started: BTreeSet::new(),
             started_by_groups: BTreeSet::new(),

@@ -7,6 +7,8 @@ mod data;
 mod device;
 mod expect;
 mod fields;
+mod file_transfers;
+mod files;
 pub mod gates;
 mod handles;
 mod kernels;
@@ -36,6 +38,7 @@ pub static FAMILIES: &[&Family] = &[
     &memory::FAMILY,
     &data::FAMILY,
     &kernels::FAMILY,
+    &files::FAMILY,
     &threads::FAMILY,
     &thread_faults::FAMILY,
     &processes::FAMILY,

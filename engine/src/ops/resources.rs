@@ -1,6 +1,6 @@
 //! The life of a resource: declared or created, then destroyed by a step or at its thread's end.
 
-use super::{Field, Fields, Kind, Lowering, Op, device, kernels, memory, streams};
+use super::{Field, Fields, Kind, Lowering, Op, device, files, kernels, memory, streams};
 use crate::api::Function;
 use crate::api::types::HandleKind;
 use crate::expr::{self, Domain, Expr, Form, Operator, Type, Typed};
@@ -11,12 +11,13 @@ use crate::span::{Checked, Excerpt, Span};
 use crate::spec::{NOTHING, Node};
 
 /// The keys that declare a thread's resources, in the order of creation.
-pub const KEYS: [Field; 5] = [
+pub const KEYS: [Field; 6] = [
     Field::optional("device", Kind::Integer, "The device to set, before anything else."),
     Field::optional("streams", Kind::Resources(streams::CREATE_STREAM.fields), "Streams to create."),
     Field::optional("events", Kind::Resources(streams::CREATE_EVENT.fields), "Events to create."),
     Field::optional("buffers", Kind::Resources(memory::ALLOC.fields), "Buffers to allocate."),
     Field::optional("kernels", Kind::Resources(kernels::DECLARATION.fields), "Kernels to load."),
+    Field::optional("files", Kind::Resources(files::OPEN.fields), "Files to open."),
 ];
 
 const COUNT: Field = Field::optional(
@@ -55,7 +56,13 @@ impl Lowering<'_> {
                 lowering.at_declaration(node.span, "device", |lowering| device::set_device(lowering, node))
             });
         }
-        let ops = [&streams::CREATE_STREAM, &streams::CREATE_EVENT, &memory::ALLOC, &kernels::DECLARATION];
+        let ops = [
+            &streams::CREATE_STREAM,
+            &streams::CREATE_EVENT,
+            &memory::ALLOC,
+            &kernels::DECLARATION,
+            &files::OPEN,
+        ];
         for (key, op) in KEYS[1..].iter().zip(ops) {
             for (name, options) in owner.get(key.name).map(declarations).unwrap_or_default() {
                 let declare = |lowering: &mut Self| lowering.declare(key.name, op, name, options);
@@ -193,6 +200,7 @@ impl Lowering<'_> {
             ResourceKind::Handle(HandleKind::Stream) => (Function::StreamDestroy, Column::Handle),
             ResourceKind::Handle(HandleKind::Event) => (Function::EventDestroy, Column::Handle),
             ResourceKind::Buffer(kind) => (memory::free_function(*kind), Column::Handle),
+            ResourceKind::File => (Function::Close, Column::Handle),
             ResourceKind::Kernel(kernel) if kernel.is_registered => return Ok(()),
             ResourceKind::Kernel(_) => (Function::ModuleUnload, Column::Companion),
             ResourceKind::Handle(_) | ResourceKind::Module(_) => unreachable!("no key declares these"),

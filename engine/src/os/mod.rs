@@ -9,6 +9,7 @@ pub use linux::clock::now;
 pub use linux::code::{SharedObject, shared_object_at};
 pub use linux::crash::observe_crashes;
 pub use linux::embedded::{discard_pages, flush_c_output_by_line, in_forked_child, spawn_runtime_thread};
+pub use linux::files;
 pub use linux::futex::{wait_on_word, wake_word};
 pub use linux::host::host_name;
 pub use linux::loader::library_containing;

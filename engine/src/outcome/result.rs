@@ -53,6 +53,9 @@ pub struct CaseResult {
     /// What the verdict does not show, such as a planned fault that never fired.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// The scratch folder that a failure left, with its files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scratch: Option<String>,
     /// What it wrote to stdout and stderr, in order: the first and last 1 MiB, with invalid UTF-8 replaced.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
@@ -76,6 +79,7 @@ impl CaseResult {
             known_reason: None,
             original_verdict: None,
             runs: None,
+            scratch: None,
             notes: Vec::new(),
             output: String::new(),
         }

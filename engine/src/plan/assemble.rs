@@ -256,6 +256,7 @@ impl Bodies {
             fault_plan: take(&mut lowering.fault_plan),
             images: take(&mut lowering.images),
             functions: take(&mut lowering.functions),
+            data_paths: take(&mut lowering.data_paths),
             warmup,
         }
     }

@@ -45,6 +45,7 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
         optional(lowering, &fields, "timeout", Lowering::constant_duration).unwrap_or(Some(DEFAULT_TIMEOUT));
     let timeout = context.settings.timeout.or(timeout).filter(|limit| limit.as_nanos() < FOREVER as u128);
     lowering.timeout = timeout;
+    lowering.data_paths.allowed.clone_from(&context.settings.allowed_paths);
     let runs = optional(lowering, &fields, "runs", runs).unwrap_or(1);
     let env = optional(lowering, &fields, "env", environment).unwrap_or_default();
     let expect_exit =

@@ -30,6 +30,8 @@ pub struct Settings {
     pub overrides: Vec<(String, String)>,
     pub timeout: Option<Duration>,
     pub seed: u64,
+    /// `--allow-path`, with links resolved.
+    pub allowed_paths: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy)]

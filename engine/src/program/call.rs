@@ -32,6 +32,12 @@ pub enum Argument {
     Output(Option<Place>),
     /// The address of the text, ended by a NUL.
     Text(Template),
+    /// The same, for a data path. The step fails if it leads where the case may not go.
+    Path(Template),
+    /// The address of a word with this value, which the runtime may read at any later time.
+    Lasting(Expr),
+    /// The address of this place, zeroed, which the runtime may write at any later time.
+    LateOutput(Place),
     /// The address of a C struct with these fields, each already encoded.
     Struct(Vec<(Scalar, Expr)>),
     /// The address of an array of pointers to these values, each already encoded.

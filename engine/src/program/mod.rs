@@ -5,6 +5,7 @@
 pub mod builtin;
 mod call;
 mod case;
+mod data_paths;
 mod fault;
 mod kernel;
 mod machine;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use call::{Argument, Call, EntryPoint, Expectation};
 pub use case::{Case, ExpectedExit, KnownFailure};
+pub use data_paths::DataPaths;
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
 pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, NoCompiler, ParameterType};
 pub use machine::{Device, Machine, Runtime, VendorCompiler};
@@ -45,6 +47,7 @@ pub struct Program {
     pub images: Vec<Image>,
     /// Every function that a step calls, so that only their libraries are opened.
     pub functions: Vec<Function>,
+    pub data_paths: DataPaths,
     pub warmup: Duration,
 }
 

@@ -87,6 +87,12 @@ pub enum Action {
         region: Box<Region>,
         into: Place,
     },
+    /// The same, of a whole file or its first `size` bytes.
+    HashFile {
+        path: Template,
+        size: Option<Expr>,
+        into: Place,
+    },
     ProcessInfo {
         fact: ProcessFact,
         into: Place,

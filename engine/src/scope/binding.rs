@@ -114,6 +114,7 @@ pub enum ResourceKind {
     /// One that needs nothing known about it but its type.
     Handle(HandleKind),
     Buffer(Memory),
+    File,
     /// Loaded from this image.
     Module(u32),
     Kernel(Kernel),
@@ -124,6 +125,7 @@ impl ResourceKind {
         match self {
             Self::Handle(kind) => kind.noun(),
             Self::Buffer(_) => "buffer",
+            Self::File => "file",
             Self::Module(_) => "module",
             Self::Kernel(_) => "kernel",
         }
@@ -150,13 +152,13 @@ pub enum Signature {
 /// The words that are kept about a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {
-    /// For a buffer, its address.
+    /// For a buffer, its address; for a file, its descriptor.
     Handle,
     /// Whether it has been created, and not destroyed since.
     Live,
     /// A buffer's size in bytes.
     Size,
-    /// Where kernels find a mapped buffer, or the module that a declared kernel came from.
+    /// Where kernels find a mapped buffer; the module that a declared kernel came from; a registered file's handle.
     Companion,
 }
 
@@ -183,6 +185,7 @@ impl Resource {
         let handle = match kind {
             ResourceKind::Handle(kind) => Holds::Handle(kind),
             ResourceKind::Buffer(_) => Holds::Pointer,
+            ResourceKind::File => Holds::Value(Type::Integer),
             ResourceKind::Module(_) => Holds::Handle(HandleKind::Module),
             ResourceKind::Kernel(_) => Holds::Handle(HandleKind::Kernel),
         };
@@ -194,6 +197,7 @@ impl Resource {
                 .transpose()?,
             match kind {
                 ResourceKind::Buffer(Memory::Mapped) => Some(column("_on_device", Holds::Pointer)?),
+                ResourceKind::File => Some(column("_handle", Holds::Handle(HandleKind::FileHandle))?),
                 ResourceKind::Kernel(_) => Some(column("_module", Holds::Handle(HandleKind::Module))?),
                 _ => None,
             },

@@ -10,6 +10,7 @@ use super::judge::{self, Evidence};
 use super::output::Listener;
 use super::process::Processes;
 use super::runs::Runs;
+use super::scratch::Scratch;
 use super::watch::{Ending, Watch};
 use super::{Run, interrupt, stacks};
 use crate::api::Backend;
@@ -37,22 +38,28 @@ impl Executor<'_> {
         let images = self.build(&case.program)?;
         let placement = self.gpus.place(&case)?;
         case.env.extend(placement.variable());
-        let job = Job {
+        let mut job = Job {
             program: &case.program,
             runtime: self.run.machine.runtime.clone(),
             images,
+            scratch: None,
             runner_pid: std::process::id(),
         };
         let mut runs = Runs::new(&case);
         while runs.wants_another() {
-            runs.add(match (self.processes.survivor().or_else(|| placement.loss()), interrupt::received()) {
+            let scratch =
+                case.program.data_paths.are_used.then(|| Scratch::create(&self.run.scratch)).transpose()?;
+            job.scratch = scratch.as_ref().map(Scratch::path);
+            let result = match (self.processes.survivor().or_else(|| placement.loss()), interrupt::received())
+            {
                 (_, Some(_)) => CaseResult::not_run(&case.heading),
                 (Some(loss), _) => CaseResult::new(&case.heading, Verdict::Error, loss),
                 (None, None) => self
                     .run_once(&case, &job)
                     .map(|result| self.after_any_hang(result, &placement))
                     .map_err(|fault| format!("cannot run a worker process: {fault}"))?,
-            });
+            };
+            runs.add(result, scratch);
         }
         Ok(runs.conclude())
     }
@@ -99,7 +106,8 @@ impl Executor<'_> {
         let handover = job.hand_over()?;
         let board = &handover.board;
         let started = Instant::now();
-        let (worker, capture) = self.processes.spawn(&handover.arguments, &case.env, self.listener())?;
+        let (worker, capture) =
+            self.processes.spawn(&handover.arguments, &case.env, job.scratch.is_some(), self.listener())?;
         let mut watch = Watch::new(case, board);
         let show_pid = |pid| drop(self.events.send(Event::Worker { case: self.index, pid }));
         let ending = watch.until_the_end(&worker, show_pid, |rates| {

@@ -14,6 +14,7 @@ mod metrics;
 mod output;
 mod process;
 mod runs;
+mod scratch;
 mod stacks;
 mod threads;
 mod watch;
@@ -44,6 +45,8 @@ pub struct Run<'a> {
     pub seed: u64,
     /// How many cases run at once. One for each GPU by default.
     pub jobs: Option<NonZeroUsize>,
+    /// Where scratch folders are made.
+    pub scratch: std::path::PathBuf,
     /// A command to put in front of each worker's.
     pub wrapper: &'a [String],
     /// Whether output is sent as it comes.

@@ -42,12 +42,16 @@ impl Processes {
         &self,
         arguments: &[OsString],
         env: &[(String, String)],
+        changes_folder: bool,
         listener: Option<Listener>,
     ) -> io::Result<(Worker<'_>, Capture)> {
         let (output, workers_end) = io::pipe()?;
         let capture = Capture::start(output, listener)?;
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).arg("__worker").args(arguments).envs(env.iter().cloned());
+        if changes_folder {
+            command.envs(crate::os::files::anchored_loader_variables(env));
+        }
         command.stdin(Stdio::null()).stdout(workers_end.try_clone()?).stderr(workers_end);
         let spawned = children::tied_to_this_thread(children::in_own_group(&mut command)).spawn();
         let pid = spawned

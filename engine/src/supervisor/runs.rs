@@ -1,6 +1,7 @@
 //! One verdict from a case's runs and its `known_failures`.
 
 use super::judge::verdict_at;
+use super::scratch::Scratch;
 use crate::outcome::{self, CaseResult, Verdict};
 use crate::program::{Case, KnownFailure};
 
@@ -19,6 +20,8 @@ const SEVERITY: [Verdict; 8] = [
 pub struct Runs<'a> {
     case: &'a Case,
     worst: Option<CaseResult>,
+    /// The worst run's, unless it passed. The others' are removed as they end.
+    scratch: Option<Scratch>,
     count: outcome::Runs,
     seconds: f64,
     cut_short: bool,
@@ -29,6 +32,7 @@ impl<'a> Runs<'a> {
         Self {
             case,
             worst: None,
+            scratch: None,
             count: outcome::Runs { matching: 0, total: 0 },
             seconds: 0.0,
             cut_short: false,
@@ -39,7 +43,7 @@ impl<'a> Runs<'a> {
         !self.cut_short && self.count.total < self.case.runs
     }
 
-    pub fn add(&mut self, mut run: CaseResult) {
+    pub fn add(&mut self, mut run: CaseResult, scratch: Option<Scratch>) {
         if let Some(known) = self.case.known_failures.iter().find(|known| covers(known, &run)) {
             run.original_verdict = Some(std::mem::replace(&mut run.verdict, Verdict::KnownFailure));
             run.known_reason = Some(known.reason.clone());
@@ -51,7 +55,10 @@ impl<'a> Runs<'a> {
         match &self.worst {
             Some(worst) if severity(worst) > severity(&run) => {}
             Some(worst) if worst.verdict == run.verdict => self.count.matching += 1,
-            _ => (self.worst, self.count.matching) = (Some(run), 1),
+            _ => {
+                self.scratch = scratch.filter(|_| run.verdict != Verdict::Pass);
+                (self.worst, self.count.matching) = (Some(run), 1);
+            }
         }
     }
 
@@ -65,6 +72,9 @@ impl<'a> Runs<'a> {
             CaseResult { verdict: result.verdict, message: result.message, location: result.location, .. } =
                 unexpected;
             result.known_reason = Some(known.reason.clone());
+        }
+        if let Some(scratch) = self.scratch {
+            scratch.settle(&mut result);
         }
         result
     }

@@ -156,6 +156,15 @@ impl Listing<'_> {
             Action::Hash { region, into } => {
                 format!("{} = hash {}", notation.place(into), self.region(region))
             }
+            Action::HashFile { path, size, into } => {
+                let part = size.as_ref().map(|size| format!("{} bytes of ", notation.integer(size)));
+                format!(
+                    "{} = hash {}the file {}",
+                    notation.place(into),
+                    part.unwrap_or_default(),
+                    notation.template(path)
+                )
+            }
             Action::ProcessInfo { fact, into } => {
                 let fact = match fact {
                     ProcessFact::ResidentMemory => "resident bytes",

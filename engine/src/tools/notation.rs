@@ -175,7 +175,9 @@ impl<'a> Notation<'a> {
             Argument::Output(place) => {
                 format!("&{}", place.as_ref().map_or("_".to_owned(), |place| self.place(place)))
             }
-            Argument::Text(template) => self.template(template),
+            Argument::Text(template) | Argument::Path(template) => self.template(template),
+            Argument::Lasting(value) => format!("&{{{}}}", self.integer(value)),
+            Argument::LateOutput(place) => format!("&{}", self.place(place)),
             Argument::Struct(fields) => {
                 braces(fields.iter().map(|(scalar, value)| self.encoded(value, *scalar)).collect())
             }

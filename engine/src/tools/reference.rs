@@ -1,7 +1,7 @@
 //! The reference page, made from the field lists that the checker reads.
 
 use crate::api::constants::Constant;
-use crate::api::status::NAMED;
+use crate::api::status;
 use crate::api::{Backend, Effect};
 use crate::ops::resources::{self, declared_options};
 use crate::ops::routines::ROUTINE_KEYS;
@@ -41,7 +41,7 @@ pub fn markdown() -> String {
     }
     page += "\n## Statuses\n\nEither vendor's name means the same on every back end. A raw number is accepted too.\n\n";
     page += "| status | number | HIP | CUDA |\n|---|---|---|---|\n";
-    for named in NAMED {
+    for named in status::all() {
         let [hip, cuda] = [Backend::Hip, Backend::Cuda].map(|backend| code(named.vendor(backend)));
         page += &format!("| `{}` | {} | {hip} | {cuda} |\n", named.portable(), named.status.0);
     }

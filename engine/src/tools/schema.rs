@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::api::Backend;
 use crate::api::constants::Constant;
-use crate::api::status::NAMED;
+use crate::api::status;
 use crate::ops::resources::declared_options;
 use crate::ops::{self, Field, Kind, Op, STEP_KEYS};
 use crate::plan::keys;
@@ -44,7 +44,7 @@ fn nothing() -> Value {
 
 fn definitions() -> Value {
     let statuses =
-        NAMED.iter().flat_map(|named| named.spellings()).chain(["error".to_owned(), "any".to_owned()]);
+        status::all().flat_map(|named| named.spellings()).chain(["error".to_owned(), "any".to_owned()]);
     let backends = Backend::ALL.map(Backend::name).into_iter().chain(["otherwise"]);
     let by_backend: Map<_, _> =
         backends.map(|name| (name.to_owned(), one_or_many(reference("status")))).collect();

@@ -29,7 +29,8 @@ impl Thread<'_> {
     }
 
     #[inline(never)]
-    fn conclude(&self, call: &Call, Returned { status, value }: Returned, then: Instructions) -> Outcome {
+    fn conclude(&self, call: &Call, returned: Returned, then: Instructions) -> Outcome {
+        let Returned { status, value } = returned;
         let succeeded = status == Status::SUCCESS;
         if let Some(callback) = self.staging.callback.take()
             && !succeeded
@@ -37,7 +38,7 @@ impl Thread<'_> {
             callback.take_back();
         }
         if !call.expect.allows(status) {
-            return Err(self.fail_status(call, status));
+            return Err(self.fail_status(call, returned));
         }
         if let Some(place) = &call.succeeded {
             self.store(place, succeeded.into())?;
@@ -58,10 +59,11 @@ impl Thread<'_> {
     }
 
     #[cold]
-    fn fail_status(&self, call: &Call, status: Status) -> Aborted {
+    fn fail_status(&self, call: &Call, returned: Returned) -> Aborted {
+        let (status, hint) = (returned.status, self.file_hint(call, returned));
         let (function, returned) =
             (self.name_of(call.function), status.describe(self.process.program.backend));
-        let message = format!("{function} returned {returned}, expected {}", call.expect);
+        let message = format!("{function} returned {returned}, expected {}{hint}", call.expect);
         self.report(Failure { status: Some(status), ..self.failure(FailureKind::Fail, message) })
     }
 

@@ -15,6 +15,24 @@ struct Chunk<'a> {
     has_nan: bool,
 }
 
+/// A 64-bit FNV-1a hash.
+#[derive(Clone, Copy)]
+pub struct Fnv(pub u64);
+
+impl Fnv {
+    pub const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+    const PRIME: u64 = 0x100_0000_01b3;
+
+    /// A slice pattern needs no iterator, which an unoptimized build would call for each byte.
+    pub fn add(mut self, mut bytes: &[u8]) -> Self {
+        while let [byte, rest @ ..] = bytes {
+            self.0 = (self.0 ^ *byte as u64).wrapping_mul(Self::PRIME);
+            bytes = rest;
+        }
+        self
+    }
+}
+
 impl Thread<'_> {
     #[inline(never)]
     pub fn fill(&self, region: &Region, value: &Expr) -> Outcome {
@@ -67,20 +85,17 @@ impl Thread<'_> {
         Ok(unpack(region.scalar, bytes))
     }
 
-    /// 64-bit FNV-1a.
     #[inline(never)]
     pub fn hash(&self, region: &Region) -> Outcome<u64> {
-        const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
-        const PRIME: u64 = 0x100_0000_01b3;
         let memory = self.locate(region)?;
-        let (mut hash, mut bytes) = (OFFSET_BASIS, [0; CHUNK_BYTES]);
+        let (mut hash, mut bytes) = (Fnv::EMPTY, [0; CHUNK_BYTES]);
         for offset in (0..memory.bytes).step_by(CHUNK_BYTES) {
             self.unless_aborted()?;
             let bytes = &mut bytes[..CHUNK_BYTES.min((memory.bytes - offset) as usize)];
             memory.read(offset, bytes);
-            hash = bytes.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME));
+            hash = hash.add(bytes);
         }
-        Ok(hash)
+        Ok(hash.0)
     }
 
     /// Finds a region's bytes, of which there is at least one element's worth.

@@ -34,6 +34,9 @@ impl Deferred {
         // A failure is on the board, and the caller is C.
         let _ = thread.run_to_end(self.steps);
         slot.end();
+        if thread.staging.has_lent_frame.get() {
+            std::mem::forget(self);
+        }
     }
 }
 

@@ -141,6 +141,9 @@ fn run_member(process: &'static Process, group: u32, index: u32) {
         thread.announce_ready();
     }
     slot.duties.shield_for_good();
+    if thread.staging.has_lent_frame.get() {
+        std::mem::forget(frame);
+    }
     process.end_member(group, slot);
 }
 

@@ -86,6 +86,9 @@ impl Thread<'_> {
             Action::Check(check) => self.check(check)?,
             Action::Read { region, into } => self.store(into, self.read(region)?)?,
             Action::Hash { region, into } => self.store(into, self.hash(region)?)?,
+            Action::HashFile { path, size, into } => {
+                self.store(into, self.hash_file(path, size.as_ref())?)?
+            }
             Action::ProcessInfo { fact, into } => self.store(into, self.process_fact(*fact)?)?,
 
             Action::Assert(assertion) => {

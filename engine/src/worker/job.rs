@@ -17,6 +17,8 @@ pub struct Job<P = Program> {
     pub runtime: Runtime,
     /// In the order of [`Program::images`].
     pub images: Vec<Built>,
+    /// The working folder, for a program that uses files.
+    pub scratch: Option<std::path::PathBuf>,
     /// Its tools may read the worker's stacks.
     pub runner_pid: u32,
 }

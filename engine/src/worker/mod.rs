@@ -8,6 +8,7 @@ mod census;
 mod data;
 mod deferred;
 mod faults;
+mod files;
 mod foreign;
 mod groups;
 mod host_memory;
@@ -65,6 +66,11 @@ pub fn main(arguments: &[OsString]) -> ! {
     });
     if let Some(reason) = table.reason_absent(Function::Mark) {
         board.add_note(format!("`mark` and `range` did nothing: {reason}"));
+    }
+    // After the libraries, which may have been named relative to the runner's folder.
+    if let Some(Err(error)) = job.scratch.as_ref().map(std::env::set_current_dir) {
+        report_error(board, format!("cannot enter the scratch folder: {error}"));
+        std::process::exit(ABORTED)
     }
     match Process::new(job, board, table).run() {
         Ok(()) => {

@@ -17,6 +17,7 @@ use crate::program::{Gate, Program};
 pub struct Process {
     pub(super) program: &'static Program,
     pub(super) table: Table,
+    pub(super) scratch: Option<&'static std::path::Path>,
     pub(super) board: &'static Board,
     pub(super) area: ProcessArea<'static>,
     pub(super) clock: &'static MetricClock,
@@ -42,6 +43,7 @@ impl Process {
         Box::leak(Box::new(Self {
             program,
             table,
+            scratch: job.scratch.as_deref(),
             board,
             area: board.process(FIRST_PROCESS),
             clock: board.clock(),

@@ -1,6 +1,7 @@
 //! The memory that a call's arguments point at, laid out as C has it on a little-endian machine.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use super::foreign::QueuedCallback;
 use super::thread::{Outcome, Thread};
@@ -19,6 +20,10 @@ pub struct Staging {
     texts: RefCell<[String; MAX_ARGUMENTS]>,
     kernel_arguments: [Cell<u64>; kernel_argument_words(KERNEL_ARGUMENTS)],
     pub callback: Cell<Option<QueuedCallback>>,
+    /// The address of a word that is never changed or freed, for each value that has needed one.
+    lasting: RefCell<BTreeMap<u64, u64>>,
+    /// Whether the runtime may yet write to the thread's frame, which must then outlive the thread.
+    pub has_lent_frame: Cell<bool>,
 }
 
 impl Staging {
@@ -28,7 +33,14 @@ impl Staging {
             texts: RefCell::default(),
             kernel_arguments: [const { Cell::new(0) }; _],
             callback: Cell::default(),
+            lasting: RefCell::default(),
+            has_lent_frame: Cell::new(false),
         }
+    }
+
+    /// Without its NUL.
+    pub fn text(&self, position: usize) -> String {
+        self.texts.borrow()[position].trim_end_matches('\0').to_owned()
     }
 
     pub fn output(&self, position: usize) -> &Cell<u64> {
@@ -47,14 +59,26 @@ impl Thread<'_> {
                 staging.output(position).set(0);
                 Ok(staging.output(position).as_ptr() as u64)
             }
-            Staged::Text(template) => {
+            Staged::Text(template) | Staged::Path(template) => {
                 let text = &mut staging.texts.borrow_mut()[position];
                 self.render(template, text)?;
                 if text.contains('\0') {
                     return Err(self.fail(format!("C would cut the text {text:?} short at its NUL")));
                 }
+                if let Staged::Path(_) = argument {
+                    self.check_path(text)?;
+                }
                 text.push('\0');
                 Ok(text.as_ptr() as u64)
+            }
+            Staged::Lasting(value) => {
+                let leak = |value: &u64| Box::into_raw(Box::new(*value)) as u64;
+                Ok(*staging.lasting.borrow_mut().entry(self.evaluate(value)?).or_insert_with_key(leak))
+            }
+            Staged::LateOutput(place) => {
+                self.store(place, 0)?;
+                staging.has_lent_frame.set(true);
+                Ok(self.word(place.slot(self).map_err(|fault| self.fault(fault))?).as_ptr() as u64)
             }
             Staged::Struct(fields) => {
                 lay_out_struct(&staging.words[position], fields, |value| self.evaluate(value))

@@ -9,7 +9,7 @@ use super::foreign;
 use super::images::{ImageForms, Unreadable};
 use super::staging::{STRUCT_WORDS, kernel_argument_words, lay_out_kernel_arguments, lay_out_struct};
 use crate::api::{Backend, Entry, MAX_ARGUMENTS, Status, Table};
-use crate::expr::{Domain, Expr, Operator, Scalar, Slot, Template};
+use crate::expr::{Domain, Expr, Operator, Place, Scalar, Slot, Template};
 use crate::program::{Action, Argument, Call, ParameterType, Step};
 
 pub type Instructions = &'static [Instruction];
@@ -42,6 +42,9 @@ pub enum Staged {
     Value(&'static Expr),
     Output,
     Text(&'static Template),
+    Path(&'static Template),
+    Lasting(&'static Expr),
+    LateOutput(&'static Place),
     Struct(&'static [(Scalar, Expr)]),
     KernelArguments(&'static [(ParameterType, Expr)]),
     Callback(Instructions),
@@ -141,6 +144,9 @@ impl<'a> Translator<'a> {
             Argument::Value(value) => Operand::Staged(Staged::Value(value)),
             Argument::Output(_) => Operand::Staged(Staged::Output),
             Argument::Text(template) => Operand::Staged(Staged::Text(template)),
+            Argument::Path(template) => Operand::Staged(Staged::Path(template)),
+            Argument::Lasting(value) => Operand::Staged(Staged::Lasting(value)),
+            Argument::LateOutput(place) => Operand::Staged(Staged::LateOutput(place)),
             Argument::Struct(fields) => {
                 let words = vec![Cell::new(0); STRUCT_WORDS].leak();
                 known_or(lay_out_struct(words, fields, constant), Staged::Struct(fields))

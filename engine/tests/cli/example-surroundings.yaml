@@ -10,6 +10,8 @@ buffers:
   host: {size: 4KiB, memory: pinned}
 kernels:
   affine: {builtin: affine}
+files:
+  f: {path: data.bin}
 routines:
   upload:
     params: [target]

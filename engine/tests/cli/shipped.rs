@@ -7,10 +7,12 @@ use std::process::Command;
 use walkdir::WalkDir;
 
 use crate::support::{Finish, SimulatedHip, repository, runner};
-use crate::test_libraries::FaultyRuntime;
+use crate::test_libraries::{FaultyRuntime, file_library};
 
 /// The params that make the slower scenarios short.
 const REDUCED: [&str; 5] = ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=500ms"];
+
+const ONLY_ROUTINES: &str = "shared.yaml";
 
 const ABORTS_ON_HIP: (&str, &str) = ("load-text-file", "known_failure");
 const HANGS_ON_HIP: (&str, &str) = ("killed-worker-thread", "known_failure");
@@ -22,6 +24,7 @@ const NEED_MORE_DEVICES: [(&str, &str); 2] =
 
 /// Every file must run, and every case pass but exactly these, so that a new skip cannot hide.
 fn all_pass_except(mut command: Command, exceptions: &[(&str, &str)]) {
+    command.env("LD_LIBRARY_PATH", file_library());
     command.arg("scenarios").args(REDUCED.iter().flat_map(|param| ["--set", param]));
     let (finished, report) = command.finish_with_report();
     let said = finished.exits(0).stdout;
@@ -37,8 +40,9 @@ fn all_pass_except(mut command: Command, exceptions: &[(&str, &str)]) {
     );
 
     let entries = WalkDir::new(repository("scenarios")).into_iter().map(|entry| entry.expect("an entry"));
-    let shipped =
+    let files =
         entries.map(|entry| entry.into_path()).filter(|path| path.extension() == Some("yaml".as_ref()));
+    let shipped = files.filter(|path| !path.ends_with(ONLY_ROUTINES));
     assert_eq!(column("file").map(repository).collect::<BTreeSet<_>>(), shipped.collect());
 }
 

@@ -31,6 +31,16 @@ pub fn library(name: &str, uses: &[&str]) -> PathBuf {
     library
 }
 
+/// A folder in which the loader finds the test library under hipFile's name.
+pub fn file_library() -> PathBuf {
+    let built = library("file-library", &[]);
+    let folder = built.with_file_name("file-library");
+    fs::create_dir_all(&folder).expect("a folder");
+    let linked = std::os::unix::fs::symlink("../libfile-library.so", folder.join("libhipfile.so.0"));
+    assert!(linked.is_ok() || folder.join("libhipfile.so.0").exists(), "{linked:?}");
+    folder
+}
+
 /// The runtime that goes wrong on request. `engine/tests/faulty-runtime/README.md` has its settings.
 pub struct FaultyRuntime;
 

@@ -22,8 +22,9 @@ thread_local! {
 macro_rules! provide {
     (
         $($row:ident => $model:ident($($parameter:ident: $type:ty),*);)*
-        $(@raw { $($raw_row:ident => $raw_function:ident;)* })?
+        $(@raw { $($raw_row:ident => $raw_function:expr;)* })?
     ) => {
+        #[allow(unused_imports, reason = "a file may have only raw functions")]
         pub fn provide(table: &mut $crate::api::Table) {
             use $crate::api::{Function, Status, signature};
             use $crate::backend::cpu::boundary::{Accept, enter};

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::boundary::Result;
+use super::files::Transfer;
 use super::grid::Launch;
 use super::memory::Extent;
 use super::timeline::Point;
@@ -28,6 +29,11 @@ pub enum Command {
     /// An event's place in the stream, and where to note the time if the event keeps it.
     Mark(Option<Arc<OnceLock<Instant>>>),
     Wait(Point),
+    /// Leaves its count at the address `result`.
+    File {
+        transfer: Transfer,
+        result: usize,
+    },
     HostFunction {
         function: unsafe extern "C" fn(*mut c_void),
         data: usize,
@@ -48,6 +54,8 @@ impl Command {
             Self::Mark(None) => {}
             Self::Mark(Some(time)) => _ = time.set(Instant::now()),
             Self::Wait(point) => point.wait(),
+            // SAFETY: whoever queued it promised that the address lasts until the stream is here.
+            Self::File { transfer, result } => unsafe { transfer.run_into(*result) },
             // SAFETY: whoever queued the function promised that it takes this data.
             Self::HostFunction { function, data } => unsafe { function(*data as *mut c_void) },
         }

@@ -7,6 +7,7 @@ mod boundary;
 mod command;
 mod devices;
 mod events;
+mod files;
 mod grid;
 mod handles;
 mod image;
@@ -39,6 +40,7 @@ pub fn fill(table: &mut Table, devices: u32) {
         transfers::provide,
         modules::provide,
         launches::provide,
+        files::provide,
     ] {
         provide(table);
     }

@@ -5,6 +5,7 @@ pub mod clock;
 pub mod code;
 pub mod crash;
 pub mod embedded;
+pub mod files;
 pub mod futex;
 pub mod host;
 pub mod loader;

@@ -73,6 +73,7 @@ fn details(result: &CaseResult) -> Vec<String> {
         }
         details.extend(stacks::draw(&result.stacks));
     }
+    details.extend(result.scratch.iter().map(|folder| harmless(&format!("its files are kept in {folder}"))));
     details.extend(result.notes.iter().map(|note| format!("note: {}", harmless(note))));
     details.extend(metrics(result));
     details
