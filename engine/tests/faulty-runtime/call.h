@@ -15,6 +15,7 @@ enum Status : int {
   kSuccess = 0,
   kInvalidValue = 1,
   kOutOfMemory = 2,
+  kNotInitialized = 3,
   kInvalidConfiguration = 9,
   kInvalidDeviceFunction = 98,
   kNoDevice = 100,

@@ -75,6 +75,9 @@ int attribute_of(const Device& device, int attribute) {
 int physical_device() { return device_count() > 0 ? device_at(current).physical : -1; }
 
 int open_device() {
+  // The child of a fork has none of the streams' threads.
+  static const long owner = process_id();
+  require(process_id() == owner, kNotInitialized);
   Device& device = device_at(current);
   std::call_once(device.opened, [&] {
     hang_if_wedged(device.physical);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <initializer_list>
@@ -9,6 +10,8 @@
 #define EXPORTED extern "C" __attribute__((visibility("default")))
 
 namespace faulty {
+
+inline long process_id() { return getpid(); }
 
 // As on HIP's own threads, signals that are meant for the application go elsewhere, and SIGFPE
 // stays open. So do the other faults, which a host function may cause.
