@@ -8,6 +8,7 @@ mod documents;
 mod faulty_runtime;
 mod files;
 mod golden;
+mod gpus;
 mod junit;
 mod layers;
 mod limits;
