@@ -12,6 +12,8 @@ pub const EXPRESSION_DEPTH: usize = 128;
 /// Counted before the matrix is expanded.
 pub const CASES: u64 = 1_000_000;
 pub const THREADS: u32 = 16_384;
+/// Counted over the whole case, the first one and those that have ended included.
+pub const PROCESSES: u32 = 256;
 /// The values that one thread can hold, which bounds its arrays.
 pub const SLOTS: u32 = 1 << 22;
 pub const KERNEL_ARGUMENTS: usize = 64;

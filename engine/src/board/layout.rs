@@ -5,16 +5,18 @@ use std::ops::Range;
 
 use memmap2::MmapRaw;
 
+use super::family::Lineage;
 use super::fault::{PlannedFault, STOPPED_THREADS, StoppedThread};
 use super::process::ProcessStatus;
 use super::{BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, ThreadSlot, Word};
+use crate::limits;
 use crate::program::Program;
 
 /// How many callbacks can show their positions at once.
 const CALLBACK_SLOTS: u32 = 64;
 const MOST_SHARDS: u32 = 64;
-/// No part needs more, and a mapping starts on a page.
-const AREA_ALIGNMENT: usize = 4096;
+/// Each area is also mapped alone, and a mapping starts on a page, which may be this large.
+const AREA_ALIGNMENT: usize = 64 << 10;
 
 /// A type that can lie in memory that other processes write.
 ///
@@ -30,7 +32,7 @@ macro_rules! shared {
 }
 
 shared!(Header, ProcessStatus, ThreadSlot, Counter, Word, BarrierState, GroupState, HistogramShard);
-shared!(PlannedFault, StoppedThread);
+shared!(Lineage, PlannedFault, StoppedThread);
 
 /// An array at an offset from the start of an area.
 struct Part<T> {
@@ -62,7 +64,8 @@ pub(super) struct Layout {
     planned_faults: Part<PlannedFault>,
     header_bytes: usize,
     pub processes: u32,
-    area_bytes: usize,
+    pub area_bytes: usize,
+    lineage: Part<Lineage>,
     status: Part<ProcessStatus>,
     threads: Part<ThreadSlot>,
     counters: Part<Counter>,
@@ -85,7 +88,12 @@ impl Layout {
             header: Part::append(&mut header_bytes, 1),
             planned_faults: Part::append(&mut header_bytes, program.fault_plan.sites.len()),
             header_bytes: header_bytes.next_multiple_of(AREA_ALIGNMENT),
-            processes: 1,
+            processes: if program.children.iter().any(|child| child.count > 0) {
+                limits::PROCESSES
+            } else {
+                1
+            },
+            lineage: Part::append(&mut area_bytes, 1),
             status: Part::append(&mut area_bytes, 1),
             threads: Part::append(&mut area_bytes, slots.exit_handler() as usize + 1),
             counters: Part::append(&mut area_bytes, program.counters.len()),
@@ -117,10 +125,10 @@ impl Layout {
         self.planned_faults.view(memory, 0)
     }
 
-    pub fn process<'a>(&self, memory: &'a MmapRaw, process: u32) -> ProcessArea<'a> {
-        let area = self.area_start(process);
+    /// The area that starts at an offset in a mapping.
+    pub fn area<'a>(&self, memory: &'a MmapRaw, area: usize) -> ProcessArea<'a> {
         ProcessArea {
-            index: process,
+            lineage: &self.lineage.view(memory, area)[0],
             status: &self.status.view(memory, area)[0],
             threads: self.threads.view(memory, area),
             counters: self.counters.view(memory, area),
@@ -134,7 +142,7 @@ impl Layout {
         }
     }
 
-    fn area_start(&self, process: u32) -> usize {
+    pub fn area_start(&self, process: u32) -> usize {
         self.header_bytes + process as usize * self.area_bytes
     }
 }

@@ -5,6 +5,7 @@
 
 mod barrier;
 mod failure;
+mod family;
 mod fault;
 mod histogram;
 mod layout;
@@ -16,12 +17,13 @@ mod word;
 use std::fs::File;
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
-use memmap2::MmapRaw;
+use memmap2::{MmapOptions, MmapRaw};
 
 pub use barrier::{Arrival, BarrierState};
 pub use failure::{Failure, FailureKind};
+pub use family::Origin;
 pub use fault::{Duties, PlannedFault, StopMark, StoppedThread};
 pub use histogram::{HistogramShard, HistogramSnapshot};
 pub use layout::Slots;
@@ -36,6 +38,9 @@ use record::Record;
 
 pub struct Board {
     memory: MmapRaw,
+    /// A second view of the calling process's area. The child of a fork points it at its own, so that
+    /// every reference that the child inherits follows, and no step pays for the possibility.
+    own: MmapRaw,
     layout: Layout,
 }
 
@@ -44,6 +49,8 @@ struct Header {
     /// Only an abort changes it. Steps test it, and sleeps wait on it.
     abort: Word,
     clock: MetricClock,
+    /// How many areas after the first have been asked for.
+    children: AtomicU32,
     failure: Record<Failure>,
     note: Record<String>,
     has_exited: AtomicBool,
@@ -54,16 +61,28 @@ impl Board {
     pub fn map(file: &File, program: &Program) -> io::Result<Self> {
         let layout = Layout::new(program);
         file.set_len(layout.bytes() as u64)?;
-        Ok(Self { memory: MmapRaw::map_raw(file)?, layout })
+        let own =
+            MmapOptions::new().offset(layout.area_start(0) as u64).len(layout.area_bytes).map_raw(file)?;
+        Ok(Self { memory: MmapRaw::map_raw(file)?, own, layout })
+    }
+
+    /// The calling worker's area: the first, until it moves.
+    pub fn own(&self) -> ProcessArea<'_> {
+        self.layout.area(&self.own, 0)
+    }
+
+    /// `file` is the board's.
+    pub fn move_to_area(&self, file: &File, process: u32) -> io::Result<()> {
+        os::remap(&self.own, file, self.layout.area_start(process))
     }
 
     /// The worker that the supervisor starts is process 0.
     pub fn process(&self, process: u32) -> ProcessArea<'_> {
-        self.layout.process(&self.memory, process)
+        self.layout.area(&self.memory, self.layout.area_start(process))
     }
 
     pub fn processes(&self) -> impl Iterator<Item = ProcessArea<'_>> {
-        (0..self.layout.processes).map(|process| self.process(process))
+        (0..self.process_count()).map(|process| self.process(process))
     }
 
     pub fn slots(&self) -> &Slots {
@@ -202,6 +221,8 @@ mod tests {
             backend: Backend::Cpu,
             main: Body::default(),
             groups: vec![Group { name: String::new(), count: 1, detached: false, body: Body::default() }],
+            children: Vec::new(),
+            signals: Vec::new(),
             sites: Vec::new(),
             texts: Vec::new(),
             latches: vec![String::new()],

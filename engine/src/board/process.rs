@@ -3,15 +3,17 @@
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 
+use super::family::Lineage;
 use super::{
     BarrierState, Failure, FailureKind, HistogramShard, StoppedThread, ThreadSlot, ThreadState, Word,
 };
 use crate::os::Signal;
+use crate::os::children::Termination;
 use crate::outcome::Phase;
 
 #[derive(Clone, Copy)]
 pub struct ProcessArea<'a> {
-    pub index: u32,
+    pub(super) lineage: &'a Lineage,
     pub(super) status: &'a ProcessStatus,
     /// By slot. [`Board::role`](super::Board::role) says whose each is.
     pub threads: &'a [ThreadSlot],
@@ -86,6 +88,11 @@ impl<'a> ProcessArea<'a> {
         self.status.phase.store(phase as u32 + 1, SeqCst);
     }
 
+    /// Whether it had come far enough to end this way. A signal that is expected may come at any step.
+    pub fn has_finished(&self, termination: Termination) -> bool {
+        matches!((self.phase(), termination), (Some(Phase::Exit), _) | (Some(_), Termination::Signal(_)))
+    }
+
     pub fn crash(&self) -> Option<Crash> {
         let word = self.status.crash.load(SeqCst);
         let thread = (word as u32).checked_sub(1).filter(|&slot| (slot as usize) < self.threads.len());
@@ -111,7 +118,7 @@ impl<'a> ProcessArea<'a> {
         Failure {
             kind,
             site: slot.position().map(|position| position.site),
-            process: self.index,
+            process: self.index(),
             phase: self.phase(),
             thread,
             pass: slot.pass(),

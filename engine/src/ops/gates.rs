@@ -72,6 +72,13 @@ pub struct GateState {
     memory: Option<(Slot, Slot)>,
 }
 
+impl GateState {
+    /// The same gate, as a fresh process has it.
+    pub(super) fn without_memory(&self) -> Self {
+        Self { gate: self.gate.clone(), span: self.span, memory: None }
+    }
+}
+
 fn hold(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let gate = lowering.shared(&fields["gate"], Shared::Gate)?;
     let stream = lowering.stream(fields)?;

@@ -124,6 +124,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn shared(&mut self, node: &Node, kind: Shared) -> Checked<u32> {
+        if self.thread.is_spawned && matches!(kind, Shared::Group | Shared::Barrier) {
+            return node.fault(format!("a spawned process has one thread, and so no {}", kind.noun())).into();
+        }
         match self.reference(
             node,
             kind.noun(),

@@ -11,8 +11,8 @@ use crate::api::constants::Constant;
 use crate::api::{Backend, Function};
 use crate::expr::{Expr, Place, Slot};
 use crate::program::{
-    Action, Argument, Call, Compiler, DataPaths, EntryPoint, Expectation, FaultPlan, Holds, Image, Machine,
-    Site, Step, Steps,
+    Action, Argument, Call, Child, Compiler, DataPaths, EntryPoint, Expectation, FaultPlan, Holds, Image,
+    Machine, Site, Step, Steps,
 };
 use crate::scope::Scope;
 use crate::span::{Checked, Diagnostic, Excerpt, Sources, Span};
@@ -40,6 +40,7 @@ pub struct Lowering<'a> {
     pub started_by_groups: BTreeSet<u32>,
     /// What the process runs before anything else, as a compiler's start-up code would.
     pub registrations: Steps,
+    pub children: Vec<Child>,
     pub gates: Vec<GateState>,
     pub fault_plan: FaultPlan,
     pub(super) gate_kernel: Option<EntryPoint>,
@@ -72,6 +73,10 @@ pub struct ThreadState {
     /// Where that is kept at run time, when it is not certain.
     pub(super) context_flag: Option<Slot>,
     pub(super) in_callback: bool,
+    /// Whether a group may have started by this step.
+    pub has_started_groups: bool,
+    /// Whether it is the one thread of a spawned process.
+    pub(super) is_spawned: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -99,6 +104,7 @@ impl<'a> Lowering<'a> {
             started: BTreeSet::new(),
             started_by_groups: BTreeSet::new(),
             registrations: Vec::new(),
+            children: Vec::new(),
             gates: Vec::new(),
             fault_plan: FaultPlan::default(),
             gate_kernel: None,

@@ -1,9 +1,9 @@
 //! Ops that order and count a process's threads.
 
-use super::{Family, Field, Fields, Kind, Lowering, Op};
+use super::{Family, Field, Fields, Kind, Lowering, Op, processes};
 use crate::expr::{Expr, Input, Type};
 use crate::program::Action;
-use crate::scope::Shared;
+use crate::scope::{Binding, Shared};
 use crate::span::Checked;
 
 const GROUP: Field = Field::required("group", Kind::Handle("thread group"), "The group.");
@@ -19,6 +19,7 @@ pub static FAMILY: Family = Family {
             lower: |lowering, fields| {
                 let group = lowering.shared(&fields["group"], Shared::Group)?;
                 lowering.started.insert(group);
+                lowering.thread.has_started_groups |= !lowering.scope.is_dead;
                 lowering.started_by_groups.extend(lowering.scope.group_frame.as_ref().map(|_| group));
                 lowering.emit(Action::Start(vec![group]));
                 Ok(())
@@ -27,14 +28,22 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "join",
-            doc: "Waits until a group's threads have ended.",
+            doc: "Waits until a group's threads have ended, or the child processes of one name.",
             example: "join: helpers",
-            fields: &[GROUP],
-            lower: |lowering, fields| {
-                let group = lowering.shared(&fields["group"], Shared::Group)?;
-                lowering.emit(Action::Join { group, required: true });
-                Ok(())
-            },
+            fields: &[
+                Field::optional(
+                    "group",
+                    Kind::Handle("thread group"),
+                    "The group. A name alone may also be a child's.",
+                ),
+                Field::optional("process", Kind::Handle("process"), "The child."),
+                Field::optional(
+                    "exit",
+                    Kind::Fields(processes::EXIT),
+                    "How the child should end. The default is `{code: 0}`.",
+                ),
+            ],
+            lower: join,
             ..Op::PLAIN
         },
         Op {
@@ -108,6 +117,26 @@ pub static FAMILY: Family = Family {
         },
     ],
 };
+
+fn join(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    let (key, node) = fields.one_of(&["group", "process"])?;
+    let fits = |known: &Binding| matches!(known, Binding::Shared(Shared::Group | Shared::Process, _));
+    if key == "process"
+        || matches!(
+            lowering.reference(node, "thread group or process", &fits)?,
+            Binding::Shared(Shared::Process, _)
+        )
+    {
+        let child = lowering.shared(node, Shared::Process)?;
+        return lowering.join_child(child, fields);
+    }
+    if let Some(exit) = fields.get("exit") {
+        return exit.fault("only a process has an exit to expect").into();
+    }
+    let group = lowering.shared(node, Shared::Group)?;
+    lowering.emit(Action::Join { group, required: true });
+    Ok(())
+}
 
 fn barrier(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let barrier = lowering.shared(&fields["barrier"], Shared::Barrier)?;

@@ -10,12 +10,14 @@ pub use linux::code::{SharedObject, shared_object_at};
 pub use linux::crash::observe_crashes;
 pub use linux::embedded::{discard_pages, flush_c_output_by_line, in_forked_child, spawn_runtime_thread};
 pub use linux::files;
+pub use linux::fork::{fork, remap};
 pub use linux::futex::{wait_on_word, wake_word};
 pub use linux::host::host_name;
 pub use linux::loader::library_containing;
 pub use linux::machine_wide::{machine_wide_folder, open_for_everybody};
 pub use linux::private_folder::create_private_folder;
 pub use linux::shared_file::shared_file;
+pub use linux::signals;
 pub use linux::stop_signals::on_stop_signals;
 pub use linux::this_process::{
     allow_tracing_by, at_exit, descriptor_count, exit_without_handlers, resident_bytes, thread_count,

@@ -143,6 +143,9 @@ impl Stopped {
 /// Where a thread was.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ThreadState {
+    /// Its process, in a case that has started more than one: `main`, or a child's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub process: Option<String>,
     /// Its thread group or `new_threads` name, or `main`, `callback` or `exit handler`.
     pub group: String,
     /// Its index, in a group of more than one.

@@ -9,7 +9,7 @@ use super::keys;
 use crate::expr::Template;
 use crate::limits;
 use crate::ops::{Field, Fields, Lowering, resources};
-use crate::program::{Action, Barrier, Body, Group, Histogram, Program, Steps};
+use crate::program::{Action, Barrier, Body, Group, Histogram, Program, SignalHandler, Steps};
 use crate::scope::{Binding, Frame, Owner, Shared};
 use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
@@ -22,6 +22,7 @@ pub struct Bodies {
     latches: Vec<String>,
     counters: Vec<String>,
     barriers: Vec<Barrier>,
+    signals: Vec<SignalHandler>,
     warmup: Duration,
 }
 
@@ -46,7 +47,9 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
         lowering.create_declared(file);
         Ok(())
     });
-    let [setup, steps] = ["setup", "steps"].map(|key| section(lowering, file, key));
+    let setup = section(lowering, file, "setup");
+    lowering.thread.has_started_groups |= groups.iter().any(|group| !group.is_manual);
+    let steps = section(lowering, file, "steps");
     // Threads see every name that the main thread has while they run.
     bodies.groups = groups.iter().map(|group| group.lower(lowering, &mut bodies.barriers)).collect();
     let barriers_before_teardown = take(&mut lowering.thread.barriers);
@@ -231,10 +234,14 @@ impl Bodies {
             lowering.scope.declare(name, Binding::Shared(Shared::Barrier, self.barriers.len() as u32 - 1))
         });
         declare_each(lowering, file, "gates", &[], |lowering, name, _| lowering.declare_gate(name));
+        let signals = optional(lowering, file, "signals", |_, node| node.map("a map of signals"));
+        for entry in signals.unwrap_or_default() {
+            self.signals.extend(lowering.attempt(|lowering| lowering.signal_handler(entry)));
+        }
     }
 
     pub fn into_program(self, lowering: &mut Lowering) -> Program {
-        let Self { mut main, groups, latches, counters, mut barriers, warmup } = self;
+        let Self { mut main, groups, latches, counters, mut barriers, signals, warmup } = self;
         main.frame_size = lowering.scope.main_frame.size;
         main.variables = take(&mut lowering.scope.main_frame.variables);
         for barrier in barriers.iter_mut().filter(|barrier| barrier.parties == 0) {
@@ -246,6 +253,8 @@ impl Bodies {
             backend: lowering.backend(),
             main,
             groups,
+            children: take(&mut lowering.children),
+            signals,
             sites: take(&mut lowering.sites),
             texts: take(&mut lowering.scope.texts),
             latches,

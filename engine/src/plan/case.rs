@@ -8,9 +8,9 @@ use super::scenario::Scenario;
 use super::{Context, assemble, keys, names};
 use crate::expr::{FOREVER, Type};
 use crate::ops::{Fields, Lowering};
-use crate::os::Signal;
+use crate::os::children::Termination;
 use crate::outcome::{CaseHeading, Phase, Verdict};
-use crate::program::{Case, ExpectedExit, KnownFailure};
+use crate::program::{Case, KnownFailure};
 use crate::span::{Checked, Refusal, Span};
 use crate::spec::Node;
 
@@ -48,8 +48,10 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
     lowering.data_paths.allowed.clone_from(&context.settings.allowed_paths);
     let runs = optional(lowering, &fields, "runs", runs).unwrap_or(1);
     let env = optional(lowering, &fields, "env", environment).unwrap_or_default();
-    let expect_exit =
-        optional(lowering, &fields, "expect_exit", expected_exit).unwrap_or(ExpectedExit::Code(0));
+    let expect_exit = optional(lowering, &fields, "expect_exit", |lowering, node| {
+        lowering.expected_exit("expect_exit", node)
+    })
+    .unwrap_or(Termination::Code(0));
     let known_failures = listed(&fields, "known_failures").iter();
     let known_failures = known_failures
         .filter_map(|node| lowering.attempt(|lowering| known_failure(lowering, node))?)
@@ -131,29 +133,10 @@ fn runs(lowering: &mut Lowering, node: &Node) -> Checked<u32> {
 fn environment(lowering: &mut Lowering, node: &Node) -> Checked<Vec<(String, String)>> {
     let variables = node.map("a map of variables")?.iter().map(|entry| {
         let (name, value) = (entry.name().text, lowering.constant_text(&entry.value)?);
-        if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
-            return entry
-                .key
-                .fault("an environment cannot hold this variable")
-                .help("write `NAME: value`")
-                .into();
-        }
+        Lowering::check_variable(entry.name(), &value)?;
         Ok((name.to_owned(), value))
     });
     variables.collect()
-}
-
-fn expected_exit(lowering: &mut Lowering, node: &Node) -> Checked<ExpectedExit> {
-    let fields = Fields::read("expect_exit", node.span, node, keys::EXIT);
-    match fields.verify()?.one_of(&["code", "signal"])? {
-        ("code", code) => {
-            Ok(ExpectedExit::Code(lowering.count(code, u8::MAX.into(), "for an exit code")? as i32))
-        }
-        (_, signal) => {
-            let name = Signal::NAMES[lowering.choice(signal, "signal", Signal::NAMES)?];
-            Ok(ExpectedExit::Signal(Signal::from_name(name).expect("it is one of the names")))
-        }
-    }
 }
 
 /// `None` if it does not apply to this case.

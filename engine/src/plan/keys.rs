@@ -1,9 +1,10 @@
 //! The keys of a scenario file, outside its steps.
 
+use crate::ops::processes::EXIT;
 use crate::ops::resources::KEYS as RESOURCES;
 use crate::ops::routines::ROUTINE_KEYS;
+use crate::ops::signals::HANDLER;
 use crate::ops::{Field, Kind};
-use crate::os::Signal;
 
 const CONDITIONS: Kind = Kind::OneOrMany(&Kind::Condition);
 const STALL: Field =
@@ -39,6 +40,11 @@ pub const FILE: &[Field] = &[
     ),
     Field::optional("barriers", Kind::Declarations(BARRIER), "Reusable meeting points."),
     Field::optional("gates", Kind::Declarations(&[]), "What `hold` waits at, until `release`."),
+    Field::optional(
+        "signals",
+        Kind::Map(&Kind::Fields(HANDLER)),
+        "The signals that every process catches, each with what it does.",
+    ),
     Field::optional("routines", Kind::Map(&Kind::Fields(ROUTINE_KEYS)), "Named steps."),
     Field::optional("include", Kind::OneOrMany(&Kind::Text), "Files whose routines this one may use."),
     RESOURCES[0],
@@ -95,9 +101,4 @@ pub const KNOWN_FAILURE: &[Field] = &[
     Field::optional("when", Kind::Condition, "Where it applies. The default is everywhere."),
     Field::optional("verdict", Kind::Choice(&FAILURES), "How it fails. The default is any of these."),
     Field::optional("phase", Kind::Choice(&PHASES), "When it fails. The default is either."),
-];
-
-pub const EXIT: &[Field] = &[
-    Field::optional("code", Kind::Integer, "The exit code."),
-    Field::optional("signal", Kind::Choice(Signal::NAMES), "The signal that ends it."),
 ];

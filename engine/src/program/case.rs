@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Assertion, Program};
+use crate::os::children::Termination;
 use crate::outcome::{CaseHeading, Phase, Verdict};
 use crate::span::{Sources, Span};
 
@@ -26,7 +27,7 @@ pub struct Case {
     pub timeout_at: Option<Span>,
     /// Judged after exit. They read only constants, counters, rates and histograms.
     pub assertions: Vec<(Span, Assertion)>,
-    pub expect_exit: ExpectedExit,
+    pub expect_exit: Termination,
     pub expect_exit_at: Option<Span>,
 }
 
@@ -37,10 +38,4 @@ pub struct KnownFailure {
     pub verdict: Option<Verdict>,
     pub phase: Option<Phase>,
     pub reason: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum ExpectedExit {
-    Code(i32),
-    Signal(crate::os::Signal),
 }

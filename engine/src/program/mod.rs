@@ -9,6 +9,7 @@ mod data_paths;
 mod fault;
 mod kernel;
 mod machine;
+mod process;
 mod step;
 
 use std::time::Duration;
@@ -16,11 +17,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use call::{Argument, Call, EntryPoint, Expectation};
-pub use case::{Case, ExpectedExit, KnownFailure};
+pub use case::{Case, KnownFailure};
 pub use data_paths::DataPaths;
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
 pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, NoCompiler, ParameterType};
 pub use machine::{Device, Machine, Runtime, VendorCompiler};
+pub use process::{Child, ProcessAction, Recipient, SignalHandler, Threads};
 pub use step::{Action, Assertion, Check, ProcessFact, Region, Repeat, Step, Steps};
 
 use crate::api::types::HandleKind;
@@ -34,6 +36,8 @@ pub struct Program {
     /// Everything that the main thread does, from its declared resources to their destruction.
     pub main: Body,
     pub groups: Vec<Group>,
+    pub children: Vec<Child>,
+    pub signals: Vec<SignalHandler>,
     /// Indexed by [`Step::site`].
     pub sites: Vec<Site>,
     /// Every text value, once each. The first is `main`.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Call;
+use super::{Call, ProcessAction};
 use crate::expr::{Expr, Place, Scalar, Slot, Template, Type};
 
 pub type Steps = Vec<Step>;
@@ -32,6 +32,7 @@ pub enum Action {
     },
     /// Registers a C exit handler, which runs the steps on a copy of the frames as they are now.
     AtExit(Steps),
+    Process(Box<ProcessAction>),
 
     /// Starts the groups' threads, and waits until each has run [`Action::Ready`]. A group that is running fails.
     Start(Vec<u32>),

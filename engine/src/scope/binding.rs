@@ -38,6 +38,7 @@ pub enum Shared {
     Barrier,
     Gate,
     Group,
+    Process,
 }
 
 impl Shared {
@@ -48,6 +49,7 @@ impl Shared {
             Self::Barrier => "barrier",
             Self::Gate => "gate",
             Self::Group => "thread group",
+            Self::Process => "process",
         }
     }
 }

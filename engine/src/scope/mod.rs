@@ -2,6 +2,7 @@
 
 mod binding;
 mod frame;
+mod process;
 mod resolve;
 
 use std::collections::HashMap;

@@ -105,24 +105,25 @@ impl Executor<'_> {
     fn run_once(&self, case: &Case, job: &Job<&Program>) -> io::Result<CaseResult> {
         let handover = job.hand_over()?;
         let board = &handover.board;
+        let mut watch = Watch::new(case, board);
         let started = Instant::now();
         let (worker, capture) =
             self.processes.spawn(&handover.arguments, &case.env, job.scratch.is_some(), self.listener())?;
-        let mut watch = Watch::new(case, board);
         let show_pid = |pid| drop(self.events.send(Event::Worker { case: self.index, pid }));
-        let ending = watch.until_the_end(&worker, show_pid, |rates| {
+        let (process, ending) = watch.until_the_end(&worker, show_pid, |rates| {
             let _ = self.events.try_send(Event::Rates { case: self.index, rates });
         })?;
         let seconds = started.elapsed().as_secs_f64();
         // Read before the kill, which would give other threads time to move on.
-        let threads = watch.threads.snapshot(case);
+        let threads = watch.snapshot(process);
         let has_hung = matches!(ending, Ending::TimedOut(_) | Ending::Stalled { .. });
         let stacks = if has_hung { stacks::of_case(board, &case.program) } else { Vec::new() };
         drop(worker);
-        let ending = if self.run.wrapper.is_empty() { ending } else { ending.behind_wrapper(board) };
+        let ending =
+            if self.run.wrapper.is_empty() || process > 0 { ending } else { ending.behind_wrapper(board) };
 
         let metrics = watch.meter.finish();
-        let mut result = Evidence { case, board, ending, threads, metrics }.judge();
+        let mut result = Evidence { case, board, process, ending, threads, metrics }.judge();
         super::faults::describe(case, board, &mut result);
         result.seconds = seconds;
         result.stacks = stacks;

@@ -36,9 +36,12 @@ fn unfired(case: &Case, board: &Board) -> impl Iterator<Item = String> {
 }
 
 fn stopped_runtime_threads(case: &Case, board: &Board) -> impl Iterator<Item = ThreadState> {
-    board.processes().flat_map(|process| process.stopped_threads).filter_map(|record| {
+    let records =
+        board.processes().flat_map(|area| area.stopped_threads.iter().map(move |record| (area, record)));
+    records.filter_map(|(area, record)| {
         let (stopped, (name, index)) = (record.mark.get()?, record.name());
         Some(ThreadState {
+            process: (board.process_count() > 1).then(|| area.name(&case.program)),
             group: case.program.texts.get(name as usize)?.clone(),
             index,
             stopped: Some(stopped),

@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
+use super::family::expected_exit;
 use super::metrics::Metrics;
-use super::threads::Sighting;
+use super::threads::{STUCK_SECONDS, Sighting};
 use super::watch::Ending;
-use crate::board::{Board, Failure, FailureKind, Role};
+use crate::board::{Board, Failure, FailureKind, ProcessArea, Role};
 use crate::expr::format_duration;
 use crate::os::Signal;
 use crate::os::children::Termination;
 use crate::outcome::{CaseResult, Excerpt, Phase, Stopped, Verdict};
-use crate::program::{Case, ExpectedExit};
+use crate::program::Case;
 use crate::span::Span;
-
-/// A thread that has been in one call for this long is likelier to be stuck than busy.
-const STUCK_SECONDS: f64 = 0.05;
 
 pub struct Evidence<'a> {
     pub case: &'a Case,
     pub board: &'a Board,
+    /// The one that the ending is about.
+    pub process: u32,
     pub ending: Ending,
     pub threads: Vec<Sighting>,
     pub metrics: Metrics,
@@ -50,8 +50,12 @@ impl Evidence<'_> {
         };
         let thread = Some(self.board.role(failure.thread)).filter(|&role| role != Role::Main);
         let thread = thread.map(|role| format!("thread {}", role.name(&self.case.program)));
-        let context: Vec<String> =
-            thread.into_iter().chain(failure.pass.map(|pass| format!("pass {pass}"))).collect();
+        let context: Vec<String> = self
+            .label(failure.process)
+            .into_iter()
+            .chain(thread)
+            .chain(failure.pass.map(|pass| format!("pass {pass}")))
+            .collect();
         let message = match &context[..] {
             [] => failure.message.clone(),
             _ => format!("{}: {}", context.join(", "), failure.message),
@@ -65,7 +69,7 @@ impl Evidence<'_> {
 
     fn by_ending(&self) -> CaseResult {
         let heading = &self.case.heading;
-        match (self.ending, self.board.process(0).crash()) {
+        match (self.ending, self.area().crash()) {
             (Ending::Terminated(termination), _) => self.terminated(termination),
             // It was still dumping core. The kill that ended it satisfies no `expect_exit`.
             (_, Some(crash)) => self.crashed(crash.signal),
@@ -88,36 +92,36 @@ impl Evidence<'_> {
     }
 
     fn terminated(&self, termination: Termination) -> CaseResult {
-        let expected = match self.case.expect_exit {
-            ExpectedExit::Code(code) => Termination::Code(code),
-            ExpectedExit::Signal(signal) => Termination::Signal(signal),
-        };
-        let actual = described(termination);
+        let (expected, expected_at) = expected_exit(self.case, &self.area());
         match (self.phase(), termination) {
             (None, _) => {
-                let message = format!("the worker process could not start: it ended with {actual}");
-                CaseResult::new(&self.case.heading, Verdict::Error, message)
+                let message = format!("the worker process could not start: it ended with {termination}");
+                CaseResult::new(&self.case.heading, Verdict::Error, self.labelled(&message))
             }
             (Some(Phase::Steps), Termination::Code(_)) => {
                 let thread = self.suspect(0.0);
-                let message =
-                    format!("the process ended midway with {actual}{}", doing(", while ", thread, "was"));
+                let message = format!(
+                    "the process ended midway with {termination}{}",
+                    doing(", while ", thread, "was")
+                );
                 self.with_threads(Verdict::Fail, thread, false, &message)
             }
             _ if termination == expected => self.by_metrics(),
             (_, Termination::Signal(signal)) => self.crashed(signal),
             (phase, Termination::Code(_)) => {
-                let message = format!("the process ended with {actual}, expected {}", described(expected));
+                let message = format!("the process ended with {termination}, expected {expected}");
+                let step = self.own_threads().find(|thread| thread.state.op.as_deref() == Some("exit"));
+                let step = step.and_then(|thread| Some(self.case.program.sites[thread.site? as usize].span));
                 CaseResult {
                     phase,
-                    ..verdict_at(self.case, Verdict::Fail, self.case.expect_exit_at, &message)
+                    ..verdict_at(self.case, Verdict::Fail, expected_at.or(step), &self.labelled(&message))
                 }
             }
         }
     }
 
     fn crashed(&self, signal: Signal) -> CaseResult {
-        let noted = self.board.process(0).crash().filter(|crash| crash.signal == signal);
+        let noted = self.area().crash().filter(|crash| crash.signal == signal);
         let culprit = noted.and_then(|crash| self.thread(crash.thread?));
         let thread = culprit.or_else(|| self.suspect(0.0));
         let mut message = signal.to_string();
@@ -183,14 +187,11 @@ impl Evidence<'_> {
         // Detached threads run on through exit, and do not hold it up.
         let matters =
             |thread: &&Sighting| self.phase() != Some(Phase::Exit) || thread.role == Role::ExitHandler;
-        self.threads
-            .iter()
+        self.own_threads()
             .filter(|thread| thread.site.is_some() && thread.state.stopped != Some(Stopped::Killed))
             .filter(matters)
             .min_by_key(|thread| {
-                let state = &thread.state;
-                let awaits_others = matches!(state.op.as_deref(), Some("join" | "start" | "barrier"));
-                (state.call.is_none() || state.seconds < seconds, awaits_others, thread.role == Role::Main)
+                (!thread.is_in_call_for(seconds), thread.awaits_others(), thread.role == Role::Main)
             })
     }
 
@@ -202,7 +203,9 @@ impl Evidence<'_> {
         at_fault: bool,
         message: &str,
     ) -> CaseResult {
-        let others = self.threads.iter().filter(|other| first.is_none_or(|first| first.slot != other.slot));
+        let message = &self.labelled(message);
+        let others =
+            self.threads.iter().filter(|other| first.is_none_or(|first| !std::ptr::eq(first, *other)));
         let mut threads: Vec<_> =
             first.into_iter().chain(others).map(|thread| thread.state.clone()).collect();
         if first.is_some() {
@@ -226,11 +229,30 @@ impl Evidence<'_> {
     }
 
     fn thread(&self, slot: u32) -> Option<&Sighting> {
-        self.threads.iter().find(|thread| thread.slot == slot)
+        self.own_threads().find(|thread| thread.slot == slot)
+    }
+
+    fn own_threads(&self) -> impl Iterator<Item = &Sighting> {
+        self.threads.iter().filter(|thread| thread.process == self.process)
+    }
+
+    fn area(&self) -> ProcessArea<'_> {
+        self.board.process(self.process)
+    }
+
+    /// Nothing in a case with one process.
+    fn label(&self, process: u32) -> Option<String> {
+        let count = self.board.process_count();
+        (count > 1 && process < count)
+            .then(|| format!("process {}", self.board.process(process).name(&self.case.program)))
+    }
+
+    fn labelled(&self, message: &str) -> String {
+        self.label(self.process).map_or_else(|| message.to_owned(), |label| format!("{label}: {message}"))
     }
 
     fn phase(&self) -> Option<Phase> {
-        self.board.process(0).phase()
+        self.area().phase()
     }
 }
 
@@ -244,13 +266,6 @@ fn doing(lead: &str, thread: Option<&Sighting>, verb: &str) -> String {
     };
     let stopped = state.stopped.map(|stopped| format!("{} ", stopped.name())).unwrap_or_default();
     format!("{lead}thread {} {verb} {stopped}{place}", state.name())
-}
-
-fn described(termination: Termination) -> String {
-    match termination {
-        Termination::Code(code) => format!("exit code {code}"),
-        Termination::Signal(signal) => signal.to_string(),
-    }
 }
 
 fn written(duration: Duration) -> String {

@@ -4,6 +4,7 @@
 //! and prints nothing: all that it has to say is an event.
 
 mod executor;
+mod family;
 mod faults;
 mod gpus;
 mod interrupt;
@@ -78,23 +79,24 @@ impl Run<'_> {
 
 /// Runs the cases in order, until the last has ended or a signal stops the run.
 pub fn run(run: &Run, events: Events) {
-    if let Err(fault) = supervise(run, &events) {
+    let verdicts = AtomicUsize::new(0);
+    if let Err(fault) = supervise(run, &events, &verdicts) {
         for (case, heading) in run.headings.iter().enumerate() {
             finish(&events, case, CaseResult::new(heading, Verdict::Error, &fault));
         }
     }
-    if let Some(signal) = interrupt::received() {
+    if let Some(signal) = interrupt::that_cut_the_run_short(verdicts.into_inner() == run.headings.len()) {
         let _ = events.send(Event::Interrupted(signal));
     }
 }
 
-fn supervise(run: &Run, events: &Events) -> Result<(), String> {
+fn supervise(run: &Run, events: &Events, verdicts: &AtomicUsize) -> Result<(), String> {
     let processes = interrupt::listen().and_then(|()| Processes::start(run.wrapper));
     let processes = processes.map_err(|fault| format!("cannot supervise processes: {fault}"))?;
     let _locks = locks::acquire(run.machine, events)?;
     let jobs = run.jobs.map_or(gpus::interchangeable(run.machine).len(), NonZeroUsize::get);
     let (next_case, running) = Default::default();
-    Dispatcher { run, events, processes, gpus: Gpus::new(run.machine, jobs), next_case, running }
+    Dispatcher { run, verdicts, events, processes, gpus: Gpus::new(run.machine, jobs), next_case, running }
         .dispatch(jobs);
     Ok(())
 }
@@ -105,6 +107,8 @@ struct Dispatcher<'a> {
     processes: Processes,
     gpus: Gpus<'a>,
     next_case: AtomicUsize,
+    /// How many cases have run to a verdict.
+    verdicts: &'a AtomicUsize,
     /// Each running case holds it for reading.
     running: RwLock<()>,
 }
@@ -135,6 +139,7 @@ impl Dispatcher<'_> {
             if let Ok(_idle) = self.running.try_write() {
                 self.processes.end_strays();
             }
+            self.verdicts.fetch_add((result.verdict != Verdict::NotRun).into(), Ordering::Relaxed);
             finish(self.events, case, result);
         }
     }

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use crossbeam::channel::{Receiver, bounded};
+use crossbeam::channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::keeper::Keeper;
 use super::output::{Capture, Listener};
@@ -107,7 +107,14 @@ pub struct Worker<'a> {
 impl Worker<'_> {
     /// Returns the moment that the worker ends, or else with nothing after `limit`.
     pub fn wait(&self, limit: Duration) -> io::Result<Option<Termination>> {
-        self.termination.recv_timeout(limit).ok().transpose()
+        match self.termination.recv_timeout(limit) {
+            // It has ended already, and its children have not.
+            Err(RecvTimeoutError::Disconnected) => {
+                std::thread::sleep(limit);
+                Ok(None)
+            }
+            received => received.ok().transpose(),
+        }
     }
 }
 

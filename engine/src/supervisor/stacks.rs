@@ -27,7 +27,7 @@ pub fn of_case(board: &Board, program: &Program) -> Vec<NativeStack> {
             let own = process.slot_of(thread_id).map(|slot| board.role(slot).name(program));
             let is_foreign = own.is_none();
             let mut name = own.unwrap_or_else(|| format!("runtime thread {thread_id}"));
-            if process.index != 0 {
+            if process.index() != 0 {
                 name += &format!(" of PID {pid}");
             }
             match stacks.iter_mut().find(|(_, stack)| stack.frames == frames) {

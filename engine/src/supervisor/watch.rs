@@ -1,13 +1,14 @@
-//! Watches one worker until it ends, or until it must be ended.
+//! Watches a worker and its children until they end, or until they must be ended.
 
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use super::family::Family;
 use super::interrupt;
 use super::metrics::Meter;
 use super::process::Worker;
-use super::threads::Tracker;
+use super::threads::{STUCK_SECONDS, Sighting, Tracker};
 use crate::board::Board;
 use crate::os::children::{self, Termination};
 use crate::outcome::Phase;
@@ -18,6 +19,8 @@ const TICK: Duration = Duration::from_millis(10);
 const LONGEST_TICK: Duration = Duration::from_millis(100);
 /// How long a worker has to exit once its verdict is fixed.
 const GRACE: Duration = Duration::from_secs(2);
+/// How long a scenario has to end once it has been given the signal that stops the run.
+const TIME_TO_STOP: Duration = Duration::from_secs(5);
 
 /// In all but the first and the last, the worker is still there and is about to be killed.
 #[derive(Clone, Copy, Debug)]
@@ -49,25 +52,33 @@ impl Ending {
 pub struct Watch<'a> {
     case: &'a Case,
     board: &'a Board,
-    pub threads: Tracker<'a>,
+    family: Family<'a>,
+    threads: Tracker<'a>,
     pub meter: Meter<'a>,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(case: &'a Case, board: &'a Board) -> Self {
         let program = &case.program;
-        Self { case, board, threads: Tracker::new(program, board), meter: Meter::new(program, board) }
+        Self {
+            case,
+            board,
+            family: Family::new(case, board),
+            threads: Tracker::new(program, board),
+            meter: Meter::new(program, board),
+        }
     }
 
+    /// Also gives the process that the ending is about.
     pub fn until_the_end(
         &mut self,
         worker: &Worker,
         show_pid: impl Fn(u32),
         show_rates: impl Fn(Vec<(String, f64)>),
-    ) -> io::Result<Ending> {
+    ) -> io::Result<(u32, Ending)> {
         let mut last_look = Instant::now();
         let mut elapsed = Duration::ZERO;
-        let mut failed_at = None;
+        let (mut failed_at, mut signalled_at) = (None, None);
         let mut pid = None;
         loop {
             let termination = worker.wait(self.meter.warmup_left().map_or(TICK, |left| left.min(TICK)))?;
@@ -75,23 +86,26 @@ impl<'a> Watch<'a> {
             elapsed += tick;
             // Under a wrapper, the process that was started is not the worker.
             pid = pid.or_else(|| self.board.process(0).pid().inspect(|&pid| show_pid(pid)));
-            self.threads.look(if children::is_stopped(pid.unwrap_or(worker.pid)) {
-                Duration::ZERO
-            } else {
-                tick
-            });
-            if let Some(termination) = termination {
-                return Ok(Ending::Terminated(termination));
+            self.look(termination, tick);
+            // After an abort every process ends badly, and the others still have their time to exit.
+            let is_aborted = self.board.abort_word().is_aborted();
+            let bad_end = self.family.bad_end().filter(|_| !is_aborted);
+            if let Some((process, termination)) = bad_end.or(self.family.end().map(|end| (0, end))) {
+                return Ok((process, Ending::Terminated(termination)));
             }
             if let Some(rates) = self.meter.look() {
                 show_rates(rates);
             }
-            if interrupt::received().is_some() {
-                return Ok(Ending::Interrupted);
+            if let Some(signal) = interrupt::received() {
+                let is_late = elapsed >= *signalled_at.get_or_insert(elapsed) + TIME_TO_STOP;
+                if is_late || interrupt::is_repeated() || !self.family.offer_stop_signal(signal) {
+                    return Ok((0, Ending::Interrupted));
+                }
+                interrupt::note_taken();
             }
-            if self.board.abort_word().is_aborted() {
+            if is_aborted {
                 if elapsed >= *failed_at.get_or_insert(elapsed) + GRACE {
-                    return Ok(Ending::OutOfGrace);
+                    return Ok((0, Ending::OutOfGrace));
                 }
             } else if let Some(ending) = self.overdue(elapsed) {
                 return Ok(ending);
@@ -99,10 +113,45 @@ impl<'a> Watch<'a> {
         }
     }
 
-    fn overdue(&self, elapsed: Duration) -> Option<Ending> {
+    fn look(&mut self, termination: Option<Termination>, tick: Duration) {
+        let was_living: Vec<u32> = self.family.living().collect();
+        let known = self.family.size();
+        self.family.look(termination);
+        // One that has just ended is looked at once more, to see where.
+        for process in was_living.into_iter().chain(known..self.family.size()) {
+            let is_stopped = self.board.process(process).pid().is_some_and(children::is_stopped);
+            self.threads.look(process, if is_stopped { Duration::ZERO } else { tick });
+        }
+    }
+
+    /// The threads of one process, and of the others that are still there.
+    pub fn snapshot(&self, first: u32) -> Vec<Sighting> {
+        let processes = [first].into_iter().chain(self.family.living().filter(|&process| process != first));
+        processes.flat_map(|process| self.threads.snapshot(self.case, process)).collect()
+    }
+
+    fn overdue(&self, elapsed: Duration) -> Option<(u32, Ending)> {
         // Threads stand still while a crash dumps core.
-        let stalled = self.threads.stalled().filter(|_| self.board.process(0).crash().is_none());
-        let timed_out = self.case.timeout.filter(|&limit| elapsed >= limit).map(Ending::TimedOut);
-        stalled.map(|(slot, limit)| Ending::Stalled { slot, limit }).or(timed_out)
+        let stalled =
+            self.family.living().filter(|&process| !self.has_crashed(process)).find_map(|process| {
+                let (slot, limit) = self.threads.stalled(process)?;
+                Some((process, Ending::Stalled { slot, limit }))
+            });
+        let timed_out = self.case.timeout.filter(|&limit| elapsed >= limit);
+        stalled.or(timed_out.map(|limit| (self.likeliest_holdup(), Ending::TimedOut(limit))))
+    }
+
+    /// A process that is stuck in the runtime or in its exit, or else one that is not just waiting for others.
+    fn likeliest_holdup(&self) -> u32 {
+        let innocence = |&process: &u32| {
+            let threads = self.threads.snapshot(self.case, process);
+            let is_stuck = threads.iter().any(|thread| thread.is_in_call_for(STUCK_SECONDS));
+            (!self.has_crashed(process), !is_stuck, threads.iter().all(Sighting::awaits_others))
+        };
+        self.family.living().min_by_key(innocence).unwrap_or_default()
+    }
+
+    fn has_crashed(&self, process: u32) -> bool {
+        self.board.process(process).crash().is_some()
     }
 }

@@ -15,17 +15,26 @@ pub fn explain(case: &Case) -> String {
     for (name, value) in &case.env {
         text += &format!("with {name}={value}\n");
     }
-    let mut section = |title: String, body: &Body| {
+    for handler in &program.signals {
+        text += &format!("{}\n", super::process_notation::handler(program, handler));
+    }
+    let mut section = |title: String, main: &Body, body: &Body| {
         let stall = body
             .stall
             .map(|stall| format!(", each call within {}", format_duration(stall.as_nanos() as i64)));
         text += &format!("\n{title}{}\n", stall.unwrap_or_default());
-        Listing { case, notation: Notation { program, body }, depth: 0, text: &mut text }.steps(&body.steps);
+        Listing { case, notation: Notation { program, main, body }, depth: 0, text: &mut text }
+            .steps(&body.steps);
     };
-    section("main thread".to_owned(), &program.main);
+    section("main thread".to_owned(), &program.main, &program.main);
     for group in &program.groups {
         let detached = if group.detached { ", detached" } else { "" };
-        section(format!("{} × {}{detached}", group.name, group.count), &group.body);
+        section(format!("{} × {}{detached}", group.name, group.count), &program.main, &group.body);
+    }
+    for (child, body) in program.children.iter().filter_map(|child| Some((child, child.body.as_ref()?))) {
+        if child.count > 0 {
+            section(format!("process {} × {}", program.texts[child.name as usize], child.count), body, body);
+        }
     }
     if !case.assertions.is_empty() {
         text += "\nafter exit\n";
@@ -100,6 +109,7 @@ impl Listing<'_> {
                 within.chain(measure).collect::<Vec<_>>().join(", ") + ":"
             }
             Action::AtExit(_) => "at exit:".to_owned(),
+            Action::Process(action) => notation.process_action(action),
             Action::Start(groups) => {
                 format!("start {}", groups.iter().map(group).collect::<Vec<_>>().join(", "))
             }

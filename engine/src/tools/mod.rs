@@ -4,5 +4,6 @@
 pub mod exercise;
 pub mod explain;
 mod notation;
+mod process_notation;
 pub mod reference;
 pub mod schema;

@@ -10,12 +10,14 @@ use crate::program::{Argument, Body, Call, Code, EntryPoint, Holds, ParameterTyp
 #[derive(Clone, Copy)]
 pub struct Notation<'a> {
     pub program: &'a Program,
+    /// That of its process's main thread.
+    pub main: &'a Body,
     pub body: &'a Body,
 }
 
 impl<'a> Notation<'a> {
     pub fn variable(self, slot: Slot) -> &'a Variable {
-        let variables = if slot.in_main_frame { &self.program.main.variables } else { &self.body.variables };
+        let variables = if slot.in_main_frame { &self.main.variables } else { &self.body.variables };
         &variables[variables.partition_point(|variable| variable.first.index <= slot.index) - 1]
     }
 

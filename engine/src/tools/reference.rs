@@ -5,7 +5,7 @@ use crate::api::status;
 use crate::api::{Backend, Effect};
 use crate::ops::resources::{self, declared_options};
 use crate::ops::routines::ROUTINE_KEYS;
-use crate::ops::{FAMILIES, Field, Kind, Op, STEP_KEYS};
+use crate::ops::{FAMILIES, Field, Kind, Op, STEP_KEYS, processes, signals};
 use crate::plan::keys;
 
 const INTRODUCTION: &str = "\
@@ -25,7 +25,8 @@ pub fn markdown() -> String {
         ("A barrier", keys::BARRIER),
         ("A routine", ROUTINE_KEYS),
         ("A known failure", keys::KNOWN_FAILURE),
-        ("An exit", keys::EXIT),
+        ("A signal", signals::HANDLER),
+        ("An exit", processes::EXIT),
     ] {
         page += &format!("\n### {title}\n\n{}", table(fields));
     }

@@ -51,6 +51,7 @@ impl Thread<'_> {
             Action::Repeat(repeat) => self.repeat(site, repeat, inner)?,
             Action::Timed { within, histogram, .. } => self.time(site, within.as_ref(), *histogram, inner)?,
             Action::AtExit(_) => self.register_exit_handler(inner)?,
+            Action::Process(action) => self.act_on_process(site, action)?,
 
             Action::Start(groups) => self.start(groups)?,
             Action::Ready => self.announce_ready(),

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -46,14 +47,42 @@ impl<P: Serialize + std::borrow::Borrow<Program>> Job<P> {
     }
 }
 
+/// Of the job and the board, which a worker's children open too.
+static PATHS: OnceLock<[OsString; 2]> = OnceLock::new();
+
+fn paths() -> &'static [OsString; 2] {
+    PATHS.get().expect("a worker has received its job")
+}
+
+fn open_board() -> io::Result<File> {
+    File::options().read(true).write(true).open(&paths()[1])
+}
+
 impl Job {
-    /// The worker's side of [`Self::hand_over`]. It leaves no descriptor open.
-    pub fn receive(arguments: &[OsString]) -> io::Result<(Self, Board)> {
-        let [job_path, board_path] = arguments else {
+    /// The worker's side of [`Self::hand_over`] and [`Self::arguments_for_child`]. It leaves no descriptor open.
+    ///
+    /// It also gives the values that were passed to a spawned process.
+    pub fn receive(arguments: &[OsString]) -> io::Result<(Self, Board, Vec<u64>)> {
+        let [job_path, board_path, numbers @ ..] = arguments else {
             return Err(io::Error::other("expected the paths of a job and a board"));
         };
+        PATHS.get_or_init(|| [job_path.clone(), board_path.clone()]);
         let job: Self = postcard::from_bytes(&fs::read(job_path)?).map_err(io::Error::other)?;
-        let board = Board::map(&File::options().read(true).write(true).open(board_path)?, &job.program)?;
-        Ok((job, board))
+        let board = Board::map(&open_board()?, &job.program)?;
+        let numbers = numbers.iter().map(|number| number.to_string_lossy().parse().map_err(io::Error::other));
+        let mut values = numbers.collect::<io::Result<Vec<u64>>>()?;
+        if !values.is_empty() {
+            Self::move_to_area(&board, values.remove(0) as u32)?;
+        }
+        Ok((job, board, values))
+    }
+
+    pub(super) fn arguments_for_child(process: u32, values: &[u64]) -> impl Iterator<Item = OsString> {
+        let numbers = [process.into()].into_iter().chain(values.iter().copied());
+        paths().iter().cloned().chain(numbers.map(|number: u64| number.to_string().into()))
+    }
+
+    pub(super) fn move_to_area(board: &Board, process: u32) -> io::Result<()> {
+        board.move_to_area(&open_board()?, process)
     }
 }

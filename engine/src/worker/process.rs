@@ -1,13 +1,15 @@
 //! What the threads of a worker share.
 
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::Job;
 use super::census::Census;
 use super::groups::GroupThreads;
 use super::host_memory::raise_mapped_word;
+use super::signals::Timers;
 use super::thread::{Frame, Thread};
 use super::translate::{Instructions, Translator};
-use super::{FIRST_PROCESS, Job};
 use crate::api::Table;
 use crate::board::{Aborted, Board, MetricClock, ProcessArea, Slots};
 use crate::os;
@@ -27,14 +29,24 @@ pub struct Process {
     pub(super) groups: Vec<GroupThreads>,
     pub(super) census: Census,
     pub(super) main_frame: Frame,
+    pub(super) timers: Timers,
+    pub(super) runner_pid: u32,
+    /// Where a spawned process starts, so that it finds libraries by the same relative paths.
+    pub(super) first_folder: PathBuf,
 }
 
 impl Process {
     /// Reads the job's images. It makes no runtime call, and is never freed.
-    pub fn new(job: &'static Job, board: &'static Board, table: Table) -> &'static Self {
+    pub fn new(
+        job: &'static Job,
+        board: &'static Board,
+        table: Table,
+        first_folder: PathBuf,
+    ) -> &'static Self {
         let program = &job.program;
         let mut translator = Translator::new(job, &table);
-        let main_steps = translator.steps(&program.main.steps, false);
+        let main = board.own().child(program).and_then(|child| child.body.as_ref()).unwrap_or(&program.main);
+        let main_steps = translator.steps(&main.steps, false);
         let bodies: Vec<_> =
             program.groups.iter().map(|group| translator.steps(&group.body.steps, true)).collect();
         let groups = bodies.into_iter().enumerate();
@@ -45,14 +57,26 @@ impl Process {
             table,
             scratch: job.scratch.as_deref(),
             board,
-            area: board.process(FIRST_PROCESS),
+            area: board.own(),
             clock: board.clock(),
             warmup: program.warmup.as_nanos().try_into().unwrap_or(u64::MAX),
             main_steps,
             groups,
             census: Census::default(),
-            main_frame: Frame::zeroed(program.main.frame_size),
+            main_frame: Frame::zeroed(main.frame_size),
+            timers: Timers::default(),
+            runner_pid: job.runner_pid,
+            first_folder,
         }))
+    }
+
+    /// Stores the values that were passed to a spawned process.
+    pub(super) fn with_parameters(&self, values: &[u64]) -> &Self {
+        let slots = self.area.child(self.program).into_iter().flat_map(|child| &child.parameters);
+        for (slot, &value) in slots.zip(values) {
+            self.main_frame.words()[slot.index as usize].store(value, Relaxed);
+        }
+        self
     }
 
     /// Runs the main thread's steps on the calling thread. It does not exit, so a benchmark can call it.
@@ -60,7 +84,8 @@ impl Process {
         let slot = &self.area.threads[Slots::MAIN as usize];
         slot.claim(os::thread_id());
         self.area.set_phase(Phase::Steps);
-        Thread::new(self, Slots::MAIN, slot, 0, [self.main_frame.words(); 2]).run_to_end(self.main_steps)
+        let index = self.area.origin().map_or(0, |origin| origin.index);
+        Thread::new(self, Slots::MAIN, slot, index, [self.main_frame.words(); 2]).run_to_end(self.main_steps)
     }
 
     /// Lets the gate's kernels see that it has had this many releases.

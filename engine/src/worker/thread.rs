@@ -153,7 +153,7 @@ impl Environment for Thread<'_> {
         Ok(match input {
             Input::Thread => self.index.into(),
             Input::Pid => std::process::id().into(),
-            Input::Process => MAIN,
+            Input::Process => area.child(self.process.program).map_or(MAIN, |child| child.name.into()),
             Input::Latch(latch) => area.latches[latch as usize].value().into(),
             Input::Counter(counter) => area.counters[counter as usize].value() as u64,
             Input::GateTicket(gate) => u64::from(area.gates[gate as usize].value()) + 1,

@@ -14,12 +14,16 @@ impl Thread<'_> {
         }
     }
 
-    /// The pauses double, so a short wait ends promptly and a long one leaves the core to others.
     pub fn poll(&self, condition: &Expr) -> Outcome {
+        self.poll_until(|| Ok(self.evaluate(condition)? != 0))
+    }
+
+    /// The pauses double, so a short wait ends promptly and a long one leaves the core to others.
+    pub fn poll_until(&self, holds: impl Fn() -> Outcome<bool>) -> Outcome {
         const SHORTEST_PAUSE_NANOSECONDS: u64 = 1_000;
         const LONGEST_PAUSE_NANOSECONDS: u64 = 1_000_000;
         let mut pause = SHORTEST_PAUSE_NANOSECONDS;
-        while self.evaluate(condition)? == 0 {
+        while !holds()? {
             self.process.board.sleep_until(os::now() + pause)?;
             pause = (2 * pause).min(LONGEST_PAUSE_NANOSECONDS);
         }

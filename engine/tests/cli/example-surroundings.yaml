@@ -13,11 +13,14 @@ kernels:
 files:
   f: {path: data.bin}
 routines:
+  idle: {steps: [{sleep: 1ms}]}
   upload:
     params: [target]
     steps:
       - memcpy: {to: target, from: host}
 threads:
-  helpers: {steps: []}
+  helpers: {steps: [], start: manual}
+teardown:
+- start: helpers
 steps:
 - load_module: {name: m, builtin: empty}

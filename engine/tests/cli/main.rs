@@ -13,6 +13,7 @@ mod junit;
 mod layers;
 mod limits;
 mod other_tools;
+mod processes;
 mod reports;
 mod scratch;
 mod shipped;

@@ -4,12 +4,23 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::{fs, io, ptr};
 
+use serde::{Deserialize, Serialize};
+
 use crate::os::Signal;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Termination {
     Code(i32),
     Signal(Signal),
+}
+
+impl std::fmt::Display for Termination {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Code(code) => write!(formatter, "exit code {code}"),
+            Self::Signal(signal) => signal.fmt(formatter),
+        }
+    }
 }
 
 /// Makes this process the parent of every descendant that loses its own, so that it can end and reap them.
@@ -41,21 +52,44 @@ pub fn tied_to_this_thread(command: &mut Command) -> &mut Command {
 
 /// Waits for a child to end, but does not reap it: until then no other process or group can take its number.
 pub fn wait_for_termination(pid: u32) -> io::Result<Termination> {
-    // SAFETY: all zeroes is a valid `siginfo_t`.
-    let mut info: libc::siginfo_t = unsafe { std::mem::zeroed() };
-    let options = libc::WEXITED | libc::WNOWAIT;
-    // SAFETY: the pointer is to a local.
-    while let Err(fault) = checked(unsafe { libc::waitid(libc::P_PID, pid, &mut info, options) }) {
-        if fault.kind() != io::ErrorKind::Interrupted {
-            return Err(fault);
+    loop {
+        match peek(pid, 0) {
+            Ok(Some(termination)) => return Ok(termination),
+            Err(fault) if fault.kind() != io::ErrorKind::Interrupted => return Err(fault),
+            _ => {}
         }
     }
-    // SAFETY: `waitid` has filled in a child's status.
-    let status = unsafe { info.si_status() };
-    Ok(if info.si_code == libc::CLD_EXITED {
-        Termination::Code(status)
-    } else {
-        Termination::Signal(Signal(status))
+}
+
+/// The same without waiting. Nothing if it has not ended, or is not this process's child.
+pub fn termination_of_child(pid: u32) -> Option<Termination> {
+    peek(pid, libc::WNOHANG).ok().flatten()
+}
+
+fn peek(pid: u32, options: i32) -> io::Result<Option<Termination>> {
+    // SAFETY: all zeroes is a valid `siginfo_t`, which `waitid` either leaves or fills with a child's status.
+    unsafe {
+        let mut info: libc::siginfo_t = std::mem::zeroed();
+        checked(libc::waitid(libc::P_PID, pid, &mut info, libc::WEXITED | libc::WNOWAIT | options))?;
+        Ok((info.si_pid() != 0).then(|| match info.si_code {
+            libc::CLD_EXITED => Termination::Code(info.si_status()),
+            _ => Termination::Signal(Signal(info.si_status())),
+        }))
+    }
+}
+
+/// How another process's child has ended. Where the kernel hides that, it reads as code 0.
+pub fn termination_of_zombie(pid: u32) -> Option<Termination> {
+    const THREADS: usize = 17;
+    const WAIT_STATUS: usize = 49;
+    // The first thread is a zombie while the others are still there.
+    if status_field(pid, 0)? != "Z" || status_field(pid, THREADS)?.parse::<u32>().ok()? > 1 {
+        return None;
+    }
+    let status = status_field(pid, WAIT_STATUS)?.trim().parse().ok()?;
+    Some(match libc::WIFSIGNALED(status) {
+        true => Termination::Signal(Signal(libc::WTERMSIG(status))),
+        false => Termination::Code(libc::WEXITSTATUS(status)),
     })
 }
 
@@ -130,6 +164,6 @@ pub fn group_of(pid: u32) -> Option<u32> {
     u32::try_from(unsafe { libc::getpgid(pid as i32) }).ok()
 }
 
-fn checked(returned: i32) -> io::Result<()> {
+pub(super) fn checked(returned: i32) -> io::Result<()> {
     if returned < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

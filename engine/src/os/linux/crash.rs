@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use crate::os::Signal;
 
-const FATAL: [c_int; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGFPE];
+pub(super) const FATAL: [c_int; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGFPE];
 
 static OBSERVER: OnceLock<Box<dyn Fn(Signal) + Send + Sync>> = OnceLock::new();
 

@@ -41,7 +41,8 @@ fn by_place(threads: &[ThreadState]) -> Vec<Vec<&ThreadState>> {
     let mut places: Vec<Vec<&ThreadState>> = Vec::new();
     for thread in threads {
         let line = thread.location.as_ref().map(|location| (&location.file, location.line));
-        let place = (&thread.group, line, &thread.op, &thread.call, thread.stopped, thread.at_fault);
+        let place =
+            (&thread.process, &thread.group, line, &thread.op, &thread.call, thread.stopped, thread.at_fault);
         let row = *rows.entry(place).or_insert(places.len());
         places.resize_with(places.len().max(row + 1), Vec::new);
         places[row].push(thread);
@@ -58,12 +59,13 @@ fn cells(alike: &[&ThreadState], file: &str) -> [String; 5] {
     let passes = || alike.iter().filter_map(|thread| thread.pass);
     let pass = passes().min().zip(passes().max()).map(|(least, most)| range(least, most));
     let longest = alike.iter().map(|thread| thread.seconds).fold(0.0, f64::max);
+    let process = first.process.as_ref().map(|process| format!("{process}/"));
     let inside = match (first.call.as_ref().or(first.op.as_ref()), first.stopped) {
         (Some(inside), Some(stopped)) => Some(format!("{inside} ({})", stopped.name())),
         (None, Some(stopped)) => Some(format!("({})", stopped.name())),
         (inside, None) => inside.cloned(),
     };
-    [Some(names(alike)), line, pass, inside, Some(seconds(longest))]
+    [Some(process.unwrap_or_default() + &names(alike)), line, pass, inside, Some(seconds(longest))]
         .map(|cell| harmless(cell.as_deref().unwrap_or("-")))
 }
 

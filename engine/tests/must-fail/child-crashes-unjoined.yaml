@@ -1,0 +1,8 @@
+timeout: forever
+steps:
+  - fork: child
+  - when: process == "child"
+    steps:
+      - sleep: 250ms
+      - signal: SIGSEGV
+  - sleep: forever

@@ -1,0 +1,4 @@
+steps:
+  - fork: child
+  - when: process == "child"
+    steps: [{sleep: 100ms}, {exit: 5}]
