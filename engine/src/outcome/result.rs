@@ -13,6 +13,9 @@ use crate::span::Location;
 pub struct CaseResult {
     #[serde(flatten)]
     pub heading: CaseHeading,
+    /// Where it ran: a position in the report's `invocations`.
+    #[serde(default)]
+    pub invocation: usize,
     pub verdict: Verdict,
     /// Why it has this verdict. A failure's starts with `FILE:LINE`. Empty for a pass.
     pub message: String,
@@ -65,6 +68,7 @@ impl CaseResult {
     pub fn new(heading: &CaseHeading, verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
             heading: heading.clone(),
+            invocation: 0,
             verdict,
             message: message.into(),
             seconds: 0.0,

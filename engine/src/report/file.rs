@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::journal::Journal;
+use super::json::Report;
 use crate::outcome::{CaseHeading, CaseResult, Invocation, Tally, Verdict};
 
 /// Writes a whole report.
@@ -12,18 +13,35 @@ pub type Format = fn(&Contents, &mut dyn Write) -> io::Result<()>;
 
 /// What a report is made from.
 pub struct Contents<'a> {
-    pub invocation: &'a Invocation,
+    /// A case's `invocation` is a position in these.
+    pub invocations: &'a [Invocation],
     pub tally: &'a Tally,
-    headings: &'a [CaseHeading],
-    journal: Option<&'a Journal>,
+    source: Source<'a>,
 }
 
-impl Contents<'_> {
+enum Source<'a> {
+    /// A run's cases. Those that are not in the journal are `not_run`.
+    Run(&'a [CaseHeading], Option<&'a Journal>),
+    /// Cases that were read from JSON reports.
+    Read(&'a [CaseResult]),
+}
+
+impl<'a> Contents<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        Self { invocations: &report.invocations, tally: &report.summary, source: Source::Read(&report.cases) }
+    }
+
     /// Every case in order, read one at a time.
     pub fn cases(&self) -> impl Iterator<Item = io::Result<CaseResult>> {
-        self.headings.iter().enumerate().map(|(case, heading)| {
-            let recorded = self.journal.and_then(|journal| journal.read(case));
-            recorded.unwrap_or_else(|| Ok(CaseResult::not_run(heading)))
+        let count = match self.source {
+            Source::Run(headings, _) => headings.len(),
+            Source::Read(cases) => cases.len(),
+        };
+        (0..count).map(|case| match self.source {
+            Source::Run(headings, journal) => journal
+                .and_then(|journal| journal.read(case))
+                .unwrap_or_else(|| Ok(CaseResult::not_run(&headings[case]))),
+            Source::Read(cases) => Ok(cases[case].clone()),
         })
     }
 }
@@ -103,6 +121,12 @@ impl ReportFile {
     }
 }
 
+/// Writes a report that is already complete.
+pub fn write_once(path: PathBuf, format: Format, contents: &Contents) -> Result<(), Unwritable> {
+    let target = Target::open(&path).map_err(|cause| Unwritable::new(&path, cause))?;
+    ReportFile { path, format, target }.write(contents)
+}
+
 /// A run's report files, and the one journal that they are all made from.
 pub struct Files<'a> {
     invocation: &'a Invocation,
@@ -121,7 +145,8 @@ impl<'a> Files<'a> {
         headings: &'a [CaseHeading],
     ) -> Result<Self, Unwritable> {
         let tally = headings.first().map(|_| (Verdict::NotRun, headings.len())).into_iter().collect();
-        let contents = Contents { invocation, tally: &tally, headings, journal: None };
+        let invocations = std::slice::from_ref(invocation);
+        let contents = Contents { invocations, tally: &tally, source: Source::Run(headings, None) };
         let mut reports = Vec::new();
         let mut journal_path = None;
         for (path, format) in wanted {
@@ -153,8 +178,8 @@ impl<'a> Files<'a> {
     /// Puts the final reports in place. The journal stays only if one of them could not be.
     pub fn finish(self, tally: &Tally) -> Vec<Unwritable> {
         let Some(journal) = self.journal else { return Vec::new() };
-        let contents =
-            Contents { invocation: self.invocation, tally, headings: self.headings, journal: Some(&journal) };
+        let source = Source::Run(self.headings, Some(&journal));
+        let contents = Contents { invocations: std::slice::from_ref(self.invocation), tally, source };
         let mut faults: Vec<_> = self.reports.iter().filter_map(|file| file.write(&contents).err()).collect();
         match faults.last_mut() {
             Some(fault) => fault.journal = journal.path().map(Path::to_owned),

@@ -1,6 +1,7 @@
 //! The JSON report and its schema.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::ser::{Error, SerializeSeq};
@@ -31,10 +32,37 @@ pub fn schema() -> schemars::Schema {
     schemars::schema_for!(Report)
 }
 
+/// Reads a report of this version, whichever release wrote it. An error names the file.
+pub fn read(path: &Path) -> Result<Report, String> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let name = path.display();
+    let bytes = std::fs::read(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
+    let refuse = |cause: serde_json::Error| match cause.is_data() {
+        true => format!("{name} is not a report of scenario-runner: {cause}"),
+        false => format!("{name} is not JSON: {cause}"),
+    };
+    // The version comes first, since another one may differ anywhere.
+    let Versioned { version } = serde_json::from_slice(&bytes).map_err(refuse)?;
+    if version != VERSION {
+        let advice = if version > VERSION { "; use a newer scenario-runner" } else { "" };
+        return Err(format!(
+            "{name} is a version {version} report, and this runner reads version {VERSION}{advice}"
+        ));
+    }
+    let report: Report = serde_json::from_slice(&bytes).map_err(refuse)?;
+    match report.cases.iter().find(|case| case.invocation >= report.invocations.len()) {
+        Some(case) => Err(format!("{name} lacks the invocation that its case `{}` names", case.heading.id)),
+        None => Ok(report),
+    }
+}
+
 pub(super) fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
     let report = Report {
         version: VERSION,
-        invocations: vec![contents.invocation.clone()],
+        invocations: contents.invocations.to_vec(),
         summary: contents.tally.clone(),
         cases: Streamed(contents),
     };

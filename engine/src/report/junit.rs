@@ -1,4 +1,4 @@
-//! The JUnit report: a suite for each file, and a test for each case.
+//! The JUnit report: a suite for each file and invocation, and a test for each case.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -26,8 +26,10 @@ pub(super) fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> 
             output_bytes += output.len();
             test.set_system_out(text(&output));
         }
-        let file = result.heading.file;
-        suites.entry(file).or_insert_with_key(|file| suite(file, contents.invocation)).add_test_case(test);
+        suites
+            .entry((result.heading.file, result.invocation))
+            .or_insert_with_key(|(file, invocation)| suite(file, &contents.invocations[*invocation]))
+            .add_test_case(test);
     }
     let mut report = Report::new("scenario-runner");
     for mut suite in suites.into_values() {

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use crossbeam::channel::Receiver;
 
 use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
-use file::{Files, Format, Unwritable};
+use file::{Contents, Files, Format, Unwritable};
 use terminal::Terminal;
 
 /// Few, since each may hold a case's output: slow reports hold the run back instead of filling memory.
@@ -68,6 +68,13 @@ pub fn during(
         run(events);
         reporter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+/// Writes every report file from a finished report. Returns whether all of them could be written.
+pub fn write_files(options: &Options, report: &json::Report) -> bool {
+    let contents = Contents::of(report);
+    let faults = options.files().filter_map(|(path, format)| file::write_once(path, format, &contents).err());
+    faults.inspect(complain).count() == 0
 }
 
 fn consume(events: Receiver<Event>, cases: usize, mut terminal: Terminal, mut files: Files) -> Summary {
