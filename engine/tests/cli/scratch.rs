@@ -37,6 +37,17 @@ fn each_run_gets_a_fresh_folder_that_only_a_failure_keeps() {
 }
 
 #[test]
+fn child_processes_share_the_folder() {
+    let folder = Folder::new();
+    let scenario = format!(
+        "routines: {{make: [{CREATE}]}}\n\
+         steps: [spawn: {{name: child, routine: make}}, join: child, open: {{name: f, path: made.bin}}]"
+    );
+    run(&folder, &scenario).finish().exits(0).says("1 passed");
+    assert!(entries(&folder, "disk").is_empty());
+}
+
+#[test]
 fn a_case_without_files_has_no_folder() {
     let folder = Folder::new();
     let (finished, report) = run(&folder, "steps: [assert: false]").finish_with_report();

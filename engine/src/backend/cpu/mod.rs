@@ -66,7 +66,9 @@ mod tests {
         let mut table = Table::default();
         fill(&mut table, 1);
         for &function in Function::ALL {
-            assert_eq!(table.entry(function).is_some(), function.row().library != Library::C, "{function:?}");
+            let is_modelled =
+                matches!(function.row().library, Library::Runtime | Library::Driver | Library::File);
+            assert_eq!(table.entry(function).is_some(), is_modelled, "{function:?}");
         }
     }
 }
