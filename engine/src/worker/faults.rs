@@ -1,5 +1,6 @@
 //! Suspending, resuming and killing threads.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -64,8 +65,8 @@ impl Thread<'_> {
         // All stop before any dies, or one could find its barrier deserted by another.
         register.suspended.reserve(targets.len());
         for target in &targets {
-            if !register.suspended.contains_key(&target.handle) {
-                register.suspended.insert(target.handle, self.suspend(fault.intervention, target)?);
+            if let Entry::Vacant(running) = register.suspended.entry(target.handle) {
+                running.insert(self.suspend(fault.intervention, target)?);
             }
         }
         // Before a kill, which may be all that the process is waiting for to exit.

@@ -1,4 +1,4 @@
-description: Wherever a kill finds threads that use the engine's barriers, those and the group still work afterwards.
+description: Wherever a kill finds threads that use barriers, or start and join a group, those still work afterwards.
 barriers:
   pair: {parties: 2}
 threads:
@@ -8,10 +8,20 @@ threads:
     steps:
       - repeat: {for: forever}
         steps: [{barrier: pair}]
+  churn: {count: 8, steps: []}
+  starter:
+    start: manual
+    steps:
+      - repeat: {for: forever}
+        steps: [{join: churn}, {start: churn}]
 steps:
-  - repeat: {times: 50, index: round}
+  - repeat: {times: 100, index: round}
     steps:
       - start: racer
+      - start: starter
       - sleep: noise(round) % 300 * 1us
       - kill: racer
+      - kill: starter
       - join: racer
+      - join: starter
+      - join: churn
