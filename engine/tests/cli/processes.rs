@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Lines};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use crate::support::{Finish, Folder, SimulatedHip, runner};
+use crate::support::{Finish, Folder, SimulatedHip, repository, runner};
 
 const PROFILER_ATTACH: &str = "scenarios/reference/profiler-attach.yaml";
 
@@ -67,25 +67,24 @@ fn live_case(folder: &Folder, scenario: &str) -> Live {
 }
 
 fn profiler_attach_ends_on_sigint(command: impl Fn() -> Command) {
+    // A SIGINT fails HIP's first stream, so a line is added that says when the threads have theirs.
+    let shipped = std::fs::read_to_string(repository(PROFILER_ATTACH)).expect("the scenario");
+    let folder = Folder::new();
+    let file = folder
+        .write("case.yaml", shipped.replace("\nsteps:\n", "\nsteps:\n  - print: ready with PID ${pid}\n"));
     for (processes, target) in
         [1, 2].into_iter().flat_map(|n| ["runner", "group", "worker"].map(|to| (n, to)))
     {
         let fork_child = format!("--set=fork_child={}", processes == 2);
-        let mut run = Live::start(command().args([
-            PROFILER_ATTACH,
-            "--set=run_for=0s",
-            "--set=workers=2",
-            &fork_child,
-        ]));
-        let pids: Vec<_> = (0..processes).map(|_| run.read_past("started with PID ")).collect();
+        let mut run =
+            Live::start(command().arg(&file).args(["--set=run_for=0s", "--set=workers=2", &fork_child]));
+        let pids: Vec<_> = (0..processes).map(|_| run.read_past("ready with PID ")).collect();
         let (recipient, resized) = match target {
             "runner" => (run.pid(), processes),
             "group" => (format!("-{}", run.pid()), processes),
             _ => (pids.into_iter().find(|pid| parent_of(pid) == run.pid()).expect("the worker"), 1),
         };
         send("WINCH", &recipient);
-        // The runner passes signals on at its next look, and need not keep the order of two that come together.
-        std::thread::sleep(std::time::Duration::from_millis(100));
         send("INT", &recipient);
         let said = run.exits(0);
         assert_eq!(said.matches("received SIGWINCH").count(), resized, "{target}: {said}");
