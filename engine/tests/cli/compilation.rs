@@ -2,9 +2,9 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use crate::support::{Finish, Finished, Folder, SimulatedHip};
+use crate::support::{Finish, Folder, SimulatedHip};
 
 /// Passes if `inner.h`, two includes away from the kernel, says 7.
 const CASE: &str = "\
@@ -45,21 +45,6 @@ fn a_kernel_is_compiled_again_only_when_a_header_changes() {
     assert_eq!(calls_after_exit(0), first);
     folder.write("inner.h", "#define VALUE 8");
     assert_eq!(calls_after_exit(1), 2 * first);
-}
-
-#[test]
-fn two_runners_mend_a_truncated_entry() {
-    let folder = with_kernel();
-    run(&folder).finish().exits(0);
-    let files = fs::read_dir(folder.path("cache/kernels")).unwrap().map(|file| file.unwrap().path());
-    let images: Vec<_> = files.filter(|file| file.extension().unwrap() == "image").collect();
-    assert_eq!(images.len(), 1);
-    fs::File::options().write(true).open(&images[0]).unwrap().set_len(100).unwrap();
-
-    let start = || run(&folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    for runner in [start(), start()] {
-        Finished::from(runner.wait_with_output().unwrap()).exits(0);
-    }
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use crate::support::{Finish, Folder, repository};
+use crate::watched::eventually;
 
 fn with_unusable_cuda() -> Folder {
     let folder = Folder::new();
@@ -23,14 +23,6 @@ fn run(folder: &Folder, backend: &str, library: &str, fault: &str) -> Command {
     let mut command = folder.runner(["run", "case.yaml", "--backend", backend, "--library", library]);
     command.env("FAULT", fault);
     command
-}
-
-fn eventually(what: &str, condition: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(60), "never saw that {what}");
-        std::thread::sleep(Duration::from_millis(5));
-    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use crate::support::{Finish, Folder, SimulatedHip, repository, runner};
+use crate::watched::send;
 
 const PROFILER_ATTACH: &str = "scenarios/reference/profiler-attach.yaml";
 
@@ -50,10 +51,6 @@ impl Drop for Live {
     fn drop(&mut self) {
         let _ = self.runner.kill().and_then(|()| self.runner.wait());
     }
-}
-
-fn send(signal: &str, target: &str) {
-    Command::new("sh").arg("-c").arg(format!("kill -s {signal} -- {target}")).finish().exits(0);
 }
 
 fn parent_of(pid: &str) -> String {

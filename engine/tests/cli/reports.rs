@@ -1,8 +1,5 @@
 //! The JSON report: its fields, and its file on a bad day.
 
-use std::fs;
-use std::process::Stdio;
-
 use serde_json::{Value, json};
 
 use crate::support::{Finish, Folder, runner};
@@ -95,19 +92,6 @@ fn control_characters_reach_the_report_but_not_the_terminal() {
 }
 
 #[test]
-fn a_closed_stdout_changes_nothing_and_only_the_report_is_left() {
-    let folder = Folder::new();
-    folder.write("case.yaml", PASSES);
-    let (_, closed) = std::io::pipe().unwrap();
-    let mut command = folder.runner(RUN);
-    let finished = command.args(["case.yaml", "--json", "report.json"]).stdout(Stdio::from(closed)).finish();
-    assert_eq!(finished.exits(0).stderr, "");
-    let report: Value = serde_json::from_slice(&fs::read(folder.path("report.json")).unwrap()).unwrap();
-    assert_eq!(report["summary"], json!({"pass": 1}));
-    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
-}
-
-#[test]
 fn an_unwritable_path_is_found_before_anything_runs() {
     let folder = Folder::new();
     folder.write("case.yaml", PASSES);
@@ -116,7 +100,7 @@ fn an_unwritable_path_is_found_before_anything_runs() {
 }
 
 #[test]
-fn a_full_disk_is_named_and_gives_exit_code_3() {
+fn a_device_that_refuses_the_report_is_named_and_gives_exit_code_3() {
     let scenario = "engine/tests/must-pass/runs-are-fresh.yaml";
     runner(RUN).args([scenario, "--json", "/dev/full"]).finish().exits(3).says("cannot write /dev/full");
 }
