@@ -32,11 +32,10 @@ pub struct Options {
 impl Options {
     /// Comes first, so that a run that never starts leaves no earlier run's reports to be taken for its own.
     pub fn remove_earlier(&self) {
-        for path in
-            self.files().filter_map(|(path, _)| path.canonicalize().ok()).filter(|path| path.is_file())
-        {
-            // One that cannot be removed cannot be replaced either, and that is reported.
-            let _ = std::fs::remove_file(path);
+        for (path, _) in self.files().filter(|(path, _)| path.is_file()) {
+            // A link, such as `/dev/stdout`, must still lead to its file, so that is only emptied.
+            // One that cannot be changed cannot be replaced either, and that is reported.
+            let _ = if path.is_symlink() { std::fs::write(path, "") } else { std::fs::remove_file(path) };
         }
     }
 
