@@ -8,13 +8,14 @@ pub mod json;
 mod junit;
 mod terminal;
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::PathBuf;
 
 use crossbeam::channel::Receiver;
 
 use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
-use file::{Contents, Files, Format, Unwritable};
+use file::{Contents, Files, Format};
 use terminal::Terminal;
 
 /// Few, since each may hold a case's output: slow reports hold the run back instead of filling memory.
@@ -55,17 +56,18 @@ pub fn during(
 ) -> Summary {
     let files = match Files::create(options.files(), invocation, headings) {
         Ok(files) => files,
-        Err(fault) => {
-            complain(&fault);
-            return Summary { report_failed: true, ..Summary::default() };
-        }
+        Err(fault) => return failed(&fault),
     };
     let terminal = Terminal::new(invocation, headings, options.live);
     let (events, received) = crossbeam::channel::bounded(QUEUED_EVENTS);
     std::thread::scope(|scope| {
-        let reporter = scope.spawn(|| consume(received, headings.len(), terminal, files));
+        let report = || consume(received, headings.len(), terminal, files);
+        let reporter = match std::thread::Builder::new().spawn_scoped(scope, report) {
+            Ok(reporter) => reporter,
+            Err(fault) => return failed(&format!("cannot start threads: {fault}")),
+        };
         run(events);
-        reporter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        reporter.join().unwrap_or_else(|_| failed(&"the reports panicked, which is a bug in the runner"))
     })
 }
 
@@ -105,7 +107,12 @@ fn consume(events: Receiver<Event>, cases: usize, mut terminal: Terminal, mut fi
     summary
 }
 
-fn complain(fault: &Unwritable) {
+fn failed(fault: &impl Display) -> Summary {
+    complain(fault);
+    Summary { report_failed: true, ..Summary::default() }
+}
+
+fn complain(fault: &impl Display) {
     // With stderr closed too, the exit code still tells.
     let _ = writeln!(std::io::stderr(), "error: {fault}");
 }
