@@ -129,6 +129,7 @@ impl Executor<'_> {
         result.stacks = stacks;
         result.notes.extend(board.note());
         result.output = capture.finish();
+        judge::excuse_exhausted_memory(&mut result);
         if let Some(survivor) = self.processes.survivor() {
             result.verdict = Verdict::Error;
             result.message = format!("{}\n{survivor}", result.message).trim_start().to_owned();

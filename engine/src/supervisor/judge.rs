@@ -32,6 +32,15 @@ pub fn verdict_at(case: &Case, verdict: Verdict, span: Option<Span>, message: &s
     CaseResult { location, ..CaseResult::new(&case.heading, verdict, message) }
 }
 
+/// Rust aborts when it cannot allocate, and has no hook for that. Only what it prints tells this from a crash.
+pub fn excuse_exhausted_memory(result: &mut CaseResult) {
+    let says_so = |line: &str| line.starts_with("memory allocation of ") && line.ends_with(" bytes failed");
+    if result.verdict == Verdict::Crash && result.output.lines().any(says_so) {
+        result.verdict = Verdict::Error;
+        result.message += "; the worker ran out of host memory";
+    }
+}
+
 impl Evidence<'_> {
     pub fn judge(&self) -> CaseResult {
         let result = match self.board.failure() {

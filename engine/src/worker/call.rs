@@ -60,6 +60,11 @@ impl Thread<'_> {
 
     #[cold]
     fn fail_status(&self, call: &Call, returned: Returned) -> Aborted {
+        if call.function == Function::PageableAlloc && returned.status != Status::SUCCESS {
+            // The C library's, so the number is an `errno` and the runtime is not to blame.
+            let cause = std::io::Error::from_raw_os_error(returned.status.0);
+            return self.stop(FailureKind::Error, format!("cannot allocate pageable memory: {cause}"));
+        }
         let (status, hint) = (returned.status, self.file_hint(call, returned));
         let (function, returned) =
             (self.name_of(call.function), status.describe(self.process.program.backend));

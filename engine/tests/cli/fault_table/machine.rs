@@ -137,3 +137,15 @@ fn a_link_to_an_earlier_report_stays_a_link() {
     assert!(run.report_path().is_symlink());
     assert_eq!(run.verdicts(), json!(["pass"]));
 }
+
+#[test]
+fn the_host_runs_out_of_memory() {
+    for (scenario, said) in [
+        ("buffers: {large: {size: 1GiB, memory: pageable}}", "cannot allocate pageable memory"),
+        ("steps: [{repeat: 1e9, steps: [create_event: leaked]}]", "ran out of host memory"),
+    ] {
+        let case = Case::new(scenario);
+        let run = ended(case.on_cpu().args(["--wrap", "prlimit --data=33554432 --core=0"]), 3, said);
+        assert_eq!(run.verdicts(), json!(["error"]));
+    }
+}
