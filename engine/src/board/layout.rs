@@ -8,6 +8,7 @@ use memmap2::MmapRaw;
 use super::family::Lineage;
 use super::fault::{PlannedFault, STOPPED_THREADS, StoppedThread};
 use super::process::ProcessStatus;
+use super::trace::{TraceCount, TracedStep};
 use super::{BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, ThreadSlot, Word};
 use crate::limits;
 use crate::program::Program;
@@ -32,7 +33,7 @@ macro_rules! shared {
 }
 
 shared!(Header, ProcessStatus, ThreadSlot, Counter, Word, BarrierState, GroupState, HistogramShard);
-shared!(Lineage, PlannedFault, StoppedThread);
+shared!(Lineage, PlannedFault, StoppedThread, TraceCount, TracedStep);
 
 /// An array at an offset from the start of an area.
 struct Part<T> {
@@ -76,6 +77,8 @@ pub(super) struct Layout {
     stopped_threads: Part<StoppedThread>,
     histogram_shards: Part<HistogramShard>,
     shards_per_histogram: usize,
+    trace_counts: Part<TraceCount>,
+    traced_steps: Part<TracedStep>,
     pub slots: Slots,
 }
 
@@ -83,6 +86,8 @@ impl Layout {
     pub fn new(program: &Program) -> Self {
         let slots = Slots::new(program);
         let shards_per_histogram = slots.callbacks().start.next_power_of_two().min(MOST_SHARDS) as usize;
+        let threads = slots.exit_handler() as usize + 1;
+        let traced_threads = if program.traced_steps == 0 { 0 } else { threads };
         let (mut header_bytes, mut area_bytes) = (0, 0);
         Self {
             header: Part::append(&mut header_bytes, 1),
@@ -95,7 +100,7 @@ impl Layout {
             },
             lineage: Part::append(&mut area_bytes, 1),
             status: Part::append(&mut area_bytes, 1),
-            threads: Part::append(&mut area_bytes, slots.exit_handler() as usize + 1),
+            threads: Part::append(&mut area_bytes, threads),
             counters: Part::append(&mut area_bytes, program.counters.len()),
             latches: Part::append(&mut area_bytes, program.latches.len()),
             gates: Part::append(&mut area_bytes, program.gates.len()),
@@ -106,6 +111,8 @@ impl Layout {
                 if program.fault_plan.sites.is_empty() { 0 } else { STOPPED_THREADS },
             ),
             histogram_shards: Part::append(&mut area_bytes, program.histograms.len() * shards_per_histogram),
+            trace_counts: Part::append(&mut area_bytes, traced_threads),
+            traced_steps: Part::append(&mut area_bytes, traced_threads * program.traced_steps as usize),
             area_bytes: area_bytes.next_multiple_of(AREA_ALIGNMENT),
             shards_per_histogram,
             slots,
@@ -139,6 +146,8 @@ impl Layout {
             stopped_threads: self.stopped_threads.view(memory, area),
             histogram_shards: self.histogram_shards.view(memory, area),
             shards_per_histogram: self.shards_per_histogram,
+            trace_counts: self.trace_counts.view(memory, area),
+            traced_steps: self.traced_steps.view(memory, area),
         }
     }
 

@@ -12,6 +12,7 @@ mod layout;
 mod process;
 mod record;
 mod thread;
+mod trace;
 mod word;
 
 use std::fs::File;
@@ -29,6 +30,7 @@ pub use histogram::{HistogramShard, HistogramSnapshot};
 pub use layout::Slots;
 pub use process::{Counter, GroupState, ProcessArea};
 pub use thread::{Position, Role, ThreadSlot, ThreadState};
+pub use trace::{ThreadTrace, TracedStep};
 pub use word::{Aborted, Word};
 
 use crate::os;
@@ -237,6 +239,7 @@ mod tests {
             images: Vec::new(),
             functions: Vec::new(),
             warmup: Duration::ZERO,
+            traced_steps: 0,
         }
     }
 

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 
 use super::family::Lineage;
+use super::trace::{ThreadTrace, TraceCount, TracedStep};
 use super::{
     BarrierState, Failure, FailureKind, HistogramShard, StoppedThread, ThreadSlot, ThreadState, Word,
 };
@@ -27,6 +28,9 @@ pub struct ProcessArea<'a> {
     pub(super) histogram_shards: &'a [HistogramShard],
     /// A power of two.
     pub(super) shards_per_histogram: usize,
+    /// By slot. Both are empty without `--trace`.
+    pub(super) trace_counts: &'a [TraceCount],
+    pub(super) traced_steps: &'a [TracedStep],
 }
 
 #[repr(C)]
@@ -132,6 +136,11 @@ impl<'a> ProcessArea<'a> {
     pub fn histogram_shard(&self, histogram: u32, slot: u32) -> &'a HistogramShard {
         let shard = slot as usize & (self.shards_per_histogram - 1);
         &self.histogram_shards[histogram as usize * self.shards_per_histogram + shard]
+    }
+
+    pub fn trace(&self, slot: u32) -> ThreadTrace<'a> {
+        let (slot, each) = (slot as usize, self.traced_steps.len() / self.trace_counts.len());
+        ThreadTrace { count: &self.trace_counts[slot], steps: &self.traced_steps[slot * each..][..each] }
     }
 
     pub(super) fn words(self) -> impl Iterator<Item = &'a Word> {

@@ -29,6 +29,9 @@ pub struct RunOptions {
     /// Write a JUnit report
     #[arg(long, value_name = "FILE", help_heading = "Reports", value_parser = report_path)]
     junit: Option<PathBuf>,
+    /// Write a timeline of threads, calls and ranges, which Perfetto opens
+    #[arg(long, value_name = "FILE", help_heading = "Reports", value_parser = report_path)]
+    trace: Option<PathBuf>,
     #[command(flatten)]
     suite: SuiteOptions,
 }
@@ -54,8 +57,12 @@ fn report_path(path: &str) -> Result<PathBuf, &'static str> {
 }
 
 pub fn run(options: &RunOptions) -> Ended {
-    let reports =
-        report::Options { json: options.json.clone(), junit: options.junit.clone(), live: options.live };
+    let reports = report::Options {
+        json: options.json.clone(),
+        junit: options.junit.clone(),
+        trace: options.trace.clone(),
+        live: options.live,
+    };
     reports.remove_earlier();
     let (settings, machine) = (options.suite.settings(), options.suite.runtime.machine()?);
     let kernels = probe::Kernels::new(&machine);
@@ -70,6 +77,7 @@ pub fn run(options: &RunOptions) -> Ended {
         scratch: options.scratch.clone().unwrap_or_else(std::env::temp_dir),
         wrapper: options.wrap.as_ref().map_or(&[], |wrap| &wrap.0),
         live: options.live,
+        traced: options.trace.is_some(),
     };
     Ok(report::during(&reports, &run.invocation(), &suite.headings, |events| supervisor::run(&run, events))
         .exit(false))

@@ -1,6 +1,6 @@
 //! The one stream that feeds every report.
 
-use super::CaseResult;
+use super::{CaseResult, Timeline};
 
 /// The sending end of the stream. The run is over when it is dropped.
 pub type Events = crossbeam::channel::Sender<Event>;
@@ -25,6 +25,11 @@ pub enum Event {
     Rates {
         case: usize,
         rates: Vec<(String, f64)>,
+    },
+    /// One of its processes has ended. Sent only if the run is traced.
+    Timeline {
+        case: usize,
+        timeline: Timeline,
     },
     /// A case that never gets this event is `not_run`.
     Finished {

@@ -8,6 +8,7 @@ mod excerpt;
 mod invocation;
 mod result;
 mod summary;
+mod timeline;
 
 use std::collections::BTreeMap;
 
@@ -19,6 +20,7 @@ pub use excerpt::Excerpt;
 pub use invocation::{DeviceFacts, Invocation};
 pub use result::{CaseResult, Durations, Metric, NativeStack, Runs, Stopped, ThreadState};
 pub use summary::{Exit, Summary, Tally};
+pub use timeline::{Slice, SliceKind, Timeline};
 
 use crate::api::Backend;
 

@@ -267,6 +267,7 @@ impl Bodies {
             functions: take(&mut lowering.functions),
             data_paths: take(&mut lowering.data_paths),
             warmup,
+            traced_steps: 0,
         }
     }
 }

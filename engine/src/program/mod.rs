@@ -53,6 +53,8 @@ pub struct Program {
     pub functions: Vec<Function>,
     pub data_paths: DataPaths,
     pub warmup: Duration,
+    /// How many steps each thread keeps for `--trace`. The supervisor sets it.
+    pub traced_steps: u32,
 }
 
 /// What one thread runs.

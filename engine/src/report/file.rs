@@ -55,7 +55,7 @@ pub struct Unwritable {
 }
 
 impl Unwritable {
-    fn new(path: &Path, cause: io::Error) -> Self {
+    pub fn new(path: &Path, cause: io::Error) -> Self {
         Self { path: path.to_owned(), cause, journal: None }
     }
 }
@@ -77,7 +77,7 @@ struct ReportFile {
     target: Target,
 }
 
-enum Target {
+pub enum Target {
     /// With links followed, so that replacing the file keeps them.
     Regular(PathBuf),
     /// A pipe or a device, such as `/dev/stdout`. It must not be replaced, and gets only the final report.
@@ -85,39 +85,40 @@ enum Target {
 }
 
 impl Target {
-    fn open(path: &Path) -> io::Result<Self> {
+    pub fn open(path: &Path) -> io::Result<Self> {
         match fs::metadata(path) {
             Ok(found) if found.is_file() => fs::canonicalize(path).map(Self::Regular),
             Ok(_) => File::options().write(true).open(path).map(Self::Stream),
             Err(_) => std::path::absolute(path).map(Self::Regular),
         }
     }
-}
 
-impl ReportFile {
-    fn write(&self, contents: &Contents) -> Result<(), Unwritable> {
-        let written = match &self.target {
-            Target::Regular(path) => self.replace(path, contents),
-            Target::Stream(stream) => self.write_to(stream, contents),
+    pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let write_to = |file: &File| {
+            let mut out = BufWriter::new(file);
+            contents(&mut out)?;
+            out.flush()
         };
-        written.map_err(|cause| Unwritable::new(&self.path, cause))
-    }
-
-    fn replace(&self, path: &Path, contents: &Contents) -> io::Result<()> {
+        let path = match self {
+            Self::Regular(path) => path,
+            Self::Stream(stream) => return write_to(stream),
+        };
         // Made by `File`, since a temporary file's own permissions would hide the report from other users.
         let partial = tempfile::Builder::new()
             .prefix(".report-")
             .make_in(path.parent().unwrap_or(path), |path| File::create_new(path))?;
-        self.write_to(partial.as_file(), contents)?;
+        write_to(partial.as_file())?;
         partial.as_file().sync_all()?;
         partial.persist(path)?;
         Ok(())
     }
+}
 
-    fn write_to(&self, file: &File, contents: &Contents) -> io::Result<()> {
-        let mut out = BufWriter::new(file);
-        (self.format)(contents, &mut out)?;
-        out.flush()
+impl ReportFile {
+    fn write(&self, contents: &Contents) -> Result<(), Unwritable> {
+        self.target
+            .write(|out| (self.format)(contents, out))
+            .map_err(|cause| Unwritable::new(&self.path, cause))
     }
 }
 

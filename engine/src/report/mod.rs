@@ -7,6 +7,7 @@ mod journal;
 pub mod json;
 mod junit;
 mod terminal;
+mod trace;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -17,6 +18,7 @@ use crossbeam::channel::Receiver;
 use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
 use file::{Contents, Files, Format};
 use terminal::Terminal;
+use trace::Trace;
 
 /// Few, since each may hold a case's output: slow reports hold the run back instead of filling memory.
 const QUEUED_EVENTS: usize = 8;
@@ -26,6 +28,8 @@ const QUEUED_EVENTS: usize = 8;
 pub struct Options {
     pub json: Option<PathBuf>,
     pub junit: Option<PathBuf>,
+    /// Only a run has one, since it is not made from results.
+    pub trace: Option<PathBuf>,
     /// Show PIDs and output as they come, in place of the output at a case's end.
     pub live: bool,
 }
@@ -33,7 +37,8 @@ pub struct Options {
 impl Options {
     /// Comes first, so that a run that never starts leaves no earlier run's reports to be taken for its own.
     pub fn remove_earlier(&self) {
-        for (path, _) in self.files().filter(|(path, _)| path.is_file()) {
+        for path in self.files().map(|(path, _)| path).chain(self.trace.clone()).filter(|path| path.is_file())
+        {
             // A link, such as `/dev/stdout`, must still lead to its file, so that is only emptied.
             // One that cannot be changed cannot be replaced either, and that is reported.
             let _ = if path.is_symlink() { std::fs::write(path, "") } else { std::fs::remove_file(path) };
@@ -54,6 +59,11 @@ pub fn during(
     headings: &[CaseHeading],
     run: impl FnOnce(Events),
 ) -> Summary {
+    let trace =
+        match options.trace.as_deref().map(|path| Trace::create(path, invocation, headings)).transpose() {
+            Ok(trace) => trace,
+            Err(fault) => return failed(&fault),
+        };
     let files = match Files::create(options.files(), invocation, headings) {
         Ok(files) => files,
         Err(fault) => return failed(&fault),
@@ -61,7 +71,7 @@ pub fn during(
     let terminal = Terminal::new(invocation, headings, options.live);
     let (events, received) = crossbeam::channel::bounded(QUEUED_EVENTS);
     std::thread::scope(|scope| {
-        let report = || consume(received, headings.len(), terminal, files);
+        let report = || consume(received, headings.len(), terminal, files, trace);
         let reporter = match std::thread::Builder::new().spawn_scoped(scope, report) {
             Ok(reporter) => reporter,
             Err(fault) => return failed(&format!("cannot start threads: {fault}")),
@@ -78,7 +88,13 @@ pub fn write_files(options: &Options, report: &json::Report) -> bool {
     faults.inspect(complain).count() == 0
 }
 
-fn consume(events: Receiver<Event>, cases: usize, mut terminal: Terminal, mut files: Files) -> Summary {
+fn consume(
+    events: Receiver<Event>,
+    cases: usize,
+    mut terminal: Terminal,
+    mut files: Files,
+    mut trace: Option<Trace>,
+) -> Summary {
     let mut summary = Summary::default();
     for event in events {
         // The journal comes first, since the terminal may block.
@@ -86,6 +102,9 @@ fn consume(events: Receiver<Event>, cases: usize, mut terminal: Terminal, mut fi
             Event::Finished { case, result } => {
                 *summary.tally.entry(result.verdict).or_default() += 1;
                 files.record(*case, result);
+            }
+            Event::Timeline { case, timeline } => {
+                trace.iter_mut().for_each(|trace| trace.add(*case, timeline))
             }
             Event::Interrupted(_) => summary.interrupted = true,
             Event::Notice(_)
@@ -100,7 +119,11 @@ fn consume(events: Receiver<Event>, cases: usize, mut terminal: Terminal, mut fi
     if unfinished > 0 {
         *summary.tally.entry(Verdict::NotRun).or_default() += unfinished;
     }
-    let faults = files.finish(&summary.tally);
+    let mut faults = files.finish(&summary.tally);
+    if let Some(trace) = trace {
+        trace.shortfall().into_iter().for_each(|notice| terminal.show(&Event::Notice(notice)));
+        faults.extend(trace.finish().err());
+    }
     terminal.finish(&summary.tally);
     faults.iter().for_each(complain);
     summary.report_failed = !faults.is_empty();

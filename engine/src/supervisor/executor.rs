@@ -12,7 +12,7 @@ use super::process::Processes;
 use super::runs::Runs;
 use super::scratch::Scratch;
 use super::watch::{Ending, Watch};
-use super::{Run, interrupt, stacks};
+use super::{Run, interrupt, stacks, timeline};
 use crate::api::Backend;
 use crate::outcome::{CaseResult, Event, Events, Verdict};
 use crate::probe;
@@ -38,6 +38,9 @@ impl Executor<'_> {
         let images = self.build(&case.program)?;
         let placement = self.gpus.place(&case)?;
         case.env.extend(placement.variable());
+        if self.run.traced {
+            case.program.traced_steps = timeline::steps_per_thread(&case.program, self.run.headings.len());
+        }
         let mut job = Job {
             program: &case.program,
             runtime: self.run.machine.runtime.clone(),
@@ -122,6 +125,11 @@ impl Executor<'_> {
         let ending =
             if self.run.wrapper.is_empty() || process > 0 { ending } else { ending.behind_wrapper(board) };
 
+        if self.run.traced {
+            for timeline in timeline::read(case, board) {
+                let _ = self.events.send(Event::Timeline { case: self.index, timeline });
+            }
+        }
         let metrics = watch.meter.finish();
         let mut result = Evidence { case, board, process, ending, threads, metrics }.judge();
         super::faults::describe(case, board, &mut result);

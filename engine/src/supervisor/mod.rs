@@ -18,6 +18,7 @@ mod runs;
 mod scratch;
 mod stacks;
 mod threads;
+mod timeline;
 mod watch;
 
 use std::num::NonZeroUsize;
@@ -52,6 +53,8 @@ pub struct Run<'a> {
     pub wrapper: &'a [String],
     /// Whether output is sent as it comes.
     pub live: bool,
+    /// Whether timelines are sent.
+    pub traced: bool,
 }
 
 impl Run<'_> {

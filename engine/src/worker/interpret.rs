@@ -38,9 +38,10 @@ impl Thread<'_> {
     }
 
     #[inline(never)]
-    fn take(&self, &Instruction { site, action, inner, .. }: &Instruction) -> Outcome {
-        let process = self.process;
+    fn take(&self, step: &Instruction) -> Outcome {
+        let (process, &Instruction { site, action, inner, .. }) = (self.process, step);
         match action {
+            _ if step.is_trace => self.trace(step)?,
             Action::Call(_) => unreachable!("every call is prepared"),
             Action::Set(place, value) => self.store(place, self.evaluate(value)?)?,
             Action::If { condition, .. } => {

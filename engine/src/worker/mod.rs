@@ -20,6 +20,7 @@ mod process;
 mod signals;
 mod staging;
 mod thread;
+mod trace;
 mod translate;
 mod waits;
 

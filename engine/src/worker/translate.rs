@@ -8,6 +8,7 @@ use super::Job;
 use super::foreign;
 use super::images::{ImageForms, Unreadable};
 use super::staging::{STRUCT_WORDS, kernel_argument_words, lay_out_kernel_arguments, lay_out_struct};
+use super::trace::is_worth_tracing;
 use crate::api::{Backend, Entry, MAX_ARGUMENTS, Status, Table};
 use crate::expr::{Domain, Expr, Operator, Place, Scalar, Slot, Template};
 use crate::program::{Action, Argument, Call, ParameterType, Step};
@@ -21,6 +22,8 @@ pub struct Instruction {
     pub call: Option<Box<PreparedCall>>,
     /// The steps inside the action.
     pub inner: Instructions,
+    /// It only records its action, whose own instruction is the inner one.
+    pub is_trace: bool,
 }
 
 pub struct PreparedCall {
@@ -60,6 +63,7 @@ enum Operand {
 
 pub struct Translator<'a> {
     backend: Backend,
+    is_traced: bool,
     table: &'a Table,
     images: Vec<ImageForms<'a>>,
     /// How often each group may be started by the steps so far, where 2 stands for any number.
@@ -71,6 +75,7 @@ impl<'a> Translator<'a> {
         let images = job.program.images.iter().zip(&job.images);
         Self {
             backend: job.program.backend,
+            is_traced: job.program.traced_steps > 0,
             table,
             images: images.map(|(image, built)| ImageForms::new(image, built)).collect(),
             starts: vec![0; job.program.groups.len()],
@@ -104,7 +109,12 @@ impl<'a> Translator<'a> {
             }
             _ => {}
         }
-        Instruction { site: *site, action, call: prepared, inner }
+        let instruction = Instruction { site: *site, action, call: prepared, inner, is_trace: false };
+        if self.is_traced && is_worth_tracing(action) {
+            let inner = vec![instruction].leak();
+            return Instruction { site: *site, action, call: None, inner, is_trace: true };
+        }
+        instruction
     }
 
     fn call(&mut self, call: &'static Call, repeated: bool) -> PreparedCall {

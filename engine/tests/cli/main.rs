@@ -21,4 +21,5 @@ mod shipped;
 mod support;
 mod test_libraries;
 mod thread_faults;
+mod trace;
 mod watched;

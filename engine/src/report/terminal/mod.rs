@@ -78,7 +78,7 @@ impl<'a> Terminal<'a> {
                     &lines.lines().map(|line| format!("{lead} {}\n", harmless(line))).collect::<String>(),
                 );
             }
-            Event::Started { .. } | Event::Worker { .. } | Event::Rates { .. } => {}
+            Event::Started { .. } | Event::Worker { .. } | Event::Rates { .. } | Event::Timeline { .. } => {}
         }
     }
 

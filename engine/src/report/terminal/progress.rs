@@ -54,7 +54,7 @@ impl Progress {
                 }
                 self.total.inc(1);
             }
-            Event::Notice(_) | Event::Output { .. } | Event::Interrupted(_) => {}
+            Event::Notice(_) | Event::Output { .. } | Event::Timeline { .. } | Event::Interrupted(_) => {}
         }
     }
 
