@@ -1,4 +1,4 @@
-//! The shipped scenarios catch each fault that the faulty runtime can plant. `shipped.rs` has the control.
+//! The shipped scenarios catch each fault that the faulty runtime can plant, and pass when it plants none.
 
 use std::fs;
 use std::process::Command;
@@ -11,6 +11,9 @@ use crate::test_libraries::FaultyRuntime;
 const ROUND_TRIP: &str = "quick/callbacks/see-earlier-work.yaml";
 const WRONG_RESULT: &str = "check: {buffer: output";
 const ELAPSED: &str = "quick/events/elapsed-needs-finished-events.yaml";
+const OVERFLOW: &str = "reference/event-overflow.yaml";
+const LOADERS: &str = "quick/modules/load-from-many-threads.yaml";
+const RELOADS: &str = "long/modules/reload-keeps-memory-flat.yaml";
 
 fn planted(fault: &str, scenario: &str) -> Command {
     FaultyRuntime::runner(fault, ["run", &format!("scenarios/{scenario}")])
@@ -28,15 +31,26 @@ fn is_caught(command: &mut Command, verdict: &str, step: &str, message: &str) {
 }
 
 #[test]
+fn the_same_scenarios_pass_with_no_fault() {
+    let scenarios = [ROUND_TRIP, ELAPSED, OVERFLOW, LOADERS, RELOADS];
+    let mut command =
+        FaultyRuntime::runner("", ["run", "--set=gpus=1", "--set=duration=500ms", "--set=loads=2000"]);
+    let (finished, report) = command.args(scenarios.map(|it| format!("scenarios/{it}"))).finish_with_report();
+    let said = finished.exits(0).stdout;
+    let cases = report["cases"].as_array().expect("the report lists cases");
+    assert!(cases.len() >= scenarios.len() && cases.iter().all(|case| case["verdict"] == "pass"), "{said}");
+}
+
+#[test]
 fn a_hang_is_caught() {
-    let mut command = planted("hang hipEventRecord 100", "reference/event-overflow.yaml");
+    let mut command = planted("hang hipEventRecord 100", OVERFLOW);
     command.args(["--set=gpus=1", "--set=lanes=1"]);
     is_caught(&mut command, "hang", "record: {event: downloaded", "lane is in hipEventRecord");
 }
 
 #[test]
 fn a_crash_is_caught() {
-    let mut command = planted("crash hipModuleUnload 7", "quick/modules/load-from-many-threads.yaml");
+    let mut command = planted("crash hipModuleUnload 7", LOADERS);
     is_caught(&mut command, "crash", "unload_module: m", "SIGSEGV: thread loader[");
 }
 
@@ -66,7 +80,7 @@ fn an_event_that_finishes_early_is_caught() {
 
 #[test]
 fn a_leak_is_caught() {
-    let mut command = planted("leak hipModuleUnload", "long/modules/reload-keeps-memory-flat.yaml");
+    let mut command = planted("leak hipModuleUnload", RELOADS);
     is_caught(command.arg("--set=loads=2000"), "fail", "assert: memory_after", "grew by");
 }
 

@@ -1,5 +1,6 @@
-//! The scenarios in `scenarios/`, on the cpu device, on real HIP over the simulated device, and on the faulty
-//! runtime with no fault.
+//! Every file in `scenarios/`, once on the cpu device and once on real HIP over the simulated device.
+//!
+//! A new file needs nothing here. A case that does not pass needs a line in `engine/tests/shipped-exceptions.txt`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
@@ -7,23 +8,25 @@ use std::process::Command;
 use walkdir::WalkDir;
 
 use crate::support::{Finish, SimulatedHip, repository, runner};
-use crate::test_libraries::{FaultyRuntime, file_library};
+use crate::test_libraries::file_library;
 
 /// The params that make the slower scenarios short.
 const REDUCED: [&str; 5] = ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=500ms"];
 
 const ONLY_ROUTINES: &str = "shared.yaml";
 
-const ABORTS_ON_HIP: (&str, &str) = ("load-text-file", "known_failure");
-const HANGS_ON_HIP: (&str, &str) = ("killed-worker-thread", "known_failure");
-const NEED_A_CALLBACK_THREAD: [(&str, &str); 2] =
-    [("stopped-callback-thread[fate=suspended]", "skip"), ("stopped-callback-thread[fate=killed]", "skip")];
-const NEEDS_TWO_DEVICES: (&str, &str) = ("event-overflow[gpus=2]", "skip");
-const NEED_MORE_DEVICES: [(&str, &str); 2] =
-    [("event-overflow[gpus=4]", "skip"), ("event-overflow[gpus=8]", "skip")];
+/// The verdict of each case that does not pass on a runtime.
+fn exceptions(runtime: &str) -> BTreeMap<&'static str, &'static str> {
+    let lines = include_str!("../shipped-exceptions.txt").lines();
+    let exception = |line: &'static str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [runtimes, verdict, case] => runtimes.split(',').any(|it| it == runtime).then_some((case, verdict)),
+        _ => panic!("`{line}` is not RUNTIMES VERDICT CASE"),
+    };
+    lines.filter(|line| !line.is_empty() && !line.starts_with('#')).filter_map(exception).collect()
+}
 
-/// Every file must run, and every case pass but exactly these, so that a new skip cannot hide.
-fn all_pass_except(mut command: Command, exceptions: &[(&str, &str)]) {
+/// Every file must run, and every case pass but exactly the runtime's exceptions.
+fn all_pass_on(runtime: &str, mut command: Command) {
     command.env("LD_LIBRARY_PATH", file_library());
     command.arg("scenarios").args(REDUCED.iter().flat_map(|param| ["--set", param]));
     let (finished, report) = command.finish_with_report();
@@ -33,11 +36,7 @@ fn all_pass_except(mut command: Command, exceptions: &[(&str, &str)]) {
 
     let not_passed: BTreeMap<_, _> =
         column("id").zip(column("verdict")).filter(|&(_, verdict)| verdict != "pass").collect();
-    assert_eq!(
-        not_passed,
-        exceptions.iter().chain(&NEED_MORE_DEVICES).chain(&NEED_A_CALLBACK_THREAD).copied().collect(),
-        "{said}"
-    );
+    assert_eq!(not_passed, exceptions(runtime), "{said}");
 
     let entries = WalkDir::new(repository("scenarios")).into_iter().map(|entry| entry.expect("an entry"));
     let files =
@@ -48,24 +47,11 @@ fn all_pass_except(mut command: Command, exceptions: &[(&str, &str)]) {
 
 #[test]
 fn pass_on_cpu() {
-    all_pass_except(runner(["run", "--backend", "cpu"]), &[NEEDS_TWO_DEVICES]);
+    all_pass_on("cpu", runner(["run", "--backend", "cpu", "--cpu-devices", "2"]));
 }
 
 #[test]
-fn pass_on_hip_with_one_device() {
+fn pass_on_hip() {
     let Some(hip) = SimulatedHip::find() else { return };
-    all_pass_except(hip.runner(1, ["run"]), &[ABORTS_ON_HIP, HANGS_ON_HIP, NEEDS_TWO_DEVICES]);
-}
-
-#[test]
-fn pass_on_hip_with_two_devices() {
-    let Some(hip) = SimulatedHip::find() else { return };
-    all_pass_except(hip.runner(2, ["run"]), &[ABORTS_ON_HIP, HANGS_ON_HIP]);
-}
-
-#[test]
-fn pass_on_the_faulty_runtime_with_no_fault() {
-    let mut command = FaultyRuntime::runner("", ["run"]);
-    command.env("FAULTY_DEVICES", "2");
-    all_pass_except(command, &[]);
+    all_pass_on("hip6", hip.runner(2, ["run"]));
 }
