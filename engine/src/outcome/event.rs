@@ -1,6 +1,6 @@
 //! The one stream that feeds every report.
 
-use super::{CaseResult, Timeline};
+use super::{CaseResult, Metric, Timeline};
 
 /// The sending end of the stream. The run is over when it is dropped.
 pub type Events = crossbeam::channel::Sender<Event>;
@@ -21,10 +21,10 @@ pub enum Event {
         case: usize,
         lines: String,
     },
-    /// Each counter's recent increments per second. Dropped when the reports are behind.
+    /// What each counter has counted lately. Dropped when the reports are behind.
     Rates {
         case: usize,
-        rates: Vec<(String, f64)>,
+        rates: Vec<(String, Metric)>,
     },
     /// One of its processes has ended. Sent only if the run is traced.
     Timeline {

@@ -6,6 +6,7 @@
 mod event;
 mod excerpt;
 mod invocation;
+mod metric;
 mod result;
 mod summary;
 mod timeline;
@@ -18,7 +19,8 @@ use serde::{Deserialize, Serialize};
 pub use event::{Event, Events};
 pub use excerpt::Excerpt;
 pub use invocation::{DeviceFacts, Invocation};
-pub use result::{CaseResult, Durations, Metric, NativeStack, Runs, Stopped, ThreadState};
+pub use metric::{Durations, Interval, Metric, Quantile};
+pub use result::{CaseResult, NativeStack, Runs, Stopped, ThreadState};
 pub use summary::{Exit, Summary, Tally};
 pub use timeline::{Slice, SliceKind, Timeline};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseHeading, Excerpt, Phase, Verdict};
+use super::{CaseHeading, Excerpt, Metric, Phase, Verdict};
 use crate::span::Location;
 
 /// One case and how it ended. With `runs`, the details are those of its first worst run.
@@ -92,37 +92,6 @@ impl CaseResult {
     pub fn not_run(heading: &CaseHeading) -> Self {
         Self::new(heading, Verdict::NotRun, "the runner stopped before this case had a verdict")
     }
-}
-
-/// A counter or a histogram, without what it counted during the warm-up.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Metric {
-    /// A counter's value, or a histogram's number of samples.
-    pub count: i64,
-    /// `count` per second of measured time; 0 if no time was measured.
-    pub rate: f64,
-    /// Present for a histogram that has samples.
-    #[serde(flatten)]
-    pub durations: Option<Durations>,
-}
-
-/// A histogram's statistics. Percentiles are as precise as its buckets.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Durations {
-    /// The mean, in nanoseconds.
-    pub mean_ns: u64,
-    /// The shortest sample, in nanoseconds.
-    pub min_ns: u64,
-    /// The median, in nanoseconds.
-    pub p50_ns: u64,
-    /// The 90th percentile, in nanoseconds.
-    pub p90_ns: u64,
-    /// The 99th percentile, in nanoseconds.
-    pub p99_ns: u64,
-    /// The 99.9th percentile, in nanoseconds.
-    pub p999_ns: u64,
-    /// The longest sample, in nanoseconds.
-    pub slowest_ns: u64,
 }
 
 /// What a step has done to a thread.

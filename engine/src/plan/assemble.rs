@@ -9,7 +9,7 @@ use super::keys;
 use crate::expr::Template;
 use crate::limits;
 use crate::ops::{Field, Fields, Lowering, resources};
-use crate::program::{Action, Barrier, Body, Group, Histogram, Program, SignalHandler, Steps};
+use crate::program::{Action, Barrier, Body, Counter, Group, Histogram, Program, SignalHandler, Steps};
 use crate::scope::{Binding, Frame, Owner, Shared};
 use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
@@ -20,7 +20,7 @@ pub struct Bodies {
     main: Body,
     groups: Vec<Group>,
     latches: Vec<String>,
-    counters: Vec<String>,
+    counters: Vec<Counter>,
     barriers: Vec<Barrier>,
     signals: Vec<SignalHandler>,
     warmup: Duration,
@@ -219,14 +219,16 @@ fn declare_each(
 
 impl Bodies {
     fn declare_shared(&mut self, lowering: &mut Lowering, file: &Fields) {
-        for (key, kind, names) in
-            [("latches", Shared::Latch, &mut self.latches), ("counters", Shared::Counter, &mut self.counters)]
-        {
-            declare_each(lowering, file, key, &[], |lowering, name, _| {
-                names.push(name.text.to_owned());
-                lowering.scope.declare(name, Binding::Shared(kind, names.len() as u32 - 1))
-            });
-        }
+        declare_each(lowering, file, "latches", &[], |lowering, name, _| {
+            self.latches.push(name.text.to_owned());
+            lowering.scope.declare(name, Binding::Shared(Shared::Latch, self.latches.len() as u32 - 1))
+        });
+        declare_each(lowering, file, "counters", keys::COUNTER, |lowering, name, options| {
+            let unit = options.map("unit", |node| lowering.choice(node, "unit", &keys::UNITS))?;
+            let unit = unit.map(|unit| keys::UNITS[unit].to_owned());
+            self.counters.push(Counter { name: name.text.to_owned(), unit });
+            lowering.scope.declare(name, Binding::Shared(Shared::Counter, self.counters.len() as u32 - 1))
+        });
         declare_each(lowering, file, "barriers", keys::BARRIER, |lowering, name, options| {
             let parties = options.map("parties", |node| parties(lowering, node))?.unwrap_or(0);
             let spin = options.map("spin", |node| holds(lowering, node))?.unwrap_or(false);

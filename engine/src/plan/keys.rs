@@ -5,6 +5,7 @@ use crate::ops::resources::KEYS as RESOURCES;
 use crate::ops::routines::ROUTINE_KEYS;
 use crate::ops::signals::HANDLER;
 use crate::ops::{Field, Kind};
+use crate::outcome::Metric;
 
 const CONDITIONS: Kind = Kind::OneOrMany(&Kind::Condition);
 const STALL: Field =
@@ -35,7 +36,7 @@ pub const FILE: &[Field] = &[
     Field::optional("latches", Kind::Declarations(&[]), "Flags that go up once, for every thread to see."),
     Field::optional(
         "counters",
-        Kind::Declarations(&[]),
+        Kind::Declarations(COUNTER),
         "Totals that threads add to, reported with their rates.",
     ),
     Field::optional("barriers", Kind::Declarations(BARRIER), "Reusable meeting points."),
@@ -83,6 +84,14 @@ pub const GROUP: &[Field] = &[
     Field::optional("start", Kind::Choice(&STARTS), "`manual` waits for a `start` step."),
     Field::optional("detach", Kind::Condition, "Nobody joins it, and it runs on through exit handlers."),
 ];
+
+pub const UNITS: [&str; 1] = [Metric::BYTES];
+
+pub const COUNTER: &[Field] = &[Field::optional(
+    "unit",
+    Kind::Choice(&UNITS),
+    "What it counts. Reports show a rate of bytes as MB/s, GB/s and so on, in powers of 1,000.",
+)];
 
 pub const BARRIER: &[Field] = &[
     Field::optional(

@@ -43,7 +43,7 @@ pub struct Program {
     /// Every text value, once each. The first is `main`.
     pub texts: Vec<String>,
     pub latches: Vec<String>,
-    pub counters: Vec<String>,
+    pub counters: Vec<Counter>,
     pub histograms: Vec<Histogram>,
     pub barriers: Vec<Barrier>,
     pub gates: Vec<Gate>,
@@ -109,6 +109,13 @@ pub struct Site {
     pub used_at: Option<u32>,
     /// Whether it creates a declared resource. The runtime starts up in those calls, so `stall` leaves them out.
     pub is_declaration: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counter {
+    pub name: String,
+    /// What it counts, if that is not events.
+    pub unit: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

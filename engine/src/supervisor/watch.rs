@@ -11,7 +11,7 @@ use super::process::Worker;
 use super::threads::{STUCK_SECONDS, Sighting, Tracker};
 use crate::board::Board;
 use crate::os::children::{self, Termination};
-use crate::outcome::Phase;
+use crate::outcome::{Metric, Phase};
 use crate::program::Case;
 
 const TICK: Duration = Duration::from_millis(10);
@@ -74,7 +74,7 @@ impl<'a> Watch<'a> {
         &mut self,
         worker: &Worker,
         show_pid: impl Fn(u32),
-        show_rates: impl Fn(Vec<(String, f64)>),
+        show_rates: impl Fn(Vec<(String, Metric)>),
     ) -> io::Result<(u32, Ending)> {
         let mut last_look = Instant::now();
         let mut elapsed = Duration::ZERO;

@@ -129,7 +129,7 @@ impl Listing<'_> {
             Action::WaitUntil(test) => format!("poll until {}", condition(test)),
             Action::Sleep(time) => format!("sleep {}", duration(time)),
             Action::Increment { counter, by } => {
-                format!("{} += {}", program.counters[*counter as usize], notation.integer(by))
+                format!("{} += {}", program.counters[*counter as usize].name, notation.integer(by))
             }
             Action::NewThreads(new) => {
                 format!("{} = the threads that appear in:", program.texts[new.into.name as usize])

@@ -128,9 +128,9 @@ impl<'a> Notation<'a> {
             Input::Process => "process".to_owned(),
             Input::Element => "element".to_owned(),
             Input::Latch(latch) => program.latches[latch as usize].clone(),
-            Input::Counter(counter) => program.counters[counter as usize].clone(),
+            Input::Counter(counter) => program.counters[counter as usize].name.clone(),
             Input::GateTicket(gate) => format!("next_release({})", program.gates[gate as usize].name),
-            Input::Rate(counter) => format!("rate({})", program.counters[counter as usize]),
+            Input::Rate(counter) => format!("rate({})", program.counters[counter as usize].name),
             Input::Histogram(histogram, statistic) => {
                 let name = &program.histograms[histogram as usize].name;
                 match statistic {

@@ -5,7 +5,7 @@ use crate::expr::{Expr, Type};
 use crate::program::{ProcessAction, Program, Recipient, SignalHandler, Threads};
 
 pub fn handler(program: &Program, handler: &SignalHandler) -> String {
-    let counter = handler.counter.map(|counter| format!("{} += 1", program.counters[counter as usize]));
+    let counter = handler.counter.map(|counter| format!("{} += 1", program.counters[counter as usize].name));
     let latch = handler.latch.map(|latch| format!("raise {}", program.latches[latch as usize]));
     let restart = (!handler.restart).then(|| "without SA_RESTART".to_owned());
     let effects: Vec<_> = [counter, latch, restart].into_iter().flatten().collect();

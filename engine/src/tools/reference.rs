@@ -22,6 +22,7 @@ pub fn markdown() -> String {
     page += &format!("\n## A file\n\n{}", table(keys::FILE));
     for (title, fields) in [
         ("A thread group", keys::GROUP),
+        ("A counter", keys::COUNTER),
         ("A barrier", keys::BARRIER),
         ("A routine", ROUTINE_KEYS),
         ("A known failure", keys::KNOWN_FAILURE),

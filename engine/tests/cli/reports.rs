@@ -69,6 +69,39 @@ fn metrics_have_counts_rates_and_durations() {
 }
 
 #[test]
+fn a_series_adds_up_to_its_count_and_quantiles_span_the_samples() {
+    let steps = "[{sleep: 15ms, measure: nap}, increment: {counter: moved, by: 1000}]";
+    let scenario =
+        format!("counters: [{{moved: {{unit: bytes}}}}, idle]\nsteps: [{{repeat: 20, steps: {steps}}}]");
+    let metrics = &only_case(&scenario, 0)["metrics"];
+    assert_eq!(metrics["moved"]["unit"], "bytes");
+    assert_eq!(metrics["idle"], json!({"count": 0, "rate": 0.0}));
+    let (mut start, mut sum) = (0.0, 0.0);
+    for interval in metrics["moved"]["series"].as_array().expect("a series") {
+        let [end, rate] = ["seconds", "rate"].map(|name| interval[name].as_f64().unwrap());
+        (start, sum) = (end, sum + (end - start) * rate);
+    }
+    assert_eq!(sum.round(), 20_000.0, "{metrics}");
+    let (nap, quantiles) = (&metrics["nap"], metrics["nap"]["quantiles"].as_array().unwrap());
+    let percents: Vec<_> = quantiles.iter().map(|quantile| quantile["percent"].as_f64().unwrap()).collect();
+    assert_eq!(percents, [0., 10., 25., 40., 50., 60., 75., 85., 90., 95., 100.]);
+    let found = [0, 4, 10].map(|index| &quantiles[index]["ns"]);
+    assert_eq!(found, [&nap["min_ns"], &nap["p50_ns"], &nap["slowest_ns"]]);
+}
+
+#[test]
+fn bytes_are_shown_with_their_unit_and_an_unknown_unit_is_refused() {
+    let folder = Folder::new();
+    let run = |unit: &str| {
+        let steps = "steps: [increment: {counter: moved, by: 3GiB}]";
+        folder.write("case.yaml", format!("counters: {{moved: {{unit: {unit}}}}}\n{steps}"));
+        folder.runner(RUN).arg("case.yaml").finish()
+    };
+    run("bytes").exits(0).says("moved  3.22 GB at ").says("B/s\n");
+    run("byte").exits(2).says("case.yaml:1").says("`bytes`");
+}
+
+#[test]
 fn a_known_hang_keeps_its_threads_and_its_own_verdict() {
     let scenario =
         "timeout: 1s\nknown_failures: [{verdict: hang, reason: it waits}]\nsteps: [sleep: forever]";

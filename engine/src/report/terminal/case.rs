@@ -2,7 +2,7 @@
 
 use console::{Style, measure_text_width, style};
 
-use super::text::{abridged, counted, harmless, integer, latency, rate, seconds};
+use super::text::{abridged, counted, harmless, latency, rate, seconds, total};
 use super::{source, stacks, threads};
 use crate::outcome::{CaseResult, Metric, Verdict};
 
@@ -123,7 +123,7 @@ fn figures(metric: &Metric) -> String {
     let Some(durations) = &metric.durations else {
         return match metric.count {
             0 => "0".to_owned(),
-            count => format!("{} at {}", integer(count), rate(metric.rate)),
+            _ => format!("{} at {}", total(metric), rate(metric)),
         };
     };
     format!(

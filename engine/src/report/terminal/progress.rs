@@ -43,7 +43,7 @@ impl Progress {
                 }
             }
             Event::Rates { case, rates } => {
-                let rates = rates.iter().map(|(name, per_second)| format!("{name} {}", rate(*per_second)));
+                let rates = rates.iter().map(|(name, metric)| format!("{name} {}", rate(metric)));
                 if let Some(running) = self.running.get(case) {
                     running.set_message(harmless(&rates.collect::<Vec<_>>().join("  ")));
                 }

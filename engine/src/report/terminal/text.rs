@@ -2,6 +2,8 @@
 
 use indicatif::HumanCount;
 
+use crate::outcome::Metric;
+
 /// Replaces each control character but a tab with one visible character, so that columns hold.
 pub fn harmless(text: &str) -> String {
     const CONTROL_PICTURES: u32 = 0x2400;
@@ -37,7 +39,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count as u64), if count == 1 { "" } else { "s" })
 }
 
-pub fn integer(value: i64) -> String {
+fn integer(value: i64) -> String {
     format!("{}{}", if value < 0 { "-" } else { "" }, HumanCount(value.unsigned_abs()))
 }
 
@@ -45,8 +47,30 @@ pub fn seconds(seconds: f64) -> String {
     format!("{seconds:.3}s")
 }
 
-pub fn rate(per_second: f64) -> String {
-    if per_second.abs() < 100.0 {
+/// To three significant digits, in powers of 1,000, as bandwidths are quoted.
+fn bytes(amount: f64) -> String {
+    let (mut scaled, mut prefixes) = (amount, &["", "k", "M", "G", "T", "P", "E"][..]);
+    while scaled.abs() >= 999.5 && prefixes.len() > 1 {
+        (scaled, prefixes) = (scaled / 1000.0, &prefixes[1..]);
+    }
+    let decimals = [99.95, 9.995].into_iter().filter(|&bound| scaled.abs() < bound).count();
+    let decimals = if scaled == amount && amount.fract() == 0.0 { 0 } else { decimals };
+    format!("{scaled:.decimals$} {}B", prefixes[0])
+}
+
+fn is_in_bytes(metric: &Metric) -> bool {
+    metric.unit.as_deref() == Some(Metric::BYTES)
+}
+
+pub fn total(metric: &Metric) -> String {
+    if is_in_bytes(metric) { bytes(metric.count as f64) } else { integer(metric.count) }
+}
+
+pub fn rate(metric: &Metric) -> String {
+    let per_second = metric.rate;
+    if is_in_bytes(metric) {
+        format!("{}/s", bytes(per_second))
+    } else if per_second.abs() < 100.0 {
         format!("{per_second:.2}/s")
     } else {
         format!("{}/s", integer(per_second.round() as i64))
@@ -72,6 +96,12 @@ mod tests {
     fn long_text_keeps_both_ends() {
         assert_eq!(abridged("1\n2\n3\n4\n5\n", 1), ["1", "… 3 more lines …", "5"]);
         assert_eq!(abridged("1\n2\n3\n", 1), ["1", "2", "3"]);
+    }
+
+    #[test]
+    fn bytes_have_three_digits_and_a_decimal_prefix() {
+        let shown = [0.0, 64.0, 0.5, 999_600.0, 12.34e9, -2e12].map(bytes);
+        assert_eq!(shown, ["0 B", "64 B", "0.50 B", "1.00 MB", "12.3 GB", "-2.00 TB"]);
     }
 
     #[test]
