@@ -2,13 +2,19 @@
 
 use std::sync::{Arc, OnceLock};
 
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
 use super::options::SuiteOptions;
 use super::{Ended, complain, counted, print};
-use crate::outcome::Exit;
+use crate::outcome::{Exit, Shard};
 use crate::plan::Suite;
 use crate::probe::Kernels;
-use crate::program::{BuildError, Built, Compiler, Image, NoCompiler};
-use crate::tools;
+use crate::program::{BuildError, Built, Compiler, Image, Machine, NoCompiler};
+use crate::{report, tools};
+
+/// The most jobs that GitHub Actions makes from a matrix.
+const GITHUB_JOBS: u32 = 256;
 
 /// Remembers that it could not compile, which planning alone lets pass.
 struct Witness<C> {
@@ -27,25 +33,27 @@ impl<C: Compiler> Compiler for Witness<C> {
 }
 
 /// Calls `show` once every case has been checked in full, its own kernels included.
-fn with_checked(options: &SuiteOptions, show: impl FnOnce(&Suite) -> Ended) -> Ended {
-    let (settings, machine) = (options.settings(), options.runtime.machine()?);
+fn with_checked(options: &SuiteOptions, show: impl FnOnce(&Suite, &Machine) -> Ended) -> Ended {
+    let machine = options.runtime.machine()?;
+    let settings = options.settings(&machine)?;
     let compiler = Witness { compiler: Kernels::new(&machine), unavailable: OnceLock::new() };
     let suite = options.suite(&machine, &compiler, &settings)?;
     match compiler.unavailable.get() {
         Some(cause) => Err(complain(Exit::Error, cause)),
-        None => show(&suite),
+        None => show(&suite, &machine),
     }
 }
 
 pub fn check(options: &SuiteOptions) -> Ended {
-    with_checked(options, |suite| {
+    with_checked(options, |suite, machine| {
         let (cases, files) = (counted(suite.headings.len(), "case"), counted(suite.file_count(), "file"));
-        print(format_args!("{cases} in {files}: valid for {}\n", suite.headings[0].backend))
+        let unmatched = report::unmatched_entries(&suite.known_failure_lists);
+        print(format_args!("{unmatched}{cases} in {files}: valid for {}\n", machine.runtime.backend))
     })
 }
 
 pub fn explain(options: &SuiteOptions) -> Ended {
-    with_checked(options, |suite| {
+    with_checked(options, |suite, _| {
         for index in 0..suite.headings.len() {
             let case = suite.case(index).map_err(|cause| complain(Exit::Usage, cause))?;
             print(format_args!("{}{}", if index == 0 { "" } else { "\n" }, tools::explain::explain(&case)))?;
@@ -54,8 +62,57 @@ pub fn explain(options: &SuiteOptions) -> Ended {
     })
 }
 
-pub fn list(options: &SuiteOptions) -> Ended {
-    let (settings, machine) = (options.settings(), options.runtime.machine()?);
+#[derive(Args)]
+pub struct ListOptions {
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: ListFormat,
+    /// The most jobs in a matrix; there are never more than cases [default: 256]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=GITHUB_JOBS.into()))]
+    shards: Option<u32>,
+    #[command(flatten)]
+    suite: SuiteOptions,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum ListFormat {
+    /// An id a line
+    #[default]
+    Ids,
+    /// A job matrix for GitHub Actions, with a job for each shard
+    Github,
+}
+
+pub fn list(ListOptions { format, shards, suite: options }: &ListOptions) -> Ended {
+    match (format, shards, options.selection.shard) {
+        (ListFormat::Ids, Some(_), _) => {
+            return Err(complain(Exit::Usage, "--shards is for --format github"));
+        }
+        (ListFormat::Github, _, Some(_)) => {
+            return Err(complain(
+                Exit::Usage,
+                "a job matrix has every shard; give their number with --shards",
+            ));
+        }
+        _ => {}
+    }
+    let machine = options.runtime.machine()?;
+    let settings = options.settings(&machine)?;
     let suite = options.suite(&machine, &NoCompiler, &settings)?;
-    print(suite.headings.iter().map(|heading| format!("{}\n", heading.id)).collect::<String>())
+    match format {
+        ListFormat::Ids => {
+            print(suite.headings.iter().map(|case| format!("{}\n", case.id)).collect::<String>())
+        }
+        // GitHub refuses a matrix without jobs.
+        ListFormat::Github => {
+            print(job_matrix(shards.unwrap_or(GITHUB_JOBS).min(suite.selected.max(1) as u32)))
+        }
+    }
+}
+
+/// One line, as a step's output has to be. `name` suits a file or an artifact, which `shard`'s slash does not.
+fn job_matrix(count: u32) -> String {
+    let job =
+        |index| json!({"shard": Shard { index, count }.to_string(), "name": format!("{index}-of-{count}")});
+    format!("{}\n", json!({"include": (1..=count).map(job).collect::<Vec<_>>()}))
 }

@@ -1,9 +1,15 @@
 //! Flags, commands and exit codes.
 
+mod compare;
 mod devices;
+mod earlier;
 mod inspect;
+mod merge;
 mod options;
+mod reports;
+mod rerun_line;
 mod run;
+mod selection;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -29,10 +35,14 @@ enum Command {
     Run(run::RunOptions),
     /// Check scenarios and compile their own kernels, without running them
     Check(SuiteOptions),
-    /// Print the id of each case
-    List(SuiteOptions),
+    /// Print the id of each case, or a job matrix
+    List(inspect::ListOptions),
     /// Print every call that each case makes
     Explain(SuiteOptions),
+    /// Join the reports of shards and machines into one
+    Merge(merge::MergeOptions),
+    /// Show what changed between two JSON reports
+    Compare(compare::CompareOptions),
     /// Show each back end's devices, or why it is missing
     Devices(RuntimeOptions),
     /// Print a JSON Schema, or the reference page
@@ -51,6 +61,8 @@ enum Document {
     Scenario,
     /// The schema of the JSON report
     Report,
+    /// The schema of known-failure lists
+    KnownFailures,
     /// Every key, op and status, in Markdown
     Reference,
 }
@@ -73,12 +85,17 @@ pub fn main() -> ExitCode {
         Command::Check(options) => inspect::check(&options),
         Command::List(options) => inspect::list(&options),
         Command::Explain(options) => inspect::explain(&options),
+        Command::Merge(options) => merge::merge(&options),
+        Command::Compare(options) => compare::compare(&options),
         Command::Devices(options) => devices::show(&options),
         Command::Schema { of: Document::Scenario } => {
             print(format_args!("{:#}\n", tools::schema::scenario()))
         }
         Command::Schema { of: Document::Report } => {
             print(format_args!("{:#}\n", report::json::schema().as_value()))
+        }
+        Command::Schema { of: Document::KnownFailures } => {
+            print(format_args!("{:#}\n", tools::schema::known_failures()))
         }
         Command::Schema { of: Document::Reference } => print(tools::reference::markdown()),
         Command::Completions { shell } => {

@@ -1,19 +1,22 @@
 //! The flags that commands share: which runtime, and which cases.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::{complain, counted};
+use super::selection::SelectionOptions;
+use super::{complain, counted, earlier};
 use crate::api::Backend;
 use crate::expr::{self, Form, Type};
 use crate::outcome::Exit;
+use crate::plan::known_list::KnownList;
 use crate::plan::{Context, Files, Problem, Settings, Suite};
-use crate::probe;
 use crate::program::{Compiler, Machine, Runtime};
 use crate::span::Excerpt;
+use crate::{probe, report};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum BackendChoice {
@@ -50,9 +53,11 @@ impl RuntimeOptions {
                 return Err(complain(Exit::Usage, "the cpu back end opens no --library"));
             }
         };
-        let runtime =
-            |&backend| Runtime { backend, library: self.library.clone(), cpu_devices: self.cpu_devices };
-        Ok(backends.iter().map(runtime).collect())
+        Ok(backends.iter().map(|&backend| self.on(backend)).collect())
+    }
+
+    pub fn on(&self, backend: Backend) -> Runtime {
+        Runtime { backend, library: self.library.clone(), cpu_devices: self.cpu_devices }
     }
 
     pub fn machine(&self) -> Result<Machine, Exit> {
@@ -70,7 +75,7 @@ impl RuntimeOptions {
 #[derive(Args)]
 pub struct SuiteOptions {
     /// Scenario files, or folders of them
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required_unless_present = "rerun", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Override a param, or pin an axis
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
@@ -78,12 +83,20 @@ pub struct SuiteOptions {
     /// Each case's limit in place of its own, such as 90s or forever
     #[arg(long, value_name = "DURATION", value_parser = time_limit)]
     timeout: Option<Duration>,
-    /// The value of `seed`, which `noise` depends on
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// Multiply every timeout and stall by this, for a slow machine or a sanitizer
+    #[arg(long, value_name = "FACTOR", value_parser = factor)]
+    timeout_multiplier: Option<f64>,
+    /// The value of `seed`, which `noise` depends on [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// A list of the failures that are expected; may be repeated
+    #[arg(long = "known-failures", value_name = "FILE")]
+    known_lists: Vec<PathBuf>,
     /// Let data paths lead into this folder, besides the case's scratch folder
     #[arg(long = "allow-path", value_name = "DIR", value_parser = folder)]
     allowed_paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub selection: SelectionOptions,
     #[command(flatten)]
     pub runtime: RuntimeOptions,
 }
@@ -91,6 +104,11 @@ pub struct SuiteOptions {
 fn assignment(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn factor(text: &str) -> Result<f64, &'static str> {
+    let factor = text.parse().ok().filter(|&factor: &f64| factor > 0.0 && factor.is_finite());
+    factor.ok_or("write a number above 0, such as 2.5")
 }
 
 /// A folder that exists, with its links resolved.
@@ -107,13 +125,22 @@ pub fn time_limit(text: &str) -> Result<Duration, String> {
 }
 
 impl SuiteOptions {
-    pub fn settings(&self) -> Settings {
-        Settings {
+    pub fn settings(&self, machine: &Machine) -> Result<Settings, Exit> {
+        let known_lists = self.known_lists.iter().map(|path| KnownList::read(path));
+        let mut settings = Settings {
             overrides: self.overrides.clone(),
             timeout: self.timeout,
-            seed: self.seed,
+            timeout_multiplier: self.timeout_multiplier,
+            seed: self.seed.unwrap_or_default(),
             allowed_paths: self.allowed_paths.clone(),
+            selection: self.selection.selection(),
+            known_lists: known_lists.collect::<Result<_, _>>().map_err(|faults| show_problems(&faults))?,
+        };
+        if let Some(report) = &self.selection.rerun {
+            earlier::adopt(report, machine.runtime.backend, self.seed.is_some(), &mut settings)
+                .map_err(|fault| complain(Exit::Usage, fault))?;
         }
+        Ok(settings)
     }
 
     /// Reads and checks the files. With any fault, it prints them all and nothing may run.
@@ -127,16 +154,36 @@ impl SuiteOptions {
         const PLANNER_STACK: usize = 64 << 20;
         let planners = rayon::ThreadPoolBuilder::new().stack_size(PLANNER_STACK).build_global();
         planners.map_err(|error| complain(Exit::Error, format_args!("cannot start threads: {error}")))?;
-        let checked = rayon::scope(|_| {
-            Files::read(&self.paths, settings).check(Context { machine, compiler, settings })
-        });
-        match checked {
-            Ok(suite) if suite.headings.is_empty() => {
-                Err(complain(Exit::Usage, "there is no case in these paths"))
-            }
-            Ok(suite) => Ok(suite),
-            Err(problems) => Err(show_problems(&problems)),
+        let failures = settings.selection.earlier_failures.as_ref();
+        let paths = match failures.filter(|_| self.paths.is_empty()) {
+            Some(failures) => BTreeSet::from_iter(failures.values()).into_iter().map(PathBuf::from).collect(),
+            None => self.paths.clone(),
+        };
+        let checked =
+            rayon::scope(|_| Files::read(&paths, settings).check(Context { machine, compiler, settings }));
+        let suite = checked.map_err(|problems| show_problems(&problems))?;
+        if let [first, ..] = &suite.lost_failures[..] {
+            let (lost, first) = (counted(suite.lost_failures.len(), "failure"), report::harmless(first));
+            let _ = writeln!(
+                std::io::stderr(),
+                "warning: these paths lack {lost} of the report, such as `{first}`"
+            );
         }
+        // An empty shard is fine, and so is a report with nothing to rerun.
+        let is_empty =
+            if settings.selection.shard.is_some() { suite.selected == 0 } else { suite.headings.is_empty() };
+        if is_empty && failures.is_none_or(|failures| !failures.is_empty()) {
+            return Err(complain(Exit::Usage, why_empty(&suite, settings)));
+        }
+        Ok(suite)
+    }
+}
+
+fn why_empty(suite: &Suite, settings: &Settings) -> &'static str {
+    match (settings.selection.is_everything(), suite.selected) {
+        (true, _) => "there is no case in these paths",
+        (false, 0) => "no case in these paths is selected",
+        (false, _) => "`exclude` drops every case that is selected",
     }
 }
 

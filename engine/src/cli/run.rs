@@ -7,7 +7,10 @@ use clap::Args;
 
 use super::Ended;
 use super::options::{SuiteOptions, folder};
-use crate::{plan, probe, report, supervisor};
+use super::reports::{ReportOptions, report_path};
+use super::rerun_line::{RerunLine, flag};
+use crate::outcome::{Invocation, Request};
+use crate::{probe, report, supervisor};
 
 #[derive(Args)]
 pub struct RunOptions {
@@ -23,17 +26,25 @@ pub struct RunOptions {
     /// Run each worker under this command, such as a debugger or a profiler
     #[arg(long, value_name = "COMMAND", value_parser = words)]
     wrap: Option<Words>,
-    /// Write a JSON report
-    #[arg(long, value_name = "FILE", help_heading = "Reports", value_parser = report_path)]
-    json: Option<PathBuf>,
-    /// Write a JUnit report
-    #[arg(long, value_name = "FILE", help_heading = "Reports", value_parser = report_path)]
-    junit: Option<PathBuf>,
+    /// Try a case that fails, crashes or hangs up to N more times; if it then passes, it is flaky
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=100))]
+    retries: u32,
+    /// Start no more cases once one has gone wrong
+    #[arg(long)]
+    fail_fast: bool,
+    /// Exit with 1 if a case is skipped
+    #[arg(long)]
+    fail_on_skip: bool,
+    /// What reports call this platform [default: its back end, version, architecture and OS]
+    #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    label: Option<String>,
     /// Write a timeline of threads, calls and ranges, which Perfetto opens
     #[arg(long, value_name = "FILE", help_heading = "Reports", value_parser = report_path)]
     trace: Option<PathBuf>,
     #[command(flatten)]
     suite: SuiteOptions,
+    #[command(flatten)]
+    reports: ReportOptions,
 }
 
 /// One value to clap, which would read a `Vec` as many.
@@ -47,26 +58,26 @@ fn words(command: &str) -> Result<Words, &'static str> {
         .ok_or("this is empty, or has a quote that is not closed")
 }
 
-/// `--json *.yaml` would otherwise replace the first scenario.
-fn report_path(path: &str) -> Result<PathBuf, &'static str> {
-    if plan::is_yaml(path.as_ref()) {
-        Err("this looks like a scenario, which the report would replace")
-    } else {
-        Ok(path.into())
+impl RunOptions {
+    /// Those of its own flags that can change how a case ends.
+    fn rerun_flags(&self) -> Vec<String> {
+        let wrapper = self.wrap.iter().flat_map(|wrap| shlex::try_join(wrap.0.iter().map(String::as_str)));
+        let scratch = self.scratch.iter().map(|folder| flag("scratch", folder));
+        let fail_on_skip = self.fail_on_skip.then(|| "--fail-on-skip".to_owned());
+        scratch.chain(wrapper.map(|command| flag("wrap", command))).chain(fail_on_skip).collect()
     }
 }
 
 pub fn run(options: &RunOptions) -> Ended {
-    let reports = report::Options {
-        json: options.json.clone(),
-        junit: options.junit.clone(),
-        trace: options.trace.clone(),
-        live: options.live,
-    };
-    reports.remove_earlier();
-    let (settings, machine) = (options.suite.settings(), options.suite.runtime.machine()?);
+    let reports =
+        report::Options { live: options.live, trace: options.trace.clone(), ..options.reports.wanted() };
+    reports.remove_earlier(options.suite.selection.rerun.as_deref());
+    let machine = options.suite.runtime.machine()?;
+    let settings = options.suite.settings(&machine)?;
     let kernels = probe::Kernels::new(&machine);
     let suite = options.suite.suite(&machine, &kernels, &settings)?;
+    let runtime = options.suite.runtime.on(machine.runtime.backend);
+    let rerun_line = RerunLine { settings: &settings, runtime, flags: options.rerun_flags() };
     let run = supervisor::Run {
         headings: &suite.headings,
         plan: &|case| suite.case(case),
@@ -78,7 +89,24 @@ pub fn run(options: &RunOptions) -> Ended {
         wrapper: options.wrap.as_ref().map_or(&[], |wrap| &wrap.0),
         live: options.live,
         traced: options.trace.is_some(),
+        policy: supervisor::Policy {
+            retries: options.retries,
+            fail_fast: options.fail_fast,
+            fail_on_skip: options.fail_on_skip,
+            rerun_line: Some(&|result| rerun_line.of(result)),
+        },
     };
-    Ok(report::during(&reports, &run.invocation(), &suite.headings, |events| supervisor::run(&run, events))
-        .exit(false))
+    let request = Request {
+        label: options.label.clone(),
+        suite: suite.fingerprint.clone(),
+        shard: settings.selection.shard,
+        set: settings.final_overrides(),
+        timeout_multiplier: settings.timeout_multiplier,
+        fail_fast: options.fail_fast,
+        known_failure_lists: suite.known_failure_lists.clone(),
+    };
+    let invocation = Invocation { request, ..run.invocation() };
+    let summary =
+        report::during(&reports, &invocation, &suite.headings, |events| supervisor::run(&run, events));
+    Ok(summary.exit(options.fail_on_skip))
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Request;
 use crate::api::Backend;
 
 /// One use of `scenario-runner run`, and the machine that it ran on.
@@ -25,6 +26,19 @@ pub struct Invocation {
     pub libraries: Vec<String>,
     /// In the runtime's order.
     pub devices: Vec<DeviceFacts>,
+    #[serde(flatten)]
+    pub request: Request,
+}
+
+impl Invocation {
+    /// Its label, or else such as `hip 6.3 gfx942 linux`. A merged report has each case once for a platform.
+    pub fn platform(&self) -> String {
+        self.request.label.clone().unwrap_or_else(|| {
+            let (version, arch) =
+                (self.runtime_version, self.devices.first().map_or("", |first| &first.arch));
+            format!("{} {}.{} {arch} {}", self.backend, version / 100, version % 100, self.os)
+        })
+    }
 }
 
 /// A device that the runtime offered.

@@ -7,6 +7,7 @@ mod event;
 mod excerpt;
 mod invocation;
 mod metric;
+mod request;
 mod result;
 mod summary;
 mod timeline;
@@ -20,6 +21,7 @@ pub use event::{Event, Events};
 pub use excerpt::Excerpt;
 pub use invocation::{DeviceFacts, Invocation};
 pub use metric::{Durations, Interval, Metric, Quantile};
+pub use request::{KnownFailureList, Request, Shard, UnmatchedId};
 pub use result::{CaseResult, NativeStack, Runs, Stopped, ThreadState};
 pub use summary::{Exit, Summary, Tally};
 pub use timeline::{Slice, SliceKind, Timeline};
@@ -53,6 +55,9 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// What a known failure can cover, and what a retry is for.
+    pub const OF_A_BAD_RUN: [Self; 3] = [Self::Fail, Self::Crash, Self::Hang];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Pass => "pass",
@@ -72,6 +77,16 @@ impl Verdict {
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Fail | Self::Crash | Self::Hang | Self::UnexpectedPass)
     }
+
+    /// A failure or an error.
+    pub fn went_wrong(self) -> bool {
+        self.is_failure() || self == Self::Error
+    }
+
+    /// Whether the exit code can no longer be 0.
+    pub fn spoils_a_run(self, fail_on_skip: bool) -> bool {
+        self.went_wrong() || fail_on_skip && self == Self::Skip
+    }
 }
 
 /// How far a process had come.
@@ -82,6 +97,10 @@ pub enum Phase {
     Steps,
     /// In the C `exit` path.
     Exit,
+}
+
+impl Phase {
+    pub const ALL: [Self; 2] = [Self::Steps, Self::Exit];
 }
 
 /// What identifies a case in a report, known before it runs.
@@ -96,4 +115,7 @@ pub struct CaseHeading {
     pub tags: Vec<String>,
     /// The value of each param and axis.
     pub params: BTreeMap<String, String>,
+    /// Orders the cases of all shards as one run would. Combinations that `exclude` drops leave gaps.
+    #[serde(default)]
+    pub position: usize,
 }

@@ -16,6 +16,9 @@ pub struct CaseResult {
     /// Where it ran: a position in the report's `invocations`.
     #[serde(default)]
     pub invocation: usize,
+    /// The devices that it could see: positions in its invocation's `devices`. Absent if it never started.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub devices: Vec<usize>,
     pub verdict: Verdict,
     /// Why it has this verdict. A failure's starts with `FILE:LINE`. Empty for a pass.
     pub message: String,
@@ -53,6 +56,12 @@ pub struct CaseResult {
     /// Present if the scenario asks for more than one run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runs: Option<Runs>,
+    /// Every attempt in order, if `--retries` made more than one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<CaseResult>,
+    /// The shell line that runs it again, if it went wrong or is flaky.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
     /// What the verdict does not show, such as a planned fault that never fired.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -69,6 +78,7 @@ impl CaseResult {
         Self {
             heading: heading.clone(),
             invocation: 0,
+            devices: Vec::new(),
             verdict,
             message: message.into(),
             seconds: 0.0,
@@ -83,6 +93,8 @@ impl CaseResult {
             known_reason: None,
             original_verdict: None,
             runs: None,
+            attempts: Vec::new(),
+            rerun: None,
             scratch: None,
             notes: Vec::new(),
             output: String::new(),

@@ -39,11 +39,13 @@ impl Summary {
         let has = |verdict| self.tally.contains_key(&verdict);
         if self.interrupted {
             Exit::Interrupted
-        } else if self.report_failed || has(Verdict::Error) || has(Verdict::NotRun) {
+        } else if self.report_failed || has(Verdict::Error) {
             Exit::Error
-        } else if self.tally.keys().any(|verdict| verdict.is_failure()) || fail_on_skip && has(Verdict::Skip)
-        {
+        } else if self.tally.keys().any(|verdict| verdict.spoils_a_run(fail_on_skip)) {
             Exit::Failure
+        } else if has(Verdict::NotRun) {
+            // Neither a signal nor `--fail-fast` explains it.
+            Exit::Error
         } else {
             Exit::Success
         }

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use super::scenario::Scenario;
 use super::{Context, assemble, keys, names};
-use crate::expr::{FOREVER, Type};
+use crate::expr::Type;
 use crate::ops::{Fields, Lowering};
 use crate::os::children::Termination;
 use crate::outcome::{CaseHeading, Phase, Verdict};
-use crate::program::{Case, KnownFailure};
+use crate::program::{Case, KnownFailure, Outlook};
 use crate::span::{Checked, Refusal, Span};
 use crate::spec::Node;
 
@@ -43,7 +43,7 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
     lowering.scope.is_dead = unmet.is_some();
     let timeout =
         optional(lowering, &fields, "timeout", Lowering::constant_duration).unwrap_or(Some(DEFAULT_TIMEOUT));
-    let timeout = context.settings.timeout.or(timeout).filter(|limit| limit.as_nanos() < FOREVER as u128);
+    let timeout = context.settings.stretched(context.settings.timeout.or(timeout));
     lowering.timeout = timeout;
     lowering.data_paths.allowed.clone_from(&context.settings.allowed_paths);
     let runs = optional(lowering, &fields, "runs", runs).unwrap_or(1);
@@ -54,7 +54,7 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
     .unwrap_or(Termination::Code(0));
     let known_failures = listed(&fields, "known_failures").iter();
     let known_failures = known_failures
-        .filter_map(|node| lowering.attempt(|lowering| known_failure(lowering, node))?)
+        .filter_map(|node| lowering.attempt(|lowering| known_failure(lowering, scenario, node))?)
         .collect();
 
     let bodies = assemble::bodies(lowering, &fields);
@@ -71,8 +71,12 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
         backend: lowering.backend(),
         tags: scenario.tags.clone(),
         params,
+        position: 0,
     };
-    let (sources, program) = (Arc::clone(&scenario.sources), bodies.into_program(lowering));
+    let (sources, mut program) = (Arc::clone(&scenario.sources), bodies.into_program(lowering));
+    for body in program.groups.iter_mut().map(|group| &mut group.body).chain([&mut program.main]) {
+        body.stall = context.settings.stretched(body.stall);
+    }
     Ok(Some(Case {
         heading,
         sources,
@@ -140,16 +144,17 @@ fn environment(lowering: &mut Lowering, node: &Node) -> Checked<Vec<(String, Str
 }
 
 /// `None` if it does not apply to this case.
-fn known_failure(lowering: &mut Lowering, node: &Node) -> Checked<Option<KnownFailure>> {
-    const VERDICTS: [Verdict; 3] = [Verdict::Fail, Verdict::Crash, Verdict::Hang];
-    const PHASES: [Phase; 2] = [Phase::Steps, Phase::Exit];
+fn known_failure(lowering: &mut Lowering, scenario: &Scenario, node: &Node) -> Checked<Option<KnownFailure>> {
     let fields = Fields::read_map("known_failures", node.span, node, keys::KNOWN_FAILURE);
     let known = KnownFailure {
+        sources: Arc::clone(&scenario.sources),
         span: node.span,
+        outlook: Outlook::Fails,
         reason: lowering.constant_text(&fields.verify()?["reason"])?,
-        verdict: fields
-            .map("verdict", |node| Ok(VERDICTS[lowering.choice(node, "verdict", &keys::FAILURES)?]))?,
-        phase: fields.map("phase", |node| Ok(PHASES[lowering.choice(node, "phase", &keys::PHASES)?]))?,
+        verdict: fields.map("verdict", |node| {
+            Ok(Verdict::OF_A_BAD_RUN[lowering.choice(node, "verdict", &keys::FAILURES)?])
+        })?,
+        phase: fields.map("phase", |node| Ok(Phase::ALL[lowering.choice(node, "phase", &keys::PHASES)?]))?,
     };
     Ok(fields.map("when", |node| holds(lowering, node))?.unwrap_or(true).then_some(known))
 }

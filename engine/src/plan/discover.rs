@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::Problem;
+use super::{KnownList, Problem};
 
 /// Files as they are given, and folders' files in sorted order. One that is reached twice counts once.
-pub fn scenario_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<Problem>) {
+///
+/// A known-failure list may lie among the scenarios, and is none of them.
+pub fn scenario_files(paths: &[PathBuf], lists: &[KnownList]) -> (Vec<PathBuf>, Vec<Problem>) {
     let (mut files, mut problems) = (Vec::new(), Vec::new());
     for path in paths {
         if !path.is_dir() {
@@ -30,7 +32,7 @@ pub fn scenario_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<Problem>) {
             }
         }
     }
-    let mut seen = HashSet::new();
+    let mut seen: HashSet<_> = lists.iter().flat_map(|list| list.path.canonicalize()).collect();
     files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
     (files, problems)
 }

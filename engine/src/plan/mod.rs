@@ -6,22 +6,29 @@ mod assemble;
 mod case;
 mod discover;
 pub mod keys;
+pub mod known_list;
 mod matrix;
 mod names;
+mod pattern;
 mod scenario;
+mod select;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use rayon::prelude::*;
 
+use crate::expr::FOREVER;
 use crate::limits;
-use crate::outcome::CaseHeading;
+use crate::outcome::{CaseHeading, KnownFailureList};
 use crate::program::{Case, Compiler, Machine};
 use crate::span::{Diagnostic, Sources};
 pub use discover::is_yaml;
+use known_list::KnownList;
 use scenario::Scenario;
+use select::Candidate;
+pub use select::Selection;
 
 /// What the command line changes about every case.
 #[derive(Debug, Default)]
@@ -29,9 +36,27 @@ pub struct Settings {
     /// `--set`: a param's or an axis's name, and its value as written.
     pub overrides: Vec<(String, String)>,
     pub timeout: Option<Duration>,
+    pub timeout_multiplier: Option<f64>,
     pub seed: u64,
     /// `--allow-path`, with links resolved.
     pub allowed_paths: Vec<PathBuf>,
+    pub selection: Selection,
+    pub known_lists: Vec<KnownList>,
+}
+
+impl Settings {
+    /// The last value given for each name.
+    pub fn final_overrides(&self) -> BTreeMap<String, String> {
+        self.overrides.iter().cloned().collect()
+    }
+
+    /// A `timeout` or a `stall` with the multiplier applied. `None` is `forever`.
+    fn stretched(&self, limit: Option<Duration>) -> Option<Duration> {
+        let is_finite = |limit: &Duration| limit.as_nanos() < FOREVER as u128;
+        let limit = limit.filter(is_finite)?;
+        let Some(factor) = self.timeout_multiplier else { return Some(limit) };
+        Duration::try_from_secs_f64(limit.as_secs_f64() * factor).ok().filter(is_finite)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +92,7 @@ pub struct Files {
 impl Files {
     /// Reads files, and the scenarios in folders.
     pub fn read(paths: &[PathBuf], settings: &Settings) -> Self {
-        let (paths, mut problems) = discover::scenario_files(paths);
+        let (paths, mut problems) = discover::scenario_files(paths, &settings.known_lists);
         let loaded: Vec<_> = paths.par_iter().map(|path| Scenario::load(path, settings)).collect();
         let mut scenarios = Vec::new();
         for (scenario, faults) in loaded {
@@ -88,20 +113,44 @@ impl Files {
         Self { scenarios, problems }
     }
 
-    /// Plans every case once, to find every fault before anything runs.
+    /// Plans every selected case once, to find every fault before anything runs.
     pub fn check(self, context: Context<'_>) -> Result<Suite<'_>, Vec<Problem>> {
-        let Self { scenarios, mut problems } = self;
-        let checked: Vec<_> = scenarios.par_iter().map(|scenario| check_cases(scenario, context)).collect();
-        let (mut headings, mut origins) = (Vec::new(), Vec::new());
-        for (index, (cases, faults)) in checked.into_iter().enumerate() {
-            problems.extend(faults.into_iter().map(|fault| scenarios[index].problem(fault)));
-            for (combination, heading) in cases {
-                headings.push(heading);
-                origins.push((index, combination));
-            }
+        let (Self { scenarios, mut problems }, settings) = (self, context.settings);
+        let (candidates, selection) = (select::candidates(&scenarios), &settings.selection);
+        let is_selected = |case: &&Candidate| selection.takes(&case.id, &scenarios[case.scenario].tags);
+        let selected: Vec<_> = candidates.iter().filter(is_selected).collect();
+        let mut shares = vec![Vec::new(); scenarios.len()];
+        for position in selection.share(&selected) {
+            shares[selected[position].scenario].push((position, selected[position].combination));
         }
-        problems.extend(repeated_ids(&headings));
-        if problems.is_empty() { Ok(Suite { scenarios, headings, origins, context }) } else { Err(problems) }
+
+        let files = scenarios.par_iter().zip(shares);
+        let checked: Vec<_> = files.map(|(scenario, share)| check_cases(scenario, &share, context)).collect();
+        let mut headings = Vec::new();
+        for (scenario, (cases, faults)) in scenarios.iter().zip(checked) {
+            problems.extend(faults.into_iter().map(|fault| scenario.problem(fault)));
+            headings.extend(cases);
+        }
+        problems.extend(select::repeated_ids(&candidates, &scenarios));
+        let ids: HashSet<&str> = candidates.iter().map(|candidate| candidate.id.as_str()).collect();
+        if problems.is_empty() {
+            problems = selection.typos(&scenarios, &ids);
+        }
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        let origins = headings.iter().map(|heading| selected[heading.position]);
+        let earlier_failures = selection.earlier_failures.iter().flat_map(BTreeMap::keys);
+        Ok(Suite {
+            origins: origins.map(|origin| (origin.scenario, origin.combination)).collect(),
+            headings,
+            selected: selected.len(),
+            fingerprint: select::fingerprint(&selected, &scenarios, settings),
+            known_failure_lists: settings.known_lists.iter().map(|list| list.audit(&ids)).collect(),
+            lost_failures: earlier_failures.filter(|id| !ids.contains(id.as_str())).cloned().collect(),
+            scenarios,
+            context,
+        })
     }
 }
 
@@ -117,17 +166,21 @@ fn unknown_override(name: &str, scenarios: &[Scenario]) -> Option<Problem> {
     )))
 }
 
-/// The headings of a file's cases, each with its combination, and the faults found in any of them.
-fn check_cases(scenario: &Scenario, context: Context) -> (Vec<(u64, CaseHeading)>, BTreeSet<Diagnostic>) {
+/// The headings of a file's share of positions and combinations, and the faults found in any of them.
+fn check_cases(
+    scenario: &Scenario,
+    share: &[(usize, u64)],
+    context: Context,
+) -> (Vec<CaseHeading>, BTreeSet<Diagnostic>) {
     // A fault is usually in every case, so a large matrix stops at the first batch that has one.
-    const BATCH: u64 = 256;
+    const BATCH: usize = 256;
     let (mut cases, mut faults) = (Vec::new(), BTreeSet::from_iter(scenario.faults.iter().cloned()));
-    let total = scenario.matrix.combinations();
-    for first in (0..total).step_by(BATCH as usize) {
-        let plan = |combination| {
-            case::plan(scenario, combination, context).map(|case| Some((combination, case?.heading)))
+    for batch in share.chunks(BATCH) {
+        let plan = |&(position, combination): &(usize, u64)| {
+            case::plan(scenario, combination, context)
+                .map(|case| Some(CaseHeading { position, ..case?.heading }))
         };
-        for planned in (first..total.min(first + BATCH)).into_par_iter().map(plan).collect::<Vec<_>>() {
+        for planned in batch.par_iter().map(plan).collect::<Vec<_>>() {
             match planned {
                 Ok(case) => cases.extend(case),
                 Err(refusal) => faults.extend(refusal.0),
@@ -140,29 +193,24 @@ fn check_cases(scenario: &Scenario, context: Context) -> (Vec<(u64, CaseHeading)
     (cases, faults)
 }
 
-fn repeated_ids(headings: &[CaseHeading]) -> Vec<Problem> {
-    let (mut first_files, mut reported) = (HashMap::new(), BTreeSet::new());
-    let repeated = headings.iter().filter_map(|CaseHeading { id, file, .. }| {
-        let first = first_files.insert(id, file).filter(|&first| reported.insert((first, file)))?;
-        Some(Problem::General(format!(
-            "{first} and {file} both have a case `{id}`; give one of them another `name`"
-        )))
-    });
-    repeated.collect()
-}
-
 /// Cases that are known to be valid.
 pub struct Suite<'a> {
     scenarios: Vec<Scenario>,
     pub headings: Vec<CaseHeading>,
     /// For each heading, its scenario and its combination.
     origins: Vec<(usize, u64)>,
+    /// How many combinations were selected, over all shards and before `exclude`.
+    pub selected: usize,
+    pub fingerprint: String,
+    pub known_failure_lists: Vec<KnownFailureList>,
+    /// The ids to rerun that no file has now.
+    pub lost_failures: Vec<String>,
     context: Context<'a>,
 }
 
 impl Suite<'_> {
     pub fn file_count(&self) -> usize {
-        self.scenarios.len()
+        self.origins.chunk_by(|left, right| left.0 == right.0).count()
     }
 
     /// Plans a case again. That fails only if a file that it reads has changed since the check.
@@ -171,7 +219,14 @@ impl Suite<'_> {
         let scenario = &self.scenarios[scenario];
         // On a planner's thread, for its deep stack.
         match rayon::scope(|_| case::plan(scenario, combination, self.context)) {
-            Ok(case) => Ok(case.expect("it was not excluded before")),
+            Ok(case) => {
+                let mut case = case.expect("it was not excluded before");
+                case.heading.position = self.headings[index].position;
+                for list in &self.context.settings.known_lists {
+                    case.known_failures.extend(list.of_case(&case.heading.id, self.context.machine));
+                }
+                Ok(case)
+            }
             Err(refusal) => {
                 let located = |fault: &Diagnostic| {
                     format!("{}: {}", scenario.sources.location(fault.span), fault.message)

@@ -33,9 +33,21 @@ pub struct Case {
 
 #[derive(Clone, Debug)]
 pub struct KnownFailure {
+    /// The scenario's, or those of a list outside it.
+    pub sources: Arc<Sources>,
     pub span: Span,
     /// Without one: a fail, a crash or a hang.
     pub verdict: Option<Verdict>,
     pub phase: Option<Phase>,
     pub reason: String,
+    pub outlook: Outlook,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    /// A pass is unexpected.
+    Fails,
+    Flaky,
+    /// It must not run, as when it takes the machine down.
+    Skip,
 }

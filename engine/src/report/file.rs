@@ -11,6 +11,15 @@ use crate::outcome::{CaseHeading, CaseResult, Invocation, Tally, Verdict};
 /// Writes a whole report.
 pub type Format = fn(&Contents, &mut dyn Write) -> io::Result<()>;
 
+/// A report that was asked for.
+pub struct Wanted {
+    /// As the user named it.
+    pub path: PathBuf,
+    pub format: Format,
+    /// Others write to the file too, so it only gets the final report, at its end.
+    pub is_appended: bool,
+}
+
 /// What a report is made from.
 pub struct Contents<'a> {
     /// A case's `invocation` is a position in these.
@@ -71,7 +80,6 @@ impl std::fmt::Display for Unwritable {
 }
 
 struct ReportFile {
-    /// As the user named it.
     path: PathBuf,
     format: Format,
     target: Target,
@@ -115,6 +123,14 @@ impl Target {
 }
 
 impl ReportFile {
+    fn open(Wanted { path, format, is_appended }: Wanted) -> Result<Self, Unwritable> {
+        let target = match is_appended {
+            true => File::options().append(true).create(true).open(&path).map(Target::Stream),
+            false => Target::open(&path),
+        };
+        Ok(Self { target: target.map_err(|cause| Unwritable::new(&path, cause))?, path, format })
+    }
+
     fn write(&self, contents: &Contents) -> Result<(), Unwritable> {
         self.target
             .write(|out| (self.format)(contents, out))
@@ -123,9 +139,8 @@ impl ReportFile {
 }
 
 /// Writes a report that is already complete.
-pub fn write_once(path: PathBuf, format: Format, contents: &Contents) -> Result<(), Unwritable> {
-    let target = Target::open(&path).map_err(|cause| Unwritable::new(&path, cause))?;
-    ReportFile { path, format, target }.write(contents)
+pub fn write_once(wanted: Wanted, contents: &Contents) -> Result<(), Unwritable> {
+    ReportFile::open(wanted)?.write(contents)
 }
 
 /// A run's report files, and the one journal that they are all made from.
@@ -141,7 +156,7 @@ pub struct Files<'a> {
 impl<'a> Files<'a> {
     /// Writes each report with every case `not_run`.
     pub fn create(
-        wanted: impl Iterator<Item = (PathBuf, Format)>,
+        wanted: impl Iterator<Item = Wanted>,
         invocation: &'a Invocation,
         headings: &'a [CaseHeading],
     ) -> Result<Self, Unwritable> {
@@ -150,9 +165,8 @@ impl<'a> Files<'a> {
         let contents = Contents { invocations, tally: &tally, source: Source::Run(headings, None) };
         let mut reports = Vec::new();
         let mut journal_path = None;
-        for (path, format) in wanted {
-            let target = Target::open(&path).map_err(|cause| Unwritable::new(&path, cause))?;
-            let report = ReportFile { path, format, target };
+        for file in wanted {
+            let report = ReportFile::open(file)?;
             if let Target::Regular(path) = &report.target {
                 // An earlier run's report must not pass for this one's.
                 report.write(&contents).inspect_err(|_| drop(fs::remove_file(path)))?;

@@ -20,7 +20,7 @@ pub struct Report<Cases = Vec<CaseResult>> {
     /// The version of this format.
     #[schemars(extend("const" = VERSION))]
     pub version: u32,
-    /// Where and when the cases ran. `run` writes one.
+    /// Where and when the cases ran. `run` writes one, and `merge` one for each run that it joined.
     pub invocations: Vec<Invocation>,
     /// How many cases have each verdict. One that no case has is absent.
     pub summary: Tally,
@@ -40,19 +40,25 @@ pub fn read(path: &Path) -> Result<Report, String> {
     }
     let name = path.display();
     let bytes = std::fs::read(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
+    // PowerShell saves what is piped through it with a byte order mark.
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
     let refuse = |cause: serde_json::Error| match cause.is_data() {
         true => format!("{name} is not a report of scenario-runner: {cause}"),
         false => format!("{name} is not JSON: {cause}"),
     };
     // The version comes first, since another one may differ anywhere.
-    let Versioned { version } = serde_json::from_slice(&bytes).map_err(refuse)?;
+    let Versioned { version } = serde_json::from_str(&text).map_err(refuse)?;
     if version != VERSION {
         let advice = if version > VERSION { "; use a newer scenario-runner" } else { "" };
         return Err(format!(
             "{name} is a version {version} report, and this runner reads version {VERSION}{advice}"
         ));
     }
-    let report: Report = serde_json::from_slice(&bytes).map_err(refuse)?;
+    let report: Report = serde_json::from_str(&text).map_err(refuse)?;
+    let mut shards = report.invocations.iter().filter_map(|invocation| invocation.request.shard);
+    if let Some(shard) = shards.find(|shard| !shard.is_valid()) {
+        return Err(format!("{name} is of shard {shard}, which cannot exist"));
+    }
     match report.cases.iter().find(|case| case.invocation >= report.invocations.len()) {
         Some(case) => Err(format!("{name} lacks the invocation that its case `{}` names", case.heading.id)),
         None => Ok(report),

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
 
 use super::file::Contents;
-use super::terminal::{harmless, plain_details};
+use super::platform;
+use super::terminal::{both_ends, harmless, plain_details};
 use crate::outcome::{CaseResult, Invocation, Verdict};
 
 /// Kept from each end of a case's output. CI servers choke on more, and the whole report is made in memory.
@@ -17,12 +18,18 @@ const QUIET_OUTPUT_BYTES: usize = 8 << 20;
 
 pub(super) fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
     let (mut suites, mut output_bytes) = (BTreeMap::new(), 0);
+    let platforms: Vec<_> = contents.invocations.iter().map(Invocation::platform).collect();
+    let has_one_platform = platforms.iter().all(|platform| *platform == platforms[0]);
     for result in contents.cases() {
         let result = result?;
-        let mut test = test_case(&result);
-        let went_wrong = result.verdict.is_failure() || result.verdict == Verdict::Error;
-        if !result.output.is_empty() && (went_wrong || output_bytes < QUIET_OUTPUT_BYTES) {
-            let output = both_ends(&result.output);
+        // Readers tell tests apart by class and name, and split a class at its dots.
+        let package = match has_one_platform {
+            true => result.heading.backend.to_string(),
+            false => platforms[result.invocation].replace('.', "_"),
+        };
+        let mut test = test_case(&result, &package);
+        if !result.output.is_empty() && (result.verdict.went_wrong() || output_bytes < QUIET_OUTPUT_BYTES) {
+            let output = both_ends(&result.output, OUTPUT_BYTES);
             output_bytes += output.len();
             test.set_system_out(text(&output));
         }
@@ -48,36 +55,33 @@ fn text(text: &str) -> String {
         .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
-fn both_ends(output: &str) -> String {
-    let (first, last) = (output.floor_char_boundary(OUTPUT_BYTES), output.len().saturating_sub(OUTPUT_BYTES));
-    match output.ceil_char_boundary(last) {
-        last if last > first => {
-            format!("{}\n[more is in the JSON report]\n{}", &output[..first], &output[last..])
-        }
-        _ => output.to_owned(),
-    }
-}
-
 fn suite(file: &str, invocation: &Invocation) -> TestSuite {
     let mut suite = TestSuite::new(text(file));
-    let version = invocation.runtime_version;
-    let devices: Vec<_> =
-        invocation.devices.iter().map(|device| format!("{} ({})", device.name, device.arch)).collect();
-    for (name, value) in [
-        ("backend", invocation.backend.to_string()),
-        ("runtime_version", format!("{}.{}", version / 100, version % 100)),
-        ("libraries", invocation.libraries.join(", ")),
-        ("devices", devices.join(", ")),
-        ("host", invocation.host.clone()),
-        ("runner_version", invocation.runner_version.clone()),
-        ("seed", invocation.seed.to_string()),
-    ] {
-        suite.add_property(quick_junit::Property::new(name, text(&value)));
-    }
+    let facts = platform::facts(invocation).into_iter();
+    suite.add_properties(facts.map(|(name, value)| quick_junit::Property::new(name, text(&value))));
     suite
 }
 
-fn test_case(result: &CaseResult) -> TestCase {
+/// The attempts besides the one that the test itself stands for, as Maven Surefire writes them.
+fn other_attempts(result: &CaseResult) -> impl Iterator<Item = TestRerun> {
+    let others = match result.verdict {
+        Verdict::Flaky => result.attempts.split_last(),
+        _ => result.attempts.split_first(),
+    };
+    others.into_iter().flat_map(|(_, others)| others).map(|attempt| {
+        let is_error = attempt.verdict == Verdict::Error;
+        let mut rerun =
+            TestRerun::new(if is_error { NonSuccessKind::Error } else { NonSuccessKind::Failure });
+        rerun.set_type(attempt.verdict.name()).set_message(text(&attempt.message));
+        rerun.set_time(Duration::try_from_secs_f64(attempt.seconds).unwrap_or_default());
+        rerun
+            .set_stack_trace(text(&plain_details(attempt)))
+            .set_system_out(text(&both_ends(&attempt.output, OUTPUT_BYTES)));
+        rerun
+    })
+}
+
+fn test_case(result: &CaseResult, package: &str) -> TestCase {
     let mut status = match result.verdict {
         Verdict::Pass | Verdict::Flaky => TestCaseStatus::success(),
         Verdict::Skip | Verdict::KnownFailure => TestCaseStatus::skipped(),
@@ -88,15 +92,11 @@ fn test_case(result: &CaseResult) -> TestCase {
         Verdict::Error | Verdict::NotRun => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     status.set_type(result.verdict.name()).set_message(text(&result.message));
-    status.set_description(text(&plain_details(result)));
+    status.set_description(text(&plain_details(result))).add_reruns(other_attempts(result));
 
     let heading = &result.heading;
     let mut test = TestCase::new(text(&heading.id), status);
-    test.set_classname(text(&format!(
-        "{}.{}",
-        heading.backend,
-        heading.id.split('[').next().unwrap_or_default()
-    )));
+    test.set_classname(text(&format!("{package}.{}", heading.id.split('[').next().unwrap_or_default())));
     test.set_time(Duration::try_from_secs_f64(result.seconds).unwrap_or_default());
     let params = heading.params.iter().map(|(name, value)| (format!("param.{name}"), value.clone()));
     let rates = result.metrics.iter().map(|(name, metric)| (format!("rate.{name}"), metric.rate.to_string()));

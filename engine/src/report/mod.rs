@@ -2,22 +2,29 @@
 //!
 //! Nothing here judges a case or knows how one is run.
 
+pub mod compare;
 mod file;
+mod github;
+mod html;
 mod journal;
 pub mod json;
 mod junit;
+mod merge;
+mod platform;
 mod terminal;
 mod trace;
 
 use std::fmt::Display;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crossbeam::channel::Receiver;
 
 use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
-use file::{Contents, Files, Format};
+use file::{Contents, Files, Format, Wanted};
+pub use merge::merge;
 use terminal::Terminal;
+pub use terminal::{describe_comparison, harmless, unmatched_entries};
 use trace::Trace;
 
 /// Few, since each may hold a case's output: slow reports hold the run back instead of filling memory.
@@ -28,6 +35,9 @@ const QUEUED_EVENTS: usize = 8;
 pub struct Options {
     pub json: Option<PathBuf>,
     pub junit: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+    /// The step summary to add to. With one, annotations are printed too.
+    pub github: Option<PathBuf>,
     /// Only a run has one, since it is not made from results.
     pub trace: Option<PathBuf>,
     /// Show PIDs and output as they come, in place of the output at a case's end.
@@ -36,20 +46,43 @@ pub struct Options {
 
 impl Options {
     /// Comes first, so that a run that never starts leaves no earlier run's reports to be taken for its own.
-    pub fn remove_earlier(&self) {
-        for path in self.files().map(|(path, _)| path).chain(self.trace.clone()).filter(|path| path.is_file())
-        {
+    /// The one that is still to be read stays.
+    pub fn remove_earlier(&self, input: Option<&Path>) {
+        let is_input = |path: &Path| input.is_some_and(|input| is_same_file(input, path));
+        let paths =
+            self.files().filter(|file| !file.is_appended).map(|file| file.path).chain(self.trace.clone());
+        for path in paths.filter(|path| path.is_file() && !is_input(path)) {
             // A link, such as `/dev/stdout`, must still lead to its file, so that is only emptied.
             // One that cannot be changed cannot be replaced either, and that is reported.
             let _ = if path.is_symlink() { std::fs::write(path, "") } else { std::fs::remove_file(path) };
         }
     }
 
-    fn files(&self) -> impl Iterator<Item = (PathBuf, Format)> {
-        let formats: [(&Option<PathBuf>, Format); _] =
-            [(&self.json, json::write), (&self.junit, junit::write)];
-        formats.into_iter().filter_map(|(path, format)| Some((path.clone()?, format)))
+    pub fn would_replace(&self, file: &Path) -> bool {
+        self.files().any(|wanted| is_same_file(&wanted.path, file))
     }
+
+    fn files(&self) -> impl Iterator<Item = Wanted> {
+        let formats: [(&Option<PathBuf>, Format, bool); _] = [
+            (&self.json, json::write, false),
+            (&self.junit, junit::write, false),
+            (&self.html, html::write, false),
+            (&self.github, github::write, true),
+        ];
+        let wanted = |(path, format, is_appended): (&Option<_>, _, _)| {
+            Some(Wanted { path: path.clone()?, format, is_appended })
+        };
+        formats.into_iter().filter_map(wanted)
+    }
+
+    /// Held while a scenario's text is printed.
+    fn pause_commands(&self) -> Option<github::Pause> {
+        self.github.is_some().then(github::Pause::begin)
+    }
+}
+
+fn is_same_file(left: &Path, right: &Path) -> bool {
+    left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
 }
 
 /// Calls `run`, and reports the events that it sends. If a report cannot be written, nothing runs.
@@ -68,6 +101,7 @@ pub fn during(
         Ok(files) => files,
         Err(fault) => return failed(&fault),
     };
+    let _paused = options.pause_commands();
     let terminal = Terminal::new(invocation, headings, options.live);
     let (events, received) = crossbeam::channel::bounded(QUEUED_EVENTS);
     std::thread::scope(|scope| {
@@ -81,11 +115,12 @@ pub fn during(
     })
 }
 
-/// Writes every report file from a finished report. Returns whether all of them could be written.
-pub fn write_files(options: &Options, report: &json::Report) -> bool {
-    let contents = Contents::of(report);
-    let faults = options.files().filter_map(|(path, format)| file::write_once(path, format, &contents).err());
-    faults.inspect(complain).count() == 0
+/// Writes and shows a merged report. Returns whether every file could be written.
+pub fn publish(options: &Options, report: &json::Report) -> bool {
+    let (contents, _paused) = (Contents::of(report), options.pause_commands());
+    let faults: Vec<_> = options.files().filter_map(|file| file::write_once(file, &contents).err()).collect();
+    terminal::show_merged(report);
+    faults.iter().inspect(complain).count() == 0
 }
 
 fn consume(

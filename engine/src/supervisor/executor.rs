@@ -9,7 +9,8 @@ use super::gpus::{Gpus, Placement};
 use super::judge::{self, Evidence};
 use super::output::Listener;
 use super::process::Processes;
-use super::runs::Runs;
+use super::retries::with_retries;
+use super::runs::{Runs, listed_skip};
 use super::scratch::Scratch;
 use super::watch::{Ending, Watch};
 use super::{Run, interrupt, stacks, timeline};
@@ -35,6 +36,9 @@ impl Executor<'_> {
         if let Some((span, reason)) = &case.unmet {
             return Ok(judge::verdict_at(&case, Verdict::Skip, Some(*span), &format!("requires `{reason}`")));
         }
+        if let Some(skipped) = listed_skip(&case) {
+            return Ok(skipped);
+        }
         let images = self.build(&case.program)?;
         let placement = self.gpus.place(&case)?;
         case.env.extend(placement.variable());
@@ -48,7 +52,17 @@ impl Executor<'_> {
             scratch: None,
             runner_pid: std::process::id(),
         };
-        let mut runs = Runs::new(&case);
+        with_retries(self.run.policy.retries, || self.attempt(&case, &mut job, &placement))
+    }
+
+    /// All of the case's `runs`.
+    fn attempt(
+        &self,
+        case: &Case,
+        job: &mut Job<&Program>,
+        placement: &Placement,
+    ) -> Result<CaseResult, String> {
+        let mut runs = Runs::new(case);
         while runs.wants_another() {
             let scratch =
                 case.program.data_paths.are_used.then(|| Scratch::create(&self.run.scratch)).transpose()?;
@@ -58,8 +72,9 @@ impl Executor<'_> {
                 (_, Some(_)) => CaseResult::not_run(&case.heading),
                 (Some(loss), _) => CaseResult::new(&case.heading, Verdict::Error, loss),
                 (None, None) => self
-                    .run_once(&case, &job)
-                    .map(|result| self.after_any_hang(result, &placement))
+                    .run_once(case, job)
+                    .map(|result| CaseResult { devices: placement.devices.clone().collect(), ..result })
+                    .map(|result| self.after_any_hang(result, placement))
                     .map_err(|fault| format!("cannot run a worker process: {fault}"))?,
             };
             runs.add(result, scratch);

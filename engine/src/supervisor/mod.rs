@@ -14,6 +14,7 @@ mod locks;
 mod metrics;
 mod output;
 mod process;
+mod retries;
 mod runs;
 mod scratch;
 mod stacks;
@@ -24,7 +25,7 @@ mod watch;
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::RwLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::SystemTime;
 
 use chrono::{DateTime, SecondsFormat, Utc};
@@ -32,7 +33,7 @@ use chrono::{DateTime, SecondsFormat, Utc};
 pub use keeper::keeper_main;
 
 use crate::os;
-use crate::outcome::{CaseHeading, CaseResult, DeviceFacts, Event, Events, Invocation, Verdict};
+use crate::outcome::{CaseHeading, CaseResult, DeviceFacts, Event, Events, Invocation, Request, Verdict};
 use crate::program::{Case, Compiler, Machine};
 use executor::Executor;
 use gpus::Gpus;
@@ -55,6 +56,18 @@ pub struct Run<'a> {
     pub live: bool,
     /// Whether timelines are sent.
     pub traced: bool,
+    pub policy: Policy<'a>,
+}
+
+/// What follows when a case goes wrong.
+#[derive(Default)]
+pub struct Policy<'a> {
+    pub retries: u32,
+    /// No more cases start. Those that are running finish.
+    pub fail_fast: bool,
+    pub fail_on_skip: bool,
+    /// Gives the shell line that runs a case again.
+    pub rerun_line: Option<&'a (dyn Fn(&CaseResult) -> String + Sync)>,
 }
 
 impl Run<'_> {
@@ -76,6 +89,7 @@ impl Run<'_> {
             runtime_version: self.machine.runtime_version,
             libraries: self.machine.libraries.iter().map(|path| path.display().to_string()).collect(),
             devices: devices.collect(),
+            request: Request::default(),
         }
     }
 }
@@ -98,9 +112,18 @@ fn supervise(run: &Run, events: &Events, verdicts: &AtomicUsize) -> Result<(), S
     let processes = processes.map_err(|fault| format!("cannot supervise processes: {fault}"))?;
     let _locks = locks::acquire(run.machine, events)?;
     let jobs = run.jobs.map_or(gpus::interchangeable(run.machine).len(), NonZeroUsize::get);
-    let (next_case, running) = Default::default();
-    Dispatcher { run, verdicts, events, processes, gpus: Gpus::new(run.machine, jobs), next_case, running }
-        .dispatch(jobs);
+    let (next_case, has_failed, running) = Default::default();
+    Dispatcher {
+        run,
+        verdicts,
+        events,
+        processes,
+        gpus: Gpus::new(run.machine, jobs),
+        next_case,
+        has_failed,
+        running,
+    }
+    .dispatch(jobs);
     Ok(())
 }
 
@@ -110,6 +133,7 @@ struct Dispatcher<'a> {
     processes: Processes,
     gpus: Gpus<'a>,
     next_case: AtomicUsize,
+    has_failed: AtomicBool,
     /// How many cases have run to a verdict.
     verdicts: &'a AtomicUsize,
     /// Each running case holds it for reading.
@@ -129,15 +153,23 @@ impl Dispatcher<'_> {
     }
 
     fn take_cases(&self) {
-        while interrupt::received().is_none() {
+        let policy = &self.run.policy;
+        while interrupt::received().is_none()
+            && !(policy.fail_fast && self.has_failed.load(Ordering::Relaxed))
+        {
             let case = self.next_case.fetch_add(1, Ordering::Relaxed);
             let Some(heading) = self.run.headings.get(case) else { return };
             let _ = self.events.send(Event::Started { case });
-            let result = self.execute(case).unwrap_or_else(|fault| match interrupt::received() {
+            let mut result = self.execute(case).unwrap_or_else(|fault| match interrupt::received() {
                 // The signal may have ended a compiler too.
                 Some(_) => CaseResult::not_run(heading),
                 None => CaseResult::new(heading, Verdict::Error, fault),
             });
+            let is_bad = result.verdict.spoils_a_run(policy.fail_on_skip);
+            self.has_failed.fetch_or(is_bad, Ordering::Relaxed);
+            if is_bad || result.verdict == Verdict::Flaky {
+                result.rerun = policy.rerun_line.map(|line| line(&result));
+            }
             // Nothing says which case a stray came from, so they are ended when no case is running.
             if let Ok(_idle) = self.running.try_write() {
                 self.processes.end_strays();

@@ -1,9 +1,8 @@
 //! One verdict from a case's runs and its `known_failures`.
 
-use super::judge::verdict_at;
 use super::scratch::Scratch;
-use crate::outcome::{self, CaseResult, Verdict};
-use crate::program::{Case, KnownFailure};
+use crate::outcome::{self, CaseResult, Excerpt, Verdict};
+use crate::program::{Case, KnownFailure, Outlook};
 
 /// From best to worst. A known failure ranks low, so that it cannot hide a new one in another run.
 const SEVERITY: [Verdict; 8] = [
@@ -66,12 +65,12 @@ impl<'a> Runs<'a> {
         let mut result = self.worst.unwrap_or_else(|| CaseResult::not_run(&self.case.heading));
         result.seconds = self.seconds;
         result.runs = (self.case.runs > 1).then_some(self.count);
-        if let (Verdict::Pass, Some(known)) = (result.verdict, self.case.known_failures.first()) {
+        if result.verdict == Verdict::Pass
+            && entry(self.case, Outlook::Flaky).is_none()
+            && let Some(known) = entry(self.case, Outlook::Fails)
+        {
             let message = "it passed, but `known_failures` says that it fails here";
-            let unexpected = verdict_at(self.case, Verdict::UnexpectedPass, Some(known.span), message);
-            CaseResult { verdict: result.verdict, message: result.message, location: result.location, .. } =
-                unexpected;
-            result.known_reason = Some(known.reason.clone());
+            result = by_entry(known, Verdict::UnexpectedPass, message, result);
         }
         if let Some(scratch) = self.scratch {
             scratch.settle(&mut result);
@@ -80,8 +79,28 @@ impl<'a> Runs<'a> {
     }
 }
 
+/// The result of a case that an entry keeps from running.
+pub fn listed_skip(case: &Case) -> Option<CaseResult> {
+    let (known, message) = (entry(case, Outlook::Skip)?, "`known_failures` says to skip it here");
+    Some(by_entry(known, Verdict::Skip, message, CaseResult::not_run(&case.heading)))
+}
+
+fn entry(case: &Case, outlook: Outlook) -> Option<&KnownFailure> {
+    case.known_failures.iter().find(|known| known.outlook == outlook)
+}
+
+fn by_entry(known: &KnownFailure, verdict: Verdict, message: &str, result: CaseResult) -> CaseResult {
+    CaseResult {
+        verdict,
+        message: format!("{}: {message}", known.sources.location(known.span)),
+        location: Some(Excerpt::new(&known.sources, known.span)),
+        known_reason: Some(known.reason.clone()),
+        ..result
+    }
+}
+
 fn covers(known: &KnownFailure, run: &CaseResult) -> bool {
-    matches!(run.verdict, Verdict::Fail | Verdict::Crash | Verdict::Hang)
+    Verdict::OF_A_BAD_RUN.contains(&run.verdict)
         && known.verdict.is_none_or(|verdict| verdict == run.verdict)
         && known.phase.is_none_or(|phase| Some(phase) == run.phase)
 }

@@ -1,4 +1,4 @@
-//! The JSON Schema of a scenario file, made from the field lists that the checker reads.
+//! The JSON Schemas of a scenario file and a known-failure list, made from the field lists that the checker reads.
 //!
 //! It serves editors, and so accepts all that the checker does. It cannot see names or types in expressions.
 
@@ -9,16 +9,22 @@ use crate::api::constants::Constant;
 use crate::api::status;
 use crate::ops::resources::declared_options;
 use crate::ops::{self, Field, Kind, Op, STEP_KEYS};
-use crate::plan::keys;
+use crate::plan::{keys, known_list};
 
 pub fn scenario() -> Value {
-    let mut schema = json!({
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "A scenario-runner scenario",
-    });
+    document("A scenario-runner scenario", keys::FILE, definitions())
+}
+
+pub fn known_failures() -> Value {
+    // A list has no substitutions, so nothing fits.
+    document("A scenario-runner known-failure list", known_list::FILE, json!({"substitution": false}))
+}
+
+fn document(title: &str, keys: &[Field], definitions: Value) -> Value {
+    let mut schema = json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": title});
     let members = schema.as_object_mut().expect("it is an object");
-    members.extend(object(keys::FILE));
-    members.insert("definitions".to_owned(), definitions());
+    members.extend(object(keys));
+    members.insert("definitions".to_owned(), definitions);
     schema
 }
 

@@ -36,6 +36,7 @@ fn generated_files_are_current() {
     for (document, path) in [
         ("scenario", "schemas/scenario.schema.json"),
         ("report", "schemas/report.schema.json"),
+        ("known-failures", "schemas/known-failures.schema.json"),
         ("reference", "docs/reference.md"),
     ] {
         let generated = runner(["schema", document]).finish().exits(0).stdout;

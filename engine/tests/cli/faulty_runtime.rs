@@ -91,7 +91,7 @@ fn a_hang_wedges_its_own_device_for_later_processes() {
     let run = |fault: &str, device: &str, limit: &str| {
         let mut command = FaultyRuntime::runner(fault, ["run", "--set", limit]);
         command.arg(&scenario).env("FAULTY_WEDGE", folder.path("wedged-")).env("FAULTY_DEVICES", "2");
-        command.env("HIP_VISIBLE_DEVICES", device).finish()
+        command.env("HIP_VISIBLE_DEVICES", device).env("SCENARIO_RUNNER_HELPER_SECONDS", "3").finish()
     };
     run("hang hipDeviceSynchronize", "1", "limit=2s").says("is in hipDeviceSynchronize");
     run("", "1", "limit=1s").says("timed out");

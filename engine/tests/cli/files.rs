@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Finish, Finished, Folder, SimulatedHip, repository, runner};
+use crate::support::{Finish, Finished, Folder, SimulatedHip, full_size, repository, runner};
 use crate::test_libraries::file_library;
 
 const ROUND_TRIP: &str = "scenarios/reference/file-roundtrip.yaml";
@@ -23,11 +23,11 @@ fn finish_in_own_folder(command: &mut Command) -> Finished {
 
 fn round_trips(command: impl Fn() -> Command) {
     command().finish().exits(0).says(ORIGINAL_HASH);
-    for (size, said) in [
-        ("1", "1 bytes, hash 0xaf63bd4c8601b7df"),
-        ("4097", "4097 bytes, hash 0x5853c3bf321647df"),
-        ("256MiB", "268435456 bytes, hash 0xfd5dfc95b4222325"),
-    ] {
+    for (size, said) in
+        [("1", "1 bytes, hash 0xaf63bd4c8601b7df"), ("4097", "4097 bytes, hash 0x5853c3bf321647df")]
+            .into_iter()
+            .chain(full_size().then_some(("256MiB", "268435456 bytes, hash 0xfd5dfc95b4222325")))
+    {
         command().args(["--timeout", "10min", "--set", &format!("size={size}")]).finish().exits(0).says(said);
     }
 }

@@ -14,7 +14,7 @@ use crate::support::{Finish, repository, runner};
 /// What differs from run to run, and what stands for it.
 static VARYING: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     let patterns = [
-        (r"(?m)^ *┊.*\n", ""),
+        (r"(?m)^ *(┊|rerun: ).*\n", ""),
         (r"(?m)^(Running .* on cpu).*$", "$1"),
         (r"\b(mean|p50|p99|slowest) [\d.]+[num]?s\b", "$1 [TIME]"),
         (r"\b\d+\.\d{3}s\b", "[TIME]"),

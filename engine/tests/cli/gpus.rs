@@ -4,24 +4,13 @@ use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use serde_json::Value;
-
-use crate::support::{Finish, Folder};
+use crate::support::{Finish, Folder, of_each};
 use crate::test_libraries::FaultyRuntime;
 
 fn run(folder: &Folder, name: &str, scenario: &str, faults: &str) -> Command {
     let mut command = FaultyRuntime::runner(faults, ["run"]);
     command.arg(folder.write(name, scenario)).env("SCENARIO_RUNNER_LOCKS", folder.path("locks"));
     command
-}
-
-fn of_each<'a>(report: &'a Value, field: &str) -> Vec<&'a str> {
-    report["cases"]
-        .as_array()
-        .expect("cases")
-        .iter()
-        .map(|case| case[field].as_str().unwrap_or_default().trim())
-        .collect()
 }
 
 /// Starts the command, and reads its output up to a line with this text.
@@ -62,6 +51,11 @@ fn cases_spread_over_the_inherited_gpus_unless_they_need_them_all() {
         let (finished, report) =
             command.env("FAULTY_DEVICES", "4").env("HIP_VISIBLE_DEVICES", "3,1").finish_with_report();
         finished.exits(0);
+        let case = &report["cases"][5];
+        let device = case["devices"].as_array().and_then(|devices| devices.first()?.as_u64());
+        if keys.is_empty() {
+            assert_eq!(case["output"], ["4\n", "2\n"][device.expect("a device") as usize]);
+        }
         of_each(&report, "output")
             .into_iter()
             .collect::<BTreeSet<_>>()

@@ -1,6 +1,8 @@
 //! The JUnit report, through an XML reader that is not its writer's.
 
-use crate::support::{Finish, Folder};
+use std::process::Command;
+
+use crate::support::{Finish, Folder, skip};
 
 const NASTY: &str = r#"]]> <b a=\"1\">&amp; \e[31m \x01 \uFFFF é"#;
 const SHOWN: &str = "]]> <b a=\"1\">&amp; ␛[31m ␁ \u{fffd} é";
@@ -68,4 +70,38 @@ fn a_report_never_replaces_a_scenario() {
     folder.write("b.yaml", "steps: []");
     folder.runner(["run", "--json", "a.yaml", "b.yaml", "--backend", "cpu"]).finish().exits(2).says("a.yaml");
     assert_eq!(std::fs::read_to_string(folder.path("a.yaml")).expect("the file"), "steps: []");
+}
+
+/// junitparser knows nothing of this project. It reads the report, counts its tests afresh, and writes them out.
+#[test]
+fn junitparser_reads_a_merged_report_with_retries() {
+    let junitparser = || {
+        let mut command = Command::new("/usr/bin/python3");
+        command.args(["-m", "junitparser"]).env("PYTHONUTF8", "1");
+        command
+    };
+    if !junitparser().arg("--version").output().is_ok_and(|output| output.status.success()) {
+        return skip("python3-junitparser is not installed");
+    }
+    let folder = Folder::new();
+    let steps = "[{print: '${p}'}, {fail: '${p}', when: n == 2}]";
+    let keys = format!("name: \"{NASTY}\"\nparams: {{p: {{text: \"{NASTY}\"}}}}\nmatrix: {{n: [1, 2, 3]}}");
+    folder.write("<&>.yaml", format!("{keys}\nrequires: n < 3\nsteps: {steps}"));
+    folder.on_cpu("run . --retries 1 --label '<\u{1}\">' --json run.json").finish().exits(1);
+    folder.runner(["merge", "run.json", "--junit", "out.xml"]).finish().exits(1);
+
+    let reread = folder.path("reread.xml");
+    junitparser().arg("merge").args([&folder.path("out.xml"), &reread]).finish().exits(0);
+    let xml = std::fs::read_to_string(reread).expect("junitparser's report");
+    let document = roxmltree::Document::parse(&xml).expect("well-formed XML");
+    let counts = ["tests", "failures", "skipped"].map(|name| document.root_element().attribute(name));
+    assert_eq!(counts, [Some("3"), Some("1"), Some("1")]);
+    for tag in ["failure", "rerunFailure"] {
+        let outcome = document.descendants().find(|node| node.has_tag_name(tag)).expect(tag);
+        assert_eq!(outcome.attribute("message"), Some(format!("./<&>.yaml:5: {SHOWN}").as_str()));
+        assert_eq!(
+            outcome.parent().and_then(|test| test.attribute("name")),
+            Some(format!("{SHOWN}[n=2]").as_str())
+        );
+    }
 }

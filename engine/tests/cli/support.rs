@@ -78,6 +78,12 @@ impl Finish for Command {
     }
 }
 
+/// A text field of each case in a report.
+pub fn of_each<'a>(report: &'a serde_json::Value, field: &str) -> Vec<&'a str> {
+    let cases = report["cases"].as_array().expect("cases");
+    cases.iter().map(|case| case[field].as_str().unwrap_or_default().trim()).collect()
+}
+
 /// A temporary folder for a test's own files.
 pub struct Folder(TempDir);
 
@@ -102,6 +108,11 @@ impl Folder {
         let mut command = runner(arguments);
         command.current_dir(self.0.path());
         command
+    }
+
+    /// The same on `cpu`, with the arguments as a shell would split them.
+    pub fn on_cpu(&self, line: &str) -> Command {
+        self.runner(shlex::split(&format!("{line} --backend cpu")).expect("its quotes are closed"))
     }
 }
 

@@ -22,10 +22,6 @@ pub fn colour(verdict: Verdict) -> Style {
     }
 }
 
-pub fn is_alarming(verdict: Verdict) -> bool {
-    verdict.is_failure() || verdict == Verdict::Error
-}
-
 /// Capitals mark what is alarming, also where there is no colour.
 pub fn label(verdict: Verdict) -> String {
     let word = match verdict {
@@ -62,7 +58,7 @@ pub fn outcome(verdict: Verdict, count: usize) -> &'static str {
 }
 
 fn details(result: &CaseResult) -> Vec<String> {
-    let alarming = is_alarming(result.verdict);
+    let alarming = result.verdict.went_wrong();
     let mut details = abridged(&result.message, shown_lines(result));
     details.extend(result.known_reason.iter().map(|reason| format!("known failure: {}", harmless(reason))));
     if alarming {
@@ -75,17 +71,30 @@ fn details(result: &CaseResult) -> Vec<String> {
     }
     details.extend(result.scratch.iter().map(|folder| harmless(&format!("its files are kept in {folder}"))));
     details.extend(result.notes.iter().map(|note| format!("note: {}", harmless(note))));
+    details.extend(attempts(result));
     details.extend(metrics(result));
+    details.extend(result.rerun.iter().map(|line| format!("{} {}", style("rerun:").dim(), harmless(line))));
     details
 }
 
+/// `attempts: fail, hang, pass`.
+fn attempts(result: &CaseResult) -> Option<String> {
+    let verdicts: Vec<_> = result.attempts.iter().map(|attempt| attempt.verdict.name()).collect();
+    (!verdicts.is_empty()).then(|| format!("attempts: {}", verdicts.join(", ")))
+}
+
 fn shown_lines(result: &CaseResult) -> usize {
-    if is_alarming(result.verdict) { FAILURE_LINES } else { QUIET_LINES }
+    if result.verdict.went_wrong() { FAILURE_LINES } else { QUIET_LINES }
 }
 
 /// What stands under a case's line, but for its output, without colour.
 pub fn plain_details(result: &CaseResult) -> String {
     console::strip_ansi_codes(&details(result).join("\n")).into_owned()
+}
+
+/// All that the terminal shows of a case, without colour.
+pub fn plain_description(result: &CaseResult) -> String {
+    console::strip_ansi_codes(&describe(result, true)).into_owned()
 }
 
 pub fn describe(result: &CaseResult, with_output: bool) -> String {
@@ -104,7 +113,8 @@ pub fn describe(result: &CaseResult, with_output: bool) -> String {
 fn headline(result: &CaseResult) -> String {
     let mut aside = seconds(result.seconds);
     if let Some(runs) = result.runs {
-        let outcome = outcome(result.verdict, runs.matching as usize);
+        let verdict = if result.verdict == Verdict::Flaky { Verdict::Pass } else { result.verdict };
+        let outcome = outcome(verdict, runs.matching as usize);
         aside += &format!(", {outcome} in {} of {}", runs.matching, counted(runs.total as usize, "run"));
     }
     let id = harmless(&result.heading.id);

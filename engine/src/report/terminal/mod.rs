@@ -3,11 +3,14 @@
 //! Every time that differs from run to run is written `0.000s`, where no column depends on its width.
 
 mod case;
+mod compared;
+mod merged;
 mod progress;
 mod source;
 mod stacks;
 mod text;
 mod threads;
+mod unmatched;
 
 use std::io::Write;
 use std::time::Instant;
@@ -15,15 +18,20 @@ use std::time::Instant;
 use console::style;
 
 use crate::outcome::{CaseHeading, Event, Invocation, Tally, Verdict};
-pub use case::plain_details;
+pub use case::{plain_description, plain_details};
+pub use compared::describe_comparison;
+pub use merged::show_merged;
 use progress::Progress;
-pub use text::harmless;
-use text::{counted, seconds};
+use text::seconds;
+pub use text::{abridged, both_ends, counted, harmless};
+pub use threads::thread_rows;
+pub use unmatched::unmatched_entries;
 
 /// How many failed cases the summary names again.
 const RECALLED_FAILURES: usize = 20;
 
 pub struct Terminal<'a> {
+    invocation: &'a Invocation,
     headings: &'a [CaseHeading],
     started: Instant,
     /// Absent when stdout is piped.
@@ -34,8 +42,9 @@ pub struct Terminal<'a> {
 }
 
 impl<'a> Terminal<'a> {
-    pub fn new(invocation: &Invocation, headings: &'a [CaseHeading], is_live: bool) -> Self {
+    pub fn new(invocation: &'a Invocation, headings: &'a [CaseHeading], is_live: bool) -> Self {
         let mut terminal = Self {
+            invocation,
             headings,
             started: Instant::now(),
             progress: None,
@@ -54,7 +63,7 @@ impl<'a> Terminal<'a> {
         }
         match event {
             Event::Finished { case, result } => {
-                if case::is_alarming(result.verdict) {
+                if result.verdict.went_wrong() {
                     self.failures.push((*case, result.verdict));
                     self.print_apart(&case::describe(result, !self.is_live));
                 } else {
@@ -84,17 +93,14 @@ impl<'a> Terminal<'a> {
 
     pub fn finish(mut self, tally: &Tally) {
         self.progress = None;
-        let counts = tally.iter().map(|(&verdict, &count)| {
-            case::colour(verdict).apply_to(format!("{count} {}", case::outcome(verdict, count))).to_string()
-        });
-        let counts: Vec<String> = counts.collect();
+        let counts = counts(tally);
         let mut text = format!(
-            "{}{} in {}{}{}\n",
+            "{}{}{} in {}{}{counts}\n",
             self.gap(),
+            unmatched_entries(&self.invocation.request.known_failure_lists),
             style(counted(self.headings.len(), "case")).bold(),
             seconds(self.started.elapsed().as_secs_f64()),
             if counts.is_empty() { "" } else { ": " },
-            counts.join(", ")
         );
         if self.headings.len() > 1 {
             self.failures.sort_unstable();
@@ -128,21 +134,29 @@ impl<'a> Terminal<'a> {
     }
 }
 
+/// `2 passed, 1 failed`.
+fn counts(tally: &Tally) -> String {
+    let counts = tally.iter().map(|(&verdict, &count)| {
+        case::colour(verdict).apply_to(format!("{count} {}", case::outcome(verdict, count))).to_string()
+    });
+    counts.collect::<Vec<_>>().join(", ")
+}
+
+pub fn plain_counts(tally: &Tally) -> String {
+    console::strip_ansi_codes(&counts(tally)).into_owned()
+}
+
 /// `Running 3 cases on cuda 13.0: 2 × NVIDIA H100 (sm_90), seed 7`.
 fn introduction(invocation: &Invocation, cases: usize) -> String {
-    let kinds = invocation.devices.chunk_by(|left, right| left.name == right.name && left.arch == right.arch);
-    let devices = kinds.map(|alike| match alike.len() {
-        1 => format!("{} ({})", alike[0].name, alike[0].arch),
-        count => format!("{count} × {} ({})", alike[0].name, alike[0].arch),
-    });
     let version = invocation.runtime_version;
     format!(
-        "Running {} on {} {}.{}: {}, seed {}\n",
+        "Running {} on {} {}.{}: {}, seed {}{}\n",
         counted(cases, "case"),
         style(invocation.backend).bold(),
         version / 100,
         version % 100,
-        harmless(&devices.collect::<Vec<_>>().join(", ")),
-        invocation.seed
+        harmless(&super::platform::devices(invocation)),
+        invocation.seed,
+        invocation.request.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default()
     )
 }

@@ -35,6 +35,16 @@ pub fn abridged(text: &str, lines_at_each_end: usize) -> Vec<String> {
     first.chain([format!("… {} …", counted(left_out, "more line"))]).chain(last).collect()
 }
 
+/// About this many bytes from each end of a text.
+pub fn both_ends(text: &str, bytes: usize) -> String {
+    match (text.floor_char_boundary(bytes), text.ceil_char_boundary(text.len().saturating_sub(bytes))) {
+        (first, last) if last > first => {
+            format!("{}\n[more is in the JSON report]\n{}", &text[..first], &text[last..])
+        }
+        _ => text.to_owned(),
+    }
+}
+
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count as u64), if count == 1 { "" } else { "s" })
 }

@@ -35,6 +35,11 @@ pub fn table(threads: &[ThreadState], file: &str) -> Vec<String> {
     lines
 }
 
+/// The table's cells, and whether each row is the one at fault.
+pub fn thread_rows(threads: &[ThreadState], file: &str) -> Vec<(bool, [String; 5])> {
+    by_place(threads).iter().map(|alike| (alike[0].at_fault, cells(alike, file))).collect()
+}
+
 /// In the order of each place's first thread.
 fn by_place(threads: &[ThreadState]) -> Vec<Vec<&ThreadState>> {
     let mut rows = HashMap::new();

@@ -121,7 +121,11 @@ fn profiler_attach_passes_with_a_slow_init_on_busy_cores() {
     let is_done = AtomicBool::new(false);
     std::thread::scope(|scope| {
         for _ in 0..2 {
-            scope.spawn(|| while !is_done.load(Relaxed) {});
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let runs = scope.spawn(|| (0..if full_size() { 100 } else { 2 }).for_each(attach)).join();
         is_done.store(true, Relaxed);
