@@ -20,7 +20,7 @@ fn middle_of(bucket: usize) -> u64 {
     (((bucket - (shift << PRECISION)) as u64) << shift) + (1 << shift) / 2
 }
 
-/// The part of a histogram that a few threads write.
+/// The part of a histogram that one thread, or a few, write.
 #[repr(C, align(128))]
 pub struct HistogramShard {
     sum: AtomicU64,
@@ -30,9 +30,51 @@ pub struct HistogramShard {
     buckets: [AtomicU64; BUCKETS],
 }
 
-impl HistogramShard {
+/// Which shard the thread in each slot writes. The first threads have one each, and the rest share.
+#[derive(Clone, Copy)]
+pub(super) struct Sharding {
+    private: u32,
+    /// A power of two.
+    shared: u32,
+}
+
+impl Sharding {
+    const MOST: u32 = 64;
+
+    /// Callbacks and exit handlers come after the threads, and always share.
+    pub fn for_threads(threads: u32) -> Self {
+        let private = threads.min(Self::MOST + 1);
+        Self { private, shared: (threads - private).next_power_of_two().min(Self::MOST) }
+    }
+
     #[inline(always)]
-    pub fn record(&self, nanoseconds: u64) {
+    pub fn shards(self) -> usize {
+        (self.private + self.shared) as usize
+    }
+
+    #[inline(always)]
+    pub fn record(self, shards: &[HistogramShard], slot: u32, nanoseconds: u64) {
+        if slot < self.private {
+            shards[slot as usize].record_alone(nanoseconds);
+        } else {
+            shards[(self.private + (slot & (self.shared - 1))) as usize].record(nanoseconds);
+        }
+    }
+}
+
+impl HistogramShard {
+    /// For a shard's only writer, who can do without locked instructions.
+    #[inline(always)]
+    fn record_alone(&self, nanoseconds: u64) {
+        for (extreme, value) in [(&self.inverted_fastest, !nanoseconds), (&self.slowest, nanoseconds)] {
+            extreme.store(value.max(extreme.load(Relaxed)), Relaxed);
+        }
+        for (total, more) in [(&self.sum, nanoseconds), (&self.buckets[bucket_of(nanoseconds)], 1)] {
+            total.store(total.load(Relaxed).wrapping_add(more), Relaxed);
+        }
+    }
+
+    fn record(&self, nanoseconds: u64) {
         for (extreme, value) in [(&self.inverted_fastest, !nanoseconds), (&self.slowest, nanoseconds)] {
             if value > extreme.load(Relaxed) {
                 extreme.fetch_max(value, Relaxed);
@@ -131,7 +173,8 @@ mod tests {
             slowest: 0.into(),
             buckets: std::array::from_fn(|_| 0.into()),
         });
-        samples.iter().zip(shards.iter().cycle()).for_each(|(&sample, shard)| shard.record(sample));
+        let sharding = Sharding::for_threads(2);
+        samples.iter().zip((0..5).cycle()).for_each(|(&sample, slot)| sharding.record(&shards, slot, sample));
         HistogramSnapshot::merge(shards.iter())
     }
 

@@ -7,6 +7,7 @@ use memmap2::MmapRaw;
 
 use super::family::Lineage;
 use super::fault::{PlannedFault, STOPPED_THREADS, StoppedThread};
+use super::histogram::Sharding;
 use super::process::ProcessStatus;
 use super::trace::{TraceCount, TracedStep};
 use super::{BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, ThreadSlot, Word};
@@ -15,7 +16,6 @@ use crate::program::Program;
 
 /// How many callbacks can show their positions at once.
 const CALLBACK_SLOTS: u32 = 64;
-const MOST_SHARDS: u32 = 64;
 /// Each area is also mapped alone, and a mapping starts on a page, which may be this large.
 const AREA_ALIGNMENT: usize = 64 << 10;
 
@@ -76,7 +76,7 @@ pub(super) struct Layout {
     groups: Part<GroupState>,
     stopped_threads: Part<StoppedThread>,
     histogram_shards: Part<HistogramShard>,
-    shards_per_histogram: usize,
+    sharding: Sharding,
     trace_counts: Part<TraceCount>,
     traced_steps: Part<TracedStep>,
     pub slots: Slots,
@@ -85,7 +85,7 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(program: &Program) -> Self {
         let slots = Slots::new(program);
-        let shards_per_histogram = slots.callbacks().start.next_power_of_two().min(MOST_SHARDS) as usize;
+        let sharding = Sharding::for_threads(slots.callbacks().start);
         let threads = slots.exit_handler() as usize + 1;
         let traced_threads = if program.traced_steps == 0 { 0 } else { threads };
         let (mut header_bytes, mut area_bytes) = (0, 0);
@@ -110,11 +110,11 @@ impl Layout {
                 &mut area_bytes,
                 if program.fault_plan.sites.is_empty() { 0 } else { STOPPED_THREADS },
             ),
-            histogram_shards: Part::append(&mut area_bytes, program.histograms.len() * shards_per_histogram),
+            histogram_shards: Part::append(&mut area_bytes, program.histograms.len() * sharding.shards()),
             trace_counts: Part::append(&mut area_bytes, traced_threads),
             traced_steps: Part::append(&mut area_bytes, traced_threads * program.traced_steps as usize),
             area_bytes: area_bytes.next_multiple_of(AREA_ALIGNMENT),
-            shards_per_histogram,
+            sharding,
             slots,
         }
     }
@@ -145,7 +145,7 @@ impl Layout {
             groups: self.groups.view(memory, area),
             stopped_threads: self.stopped_threads.view(memory, area),
             histogram_shards: self.histogram_shards.view(memory, area),
-            shards_per_histogram: self.shards_per_histogram,
+            sharding: self.sharding,
             trace_counts: self.trace_counts.view(memory, area),
             traced_steps: self.traced_steps.view(memory, area),
         }

@@ -157,9 +157,7 @@ impl Board {
 
     /// Merged over threads and processes.
     pub fn histogram(&self, histogram: u32) -> HistogramSnapshot {
-        HistogramSnapshot::merge(self.processes().flat_map(|process| {
-            (0..process.shards_per_histogram as u32).map(move |slot| process.histogram_shard(histogram, slot))
-        }))
+        HistogramSnapshot::merge(self.processes().flat_map(|process| process.shards_of(histogram)))
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 
 use super::family::Lineage;
+use super::histogram::Sharding;
 use super::trace::{ThreadTrace, TraceCount, TracedStep};
 use super::{
     BarrierState, Failure, FailureKind, HistogramShard, StoppedThread, ThreadSlot, ThreadState, Word,
@@ -26,8 +27,7 @@ pub struct ProcessArea<'a> {
     pub groups: &'a [GroupState],
     pub stopped_threads: &'a [StoppedThread],
     pub(super) histogram_shards: &'a [HistogramShard],
-    /// A power of two.
-    pub(super) shards_per_histogram: usize,
+    pub(super) sharding: Sharding,
     /// By slot. Both are empty without `--trace`.
     pub(super) trace_counts: &'a [TraceCount],
     pub(super) traced_steps: &'a [TracedStep],
@@ -131,11 +131,16 @@ impl<'a> ProcessArea<'a> {
         }
     }
 
-    /// The shard that the thread in a slot writes.
+    /// Adds a sample from the thread in a slot.
     #[inline(always)]
-    pub fn histogram_shard(&self, histogram: u32, slot: u32) -> &'a HistogramShard {
-        let shard = slot as usize & (self.shards_per_histogram - 1);
-        &self.histogram_shards[histogram as usize * self.shards_per_histogram + shard]
+    pub fn record(&self, histogram: u32, slot: u32, nanoseconds: u64) {
+        self.sharding.record(self.shards_of(histogram), slot, nanoseconds);
+    }
+
+    #[inline(always)]
+    pub(super) fn shards_of(&self, histogram: u32) -> &'a [HistogramShard] {
+        let shards = self.sharding.shards();
+        &self.histogram_shards[histogram as usize * shards..][..shards]
     }
 
     pub fn trace(&self, slot: u32) -> ThreadTrace<'a> {

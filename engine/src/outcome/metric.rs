@@ -51,6 +51,9 @@ pub struct Durations {
     pub p999_ns: u64,
     /// The longest sample, in nanoseconds.
     pub slowest_ns: u64,
+    /// What an empty step would measure on that machine, in nanoseconds. Every sample includes it.
+    #[serde(default)]
+    pub clock_ns: u64,
     /// The distribution, from 0 to 100 percent, in as much detail as the number of samples allows.
     #[serde(default)]
     pub quantiles: Vec<Quantile>,

@@ -68,12 +68,15 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
         lowering.emit_all(setup);
         lowering.at(start, "start", |lowering| start_groups(lowering, &groups));
         lowering.emit_all(steps);
+        lowering.at(start, "join", |lowering| lowering.emit(Action::EndMetrics));
         lowering
             .at(start, "join", |lowering| leave(lowering, &(&barriers_before_teardown - &teardown_barriers)));
         join_groups(lowering, &groups);
         // Callbacks may count right up to a `sync` in it.
-        lowering.emit_all(teardown);
-        lowering.at(end, "teardown", |lowering| lowering.emit(Action::EndMetrics));
+        if !teardown.is_empty() {
+            lowering.emit_all(teardown);
+            lowering.at(end, "teardown", |lowering| lowering.emit(Action::EndMetrics));
+        }
         lowering.at(end, "teardown", |lowering| leave(lowering, &teardown_barriers));
         lowering.destroy_gates();
         lowering.destroy_declared();
@@ -185,6 +188,7 @@ impl DeclaredGroup<'_> {
                 lowering.emit(Action::Ready);
                 let steps = section(lowering, &self.fields, "steps");
                 lowering.emit_all(steps);
+                lowering.emit(Action::EndMetrics);
                 let named = take(&mut lowering.thread.barriers);
                 enrol(barriers, &named, self.count);
                 leave(lowering, &named);

@@ -57,7 +57,7 @@ pub enum Action {
     },
     /// The threads have their resources, and the warm-up starts.
     BeginMetrics,
-    /// The threads have been joined, and `teardown` has run.
+    /// A thread's steps, or `teardown`, are over. Metrics end at the last of these.
     EndMetrics,
 
     /// Runs steps, and names the OS threads that appear meanwhile.

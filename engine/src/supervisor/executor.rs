@@ -51,6 +51,7 @@ impl Executor<'_> {
             images,
             scratch: None,
             runner_pid: std::process::id(),
+            is_wrapped: !self.run.wrapper.is_empty(),
         };
         with_retries(self.run.policy.retries, || self.attempt(&case, &mut job, &placement))
     }

@@ -1,6 +1,7 @@
 //! Counters and histograms, less the warm-up, and the values that top-level assertions read.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::board::{Board, HistogramSnapshot};
@@ -219,6 +220,14 @@ fn quantiles(samples: &HistogramSnapshot) -> Option<Vec<Quantile>> {
     percents.map(|percent| Some(Quantile { percent, ns: samples.percentile(percent)? })).collect()
 }
 
+/// The median time between two readings of the clock.
+static CLOCK_COST: LazyLock<u64> = LazyLock::new(|| {
+    let readings: [u64; 256] = std::array::from_fn(|_| os::now());
+    let mut gaps: Vec<u64> = readings.array_windows().map(|[earlier, later]| later - earlier).collect();
+    gaps.sort_unstable();
+    gaps[gaps.len() / 2]
+});
+
 fn durations(samples: &HistogramSnapshot) -> Option<Durations> {
     Some(Durations {
         mean_ns: samples.mean()?,
@@ -228,6 +237,7 @@ fn durations(samples: &HistogramSnapshot) -> Option<Durations> {
         p99_ns: samples.percentile(99.0)?,
         p999_ns: samples.percentile(99.9)?,
         slowest_ns: samples.slowest()?,
+        clock_ns: *CLOCK_COST,
         quantiles: quantiles(samples)?,
     })
 }

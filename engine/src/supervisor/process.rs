@@ -53,7 +53,7 @@ impl Processes {
             command.envs(crate::os::files::anchored_loader_variables(env));
         }
         command.stdin(Stdio::null()).stdout(workers_end.try_clone()?).stderr(workers_end);
-        let spawned = children::tied_to_this_thread(children::in_own_group(&mut command)).spawn();
+        let spawned = children::in_own_group(&mut command).spawn();
         let pid = spawned
             .map_err(|fault| io::Error::other(format!("{}: {fault}", self.command[0].display())))?
             .id();

@@ -153,7 +153,7 @@ impl Thread<'_> {
         if let Some(histogram) = histogram
             && (process.warmup == 0 || process.clock.begin.get().is_some_and(is_warm))
         {
-            process.area.histogram_shard(histogram, self.slot_number).record(taken);
+            process.area.record(histogram, self.slot_number, taken);
         }
         if taken as i64 > limit {
             self.enter(site)?;

@@ -22,6 +22,8 @@ pub struct Job<P = Program> {
     pub scratch: Option<std::path::PathBuf>,
     /// Its tools may read the worker's stacks.
     pub runner_pid: u32,
+    /// Whether a `--wrap` command stands between the runner and the worker.
+    pub is_wrapped: bool,
 }
 
 /// The supervisor's side of one run of a job. It must outlive the worker's start.

@@ -50,6 +50,9 @@ pub fn main(arguments: &[OsString]) -> ! {
     // Runtime threads, detached threads and exit handlers use both until the process is gone.
     let (job, board): (&Job, &Board) = (Box::leak(Box::new(job)), Box::leak(Box::new(board)));
     let area = board.own();
+    if area.origin().is_none() && !job.is_wrapped && os::children::die_with(job.runner_pid).is_err() {
+        std::process::exit(ABORTED)
+    }
     area.set_pid(std::process::id());
     os::observe_crashes(move |signal| area.note_crash(signal, os::thread_id()));
     // A hook also sees the panics of `cpu`'s threads, and those that cannot unwind.

@@ -16,7 +16,7 @@ static VARYING: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     let patterns = [
         (r"(?m)^ *(┊|rerun: ).*\n", ""),
         (r"(?m)^(Running .* on cpu).*$", "$1"),
-        (r"\b(mean|p50|p99|slowest) [\d.]+[num]?s\b", "$1 [TIME]"),
+        (r"\b(mean|p50|p99|slowest|clock) [\d.]+[num]?s\b", "$1 [TIME]"),
         (r"\b\d+\.\d{3}s\b", "[TIME]"),
         (r"\b\d+\.\d+(us|ms|s)\b", "[TIME]"),
         (r"\b[\d,.]+/s\b", "[RATE]"),

@@ -1,5 +1,6 @@
 //! Tests of the real binary.
 
+mod allocation;
 mod as_saved;
 mod commands;
 mod compare;

@@ -11,7 +11,8 @@ use crate::support::{Finish, SimulatedHip, repository, runner};
 use crate::test_libraries::file_library;
 
 /// The params that make the slower scenarios short.
-const REDUCED: [&str; 5] = ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=500ms"];
+const REDUCED: [&str; 6] =
+    ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=200ms", "file_size=16MiB"];
 
 const ONLY_ROUTINES: &str = "shared.yaml";
 

@@ -37,17 +37,19 @@ pub fn in_own_group(command: &mut Command) -> &mut Command {
     command.process_group(0)
 }
 
-/// The command will be killed when the thread that spawns it ends. Its own children will not.
+/// This process will be killed when the thread that spawned it ends. Its own children will not.
+pub fn die_with(parent: u32) -> io::Result<()> {
+    // SAFETY: the call takes no pointer.
+    checked(unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) })?;
+    let is_orphan = std::os::unix::process::parent_id() != parent;
+    if is_orphan { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
+}
+
+/// The same, for a command. Starting it then takes a whole fork, whose cost grows with this process's memory.
 pub fn tied_to_this_thread(command: &mut Command) -> &mut Command {
     let parent = std::process::id();
-    let tie = move || {
-        // SAFETY: the call takes no pointer.
-        checked(unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) })?;
-        let is_orphan = std::os::unix::process::parent_id() != parent;
-        if is_orphan { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
-    };
     // SAFETY: the closure makes only system calls, and allocates nothing.
-    unsafe { command.pre_exec(tie) }
+    unsafe { command.pre_exec(move || die_with(parent)) }
 }
 
 /// Waits for a child to end, but does not reap it: until then no other process or group can take its number.

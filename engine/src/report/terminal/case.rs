@@ -137,11 +137,12 @@ fn figures(metric: &Metric) -> String {
         };
     };
     format!(
-        "{}: mean {}, p50 {}, p99 {}, slowest {}",
+        "{}: mean {}, p50 {}, p99 {}, slowest {}, clock {}",
         counted(metric.count as usize, "sample"),
         latency(durations.mean_ns),
         latency(durations.p50_ns),
         latency(durations.p99_ns),
-        latency(durations.slowest_ns)
+        latency(durations.slowest_ns),
+        latency(durations.clock_ns)
     )
 }

@@ -1,0 +1,32 @@
+description: Empty launches per second, against the number of threads that launch on streams of their own.
+tags: [perf, launches, threads]
+params: {settle: 200ms, duration: 2s}
+matrix:
+  launchers: [1, 4, 16, 64]
+warmup: settle
+timeout: settle + duration + 60s
+
+latches: [stop]
+counters: [launches]
+kernels:
+  empty: {builtin: empty, via: registered}
+
+threads:
+  launcher:
+    count: launchers
+    streams:
+      s: {flags: [non_blocking]}
+    steps:
+      - repeat: {until: stop}
+        steps:
+          - repeat: 100
+            steps:
+              - launch: {kernel: empty, stream: s}
+          - sync: s
+          - increment: {counter: launches, by: 100}
+
+steps:
+  - sleep: settle + duration
+  - raise: stop
+
+assert: rate(launches) > 0
