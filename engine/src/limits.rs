@@ -14,8 +14,11 @@ pub const CASES: u64 = 1_000_000;
 pub const THREADS: u32 = 16_384;
 /// Counted over the whole case, the first one and those that have ended included.
 pub const PROCESSES: u32 = 256;
+pub const IPC_HANDLES: u32 = 65_536;
 /// The values that one thread can hold, which bounds its arrays.
 pub const SLOTS: u32 = 1 << 22;
 pub const KERNEL_ARGUMENTS: usize = 64;
 /// Kept from each end of a case's output.
 pub const OUTPUT_BYTES: usize = 1 << 20;
+/// In one `bytes` argument of a `call`.
+pub const C_BYTES: u32 = 1 << 16;

@@ -64,6 +64,48 @@ constants! {
         DEFAULT = hipStreamDefault 0, cudaStreamDefault 0;
         NON_BLOCKING = hipStreamNonBlocking 1, cudaStreamNonBlocking 1;
     }
+    limit {
+        STACK_SIZE = hipLimitStackSize 0, cudaLimitStackSize 0;
+        PRINTF_FIFO_SIZE = hipLimitPrintfFifoSize 1, cudaLimitPrintfFifoSize 1;
+        MALLOC_HEAP_SIZE = hipLimitMallocHeapSize 2, cudaLimitMallocHeapSize 2;
+    }
+    wait_condition {
+        AT_LEAST = hipStreamWaitValueGte 0, CU_STREAM_WAIT_VALUE_GEQ 0;
+        EQUAL = hipStreamWaitValueEq 1, CU_STREAM_WAIT_VALUE_EQ 1;
+        AND = hipStreamWaitValueAnd 2, CU_STREAM_WAIT_VALUE_AND 2;
+        NOR = hipStreamWaitValueNor 3, CU_STREAM_WAIT_VALUE_NOR 3;
+    }
+    capture_mode {
+        GLOBAL = hipStreamCaptureModeGlobal 0, cudaStreamCaptureModeGlobal 0;
+        THREAD_LOCAL = hipStreamCaptureModeThreadLocal 1, cudaStreamCaptureModeThreadLocal 1;
+        RELAXED = hipStreamCaptureModeRelaxed 2, cudaStreamCaptureModeRelaxed 2;
+    }
+    capture_status {
+        NONE = hipStreamCaptureStatusNone 0, cudaStreamCaptureStatusNone 0;
+        ACTIVE = hipStreamCaptureStatusActive 1, cudaStreamCaptureStatusActive 1;
+        INVALIDATED = hipStreamCaptureStatusInvalidated 2, cudaStreamCaptureStatusInvalidated 2;
+    }
+    instantiate_flag {
+        AUTO_FREE_ON_LAUNCH = hipGraphInstantiateFlagAutoFreeOnLaunch 1, cudaGraphInstantiateFlagAutoFreeOnLaunch 1;
+        USE_NODE_PRIORITY = hipGraphInstantiateFlagUseNodePriority 8, cudaGraphInstantiateFlagUseNodePriority 8;
+    }
+    function_attribute {
+        MAX_THREADS_PER_BLOCK = HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK 0, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK 0;
+        SHARED_BYTES = HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES 1, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES 1;
+        CONSTANT_BYTES = HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES 2, CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES 2;
+        LOCAL_BYTES = HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES 3, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES 3;
+        REGISTERS = HIP_FUNC_ATTRIBUTE_NUM_REGS 4, CU_FUNC_ATTRIBUTE_NUM_REGS 4;
+        MAX_DYNAMIC_SHARED_BYTES =
+            HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES 8, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES 8;
+        PREFERRED_SHARED_CARVEOUT =
+            HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT 9, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT 9;
+    }
+    registered_attribute {
+        MAX_DYNAMIC_SHARED_BYTES =
+            hipFuncAttributeMaxDynamicSharedMemorySize 8, cudaFuncAttributeMaxDynamicSharedMemorySize 8;
+        PREFERRED_SHARED_CARVEOUT =
+            hipFuncAttributePreferredSharedMemoryCarveout 9, cudaFuncAttributePreferredSharedMemoryCarveout 9;
+    }
     event_flag {
         DEFAULT = hipEventDefault 0, cudaEventDefault 0;
         BLOCKING_SYNC = hipEventBlockingSync 1, cudaEventBlockingSync 1;
@@ -79,6 +121,33 @@ constants! {
     attach_flag {
         GLOBAL = hipMemAttachGlobal 1, cudaMemAttachGlobal 1;
         HOST = hipMemAttachHost 2, cudaMemAttachHost 2;
+    }
+    register_flag {
+        DEFAULT = hipHostRegisterDefault 0, cudaHostRegisterDefault 0;
+        PORTABLE = hipHostRegisterPortable 1, cudaHostRegisterPortable 1;
+        MAPPED = hipHostRegisterMapped 2, cudaHostRegisterMapped 2;
+        READ_ONLY = hipHostRegisterReadOnly 8, cudaHostRegisterReadOnly 8;
+    }
+    ipc_flag {
+        LAZY_ENABLE_PEER_ACCESS = hipIpcMemLazyEnablePeerAccess 1, cudaIpcMemLazyEnablePeerAccess 1;
+    }
+    advice {
+        SET_READ_MOSTLY = hipMemAdviseSetReadMostly 1, cudaMemAdviseSetReadMostly 1;
+        UNSET_READ_MOSTLY = hipMemAdviseUnsetReadMostly 2, cudaMemAdviseUnsetReadMostly 2;
+        SET_PREFERRED_LOCATION = hipMemAdviseSetPreferredLocation 3, cudaMemAdviseSetPreferredLocation 3;
+        UNSET_PREFERRED_LOCATION = hipMemAdviseUnsetPreferredLocation 4, cudaMemAdviseUnsetPreferredLocation 4;
+        SET_ACCESSED_BY = hipMemAdviseSetAccessedBy 5, cudaMemAdviseSetAccessedBy 5;
+        UNSET_ACCESSED_BY = hipMemAdviseUnsetAccessedBy 6, cudaMemAdviseUnsetAccessedBy 6;
+    }
+    pool_attribute {
+        REUSE_FOLLOW_EVENT_DEPENDENCIES = hipMemPoolReuseFollowEventDependencies 1, cudaMemPoolReuseFollowEventDependencies 1;
+        REUSE_ALLOW_OPPORTUNISTIC = hipMemPoolReuseAllowOpportunistic 2, cudaMemPoolReuseAllowOpportunistic 2;
+        REUSE_ALLOW_INTERNAL_DEPENDENCIES = hipMemPoolReuseAllowInternalDependencies 3, cudaMemPoolReuseAllowInternalDependencies 3;
+        RELEASE_THRESHOLD = hipMemPoolAttrReleaseThreshold 4, cudaMemPoolAttrReleaseThreshold 4;
+        RESERVED = hipMemPoolAttrReservedMemCurrent 5, cudaMemPoolAttrReservedMemCurrent 5;
+        RESERVED_HIGH = hipMemPoolAttrReservedMemHigh 6, cudaMemPoolAttrReservedMemHigh 6;
+        USED = hipMemPoolAttrUsedMemCurrent 7, cudaMemPoolAttrUsedMemCurrent 7;
+        USED_HIGH = hipMemPoolAttrUsedMemHigh 8, cudaMemPoolAttrUsedMemHigh 8;
     }
     direction {
         HOST_TO_HOST = hipMemcpyHostToHost 0, cudaMemcpyHostToHost 0;

@@ -4,6 +4,8 @@ use std::io;
 
 use super::{Returned, Status};
 
+const LIBRARY_STATUSES_NEGATED: i32 = -5000;
+
 /// `hipFileError_t` and `CUfileError_t`, which are returned by value.
 #[repr(C)]
 pub struct FileError {
@@ -39,7 +41,11 @@ impl From<Count> for Returned {
     fn from(Count(count): Count) -> Self {
         match count {
             0.. => Self { status: Status::SUCCESS, value: count as u64 },
-            -1 => Status::from(io::Error::last_os_error()).into(),
+            -1 => match Status::from(io::Error::last_os_error()) {
+                // cuFile leaves some of its own statuses in `errno`.
+                Status(negated @ ..=LIBRARY_STATUSES_NEGATED) => Status(-negated).into(),
+                status => status.into(),
+            },
             _ => count.unsigned_abs().try_into().map_or(Status::UNKNOWN, Status).into(),
         }
     }

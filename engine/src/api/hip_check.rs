@@ -66,7 +66,10 @@ macro_rules! bind_numbers {
             vec![$({
                 const $hip: i64 = crate::api::hip_check::UNBOUND;
                 let bound = {
+                    use hip_runtime_sys::{hipFuncAttribute::*, hipFunction_attribute::*, hipLimit_t::*};
+                    use hip_runtime_sys::{hipStreamCaptureMode::*, hipStreamCaptureStatus::*};
                     use hip_runtime_sys::{hipDeviceAttribute_t::*, hipError_t::*, hipMemcpyKind::*, *};
+                    use hip_runtime_sys::{hipMemPoolAttr::*, hipMemoryAdvise::*};
                     $hip as i64
                 };
                 crate::api::hip_check::BoundNumber { name: stringify!($hip), stated: $stated, bound }
@@ -84,6 +87,8 @@ impl CType {
 
     fn is(&self, kind: Kind) -> bool {
         let bytes = match kind {
+            Kind::Byte => 1,
+            Kind::Short => 2,
             Kind::Int | Kind::Unsigned | Kind::Float => 4,
             Kind::Struct(bytes) => bytes,
             _ => size_of::<usize>(),
@@ -98,7 +103,9 @@ fn names(name: &str, kind: Kind) -> bool {
     match kind {
         Kind::Int => name == "i32" || is_enum_or_struct,
         Kind::Unsigned => name == "u32",
-        Kind::Size => name == "usize",
+        Kind::Byte => name == "u8",
+        Kind::Short => name == "u16",
+        Kind::Size => name == "usize" || name == "u64",
         Kind::Float => name == "f32",
         Kind::Struct(_) => is_enum_or_struct,
         Kind::Text => name == type_name::<*const std::ffi::c_char>(),
@@ -122,7 +129,14 @@ fn rows_have_the_signatures_of_hip() {
         rows::bound().into_iter().filter(is_hips).partition(|row| row.bound.1 == CType::of::<Unbound>());
     for BoundRow { function, stated_result, bound: (parameters, result) } in &checked {
         for ((name, kind), bound) in function.row().parameters.iter().zip(parameters) {
-            assert!(bound.is(*kind), "{function:?} takes {name} as {kind:?}, but HIP takes {bound:?}");
+            // HIP gives a pool's attributes no type.
+            let is_untyped =
+                matches!(function, Function::MemPoolGetAttribute | Function::MemPoolSetAttribute)
+                    && *bound == CType::of::<*mut std::ffi::c_void>();
+            assert!(
+                is_untyped || bound.is(*kind),
+                "{function:?} takes {name} as {kind:?}, but HIP takes {bound:?}"
+            );
         }
         if *stated_result == CType::of::<Status>() {
             assert_eq!(*result, CType::of::<hip_runtime_sys::hipError_t>(), "what {function:?} returns");
@@ -144,10 +158,13 @@ fn constants_have_the_values_of_hip() {
     check_numbers("constants", constants::bound());
 }
 
+/// The bindings are to HIP 5, where this is 0.
+const CHANGED_SINCE_HIP_5: &str = "hipIpcMemLazyEnablePeerAccess";
+
 fn check_numbers(what: &str, numbers: Vec<BoundNumber>) {
     let (lacking, checked): (Vec<_>, Vec<_>) = numbers
         .into_iter()
-        .filter(|number| number.name != "none")
+        .filter(|number| number.name != "none" && number.name != CHANGED_SINCE_HIP_5)
         .partition(|number| number.bound == UNBOUND);
     for number in &checked {
         assert_eq!(number.stated, number.bound, "{}", number.name);

@@ -4,10 +4,12 @@
 #![allow(unsafe_code)]
 
 pub mod constants;
+mod dynamic;
 mod file_results;
 mod file_status;
 #[cfg(all(test, feature = "check-hip-rows"))]
 mod hip_check;
+mod memory_types;
 mod row;
 mod rows;
 pub mod status;
@@ -16,10 +18,11 @@ pub mod types;
 
 use serde::{Deserialize, Serialize};
 
-pub use row::{Effect, Library, Returned};
+pub use dynamic::DynamicFunction;
+pub use row::{Effect, Library, Returned, Row};
 pub use rows::{Function, signature};
 pub use status::Status;
-pub use table::{Entry, MAX_ARGUMENTS, Table};
+pub use table::{Entry, MAX_ARGUMENTS, Missing, Table};
 
 /// A runtime that scenarios run on.
 #[derive(

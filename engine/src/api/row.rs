@@ -4,7 +4,7 @@ use super::types::{FatBinary, Kind, RangeDepth};
 use super::{Backend, MAX_ARGUMENTS, Status};
 
 /// The library that exports a function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Library {
     Runtime,
     /// libcuda, whose functions need a context bound to the calling thread. HIP keeps them in its runtime.
@@ -18,6 +18,9 @@ pub enum Library {
 }
 
 /// What a call does to the order of work.
+///
+/// At each source and address it touches `size` bytes; or `count` elements of its `value`'s type; or `height` rows
+/// of `width` bytes, which lie that end's `pitch` apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     None,
@@ -29,9 +32,25 @@ pub enum Effect {
     Enqueue,
     /// The same, on the default stream and in the synchronous form.
     Transfer,
+    /// The same, ordered against the default streams of the two devices that it names as well.
+    PeerTransfer,
+    /// Takes a place in its stream, and changes no byte. Its source is only named.
+    Migrate,
+    /// Makes the memory that it outputs, which exists from its stream's position on.
+    CreateInStream,
+    /// Ends the life of its first argument when its stream gets there.
+    DestroyInStream,
+    /// Outputs another name for what its other arguments name: an address, a handle for other processes, or a pool.
+    Alias,
+    /// Makes its pageable memory count as pinned.
+    Pin,
+    /// Makes the memory that was pinned at its address pageable again.
+    Unpin,
+    /// Ends the life of all that this process has on the current device, but for memory from pools.
+    Reset,
     /// Marks its stream's position with its event.
     Record,
-    /// Makes its stream wait for its event.
+    /// Makes its stream wait for its event, or for a word of memory.
     Wait,
     /// Success means that its stream or event, or with neither the device, has finished.
     HostSync,

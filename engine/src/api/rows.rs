@@ -20,7 +20,16 @@ rows! {
         (value: Out<i32>, attribute: i32, device: i32) -> Status;
     MemGetInfo = Runtime(hipMemGetInfo, cudaMemGetInfo) None
         (free: Out<usize>, total: Out<usize>) -> Status;
+    DeviceGetLimit = Runtime(hipDeviceGetLimit, cudaDeviceGetLimit) None (value: Out<usize>, limit: i32) -> Status;
+    DeviceSetLimit = Runtime(hipDeviceSetLimit, cudaDeviceSetLimit) None (limit: i32, value: usize) -> Status;
     GetLastError = Runtime(hipGetLastError, cudaGetLastError) None () -> Status;
+    DeviceReset = Runtime(hipDeviceReset, cudaDeviceReset) Reset () -> Status;
+    DeviceCanAccessPeer = Runtime(hipDeviceCanAccessPeer, cudaDeviceCanAccessPeer) None
+        (can: Out<i32>, device: i32, peer: i32) -> Status;
+    DeviceEnablePeerAccess = Runtime(hipDeviceEnablePeerAccess, cudaDeviceEnablePeerAccess) None
+        (peer: i32, flags: u32) -> Status;
+    DeviceDisablePeerAccess = Runtime(hipDeviceDisablePeerAccess, cudaDeviceDisablePeerAccess) None
+        (peer: i32) -> Status;
 
     // Streams
     StreamCreate = Runtime(hipStreamCreate, cudaStreamCreate) Create (stream: Out<Stream>) -> Status;
@@ -36,6 +45,40 @@ rows! {
         (stream: Stream, event: Event, flags: u32) -> Status;
     LaunchHostFunc = Runtime(hipLaunchHostFunc, cudaLaunchHostFunc) Enqueue
         (stream: Stream, function: HostFunction, data: *mut c_void) -> Status;
+    StreamAddCallback = Runtime(hipStreamAddCallback, cudaStreamAddCallback) Enqueue
+        (stream: Stream, function: StreamCallback, data: *mut c_void, flags: u32) -> Status;
+    StreamGetFlags = Runtime(hipStreamGetFlags, cudaStreamGetFlags) None (stream: Stream, flags: Out<u32>) -> Status;
+    StreamGetPriority = Runtime(hipStreamGetPriority, cudaStreamGetPriority) None
+        (stream: Stream, priority: Out<i32>) -> Status;
+    DeviceGetStreamPriorityRange = Runtime(hipDeviceGetStreamPriorityRange, cudaDeviceGetStreamPriorityRange) None
+        (least: Out<i32>, greatest: Out<i32>) -> Status;
+    StreamWriteValue32 = Driver(hipStreamWriteValue32, cuStreamWriteValue32_v2) Enqueue
+        (stream: Stream, word: *mut c_void, value: u32, flags: u32) -> Status;
+    StreamWriteValue64 = Driver(hipStreamWriteValue64, cuStreamWriteValue64_v2) Enqueue
+        (stream: Stream, word: *mut c_void, value: u64, flags: u32) -> Status;
+    StreamWaitValue32 = Driver(none, cuStreamWaitValue32_v2) Wait
+        (stream: Stream, word: *mut c_void, value: u32, condition: u32) -> Status;
+    StreamWaitValue64 = Driver(none, cuStreamWaitValue64_v2) Wait
+        (stream: Stream, word: *mut c_void, value: u64, condition: u32) -> Status;
+    StreamWaitMasked32 = Driver(hipStreamWaitValue32, none) Wait
+        (stream: Stream, word: *mut c_void, value: u32, condition: u32, mask: u32) -> Status;
+    StreamWaitMasked64 = Driver(hipStreamWaitValue64, none) Wait
+        (stream: Stream, word: *mut c_void, value: u64, condition: u32, mask: u64) -> Status;
+
+    // Capture and graphs
+    StreamBeginCapture = Runtime(hipStreamBeginCapture, cudaStreamBeginCapture) None
+        (stream: Stream, mode: i32) -> Status;
+    StreamEndCapture = Runtime(hipStreamEndCapture, cudaStreamEndCapture) Create
+        (stream: Stream, graph: Out<Graph>) -> Status;
+    StreamIsCapturing = Runtime(hipStreamIsCapturing, cudaStreamIsCapturing) None
+        (stream: Stream, status: Out<i32>) -> Status;
+    ThreadExchangeStreamCaptureMode =
+        Runtime(hipThreadExchangeStreamCaptureMode, cudaThreadExchangeStreamCaptureMode) None (mode: Out<i32>) -> Status;
+    GraphInstantiate = Runtime(hipGraphInstantiateWithFlags, cudaGraphInstantiateWithFlags) Create
+        (executable: Out<GraphExec>, graph: Graph, flags: u64) -> Status;
+    GraphLaunch = Runtime(hipGraphLaunch, cudaGraphLaunch) Enqueue (executable: GraphExec, stream: Stream) -> Status;
+    GraphDestroy = Runtime(hipGraphDestroy, cudaGraphDestroy) Destroy (graph: Graph) -> Status;
+    GraphExecDestroy = Runtime(hipGraphExecDestroy, cudaGraphExecDestroy) Destroy (executable: GraphExec) -> Status;
 
     // Events
     EventCreate = Runtime(hipEventCreate, cudaEventCreate) Create (event: Out<Event>) -> Status;
@@ -56,7 +99,7 @@ rows! {
     HostAlloc = Runtime(hipHostMalloc, cudaHostAlloc) Create
         (pointer: Out<*mut c_void>, size: usize, flags: u32) -> Status;
     HostFree = Runtime(hipHostFree, cudaFreeHost) Destroy (pointer: *mut c_void) -> Status;
-    HostGetDevicePointer = Runtime(hipHostGetDevicePointer, cudaHostGetDevicePointer) None
+    HostGetDevicePointer = Runtime(hipHostGetDevicePointer, cudaHostGetDevicePointer) Alias
         (pointer: Out<*mut c_void>, host: *mut c_void, flags: u32) -> Status;
     PageableAlloc = C(posix_memalign, posix_memalign) Create
         (pointer: Out<*mut c_void>, alignment: usize, size: usize) -> Status;
@@ -68,6 +111,70 @@ rows! {
     Memset = Runtime(hipMemset, cudaMemset) Transfer (to: *mut c_void, value: i32, size: usize) -> Status;
     MemsetAsync = Runtime(hipMemsetAsync, cudaMemsetAsync) Enqueue
         (to: *mut c_void, value: i32, size: usize, stream: Stream) -> Status;
+    MemsetD8 = Driver(hipMemsetD8, cuMemsetD8_v2) Transfer (to: *mut c_void, value: u8, count: usize) -> Status;
+    MemsetD8Async = Driver(hipMemsetD8Async, cuMemsetD8Async) Enqueue
+        (to: *mut c_void, value: u8, count: usize, stream: Stream) -> Status;
+    MemsetD16 = Driver(hipMemsetD16, cuMemsetD16_v2) Transfer (to: *mut c_void, value: u16, count: usize) -> Status;
+    MemsetD16Async = Driver(hipMemsetD16Async, cuMemsetD16Async) Enqueue
+        (to: *mut c_void, value: u16, count: usize, stream: Stream) -> Status;
+    MemsetD32 = Driver(hipMemsetD32, cuMemsetD32_v2) Transfer (to: *mut c_void, value: i32, count: usize) -> Status;
+    MemsetD32Async = Driver(hipMemsetD32Async, cuMemsetD32Async) Enqueue
+        (to: *mut c_void, value: i32, count: usize, stream: Stream) -> Status;
+    Memcpy2D = Runtime(hipMemcpy2D, cudaMemcpy2D) Transfer
+        (to: *mut c_void, to_pitch: usize, from: *const c_void, from_pitch: usize, width: usize, height: usize,
+         direction: i32) -> Status;
+    Memcpy2DAsync = Runtime(hipMemcpy2DAsync, cudaMemcpy2DAsync) Enqueue
+        (to: *mut c_void, to_pitch: usize, from: *const c_void, from_pitch: usize, width: usize, height: usize,
+         direction: i32, stream: Stream) -> Status;
+    MemcpyPeer = Runtime(hipMemcpyPeer, cudaMemcpyPeer) PeerTransfer
+        (to: *mut c_void, to_device: i32, from: *const c_void, from_device: i32, size: usize) -> Status;
+    MemcpyPeerAsync = Runtime(hipMemcpyPeerAsync, cudaMemcpyPeerAsync) Enqueue
+        (to: *mut c_void, to_device: i32, from: *const c_void, from_device: i32, size: usize, stream: Stream)
+        -> Status;
+
+    // Where memory lies. CUDA 13 kept the names of two functions, and changed a device's index to a location.
+    HostRegister = Runtime(hipHostRegister, cudaHostRegister) Pin (host: *mut c_void, size: usize, flags: u32) -> Status;
+    HostUnregister = Runtime(hipHostUnregister, cudaHostUnregister) Unpin (host: *mut c_void) -> Status;
+    PointerGetAttributes = Runtime(hipPointerGetAttributes, cudaPointerGetAttributes) None
+        (attributes: Out<PointerAttributes>, pointer: *const c_void) -> Status;
+    MemPrefetchAsync = Runtime(hipMemPrefetchAsync, cudaMemPrefetchAsync) Migrate
+        (pointer: *const c_void, size: usize, device: i32, stream: Stream) -> Status;
+    MemPrefetchToLocation = Runtime(none, cudaMemPrefetchAsync) Migrate
+        (pointer: *const c_void, size: usize, location: Location, flags: u32, stream: Stream) -> Status;
+    MemAdvise = Runtime(hipMemAdvise, cudaMemAdvise) None
+        (pointer: *const c_void, size: usize, advice: i32, device: i32) -> Status;
+    MemAdviseOnLocation = Runtime(none, cudaMemAdvise) None
+        (pointer: *const c_void, size: usize, advice: i32, location: Location) -> Status;
+
+    // Pools. An attribute is an `int` or 64 bits, and a zeroed little-endian word serves for both.
+    MallocAsync = Runtime(hipMallocAsync, cudaMallocAsync) CreateInStream
+        (pointer: Out<*mut c_void>, size: usize, stream: Stream) -> Status;
+    MallocFromPoolAsync = Runtime(hipMallocFromPoolAsync, cudaMallocFromPoolAsync) CreateInStream
+        (pointer: Out<*mut c_void>, size: usize, pool: Pool, stream: Stream) -> Status;
+    FreeAsync = Runtime(hipFreeAsync, cudaFreeAsync) DestroyInStream (pointer: *mut c_void, stream: Stream) -> Status;
+    MemPoolCreate = Runtime(hipMemPoolCreate, cudaMemPoolCreate) Create
+        (pool: Out<Pool>, properties: In<PoolProperties>) -> Status;
+    MemPoolDestroy = Runtime(hipMemPoolDestroy, cudaMemPoolDestroy) Destroy (pool: Pool) -> Status;
+    DeviceGetDefaultMemPool = Runtime(hipDeviceGetDefaultMemPool, cudaDeviceGetDefaultMemPool) Alias
+        (pool: Out<Pool>, device: i32) -> Status;
+    DeviceGetMemPool = Runtime(hipDeviceGetMemPool, cudaDeviceGetMemPool) Alias (pool: Out<Pool>, device: i32) -> Status;
+    DeviceSetMemPool = Runtime(hipDeviceSetMemPool, cudaDeviceSetMemPool) None (device: i32, pool: Pool) -> Status;
+    MemPoolGetAttribute = Runtime(hipMemPoolGetAttribute, cudaMemPoolGetAttribute) None
+        (pool: Pool, attribute: i32, value: Out<usize>) -> Status;
+    MemPoolSetAttribute = Runtime(hipMemPoolSetAttribute, cudaMemPoolSetAttribute) None
+        (pool: Pool, attribute: i32, value: In<usize>) -> Status;
+    MemPoolTrimTo = Runtime(hipMemPoolTrimTo, cudaMemPoolTrimTo) None (pool: Pool, keep: usize) -> Status;
+
+    // Between processes
+    IpcGetMemHandle = Runtime(hipIpcGetMemHandle, cudaIpcGetMemHandle) Alias
+        (handle: Out<IpcHandle>, pointer: *mut c_void) -> Status;
+    IpcOpenMemHandle = Runtime(hipIpcOpenMemHandle, cudaIpcOpenMemHandle) Alias
+        (pointer: Out<*mut c_void>, handle: IpcHandle, flags: u32) -> Status;
+    IpcCloseMemHandle = Runtime(hipIpcCloseMemHandle, cudaIpcCloseMemHandle) Destroy (pointer: *mut c_void) -> Status;
+    IpcGetEventHandle = Runtime(hipIpcGetEventHandle, cudaIpcGetEventHandle) Alias
+        (handle: Out<IpcHandle>, event: Event) -> Status;
+    IpcOpenEventHandle = Runtime(hipIpcOpenEventHandle, cudaIpcOpenEventHandle) Alias
+        (event: Out<Event>, handle: IpcHandle) -> Status;
 
     // Modules
     ModuleLoad = Driver(hipModuleLoad, cuModuleLoad) Create (module: Out<Module>, path: *const c_char) -> Status;
@@ -76,6 +183,12 @@ rows! {
     ModuleUnload = Driver(hipModuleUnload, cuModuleUnload) Destroy (module: Module) -> Status;
     ModuleGetFunction = Driver(hipModuleGetFunction, cuModuleGetFunction) None
         (kernel: Out<Kernel>, module: Module, symbol: *const c_char) -> Status;
+    ModuleGetGlobal = Driver(hipModuleGetGlobal, cuModuleGetGlobal_v2) None
+        (pointer: Out<*mut c_void>, size: Out<usize>, module: Module, symbol: *const c_char) -> Status;
+    FuncGetAttribute = Driver(hipFuncGetAttribute, cuFuncGetAttribute) None
+        (value: Out<i32>, attribute: i32, kernel: Kernel) -> Status;
+    ModuleFuncSetAttribute = Driver(hipFuncSetAttribute, cuFuncSetAttribute) None
+        (kernel: *const c_void, attribute: i32, value: i32) -> Status;
     ModuleLaunchKernel = Driver(hipModuleLaunchKernel, cuLaunchKernel) Enqueue
         (kernel: Kernel, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
          shared: u32, stream: Stream, arguments: *const *mut c_void, extra: *const *mut c_void) -> Status;
@@ -120,6 +233,10 @@ rows! {
     RegisterFatBinaryEnd = Runtime(none, __cudaRegisterFatBinaryEnd) None (binary: FatBinary) -> ();
     UnregisterFatBinary = Runtime(__hipUnregisterFatBinary, __cudaUnregisterFatBinary) Destroy
         (binary: FatBinary) -> ();
+    GetFuncBySymbol = Runtime(hipGetFuncBySymbol, cudaGetFuncBySymbol) None
+        (kernel: Out<Kernel>, host_stub: *const c_void) -> Status;
+    FuncSetAttribute = Runtime(hipFuncSetAttribute, cudaFuncSetAttribute) None
+        (host_stub: *const c_void, attribute: i32, value: i32) -> Status;
     LaunchKernel = Runtime(hipLaunchKernel, cudaLaunchKernel) Enqueue
         (host_stub: *const c_void, grid: Dim3, block: Dim3, arguments: *const *mut c_void, shared: usize,
          stream: Stream) -> Status;

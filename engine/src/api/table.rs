@@ -14,6 +14,10 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn address(self) -> usize {
+        self.address
+    }
+
     /// # Safety
     /// The words must be what the row's parameters describe. The runtime is then free to do anything with them:
     /// that is what a scenario tests, and why it runs in a process of its own.
@@ -24,7 +28,20 @@ impl Entry {
     }
 }
 
+/// Why a symbol that a scenario names was not found.
+#[derive(Clone)]
+pub enum Missing {
+    /// The back end is without it, as it may be without an op.
+    Unsupported(String),
+    /// Its library does not open.
+    Library(String),
+    /// Its library is without it. That may be a typo, which must not pass for a skip.
+    Symbol(String),
+}
+
 pub struct Table {
+    /// The address of each of the program's symbols.
+    pub symbols: Vec<Result<usize, Missing>>,
     entries: [Option<Entry>; Function::ALL.len()],
     /// Why a function is absent, where the back end knows more than that it is.
     reasons: Vec<(Function, String)>,
@@ -32,7 +49,7 @@ pub struct Table {
 
 impl Default for Table {
     fn default() -> Self {
-        Self { entries: [None; _], reasons: Vec::new() }
+        Self { symbols: Vec::new(), entries: [None; _], reasons: Vec::new() }
     }
 }
 

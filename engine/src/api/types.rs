@@ -7,12 +7,15 @@ use std::ffi::{c_char, c_void};
 use serde::{Deserialize, Serialize};
 
 pub use super::file_results::{Count, FileError, SystemResult};
+pub use super::memory_types::{IpcHandle, Location, PointerAttributes, PoolProperties};
 
 /// What a parameter is, for code that handles calls generically.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Int,
     Unsigned,
+    Byte,
+    Short,
     Size,
     Float,
     Handle(HandleKind),
@@ -50,9 +53,12 @@ macro_rules! cast_parameters {
 cast_parameters! {
     i32 => Int,
     u32 => Unsigned,
+    u8 => Byte,
+    u16 => Short,
     usize => Size,
     isize => Size,
     i64 => Size,
+    u64 => Size,
     *const c_void => Source,
     *mut c_void => Address,
     *const *mut c_void => Source,
@@ -75,6 +81,8 @@ macro_rules! handles {
         }
 
         impl HandleKind {
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+
             pub fn noun(self) -> &'static str {
                 match self {
                     $(Self::$name => $noun,)*
@@ -101,6 +109,9 @@ macro_rules! handles {
 handles! {
     Stream "stream",
     Event "event",
+    Pool "pool",
+    Graph "graph",
+    GraphExec "executable graph",
     Module "module",
     Kernel "kernel",
     FatBinary "fat binary",
@@ -159,25 +170,39 @@ pub struct Dim3 {
     pub z: u32,
 }
 
-impl Parameter for Dim3 {
-    const KIND: Kind = Kind::Struct(size_of::<Self>());
+macro_rules! struct_parameters {
+    ($($type:ty),*) => {$(
+        impl Parameter for $type {
+            const KIND: Kind = Kind::Struct(size_of::<Self>());
 
-    unsafe fn from_word(word: u64) -> Self {
-        // SAFETY: the caller promises that the word is the address of one.
-        unsafe { (word as *const Self).read_unaligned() }
-    }
+            unsafe fn from_word(word: u64) -> Self {
+                // SAFETY: the caller promises that the word is the address of one.
+                unsafe { (word as *const Self).read_unaligned() }
+            }
+        }
+    )*};
 }
+
+struct_parameters!(Dim3, IpcHandle, Location, PointerAttributes);
 
 pub type HostFunction = Option<unsafe extern "C" fn(data: *mut c_void)>;
+pub type StreamCallback =
+    Option<unsafe extern "C" fn(stream: Stream, status: super::Status, data: *mut c_void)>;
 
-impl Parameter for HostFunction {
-    const KIND: Kind = Kind::Address;
+macro_rules! function_parameters {
+    ($($type:ty),*) => {$(
+        impl Parameter for $type {
+            const KIND: Kind = Kind::Address;
 
-    unsafe fn from_word(word: u64) -> Self {
-        // SAFETY: the caller promises a function's address, and zero is `None`.
-        unsafe { std::mem::transmute(word as usize) }
-    }
+            unsafe fn from_word(word: u64) -> Self {
+                // SAFETY: the caller promises a function's address, and zero is `None`.
+                unsafe { std::mem::transmute::<usize, Self>(word as usize) }
+            }
+        }
+    )*};
 }
+
+function_parameters!(HostFunction, StreamCallback);
 
 /// What pushing or popping a range returns. NVTX's is negative whenever no tool is listening, so it is no status.
 #[repr(transparent)]

@@ -84,6 +84,12 @@ impl Libraries {
         search(self.installation, name, majors, &beside)
     }
 
+    /// A library that a scenario names: beside the runtime, or else on the loader's path.
+    pub fn named(&self, file: &str) -> Result<SharedLibrary, String> {
+        let beside = self.runtime.path.with_file_name(file);
+        SharedLibrary::open(if beside.exists() { &beside } else { Path::new(file) })
+    }
+
     pub fn markers(&self) -> Result<SharedLibrary, String> {
         let ([current, former], majors) = (&self.installation.markers, self.installation.majors);
         self.companion(current, majors).or_else(|missing| self.companion(former, majors).map_err(|_| missing))

@@ -14,12 +14,14 @@ mod open;
 mod runtime_compiler;
 pub mod signature;
 mod survey;
+mod symbols;
 mod toolchain;
 
 pub use fat_binary::fat_binary;
 pub use health::examine;
 pub use open::open;
 pub use survey::survey;
+pub use symbols::add_symbols;
 pub use toolchain::{Compiled, Toolchain, Unit, file_identity, headers};
 
 use crate::program::Machine;

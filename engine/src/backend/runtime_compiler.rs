@@ -25,6 +25,31 @@ impl RuntimeCompiler<'_> {
     fn options(&self) -> Vec<String> {
         self.settings.target_options.iter().cloned().chain(["-std=c++17".to_owned()]).collect()
     }
+
+    fn build<'a>(
+        &self,
+        interface: &'a Interface,
+        unit: &Unit,
+        carriers: &[String],
+    ) -> Result<Program<'a>, BuildError> {
+        // hipRTC writes the source to a temporary file of this name. NVRTC looks for includes beside it.
+        let name = if self.backend == Backend::Hip { "kernel.hip".to_owned() } else { unit.name() };
+        let program = Program::create(interface, &unit.source(), &name)?;
+        // hipRTC refuses a name that it is given twice.
+        for name in BTreeSet::from_iter(unit.entries.iter().chain(carriers)) {
+            program.add_name(name)?;
+        }
+        let mut options = self.options();
+        options.push(format!("-I{}", unit.folder().display()));
+        match program.compile(options)? {
+            SUCCESS => Ok(program),
+            COMPILATION_FAILED => Err(compiler_log::rejection(unit, &program.log()?)),
+            status => {
+                let reason = format!("{}\n{}", interface.describe("CompileProgram", status), program.log()?);
+                Err(BuildError::Unavailable(reason.trim_end().to_owned()))
+            }
+        }
+    }
 }
 
 impl Toolchain for RuntimeCompiler<'_> {
@@ -34,31 +59,15 @@ impl Toolchain for RuntimeCompiler<'_> {
 
     fn compile(&self, unit: &Unit) -> Result<Compiled, BuildError> {
         let interface = Interface::open(self.backend, self.library()?)?;
-        // hipRTC writes the source to a temporary file of this name. NVRTC looks for includes beside it.
-        let name = if self.backend == Backend::Hip { "kernel.hip".to_owned() } else { unit.name() };
-        let program = Program::create(&interface, &unit.source(), &name)?;
-        // hipRTC refuses a name that it is given twice.
-        for entry in BTreeSet::from_iter(unit.entries) {
-            program.add_name(entry)?;
-            program.add_name(&signature::name_expression(entry))?;
-        }
-
-        let mut options = self.options();
-        options.push(format!("-I{}", unit.folder().display()));
-        match program.compile(options)? {
-            SUCCESS => {}
-            COMPILATION_FAILED => return Err(compiler_log::rejection(unit, &program.log()?)),
-            status => {
-                let reason = format!("{}\n{}", interface.describe("CompileProgram", status), program.log()?);
-                return Err(BuildError::Unavailable(reason.trim_end().to_owned()));
-            }
-        }
-
+        let carriers: Vec<_> = unit.entries.iter().map(|entry| signature::name_expression(entry)).collect();
+        let described = self.build(&interface, unit, &carriers)?;
+        // The carriers are kernels, and would make every load of the image slower.
+        let program = if carriers.is_empty() { described } else { self.build(&interface, unit, &[])? };
         let image = program.output(if self.backend == Backend::Hip { "Code" } else { "CUBIN" })?;
         let entries = unit.entries.iter().map(|entry| {
             // hipRTC compiles the name of a `__device__` function, but does not lower it.
             let symbol = program.lowered(entry).map_err(|_| BuildError::NoSuchEntry(entry.clone()))?;
-            let carrier = program.lowered(&signature::name_expression(entry))?;
+            let carrier = described.lowered(&signature::name_expression(entry))?;
             let unreadable =
                 || BuildError::Unavailable(format!("cannot read parameter types from {carrier}"));
             Ok(BuiltEntry { symbol, parameters: Some(signature::decode(&carrier).ok_or_else(unreadable)?) })
@@ -109,6 +118,7 @@ type Handle = *mut c_void;
 type Text = *const c_char;
 
 /// Never destroyed, as the helper process ends after one request.
+#[derive(Clone, Copy)]
 struct Program<'a> {
     interface: &'a Interface,
     handle: Handle,

@@ -92,7 +92,8 @@ impl BarrierState {
 
     /// A member will not arrive again.
     pub fn leave(&self, barrier: &Barrier) {
-        let leave = |tally: Tally| Tally { departed: tally.departed + 1, ..tally };
+        // It wraps only where the members are not counted.
+        let leave = |tally: Tally| Tally { departed: tally.departed.wrapping_add(1), ..tally };
         let tally = leave(self.update(leave));
         if tally.arrived > 0 && tally.is_deserted(barrier) {
             self.announce(barrier);
@@ -101,7 +102,7 @@ impl BarrierState {
 
     /// Undoes a [`Self::leave`].
     pub fn rejoin(&self) {
-        self.update(|tally| Tally { departed: tally.departed - 1, ..tally });
+        self.update(|tally| Tally { departed: tally.departed.wrapping_sub(1), ..tally });
     }
 
     /// Gives the tally as it was.

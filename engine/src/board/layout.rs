@@ -8,11 +8,12 @@ use memmap2::MmapRaw;
 use super::family::Lineage;
 use super::fault::{PlannedFault, STOPPED_THREADS, StoppedThread};
 use super::histogram::Sharding;
+use super::ipc::IpcCell;
 use super::process::ProcessStatus;
 use super::trace::{TraceCount, TracedStep};
 use super::{BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, ThreadSlot, Word};
 use crate::limits;
-use crate::program::Program;
+use crate::program::{IpcName, Program};
 
 /// How many callbacks can show their positions at once.
 const CALLBACK_SLOTS: u32 = 64;
@@ -33,7 +34,7 @@ macro_rules! shared {
 }
 
 shared!(Header, ProcessStatus, ThreadSlot, Counter, Word, BarrierState, GroupState, HistogramShard);
-shared!(Lineage, PlannedFault, StoppedThread, TraceCount, TracedStep);
+shared!(IpcCell, Lineage, PlannedFault, StoppedThread, TraceCount, TracedStep);
 
 /// An array at an offset from the start of an area.
 struct Part<T> {
@@ -63,6 +64,7 @@ impl<T: Shared> Part<T> {
 pub(super) struct Layout {
     header: Part<Header>,
     planned_faults: Part<PlannedFault>,
+    ipc_cells: Part<IpcCell>,
     header_bytes: usize,
     pub processes: u32,
     pub area_bytes: usize,
@@ -92,6 +94,7 @@ impl Layout {
         Self {
             header: Part::append(&mut header_bytes, 1),
             planned_faults: Part::append(&mut header_bytes, program.fault_plan.sites.len()),
+            ipc_cells: Part::append(&mut header_bytes, IpcName::places_of(&program.ipc_handles) as usize),
             header_bytes: header_bytes.next_multiple_of(AREA_ALIGNMENT),
             processes: if program.children.iter().any(|child| child.count > 0) {
                 limits::PROCESSES
@@ -130,6 +133,10 @@ impl Layout {
 
     pub fn planned_faults<'a>(&self, memory: &'a MmapRaw) -> &'a [PlannedFault] {
         self.planned_faults.view(memory, 0)
+    }
+
+    pub fn ipc_cells<'a>(&self, memory: &'a MmapRaw) -> &'a [IpcCell] {
+        self.ipc_cells.view(memory, 0)
     }
 
     /// The area that starts at an offset in a mapping.

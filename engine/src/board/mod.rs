@@ -8,6 +8,7 @@ mod failure;
 mod family;
 mod fault;
 mod histogram;
+mod ipc;
 mod layout;
 mod process;
 mod record;
@@ -27,6 +28,7 @@ pub use failure::{Failure, FailureKind};
 pub use family::Origin;
 pub use fault::{Duties, PlannedFault, StopMark, StoppedThread};
 pub use histogram::{HistogramShard, HistogramSnapshot};
+pub use ipc::IpcCell;
 pub use layout::Slots;
 pub use process::{Counter, GroupState, ProcessArea};
 pub use thread::{Position, Role, ThreadSlot, ThreadState};
@@ -98,6 +100,10 @@ impl Board {
     /// As the program's plan lists them.
     pub fn planned_faults(&self) -> &[PlannedFault] {
         self.layout.planned_faults(&self.memory)
+    }
+
+    pub fn ipc_cells(&self) -> &[IpcCell] {
+        self.layout.ipc_cells(&self.memory)
     }
 
     pub fn failure(&self) -> Option<Failure> {
@@ -215,7 +221,8 @@ mod tests {
     use crate::program::{Barrier, Body, Gate, Group};
 
     fn program_with_every_wait() -> Program {
-        let barrier = |spin| Barrier { name: String::new(), parties: 2, members: 2, spin };
+        let barrier =
+            |spin| Barrier { name: String::new(), parties: 2, members: 2, spin, spans_processes: false };
         Program {
             data_paths: Default::default(),
             backend: Backend::Cpu,
@@ -234,8 +241,10 @@ mod tests {
                 mapped_releases: Slot { in_main_frame: true, index: 0 },
             }],
             fault_plan: Default::default(),
+            ipc_handles: Vec::new(),
             images: Vec::new(),
             functions: Vec::new(),
+            symbols: Vec::new(),
             warmup: Duration::ZERO,
             traced_steps: 0,
         }

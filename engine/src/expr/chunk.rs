@@ -40,6 +40,23 @@ impl Expr {
         self.any(&|part| matches!(part, Self::Input(Input::Element)))
     }
 
+    /// Whether every chunk has the same values, as with a constant or `element & 255`.
+    pub fn repeats_each_chunk(&self) -> bool {
+        match self {
+            Self::Input(Input::Element) => false,
+            Self::Binary(operator, Domain::Integer, operands)
+                if let [Self::Input(Input::Element), Self::Constant(by)] = **operands =>
+            {
+                match operator {
+                    Operator::BitAnd => by < CHUNK as u64,
+                    Operator::Remainder => (CHUNK as u64).is_multiple_of(by),
+                    _ => false,
+                }
+            }
+            _ => self.operands().iter().all(Self::repeats_each_chunk),
+        }
+    }
+
     /// Gives the encoded values of up to [`CHUNK`] elements from `first` on, or the first element that has none.
     pub fn encode_chunk(
         &self,
@@ -254,6 +271,11 @@ mod tests {
                 .collect();
             let mut values = vec![0; count];
             let outcome = value.encode_chunk(&Frame, scalar, first, &mut values);
+            let mut later = values.clone();
+            if outcome.is_ok() && value.repeats_each_chunk() {
+                prop_assert_eq!(value.encode_chunk(&Frame, scalar, first + CHUNK as u64, &mut later), Ok(()));
+            }
+            prop_assert_eq!(&later, &values);
             prop_assert_eq!(outcome.map(|()| values), expected);
         }
     }

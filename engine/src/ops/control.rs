@@ -49,6 +49,7 @@ pub static FAMILY: Family = Family {
             ..Op::PLAIN
         },
         routines::USE,
+        super::leaks::OP,
         Op {
             name: "assert",
             doc: "Fails unless a condition holds, and shows the values in it.",

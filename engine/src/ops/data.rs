@@ -122,7 +122,7 @@ pub(super) fn result(lowering: &mut Lowering, fields: &Fields, value_type: Type)
     Ok(lowering.saved(fields, value_type)?.expect("`save` is required"))
 }
 
-fn region(lowering: &mut Lowering, fields: &Fields, count_key: &str) -> Checked<Region> {
+pub(super) fn region(lowering: &mut Lowering, fields: &Fields, count_key: &str) -> Checked<Region> {
     let node = &fields["buffer"];
     let name = node.scalar("a buffer")?.text.to_owned();
     let buffer = lowering.buffer(node)?;

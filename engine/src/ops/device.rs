@@ -1,12 +1,14 @@
 //! Ops on the runtime and its devices.
 
 use super::{Family, Field, Fields, Kind, Lowering, Op};
-use crate::api::constants::{attribute, device_flag};
+use crate::api::constants::{attribute, device_flag, limit};
 use crate::api::{Backend, Function};
 use crate::expr::{Expr, Place, Scalar, Type, Unary};
 use crate::program::{Action, Argument, Holds};
 use crate::span::Checked;
 use crate::spec::Node;
+
+pub const DEVICE: Field = Field::optional("device", Kind::Integer, "The device's index. The default is 0.");
 
 pub static FAMILY: Family = Family {
     title: "Devices",
@@ -67,6 +69,14 @@ pub static FAMILY: Family = Family {
             ..Op::PLAIN
         },
         Op {
+            name: "reset_device",
+            doc: "Destroys all that this process has on the current device. The thread's declared resources are then not destroyed at its end.",
+            example: "reset_device",
+            calls: &[Function::DeviceReset],
+            lower: reset_device,
+            ..Op::PLAIN
+        },
+        Op {
             name: "device_count",
             doc: "Asks how many devices there are.",
             example: "{device_count: , save: count}",
@@ -84,19 +94,16 @@ pub static FAMILY: Family = Family {
             example: "{attribute: warp_size, save: width}",
             fields: &[
                 Field::required("name", Kind::Constant(attribute::ALL), "The attribute."),
-                Field::optional("device", Kind::Integer, "The device's index. The default is 0."),
+                DEVICE,
                 Field::OUT,
             ],
             calls: &[Function::DeviceGetAttribute],
             beside: &[Field::save("The attribute's value.")],
             lower: |lowering, fields| {
                 let name = lowering.enumerator(&fields["name"], "attribute", attribute::ALL)?;
-                let device = fields.map("device", |node| lowering.device(node))?;
+                let device = lowering.device_or_first(fields)?;
                 let value = lowering.saved_output(fields, Type::Integer)?;
-                lowering.call(
-                    Function::DeviceGetAttribute,
-                    [value, name, device.unwrap_or(Expr::Constant(0)).into()],
-                );
+                lowering.call(Function::DeviceGetAttribute, [value, name, device.into()]);
                 Ok(())
             },
         },
@@ -124,6 +131,34 @@ pub static FAMILY: Family = Family {
             },
         },
         Op {
+            name: "limit",
+            doc: "Asks for one of the current device's limits.",
+            example: "{limit: stack_size, save: bytes}",
+            fields: &[LIMIT, Field::OUT],
+            calls: &[Function::DeviceGetLimit],
+            beside: &[Field::save("The limit, in bytes.")],
+            lower: |lowering, fields| {
+                let name = lowering.enumerator(&fields["name"], "limit", limit::ALL)?;
+                let value = lowering.saved_output(fields, Type::Integer)?;
+                lowering.call(Function::DeviceGetLimit, [value, name]);
+                Ok(())
+            },
+        },
+        Op {
+            name: "set_limit",
+            doc: "Sets one of the current device's limits. The runtime may round it.",
+            example: "set_limit: {name: stack_size, value: 2KiB}",
+            fields: &[LIMIT, Field::required("value", Kind::Size, "Bytes.")],
+            calls: &[Function::DeviceSetLimit],
+            lower: |lowering, fields| {
+                let name = lowering.enumerator(&fields["name"], "limit", limit::ALL)?;
+                let value = lowering.value(&fields["value"], Type::Integer)?;
+                lowering.call(Function::DeviceSetLimit, [name, value.into()]);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
             name: "last_error",
             doc: "Takes and clears the calling thread's last error, which `expect` judges.",
             example: "{last_error: , expect: success}",
@@ -137,12 +172,32 @@ pub static FAMILY: Family = Family {
     ],
 };
 
+const LIMIT: Field = Field::required("name", Kind::Constant(limit::ALL), "The limit.");
 const MEMORY_FACTS: [&str; 2] = ["free", "total"];
 
 pub(super) fn set_device(lowering: &mut Lowering, device: &Node) -> Checked<()> {
     let device = lowering.device(device)?;
     lowering.call(Function::SetDevice, [device.into()]);
     lowering.note_context();
+    Ok(())
+}
+
+fn reset_device(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    let has_reset = match lowering.thread.reset {
+        Some((slot, _)) => slot,
+        None => lowering.temporary("has_reset", Holds::Value(Type::Boolean))?,
+    };
+    let then = lowering.collect(|lowering| {
+        lowering.set(Place::Slot(has_reset), Expr::Constant(1));
+        if let Some(is_bound) = lowering.thread.context_flag {
+            lowering.set(Place::Slot(is_bound), Expr::Constant(0));
+        }
+        Ok(())
+    });
+    lowering.call(Function::DeviceReset, []).then = then;
+    if !lowering.scope.is_dead {
+        (lowering.thread.reset, lowering.thread.has_context) = (Some((has_reset, fields.span)), false);
+    }
     Ok(())
 }
 
@@ -158,6 +213,11 @@ impl Lowering<'_> {
         let device = self.encoded(node, Scalar::I32)?;
         self.scope.sees_every_device |= device != Expr::Constant(0);
         Ok(device)
+    }
+
+    /// What [`DEVICE`] gives.
+    pub(super) fn device_or_first(&mut self, fields: &Fields) -> Checked<Expr> {
+        Ok(fields.map("device", |node| self.device(node))?.unwrap_or(Expr::Constant(0)))
     }
 
     /// The step's call binds a CUDA context to the thread, provided that it must succeed.

@@ -1,35 +1,15 @@
 //! Reads a step's `expect`.
 
-use super::{Field, Fields, Kind, Lowering};
+use super::Lowering;
 use crate::api::Status;
 use crate::api::status;
 use crate::program::Expectation;
 use crate::span::Checked;
 use crate::spec::Node;
 
-const BY_BACKEND: [Field; 4] = [
-    Field::optional("hip", Kind::Statuses, "On `hip`."),
-    Field::optional("cuda", Kind::Statuses, "On `cuda`."),
-    Field::optional("cpu", Kind::Statuses, "On `cpu`."),
-    Field::optional("otherwise", Kind::Statuses, "On the rest. The default is `success`."),
-];
-
 impl Lowering<'_> {
     pub(super) fn expectation_of(&mut self, node: &Node) -> Checked<Expectation> {
-        if node.as_map().is_none() {
-            return self.statuses(node);
-        }
-        let fields = Fields::read("expect", node.span, node, &BY_BACKEND);
-        fields.verify()?;
-        let mut chosen = None;
-        // Every back end's entry is checked, so that a typo does not wait for that machine.
-        for Field { name, .. } in BY_BACKEND {
-            let expectation = fields.map(name, |node| self.statuses(node))?;
-            if name == self.backend().name() || name == "otherwise" {
-                chosen = chosen.or(expectation);
-            }
-        }
-        Ok(chosen.unwrap_or(Expectation::Success))
+        Ok(self.by_backend("expect", node, None, Self::statuses)?.unwrap_or(Expectation::Success))
     }
 
     fn statuses(&mut self, node: &Node) -> Checked<Expectation> {

@@ -9,9 +9,10 @@ use crate::api::constants::host_flag;
 use crate::expr::{Expr, Input, Place, Scalar, Slot, Type};
 use crate::program::{Action, Argument, Code, Gate, Holds, Region, Steps, builtin};
 use crate::scope::{Binding, Owner, Shared};
-use crate::span::{Checked, Excerpt, Span};
+use crate::span::{Checked, Diagnostic, Excerpt, Span};
 
 const WAYS: [&str; 2] = ["kernel", "callback"];
+const CALLBACK_APIS: [&str; 2] = ["host_function", "stream_callback"];
 
 pub static FAMILY: Family = Family {
     title: "Holding a stream",
@@ -49,16 +50,28 @@ pub static FAMILY: Family = Family {
             name: "callback",
             doc: "Queues steps to run on the runtime's own thread. They see names as they were when queued.",
             example: "{callback: {stream: s}, steps: [{increment: jobs}]}",
-            fields: &[STREAM],
-            calls: &[Function::LaunchHostFunc],
+            fields: &[
+                STREAM,
+                Field::optional(
+                    "via",
+                    Kind::Choice(&CALLBACK_APIS),
+                    "The default is `host_function`. A `stream_callback` runs whatever status it is given.",
+                ),
+            ],
+            calls: &[Function::LaunchHostFunc, Function::StreamAddCallback],
             beside: &[Field::required("steps", Kind::Steps, "What the callback does.")],
             lower: |lowering, fields| {
                 let stream = lowering.stream(fields)?;
                 let steps = lowering.elsewhere(|lowering| lowering.steps(&fields["steps"]));
-                lowering.call(
-                    Function::LaunchHostFunc,
-                    [stream, Argument::HostFunction, Argument::Callback(steps)],
-                );
+                let mut arguments = vec![stream, Argument::HostFunction, Argument::Callback(steps)];
+                if fields.map("via", |node| lowering.choice(node, "kind of callback", &CALLBACK_APIS))?
+                    == Some(1)
+                {
+                    arguments.push(Argument::Constant(0));
+                    lowering.call(Function::StreamAddCallback, arguments);
+                } else {
+                    lowering.call(Function::LaunchHostFunc, arguments);
+                }
                 Ok(())
             },
         },
@@ -151,6 +164,11 @@ impl Lowering<'_> {
     /// Emits the allocation of the gates' words. It comes once every `hold` has been lowered.
     pub fn create_gates(&mut self) {
         for (gate, span, (host, device)) in self.gates_with_memory() {
+            if let Some((_, reset)) = self.thread.reset {
+                let fault =
+                    Diagnostic::new(reset, format!("this would free the memory of gate `{}`", gate.name));
+                self.faults.push(fault.help("hold it `via: callback`"));
+            }
             self.at_declaration(span, "gate", |lowering| {
                 let backend = lowering.backend();
                 let flags = [host_flag::PORTABLE, host_flag::MAPPED];

@@ -2,7 +2,7 @@
 
 use super::{Fields, Lowering};
 use crate::api::types::{HandleKind, Stream};
-use crate::expr::{self, Domain, Expr, Operator, Place, Type, Unary};
+use crate::expr::{self, Domain, Expr, Operator, Place, Slot, Type, Unary};
 use crate::program::Argument;
 use crate::scope::{Binding, Column, Memory, Resource, ResourceKind, Shared};
 use crate::span::Checked;
@@ -39,7 +39,7 @@ impl Buffer {
     }
 
     /// The bytes after the offset.
-    fn remaining(&self) -> Option<Expr> {
+    pub fn remaining(&self) -> Option<Expr> {
         let buffer = self.0.as_ref()?;
         Some(match (buffer.load(Column::Size), &buffer.offset) {
             (size, Expr::Constant(0)) => size,
@@ -109,6 +109,15 @@ impl Lowering<'_> {
             .unwrap_or(Argument::Constant(0)))
     }
 
+    /// The same, for a driver function. A stream that was created knows its context; the standard ones take the thread's.
+    pub(super) fn driver_stream(&mut self, fields: &Fields) -> Checked<Argument> {
+        let stream = self.stream(fields)?;
+        if matches!(stream, Argument::Constant(_) | Argument::Named(..)) {
+            self.bind_context()?;
+        }
+        Ok(stream)
+    }
+
     pub(super) fn buffer(&mut self, node: &Node) -> Checked<Buffer> {
         self.resource(node, "buffer", |kind| matches!(kind, ResourceKind::Buffer(_))).map(Buffer)
     }
@@ -124,7 +133,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn shared(&mut self, node: &Node, kind: Shared) -> Checked<u32> {
-        if self.thread.is_spawned && matches!(kind, Shared::Group | Shared::Barrier) {
+        if self.thread.is_spawned && kind == Shared::Group {
             return node.fault(format!("a spawned process has one thread, and so no {}", kind.noun())).into();
         }
         match self.reference(
@@ -148,6 +157,14 @@ impl Lowering<'_> {
             Some(_) => Ok(Argument::Constant(0)),
             None => Ok(Argument::Output(place)),
         }
+    }
+
+    /// The same, to a struct's slots.
+    pub(super) fn struct_output(&mut self, fields: &Fields, first: Slot) -> Checked<Argument> {
+        Ok(match self.output(fields, None)? {
+            Argument::Output(_) => Argument::Array(first),
+            null => null,
+        })
     }
 
     /// An output parameter whose value `save` takes.

@@ -1,6 +1,6 @@
 //! Ops that load kernels, and the `kernels` declaration.
 
-use super::{Family, Field, Fields, Kind, Lowering, Op, launch};
+use super::{Family, Field, Fields, Kind, Lowering, Op, launch, symbols};
 use crate::api::Function;
 use crate::api::types::HandleKind;
 use crate::expr::{Expr, Place, Template};
@@ -82,6 +82,9 @@ pub static FAMILY: Family = Family {
             lower: get_function,
             ..Op::PLAIN
         },
+        symbols::GET_GLOBAL,
+        symbols::GET_ATTRIBUTE,
+        symbols::SET_ATTRIBUTE,
         Op {
             name: "unload_module",
             doc: "Unloads a module. The name keeps the stale handle.",
@@ -101,7 +104,9 @@ pub static FAMILY: Family = Family {
 };
 
 pub(super) fn module(lowering: &mut Lowering, fields: &Fields) -> Checked<Option<Resource>> {
-    lowering.resource(&fields["module"], "module", |kind| matches!(kind, ResourceKind::Module(_)))
+    lowering.resource(&fields["module"], "module", |kind| {
+        matches!(kind, ResourceKind::Module(_) | ResourceKind::Handle(HandleKind::Module))
+    })
 }
 
 /// The code that the fields name, and where they name it. Only a runtime that opens it may find it missing.

@@ -69,15 +69,12 @@ fn launch(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
             .map("shared", |node| lowering.encoded(node, shared_type))?
             .unwrap_or(Expr::Constant(0)),
     };
-    let stream = lowering.stream(fields)?;
+    let stream =
+        if registered_entry.is_some() { lowering.stream(fields)? } else { lowering.driver_stream(fields)? };
     let arguments = arguments(lowering, fields, kernel)?;
     if let Some(entry) = registered_entry {
         registered(lowering, entry, shape, stream, arguments);
         return Ok(());
-    }
-    // A stream that was created knows its context. The standard ones take the thread's.
-    if matches!(stream, Argument::Constant(_) | Argument::Named(..)) {
-        lowering.bind_context()?;
     }
     let handle = resource.map_or(Expr::Constant(0), |kernel| kernel.load(Column::Handle));
     let numbers =
@@ -166,7 +163,7 @@ pub(super) fn stated(lowering: &mut Lowering, node: &Node) -> Checked<Option<(Sc
 }
 
 /// A 64-bit integer takes a duration as its nanoseconds.
-fn number(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked<Expr> {
+pub(super) fn number(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked<Expr> {
     let written = node.scalar("a number")?;
     match (lowering.typed(written)?, scalar) {
         (Typed { value_type: Type::Duration, expr }, Scalar::I64 | Scalar::U64) => Ok(expr),

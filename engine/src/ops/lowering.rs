@@ -1,6 +1,6 @@
 //! The state in which one case's steps are turned into a program's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,10 +9,10 @@ use super::resources::Declared;
 use super::routines::Routines;
 use crate::api::constants::Constant;
 use crate::api::{Backend, Function};
-use crate::expr::{Expr, Place, Slot};
+use crate::expr::{Expr, Place, Slot, Type};
 use crate::program::{
     Action, Argument, Call, Child, Compiler, DataPaths, EntryPoint, Expectation, FaultPlan, Holds, Image,
-    Machine, Site, Step, Steps,
+    IpcName, Machine, Site, Step, Steps, Symbol,
 };
 use crate::scope::Scope;
 use crate::span::{Checked, Diagnostic, Excerpt, Sources, Span};
@@ -31,6 +31,7 @@ pub struct Lowering<'a> {
     /// The images that `load_module` steps have added.
     pub(super) module_images: Vec<u32>,
     pub functions: Vec<Function>,
+    pub symbols: Vec<Symbol>,
     pub data_paths: DataPaths,
     /// For each histogram, the first step that measures into it and can run.
     pub measured_at: Vec<Option<Span>>,
@@ -41,6 +42,9 @@ pub struct Lowering<'a> {
     /// What the process runs before anything else, as a compiler's start-up code would.
     pub registrations: Steps,
     pub children: Vec<Child>,
+    /// For each barrier that spans processes: where it is declared, and how many members children add.
+    pub children_at_barriers: BTreeMap<u32, (Span, u32)>,
+    pub ipc_handles: Vec<IpcName>,
     pub gates: Vec<GateState>,
     pub fault_plan: FaultPlan,
     pub(super) gate_kernel: Option<EntryPoint>,
@@ -72,6 +76,8 @@ pub struct ThreadState {
     pub(super) has_context: bool,
     /// Where that is kept at run time, when it is not certain.
     pub(super) context_flag: Option<Slot>,
+    /// If it may reset a device: the slot that says whether it has, and the step.
+    pub(super) reset: Option<(Slot, Span)>,
     pub(super) in_callback: bool,
     /// Whether a group may have started by this step.
     pub has_started_groups: bool,
@@ -99,12 +105,15 @@ impl<'a> Lowering<'a> {
             images: Vec::new(),
             module_images: Vec::new(),
             functions: Vec::new(),
+            symbols: Vec::new(),
             data_paths: DataPaths::default(),
             measured_at: Vec::new(),
             started: BTreeSet::new(),
             started_by_groups: BTreeSet::new(),
             registrations: Vec::new(),
             children: Vec::new(),
+            children_at_barriers: BTreeMap::new(),
+            ipc_handles: Vec::new(),
             gates: Vec::new(),
             fault_plan: FaultPlan::default(),
             gate_kernel: None,
@@ -114,6 +123,7 @@ impl<'a> Lowering<'a> {
                 span: Span::default(),
                 op: 0,
                 function: None,
+                symbol: None,
                 used_at: None,
                 is_declaration: false,
             },
@@ -165,7 +175,8 @@ impl<'a> Lowering<'a> {
         self.blocks += 1;
         let outer = (std::mem::replace(&mut self.scope.block, self.blocks), self.thread.has_context);
         let steps = self.collect(action);
-        (self.scope.block, self.thread.has_context) = outer;
+        self.scope.block = outer.0;
+        self.thread.has_context &= outer.1;
         steps
     }
 
@@ -190,6 +201,9 @@ impl<'a> Lowering<'a> {
             self.functions.push(function);
         }
         let site = self.new_site(function);
+        if let Action::Native(call) = &action {
+            self.sites[site as usize].symbol = Some(call.symbol);
+        }
         self.emitted.push(Step { site, action });
     }
 
@@ -228,6 +242,12 @@ impl<'a> Lowering<'a> {
     pub(super) fn temporary(&mut self, label: &str, holds: Holds) -> Checked<Slot> {
         let name = Excerpt::derived(label, self.origin.span);
         self.scope.frame().allocate(name, "", None, holds)
+    }
+
+    /// Room for a struct of so many words, which [`Argument::Array`] passes.
+    pub(super) fn temporary_struct(&mut self, label: &str, words: usize) -> Checked<Slot> {
+        let name = Excerpt::derived(label, self.origin.span);
+        self.scope.frame().allocate(name, "", Some(words as u32), Holds::Value(Type::Integer))
     }
 
     /// A path that is written relative to the file that holds it.

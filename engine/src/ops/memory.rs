@@ -1,11 +1,10 @@
-//! Ops that allocate, free, copy and set memory.
+//! Ops that allocate and free memory.
 
-use super::handles::Buffer;
 use super::{Family, Field, Fields, Kind, Lowering, Op};
 use crate::api::Function;
-use crate::api::constants::{Constant, attach_flag, direction, host_flag};
+use crate::api::constants::{attach_flag, host_flag};
 use crate::api::types::HandleKind;
-use crate::expr::{Scalar, Type};
+use crate::expr::Type;
 use crate::program::Argument;
 use crate::scope::{Column, Memory, ResourceKind};
 use crate::span::Checked;
@@ -15,6 +14,7 @@ const PAGEABLE_ALIGNMENT: u64 = 4096;
 
 pub const SIZE: Field =
     Field::optional("size", Kind::Size, "Bytes. The default is the rest of the buffer, the smaller of two.");
+pub const BUFFER: Field = Field::required("buffer", Kind::Handle("buffer"), "The buffer.");
 pub const IF_ASYNC: Field = Field::optional(
     "stream",
     Kind::Handle("stream"),
@@ -38,10 +38,18 @@ pub const ALLOC: Op = Op {
             Kind::Flags(host_flag::ALL),
             "For `pinned` and `mapped` memory, in place of the default.",
         ),
+        Field::optional(
+            "stream",
+            Kind::Handle("stream"),
+            "Takes `device` memory from a pool, in this stream's order.",
+        ),
+        Field::optional("pool", Kind::Handle("pool"), "That pool, in place of the device's current one."),
         Field::OUT,
     ],
     calls: &[
         Function::Malloc,
+        Function::MallocAsync,
+        Function::MallocFromPoolAsync,
         Function::HostAlloc,
         Function::HostGetDevicePointer,
         Function::MallocManaged,
@@ -60,64 +68,16 @@ pub static FAMILY: Family = Family {
             doc: "Frees a buffer. The name keeps the stale address.",
             example: "free: dev",
             fields: &[
-                Field::required("buffer", Kind::Handle("buffer"), "The buffer."),
+                BUFFER,
                 Field::optional(
                     "memory",
                     Kind::Choice(&Memory::NAMES),
                     "Free it as this kind, whatever it is.",
                 ),
+                Field::optional("stream", Kind::Handle("stream"), "Frees it in this stream's order."),
             ],
-            calls: &[Function::Free, Function::HostFree, Function::PageableFree],
-            lower: |lowering, fields| {
-                let buffer = lowering.buffer(&fields["buffer"])?;
-                let memory = memory_kind(lowering, fields)?.or(buffer.memory()).unwrap_or(Memory::Device);
-                lowering.call_to_destroy(free_function(memory), buffer.address().into(), buffer.0.as_ref());
-                Ok(())
-            },
-            ..Op::PLAIN
-        },
-        Op {
-            name: "memcpy",
-            doc: "Copies between buffers, in the direction that their kinds of memory give.",
-            example: "memcpy: {to: dev + 256, from: host, size: 4, stream: s}",
-            fields: &[
-                Field::required("to", Kind::Handle("buffer"), "The destination."),
-                Field::required("from", Kind::Handle("buffer"), "The source."),
-                SIZE,
-                IF_ASYNC,
-            ],
-            calls: &[Function::Memcpy, Function::MemcpyAsync],
-            lower: |lowering, fields| {
-                let (to, from) = (lowering.buffer(&fields["to"])?, lowering.buffer(&fields["from"])?);
-                let size = lowering.size(fields, &[&to, &from])?;
-                let direction = lowering.named(&copy_direction(&to, &from));
-                let arguments = vec![to.address().into(), from.address().into(), size.into(), direction];
-                call_either(lowering, fields, [Function::Memcpy, Function::MemcpyAsync], arguments)
-            },
-            ..Op::PLAIN
-        },
-        Op {
-            name: "memset",
-            doc: "Sets a buffer's bytes through the runtime.",
-            example: "memset: {buffer: dev, value: 0xA5}",
-            fields: &[
-                Field::required("buffer", Kind::Handle("buffer"), "The buffer."),
-                Field::required(
-                    "value",
-                    Kind::Integer,
-                    "The `int` that the call takes. The runtime uses its low byte.",
-                ),
-                SIZE,
-                IF_ASYNC,
-            ],
-            calls: &[Function::Memset, Function::MemsetAsync],
-            lower: |lowering, fields| {
-                let buffer = lowering.buffer(&fields["buffer"])?;
-                let (value, size) =
-                    (lowering.encoded(&fields["value"], Scalar::I32)?, lowering.size(fields, &[&buffer])?);
-                let arguments = vec![buffer.address().into(), value.into(), size.into()];
-                call_either(lowering, fields, [Function::Memset, Function::MemsetAsync], arguments)
-            },
+            calls: &[Function::Free, Function::FreeAsync, Function::HostFree, Function::PageableFree],
+            lower: free,
             ..Op::PLAIN
         },
     ],
@@ -136,7 +96,17 @@ fn alloc(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     })?;
     let bytes = Argument::from(size.clone());
     let (function, arguments) = match memory {
+        Memory::Device if let Some(pool) = fields.get("pool") => {
+            let pool = lowering.handle(pool, HandleKind::Pool)?;
+            (Function::MallocFromPoolAsync, vec![bytes, pool, lowering.stream(fields)?])
+        }
+        Memory::Device if fields.get("stream").is_some() => {
+            (Function::MallocAsync, vec![bytes, lowering.stream(fields)?])
+        }
         Memory::Device => (Function::Malloc, vec![bytes]),
+        _ if let Some(node) = fields.get("pool").or(fields.get("stream")) => {
+            return node.fault(format!("pools hold device memory, and this is {}", memory.name())).into();
+        }
         Memory::Pinned => {
             (Function::HostAlloc, vec![bytes, flags.unwrap_or(lowering.named(&host_flag::DEFAULT))])
         }
@@ -158,21 +128,25 @@ fn alloc(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     })
 }
 
+fn free(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    let buffer = lowering.buffer(&fields["buffer"])?;
+    let function = if fields.get("stream").is_some() {
+        fields.one_of(&["memory", "stream"])?;
+        Function::FreeAsync
+    } else {
+        free_function(memory_kind(lowering, fields)?.or(buffer.memory()).unwrap_or(Memory::Device))
+    };
+    let stream = fields.map("stream", |node| lowering.handle(node, HandleKind::Stream))?;
+    let arguments: Vec<_> = std::iter::once(buffer.address().into()).chain(stream).collect();
+    lowering.call_to_destroy_with(function, arguments, buffer.0.as_ref());
+    Ok(())
+}
+
 pub(super) fn free_function(memory: Memory) -> Function {
     match memory {
         Memory::Device | Memory::Managed => Function::Free,
         Memory::Pinned | Memory::Mapped => Function::HostFree,
         Memory::Pageable => Function::PageableFree,
-    }
-}
-
-fn copy_direction(to: &Buffer, from: &Buffer) -> Constant {
-    match (from.memory(), to.memory()) {
-        (None | Some(Memory::Managed), _) | (_, None | Some(Memory::Managed)) => direction::DEFAULT,
-        (Some(Memory::Device), Some(Memory::Device)) => direction::DEVICE_TO_DEVICE,
-        (Some(Memory::Device), _) => direction::DEVICE_TO_HOST,
-        (_, Some(Memory::Device)) => direction::HOST_TO_DEVICE,
-        _ => direction::HOST_TO_HOST,
     }
 }
 

@@ -2,7 +2,10 @@
 //!
 //! The checker, the schema and the reference all come from those lists. Nothing here makes a call.
 
+pub mod by_backend;
+mod c_values;
 mod control;
+mod copies;
 mod data;
 mod device;
 mod expect;
@@ -10,20 +13,30 @@ mod fields;
 mod file_transfers;
 mod files;
 pub mod gates;
+mod graphs;
 mod handles;
+mod inside;
+pub mod ipc;
 mod kernels;
 mod launch;
+mod leaks;
 mod lowering;
 mod markers;
 mod memory;
+mod native;
 mod op;
+mod peers;
+mod placement;
+mod pools;
 pub mod processes;
 pub mod resources;
 pub mod routines;
 pub mod signals;
 mod spawn;
 mod step;
+mod stream_values;
 mod streams;
+mod symbols;
 mod thread_faults;
 mod threads;
 mod values;
@@ -37,10 +50,17 @@ pub static FAMILIES: &[&Family] = &[
     &device::FAMILY,
     &streams::FAMILY,
     &gates::FAMILY,
+    &graphs::FAMILY,
     &memory::FAMILY,
+    &copies::FAMILY,
+    &pools::FAMILY,
+    &placement::FAMILY,
+    &peers::FAMILY,
+    &ipc::FAMILY,
     &data::FAMILY,
     &kernels::FAMILY,
     &files::FAMILY,
+    &native::FAMILY,
     &threads::FAMILY,
     &thread_faults::FAMILY,
     &processes::FAMILY,

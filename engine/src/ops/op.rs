@@ -18,7 +18,7 @@ pub struct Op {
     pub example: &'static str,
     /// A value that is not a map goes to the first, as does a map if that field is one.
     pub fields: &'static [Field],
-    /// The functions that it may call. Only an op that has some takes `expect`.
+    /// The functions that it may call.
     pub calls: &'static [Function],
     /// Keys that it takes beside its name, such as `save` and `steps`.
     pub beside: &'static [Field],
@@ -29,6 +29,10 @@ impl Op {
     /// Supplies the parts that most ops leave out.
     pub const PLAIN: Self =
         Self { name: "", doc: "", example: "", fields: &[], calls: &[], beside: &[], lower: |_, _| Ok(()) };
+
+    pub fn makes_calls(&self) -> bool {
+        !self.calls.is_empty() || self.name == super::native::CALL.name
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use super::{Family, Field, Fields, Kind, Lowering, Op, data, signals, spawn};
 use crate::expr::{Expr, Type};
 use crate::os::Signal;
 use crate::os::children::Termination;
-use crate::program::{Action, Child, ProcessAction, ProcessFact};
+use crate::program::{Action, Barrier, Child, ProcessAction, ProcessFact};
 use crate::scope::{Binding, Shared};
 use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
@@ -88,6 +88,10 @@ fn fork(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
         return fault.help("move this to `setup`, before any `start`; or use `spawn`").into();
     }
     let child = lowering.define_child(&fields["name"], 1)?;
+    if !lowering.scope.is_dead {
+        // Which of the two processes reaches a barrier is for the run to say.
+        lowering.children_at_barriers.values_mut().for_each(|(_, children)| *children = Barrier::UNCOUNTED);
+    }
     lowering.emit_for_process(ProcessAction::Fork(child));
     Ok(())
 }

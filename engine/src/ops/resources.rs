@@ -2,11 +2,11 @@
 
 use super::{Field, Fields, Kind, Lowering, Op, device, files, kernels, memory, streams};
 use crate::api::Function;
-use crate::api::types::HandleKind;
-use crate::expr::{self, Domain, Expr, Form, Operator, Type, Typed};
+use crate::api::types::{self, HandleKind};
+use crate::expr::{self, Domain, Expr, Form, Operator, Type, Typed, Unary};
 use crate::limits;
 use crate::program::{Action, Argument, Holds, Repeat};
-use crate::scope::{Binding, Column, Owner, Resource, ResourceKind};
+use crate::scope::{Binding, Column, Memory, Owner, Resource, ResourceKind};
 use crate::span::{Checked, Excerpt, Span};
 use crate::spec::{NOTHING, Node};
 
@@ -79,6 +79,8 @@ impl Lowering<'_> {
         fields.set("name", name);
         let Some(count) = fields.verify()?.get("count") else {
             self.thread.declaring = Some(None);
+            // The runtime binds a context in order to create a stream.
+            self.thread.has_context |= op.name == streams::CREATE_STREAM.name;
             return (op.lower)(self, &fields);
         };
         let length = self.count(count, limits::SLOTS, "values in a thread")?;
@@ -99,12 +101,9 @@ impl Lowering<'_> {
         }
     }
 
-    /// The resource that the `name` field names, which the step is about to create.
+    /// The resource that the `name` field names, which the step is about to create. Without a name, nothing can use it.
     pub(super) fn create(&mut self, fields: &Fields, kind: ResourceKind) -> Checked<Resource> {
         let Some(node) = fields.get("name") else {
-            if fields.get("out").is_none() {
-                return fields.fault("`name` is needed").into();
-            }
             return Resource::allocate(
                 self.scope.frame(),
                 Excerpt::derived("unnamed", fields.span),
@@ -135,7 +134,7 @@ impl Lowering<'_> {
         Ok(resource)
     }
 
-    /// Emits a call whose first parameter outputs the resource. After a success, `then` runs too.
+    /// Emits a call whose first output is the resource. After a success, `then` runs too.
     pub(super) fn call_to_create(
         &mut self,
         fields: &Fields,
@@ -149,7 +148,10 @@ impl Lowering<'_> {
             lowering.set(resource.place(Column::Live), Expr::Constant(1));
             then(lowering)
         });
-        self.call(function, std::iter::once(output).chain(arguments).collect::<Vec<_>>()).then = then;
+        let is_output = |(_, kind): &(_, types::Kind)| matches!(kind, types::Kind::Output(_));
+        let mut arguments = Vec::from_iter(arguments);
+        arguments.insert(function.row().parameters.iter().position(is_output).expect("it creates"), output);
+        self.call(function, arguments).then = then;
         Ok(())
     }
 
@@ -160,22 +162,45 @@ impl Lowering<'_> {
         handle: Argument,
         resource: Option<&Resource>,
     ) {
+        self.call_to_destroy_with(function, vec![handle], resource);
+    }
+
+    /// The same, for a function that takes more than the handle.
+    pub(super) fn call_to_destroy_with(
+        &mut self,
+        function: Function,
+        arguments: Vec<Argument>,
+        resource: Option<&Resource>,
+    ) {
         let then = self.collect(|lowering| {
-            if let Some(resource) = resource {
-                lowering.set(resource.place(Column::Live), Expr::Constant(0));
-                if !lowering.destroyed.contains(&resource.first_slot(Column::Live)) {
-                    lowering.destroyed.push(resource.first_slot(Column::Live));
-                }
-            }
+            resource.inspect(|resource| lowering.note_destroyed(resource));
             Ok(())
         });
-        self.call(function, [handle]).then = then;
+        self.call(function, arguments).then = then;
+    }
+
+    pub(super) fn note_destroyed(&mut self, resource: &Resource) {
+        self.set(resource.place(Column::Live), Expr::Constant(0));
+        if !self.destroyed.contains(&resource.first_slot(Column::Live)) {
+            self.destroyed.push(resource.first_slot(Column::Live));
+        }
     }
 
     /// Emits the destruction of the thread's declared resources, last first.
     pub fn destroy_declared(&mut self) {
         for Declared { resource, span } in std::mem::take(&mut self.thread.declared).into_iter().rev() {
-            self.attempt(|lowering| lowering.at(span, "destroy", |lowering| lowering.destroy_all(&resource)));
+            let survives_reset =
+                matches!(resource.kind, ResourceKind::File | ResourceKind::Buffer(Memory::Pageable));
+            self.at(span, "destroy", |lowering| {
+                let steps = lowering.collect(|lowering| lowering.destroy_all(&resource));
+                match lowering.thread.reset.filter(|_| !survives_reset && !steps.is_empty()) {
+                    Some((has_reset, _)) => {
+                        lowering
+                            .emit(Action::If { condition: Expr::Slot(has_reset).unary(Unary::Not), steps });
+                    }
+                    None => lowering.emit_all(steps),
+                }
+            });
         }
     }
 

@@ -6,7 +6,7 @@ use super::resources::KEYS as RESOURCES;
 use super::{Field, Fields, Kind, Lowering, Op};
 use crate::expr::{Expr, Slot, Template, Typed};
 use crate::limits;
-use crate::program::{Action, Body, Holds, ProcessAction, Steps};
+use crate::program::{Action, Barrier, Body, Holds, ProcessAction, Steps};
 use crate::scope::{Binding, Shared};
 use crate::span::Checked;
 use crate::spec::Node;
@@ -51,7 +51,10 @@ fn spawn(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let mut bindings = lowering.routine_arguments(name, routine, fields)?;
 
     let (mut arguments, mut parameters) = (Vec::new(), Vec::new());
-    let body = lowering.in_fresh_process(|lowering| {
+    let runs_once =
+        lowering.scope.block == 0 && lowering.scope.group_frame.is_none() && !lowering.thread.is_spawned;
+    let processes = if runs_once { count.unwrap_or(1) } else { Barrier::UNCOUNTED };
+    let body = lowering.in_fresh_process(processes, |lowering| {
         for (binding, (param, _)) in bindings.iter_mut().zip(&routine.params) {
             if let Some((argument, slot)) = pass_by_value(lowering, binding, param, fields)? {
                 arguments.push(argument);
@@ -117,8 +120,10 @@ fn means_the_same_everywhere(binding: &Binding) -> bool {
 
 impl Lowering<'_> {
     /// Sets aside all that belongs to this process while `parts` lowers another's resources and steps.
+    /// `processes` is how many will run them.
     fn in_fresh_process(
         &mut self,
+        processes: u32,
         parts: impl FnOnce(&mut Self) -> Checked<(Steps, Steps)>,
     ) -> Checked<Body> {
         let fresh_gates = self.gates.iter().map(|state| state.without_memory()).collect();
@@ -139,6 +144,13 @@ impl Lowering<'_> {
                 lowering.create_gates();
                 lowering.emit_all(steps);
                 lowering.emit(Action::EndMetrics);
+                for barrier in take(&mut lowering.thread.barriers) {
+                    lowering
+                        .children_at_barriers
+                        .entry(barrier)
+                        .and_modify(|(_, children)| *children = children.saturating_add(processes));
+                    lowering.emit(Action::Leave(barrier));
+                }
                 lowering.destroy_gates();
                 lowering.destroy_declared();
                 Ok(())

@@ -95,7 +95,7 @@ fn read(node: &Node) -> Checked<(&'static Op, Fields<'_>)> {
 fn take_key<'a>(op: &Op, entry: &'a Entry, fields: &mut Fields<'a>) {
     let name = entry.name();
     match STEP_KEYS.iter().chain(op.beside).find(|key| key.name == name.text) {
-        Some(key) if key.name == "expect" && op.calls.is_empty() => {
+        Some(key) if key.name == "expect" && !op.makes_calls() => {
             fields.refuse(
                 name.fault(format!("`{}` makes no runtime call, so it has no status to expect", op.name)),
             );

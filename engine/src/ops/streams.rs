@@ -1,9 +1,9 @@
 //! Ops on streams and events.
 
 use super::handles::{handle_argument, is_handle};
-use super::{Family, Field, Fields, Kind, Lowering, Op};
+use super::{Family, Field, Fields, Kind, Lowering, Op, stream_values};
 use crate::api::constants::{event_flag, stream_flag};
-use crate::api::types::HandleKind::{self, Event, Stream};
+use crate::api::types::HandleKind::{self, Event, Graph, GraphExec, Stream};
 use crate::api::{Function, Status};
 use crate::expr::{Expr, Scalar, Type};
 use crate::program::{Argument, Expectation};
@@ -23,6 +23,14 @@ const STREAM_OR_EVENT: &[Field] = &[
     Field::optional("event", Kind::Handle("event"), "The same, for an event alone."),
 ];
 
+const DESTROYERS: [(HandleKind, Function); 4] = [
+    (Stream, Function::StreamDestroy),
+    (Event, Function::EventDestroy),
+    (Graph, Function::GraphDestroy),
+    (GraphExec, Function::GraphExecDestroy),
+];
+
+const PRIORITY_ENDS: [&str; 2] = ["least", "greatest"];
 /// Both vendors clamp a priority to their own range, in which lower numbers go first.
 const PRIORITIES: [(&str, i64); 3] = [("high", -1), ("normal", 0), ("low", 1)];
 
@@ -67,13 +75,26 @@ pub static FAMILY: Family = Family {
         CREATE_EVENT,
         Op {
             name: "destroy",
-            doc: "Destroys a stream or an event. The name keeps the stale handle.",
+            doc: "Destroys a stream, an event, a graph or an executable graph. The name keeps the stale handle.",
             example: "destroy: s",
-            fields: STREAM_OR_EVENT,
-            calls: &[Function::StreamDestroy, Function::EventDestroy],
+            fields: &[
+                Field::optional(
+                    "target",
+                    Kind::Handle("stream, event or graph"),
+                    "What to destroy. Here `null` is a stream.",
+                ),
+                STREAM_OR_EVENT[1],
+                STREAM_OR_EVENT[2],
+                Field::optional("graph", Kind::Handle("graph"), "The same, for either kind of graph alone."),
+            ],
+            calls: &[
+                Function::StreamDestroy,
+                Function::EventDestroy,
+                Function::GraphDestroy,
+                Function::GraphExecDestroy,
+            ],
             lower: |lowering, fields| {
-                let (function, target) =
-                    target(lowering, fields, Function::StreamDestroy, Function::EventDestroy)?;
+                let (function, target) = target(lowering, fields, &DESTROYERS)?;
                 let resource = if let Binding::Resource(resource) = &target { Some(resource) } else { None };
                 lowering.call_to_destroy(function, handle_argument(lowering, &target), resource);
                 Ok(())
@@ -87,8 +108,11 @@ pub static FAMILY: Family = Family {
             fields: STREAM_OR_EVENT,
             calls: &[Function::StreamSynchronize, Function::EventSynchronize],
             lower: |lowering, fields| {
-                let (function, target) =
-                    target(lowering, fields, Function::StreamSynchronize, Function::EventSynchronize)?;
+                let (function, target) = target(
+                    lowering,
+                    fields,
+                    &[(Stream, Function::StreamSynchronize), (Event, Function::EventSynchronize)],
+                )?;
                 lowering.call(function, [handle_argument(lowering, &target)]);
                 Ok(())
             },
@@ -102,8 +126,11 @@ pub static FAMILY: Family = Family {
             calls: &[Function::StreamQuery, Function::EventQuery],
             beside: &[Field::save("Whether it has finished. With `save`, `not_ready` is expected too.")],
             lower: |lowering, fields| {
-                let (function, target) =
-                    target(lowering, fields, Function::StreamQuery, Function::EventQuery)?;
+                let (function, target) = target(
+                    lowering,
+                    fields,
+                    &[(Stream, Function::StreamQuery), (Event, Function::EventQuery)],
+                )?;
                 let is_ready = lowering.saved(fields, Type::Boolean)?;
                 if is_ready.is_some() {
                     lowering
@@ -163,6 +190,41 @@ pub static FAMILY: Family = Family {
                 Ok(())
             },
         },
+        stream_values::WRITE,
+        stream_values::WAIT,
+        Op {
+            name: "stream_flags",
+            doc: "Asks for a stream's flags.",
+            example: "{stream_flags: s, save: bits}",
+            fields: &[STREAM, Field::OUT],
+            calls: &[Function::StreamGetFlags],
+            beside: &[Field::save("The flags, as an integer. `non_blocking` is 1.")],
+            lower: |lowering, fields| describe_stream(lowering, fields, Function::StreamGetFlags),
+        },
+        Op {
+            name: "stream_priority",
+            doc: "Asks for a stream's priority.",
+            example: "{stream_priority: s, save: level}",
+            fields: &[STREAM, Field::OUT],
+            calls: &[Function::StreamGetPriority],
+            beside: &[Field::save("The priority.")],
+            lower: |lowering, fields| describe_stream(lowering, fields, Function::StreamGetPriority),
+        },
+        Op {
+            name: "priority_range",
+            doc: "Asks for the current device's range of stream priorities. The greatest is the lowest number.",
+            example: "{priority_range: greatest, save: urgent}",
+            fields: &[Field::required("end", Kind::Choice(&PRIORITY_ENDS), "Which end to save."), Field::OUT],
+            calls: &[Function::DeviceGetStreamPriorityRange],
+            beside: &[Field::save("The priority.")],
+            lower: |lowering, fields| {
+                let saved = lowering.choice(&fields["end"], "end", &PRIORITY_ENDS)?;
+                let mut outputs = [Argument::Output(None), Argument::Output(None)];
+                outputs[saved] = lowering.saved_output(fields, Type::Integer)?;
+                lowering.call(Function::DeviceGetStreamPriorityRange, outputs);
+                Ok(())
+            },
+        },
     ],
 };
 
@@ -200,21 +262,36 @@ fn is_no_number(binding: &Binding) -> bool {
     !matches!(binding, Binding::Value(_) | Binding::Variable(..))
 }
 
-/// The stream or event that a step names, and which of the two functions takes it.
+/// A call that outputs one fact about a stream.
+fn describe_stream(lowering: &mut Lowering, fields: &Fields, function: Function) -> Checked<()> {
+    let arguments = [lowering.stream(fields)?, lowering.saved_output(fields, Type::Integer)?];
+    lowering.call(function, arguments);
+    Ok(())
+}
+
+/// The handle that a step names, and the function for its kind. `null` is of the first kind that its key allows.
 fn target(
     lowering: &mut Lowering,
     fields: &Fields,
-    on_stream: Function,
-    on_event: Function,
+    functions: &[(HandleKind, Function)],
 ) -> Checked<(Function, Binding)> {
-    let (key, node) = fields.one_of(&["target", "stream", "event"])?;
-    let (noun, kinds): (_, &[HandleKind]) = match key {
-        "stream" => (key, &[Stream]),
-        "event" => (key, &[Event]),
-        _ => ("stream or event", &[Stream, Event]),
+    let key_of = |kind: HandleKind| if kind == GraphExec { Graph } else { kind }.noun();
+    let mut keys = vec!["target"];
+    keys.extend(functions.iter().map(|&(kind, _)| key_of(kind)));
+    keys.dedup();
+    let (key, node) = fields.one_of(&keys)?;
+    let allowed: Vec<_> =
+        functions.iter().filter(|&&(kind, _)| key == "target" || key == key_of(kind)).collect();
+    let function_for = |known: &Binding| {
+        allowed
+            .iter()
+            .find(|(kind, _)| matches!(known, Binding::Null) || is_handle(known, *kind))
+            .map(|row| row.1)
     };
-    let fits =
-        |known: &Binding| matches!(known, Binding::Null) || kinds.iter().any(|kind| is_handle(known, *kind));
-    let target = lowering.reference(node, noun, &fits)?;
-    Ok((if key == "event" || is_handle(&target, Event) { on_event } else { on_stream }, target))
+    let noun = match &keys[1..] {
+        [others @ .., last] if key == "target" => format!("{} or {last}", others.join(", ")),
+        _ => key.to_owned(),
+    };
+    let target = lowering.reference(node, &noun, &|known| function_for(known).is_some())?;
+    Ok((function_for(&target).expect("it fits"), target))
 }

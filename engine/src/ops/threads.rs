@@ -85,6 +85,7 @@ pub static FAMILY: Family = Family {
             },
             ..Op::PLAIN
         },
+        super::inside::OP,
         Op {
             name: "increment",
             doc: "Adds to a counter.",
@@ -140,6 +141,10 @@ fn join(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
 
 fn barrier(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let barrier = lowering.shared(&fields["barrier"], Shared::Barrier)?;
+    if lowering.thread.is_spawned && !lowering.children_at_barriers.contains_key(&barrier) {
+        let fault = fields["barrier"].fault("a spawned process has one thread, and so no barrier of its own");
+        return fault.help("declare it with `across: processes`").into();
+    }
     if lowering.thread.in_callback {
         return fields
             .fault("a callback cannot be a barrier's party")

@@ -8,10 +8,10 @@ use super::case::{holds, optional};
 use super::keys;
 use crate::expr::Template;
 use crate::limits;
-use crate::ops::{Field, Fields, Lowering, resources};
+use crate::ops::{Field, Fields, Lowering, ipc, resources};
 use crate::program::{Action, Barrier, Body, Counter, Group, Histogram, Program, SignalHandler, Steps};
 use crate::scope::{Binding, Frame, Owner, Shared};
-use crate::span::{Checked, Excerpt};
+use crate::span::{Checked, Diagnostic, Excerpt};
 use crate::spec::Node;
 
 /// The parts of a program that its steps do not add to.
@@ -83,6 +83,7 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
         Ok(())
     });
     lowering.scope.leave();
+    enrol_children(lowering, &mut bodies.barriers);
 
     for (index, group) in groups.iter().enumerate() {
         if group.is_manual && !lowering.started.contains(&(index as u32)) && lowering.faults.is_empty() {
@@ -101,6 +102,21 @@ fn section(lowering: &mut Lowering, owner: &Fields, key: &str) -> Steps {
 
 fn enrol(barriers: &mut [Barrier], named: &BTreeSet<u32>, threads: u32) {
     named.iter().for_each(|&barrier| barriers[barrier as usize].members += threads);
+}
+
+fn enrol_children(lowering: &mut Lowering, barriers: &mut [Barrier]) {
+    for (index, (span, children)) in take(&mut lowering.children_at_barriers) {
+        let barrier = &mut barriers[index as usize];
+        barrier.members = barrier.members.saturating_add(children);
+        if barrier.members == Barrier::UNCOUNTED && barrier.parties == 0 {
+            let fault = Diagnostic::new(span, format!("`{}` needs `parties`", barrier.name));
+            lowering
+                .faults
+                .push(fault.help(
+                    "they cannot be counted after a `fork`, or a `spawn` that may run other than once",
+                ));
+        }
+    }
 }
 
 fn leave(lowering: &mut Lowering, barriers: &BTreeSet<u32>) {
@@ -236,10 +252,24 @@ impl Bodies {
         declare_each(lowering, file, "barriers", keys::BARRIER, |lowering, name, options| {
             let parties = options.map("parties", |node| parties(lowering, node))?.unwrap_or(0);
             let spin = options.map("spin", |node| holds(lowering, node))?.unwrap_or(false);
-            self.barriers.push(Barrier { name: name.text.to_owned(), parties, members: 0, spin });
+            let spans_processes =
+                options.map("across", |node| lowering.choice(node, "reach", &keys::REACHES))? == Some(1);
+            if spans_processes {
+                lowering.children_at_barriers.insert(self.barriers.len() as u32, (name.span, 0));
+            }
+            self.barriers.push(Barrier {
+                name: name.text.to_owned(),
+                parties,
+                members: 0,
+                spin,
+                spans_processes,
+            });
             lowering.scope.declare(name, Binding::Shared(Shared::Barrier, self.barriers.len() as u32 - 1))
         });
         declare_each(lowering, file, "gates", &[], |lowering, name, _| lowering.declare_gate(name));
+        declare_each(lowering, file, "ipc_handles", ipc::DECLARATION, |lowering, name, options| {
+            lowering.declare_ipc_handle(name, options)
+        });
         let signals = optional(lowering, file, "signals", |_, node| node.map("a map of signals"));
         for entry in signals.unwrap_or_default() {
             self.signals.extend(lowering.attempt(|lowering| lowering.signal_handler(entry)));
@@ -268,9 +298,11 @@ impl Bodies {
             histograms: histograms.map(|(name, measured_at)| Histogram { name, measured_at }).collect(),
             barriers,
             gates: take(&mut lowering.gates).into_iter().map(|state| state.gate).collect(),
+            ipc_handles: take(&mut lowering.ipc_handles),
             fault_plan: take(&mut lowering.fault_plan),
             images: take(&mut lowering.images),
             functions: take(&mut lowering.functions),
+            symbols: take(&mut lowering.symbols),
             data_paths: take(&mut lowering.data_paths),
             warmup,
             traced_steps: 0,

@@ -4,7 +4,7 @@ use crate::ops::processes::EXIT;
 use crate::ops::resources::KEYS as RESOURCES;
 use crate::ops::routines::ROUTINE_KEYS;
 use crate::ops::signals::HANDLER;
-use crate::ops::{Field, Kind};
+use crate::ops::{Field, Kind, ipc};
 use crate::outcome::Metric;
 
 const CONDITIONS: Kind = Kind::OneOrMany(&Kind::Condition);
@@ -41,6 +41,11 @@ pub const FILE: &[Field] = &[
     ),
     Field::optional("barriers", Kind::Declarations(BARRIER), "Reusable meeting points."),
     Field::optional("gates", Kind::Declarations(&[]), "What `hold` waits at, until `release`."),
+    Field::optional(
+        "ipc_handles",
+        Kind::Declarations(ipc::DECLARATION),
+        "Where `ipc_export` leaves a handle for the case's other processes.",
+    ),
     Field::optional(
         "signals",
         Kind::Map(&Kind::Fields(HANDLER)),
@@ -100,7 +105,14 @@ pub const BARRIER: &[Field] = &[
         "How many arrivals open it. The default is the threads that name it.",
     ),
     Field::optional("spin", Kind::Condition, "Wait by spinning, not by sleeping."),
+    Field::optional(
+        "across",
+        Kind::Choice(&REACHES),
+        "Who meets at it: the `threads` of one process, which is the default, or those of all `processes`.",
+    ),
 ];
+
+pub const REACHES: [&str; 2] = ["threads", "processes"];
 
 pub const FAILURES: [&str; 3] = ["fail", "crash", "hang"];
 pub const PHASES: [&str; 2] = ["steps", "exit"];

@@ -30,6 +30,8 @@ pub enum Argument {
     /// The address of a zeroed word, which is stored after a success. The row gives its type:
     /// an `i32` is sign-extended, and an `f32` is milliseconds that become a duration.
     Output(Option<Place>),
+    /// The same, where the word starts as this argument's.
+    Exchanged(Box<Argument>, Option<Place>),
     /// The address of the text, ended by a NUL.
     Text(Template),
     /// The same, for a data path. The step fails if it leads where the case may not go.
@@ -38,7 +40,9 @@ pub enum Argument {
     Lasting(Expr),
     /// The address of this place, zeroed, which the runtime may write at any later time.
     LateOutput(Place),
-    /// The address of a C struct with these fields, each already encoded.
+    /// The address of the array that starts at this slot: a struct that the call reads, or fills in.
+    Array(Slot),
+    /// The address of a C struct with these first fields, each already encoded. The rest are zero.
     Struct(Vec<(Scalar, Expr)>),
     /// The address of an array of pointers to these values, each already encoded.
     KernelArguments(Vec<(ParameterType, Expr)>),
@@ -50,7 +54,7 @@ pub enum Argument {
     FatBinary(u32),
     /// The address of the entry's symbol name. It is unique to the entry, so it also stands in for a host stub.
     Symbol(EntryPoint),
-    /// The host function that runs the [`Self::Callback`] beside it.
+    /// The function, of the type that the call takes, that runs the [`Self::Callback`] beside it.
     HostFunction,
     /// The host function's data: these steps, and a copy of the frames as they are now.
     Callback(Steps),

@@ -8,7 +8,9 @@ mod case;
 mod data_paths;
 mod fault;
 mod kernel;
+mod leak;
 mod machine;
+mod native;
 mod process;
 mod step;
 
@@ -21,9 +23,11 @@ pub use case::{Case, KnownFailure, Outlook};
 pub use data_paths::DataPaths;
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
 pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, NoCompiler, ParameterType};
+pub use leak::{Growth, Leakable, STRETCHES};
 pub use machine::{Device, Machine, Runtime, VendorCompiler};
-pub use process::{Child, ProcessAction, Recipient, SignalHandler, Threads};
-pub use step::{Action, Assertion, Check, ProcessFact, Region, Repeat, Step, Steps};
+pub use native::{CValue, NativeCall, Returns, Symbol, SymbolSource};
+pub use process::{Child, IpcName, IpcPlace, ProcessAction, Recipient, SignalHandler, Threads};
+pub use step::{Action, Assertion, Check, Inside, ProcessFact, Region, Repeat, Step, Steps};
 
 use crate::api::types::HandleKind;
 use crate::api::{Backend, Function};
@@ -47,10 +51,13 @@ pub struct Program {
     pub histograms: Vec<Histogram>,
     pub barriers: Vec<Barrier>,
     pub gates: Vec<Gate>,
+    pub ipc_handles: Vec<IpcName>,
     pub fault_plan: FaultPlan,
     pub images: Vec<Image>,
     /// Every function that a step calls, so that only their libraries are opened.
     pub functions: Vec<Function>,
+    /// The functions that `call` steps name.
+    pub symbols: Vec<Symbol>,
     pub data_paths: DataPaths,
     pub warmup: Duration,
     /// How many steps each thread keeps for `--trace`. The supervisor sets it.
@@ -105,6 +112,8 @@ pub struct Site {
     pub op: u32,
     /// The function that the step calls. A thread at such a site is inside that call.
     pub function: Option<Function>,
+    /// The same, for a `call` step: an index into the symbols.
+    pub symbol: Option<u32>,
     /// The site of the `use` that brought the step in.
     pub used_at: Option<u32>,
     /// Whether it creates a declared resource. The runtime starts up in those calls, so `stall` leaves them out.
@@ -116,6 +125,20 @@ pub struct Counter {
     pub name: String,
     /// What it counts, if that is not events.
     pub unit: Option<String>,
+}
+
+impl Site {
+    pub fn is_call(&self) -> bool {
+        self.function.is_some() || self.symbol.is_some()
+    }
+
+    /// The name of the function that the step calls.
+    pub fn callee(&self, program: &Program) -> Option<String> {
+        match self.symbol {
+            Some(symbol) => Some(program.symbols[symbol as usize].name.clone()),
+            None => self.function?.row().symbol(program.backend),
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -133,6 +156,13 @@ pub struct Barrier {
     /// How many threads name it. Each runs [`Action::Leave`] once it can no longer arrive.
     pub members: u32,
     pub spin: bool,
+    /// Whether every process meets at the first one's.
+    pub spans_processes: bool,
+}
+
+impl Barrier {
+    /// Its `members`, where only the run decides how many processes name it.
+    pub const UNCOUNTED: u32 = u32::MAX;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Body;
+use crate::api::types::IpcHandle;
 use crate::expr::{Expr, Slot, Template};
 use crate::os::Signal;
 use crate::os::children::Termination;
@@ -61,6 +62,16 @@ pub enum ProcessAction {
         period: Expr,
         threads: Option<Threads>,
     },
+    /// Puts the [`IpcPlace::WORDS`] that start at a slot where every process can take them.
+    Publish {
+        from: Slot,
+        to: IpcPlace,
+    },
+    /// Waits until they have been published, and copies the latest.
+    Receive {
+        from: IpcPlace,
+        to: Slot,
+    },
     Exit {
         code: Expr,
         runs_handlers: bool,
@@ -80,4 +91,32 @@ pub enum Threads {
     Main,
     Group(u32),
     Member { group: u32, index: Expr },
+}
+
+/// One of the file's `ipc_handles`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct IpcName {
+    pub name: String,
+    /// Its element count, if it is an array.
+    pub length: Option<u32>,
+    /// Where its places start, among those of all the names.
+    pub first: u32,
+}
+
+impl IpcName {
+    pub fn places_of(names: &[Self]) -> u32 {
+        names.last().map_or(0, |last| last.first + last.length.unwrap_or(1))
+    }
+}
+
+/// Where one handle passes from process to process.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct IpcPlace {
+    pub name: u32,
+    pub index: Option<Expr>,
+}
+
+impl IpcPlace {
+    /// The handle, then the size of a buffer.
+    pub const WORDS: usize = IpcHandle::WORDS + 1;
 }

@@ -18,6 +18,7 @@ pub struct Step {
 #[repr(u8)]
 pub enum Action {
     Call(Call),
+    Native(Box<super::NativeCall>),
     Set(Place, Expr),
     If {
         condition: Expr,
@@ -50,6 +51,7 @@ pub enum Action {
     WaitForLatch(u32),
     /// Polls a condition.
     WaitUntil(Expr),
+    WaitInside(Box<Inside>),
     Sleep(Expr),
     Increment {
         counter: u32,
@@ -100,6 +102,8 @@ pub enum Action {
     },
 
     Assert(Box<Assertion>),
+    /// Fails if the samples show a leak.
+    JudgeGrowth(Box<super::Growth>),
     Print(Template),
     Skip(Template),
     Fail(Template),
@@ -117,6 +121,16 @@ pub struct Repeat {
     /// Set at the start of each pass, from 0, and left at the last.
     pub index: Slot,
     pub steps: Steps,
+}
+
+/// Waits until each of some threads has been inside one call for a while. It fails if one of them ends.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Inside {
+    /// A group, and perhaps the index of one of its threads. Without one, the main thread.
+    pub members: Option<(u32, Option<Expr>)>,
+    /// The op whose calls count, as an index into the texts. Without one, any but a declaration's.
+    pub op: Option<u32>,
+    pub lasting: Expr,
 }
 
 /// Elements of a host-visible buffer. A step fails if the buffer is not live, or the region empty or outside it.

@@ -39,6 +39,7 @@ pub enum Shared {
     Gate,
     Group,
     Process,
+    IpcHandle,
 }
 
 impl Shared {
@@ -50,6 +51,7 @@ impl Shared {
             Self::Gate => "gate",
             Self::Group => "thread group",
             Self::Process => "process",
+            Self::IpcHandle => "IPC handle",
         }
     }
 }
@@ -90,7 +92,7 @@ impl Binding {
 }
 
 pub(super) fn with_article(noun: &str) -> String {
-    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'I', 'o', 'u']) { "an" } else { "a" })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -117,7 +117,7 @@ impl Scope {
         expr::check(syntax, self)?.into_type(Type::Integer, syntax.written)
     }
 
-    fn index(&mut self, syntax: &Syntax, length: u32) -> Checked<Expr> {
+    pub fn index(&mut self, syntax: &Syntax, length: u32) -> Checked<Expr> {
         match self.integer(syntax)? {
             Expr::Constant(index) if index >= length.into() && !self.is_dead => {
                 syntax.written.fault(Fault::Index { index: index as i64, length }.to_string()).into()

@@ -77,9 +77,8 @@ impl<'a> Tracker<'a> {
     pub fn stalled(&self, process: u32) -> Option<(u32, Duration)> {
         self.running(process).filter(|(_, visit)| !visit.time.is_zero()).find_map(|(slot, visit)| {
             let site = &self.program.sites[visit.position?.site as usize];
-            site.function.filter(|_| !site.is_declaration)?;
             let limit = self.board.role(slot).body(self.program)?.stall?;
-            (visit.time > limit).then_some((slot, limit))
+            (site.is_call() && !site.is_declaration && visit.time > limit).then_some((slot, limit))
         })
     }
 
@@ -96,7 +95,7 @@ impl<'a> Tracker<'a> {
             };
             let site = visit.position.map(|position| &program.sites[position.site as usize]);
             let is_exiting = role == Role::Main && site.is_none() && area.phase() == Some(Phase::Exit);
-            let call = site.and_then(|site| site.function?.row().symbol(program.backend));
+            let call = site.and_then(|site| site.callee(program));
             let state = ThreadState {
                 process: (self.board.process_count() > 1).then(|| area.name(program)),
                 group,

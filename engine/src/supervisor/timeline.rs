@@ -72,10 +72,10 @@ fn stretch(case: &Case, steps: &[&TracedStep], cut: u64) -> Vec<Slice> {
                 (step.label(), SliceKind::Range, 0)
             }
             Some(Function::Mark) => (step.label(), SliceKind::Mark, start),
-            Some(function) => {
-                (function.row().symbol(program.backend).unwrap_or_default(), SliceKind::Call, end)
-            }
-            None => (program.texts[site.op as usize].clone(), SliceKind::Step, end),
+            _ => match site.callee(program) {
+                Some(function) => (function, SliceKind::Call, end),
+                None => (program.texts[site.op as usize].clone(), SliceKind::Step, end),
+            },
         };
         let (location, is_unfinished) = (Some(case.sources.location(site.span)), end == 0);
         slices.push(Slice {

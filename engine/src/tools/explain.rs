@@ -76,8 +76,10 @@ impl Listing<'_> {
                 _ => {}
             }
             self.depth -= 1;
-            if let Action::Call(call) = &step.action {
-                self.steps(&call.then);
+            match &step.action {
+                Action::Call(call) => self.steps(&call.then),
+                Action::Native(call) => self.steps(&call.then),
+                _ => {}
             }
         }
     }
@@ -90,6 +92,7 @@ impl Listing<'_> {
         let duration = |duration| notation.value(duration, Type::Duration);
         Some(match action {
             Action::Call(call) => self.call(call),
+            Action::Native(call) => notation.native_call(call),
             Action::Set(place, value) => match notation.holds(place) {
                 Holds::Liveness => return None,
                 Holds::Value(value_type) => {
@@ -117,9 +120,10 @@ impl Listing<'_> {
             Action::Barrier(barrier) => {
                 let barrier = &program.barriers[*barrier as usize];
                 format!(
-                    "barrier {}, of {}{}",
+                    "barrier {}, of {}{}{}",
                     barrier.name,
                     barrier.parties,
+                    if barrier.spans_processes { ", across processes" } else { "" },
                     if barrier.spin { ", spinning" } else { "" }
                 )
             }
@@ -127,6 +131,17 @@ impl Listing<'_> {
             Action::Raise(latch) => format!("raise {}", program.latches[*latch as usize]),
             Action::WaitForLatch(latch) => format!("wait for {}", program.latches[*latch as usize]),
             Action::WaitUntil(test) => format!("poll until {}", condition(test)),
+            Action::WaitInside(inside) => {
+                let threads = match &inside.members {
+                    None => "main".to_owned(),
+                    Some((members, None)) => group(members).to_owned(),
+                    Some((members, Some(index))) => {
+                        format!("{}({})", group(members), notation.integer(index))
+                    }
+                };
+                let call = inside.op.map_or("a call", |op| &program.texts[op as usize]);
+                format!("poll until {threads} has been inside {call} for {}", duration(&inside.lasting))
+            }
             Action::Sleep(time) => format!("sleep {}", duration(time)),
             Action::Increment { counter, by } => {
                 format!("{} += {}", program.counters[*counter as usize].name, notation.integer(by))
@@ -184,6 +199,11 @@ impl Listing<'_> {
                 format!("{} = the process's {fact}", notation.place(into))
             }
             Action::Assert(assertion) => format!("assert {}", assertion.written),
+            Action::JudgeGrowth(growth) => format!(
+                "assert that {} grew by at most {} a pass",
+                growth.of.described(),
+                notation.value(&growth.allowed, Type::Float)
+            ),
             Action::Print(text) => format!("print {}", notation.template(text)),
             Action::Skip(text) => format!("skip {}", notation.template(text)),
             Action::Fail(text) => format!("fail {}", notation.template(text)),

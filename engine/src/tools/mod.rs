@@ -3,7 +3,9 @@
 #[cfg(any(test, fuzzing))]
 pub mod exercise;
 pub mod explain;
+mod native_notation;
 mod notation;
 mod process_notation;
+mod real_runs;
 pub mod reference;
 pub mod schema;

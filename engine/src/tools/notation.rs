@@ -167,7 +167,9 @@ impl<'a> Notation<'a> {
     fn argument(self, argument: &Argument, kind: Kind) -> String {
         let braces = |items: Vec<String>| format!("{{{}}}", items.join(", "));
         match argument {
-            Argument::Constant(0) if !matches!(kind, Kind::Int | Kind::Unsigned | Kind::Size) => {
+            Argument::Constant(0)
+                if !matches!(kind, Kind::Int | Kind::Unsigned | Kind::Byte | Kind::Short | Kind::Size) =>
+            {
                 "null".to_owned()
             }
             Argument::Constant(word) => (*word as i64).to_string(),
@@ -177,9 +179,15 @@ impl<'a> Notation<'a> {
             Argument::Output(place) => {
                 format!("&{}", place.as_ref().map_or("_".to_owned(), |place| self.place(place)))
             }
+            Argument::Exchanged(value, None) => format!("&{{{}}}", self.argument(value, Kind::Int)),
+            Argument::Exchanged(value, Some(place)) => {
+                format!("&({} = {})", self.place(place), self.argument(value, Kind::Int))
+            }
             Argument::Text(template) | Argument::Path(template) => self.template(template),
             Argument::Lasting(value) => format!("&{{{}}}", self.integer(value)),
             Argument::LateOutput(place) => format!("&{}", self.place(place)),
+            Argument::Array(first) if let Kind::Struct(_) = kind => self.variable(*first).name.clone(),
+            Argument::Array(first) => format!("&{}", self.variable(*first).name),
             Argument::Struct(fields) => {
                 braces(fields.iter().map(|(scalar, value)| self.encoded(value, *scalar)).collect())
             }
@@ -203,7 +211,7 @@ impl<'a> Notation<'a> {
         }
     }
 
-    fn encoded(self, value: &Expr, scalar: Scalar) -> String {
+    pub fn encoded(self, value: &Expr, scalar: Scalar) -> String {
         let decoded = value.as_constant().map(|bits| Expr::Constant(scalar.decode(bits)));
         self.value(decoded.as_ref().unwrap_or(value), scalar.value_type())
     }

@@ -2,7 +2,7 @@
 
 use super::notation::Notation;
 use crate::expr::{Expr, Type};
-use crate::program::{ProcessAction, Program, Recipient, SignalHandler, Threads};
+use crate::program::{IpcPlace, ProcessAction, Program, Recipient, SignalHandler, Threads};
 
 pub fn handler(program: &Program, handler: &SignalHandler) -> String {
     let counter = handler.counter.map(|counter| format!("{} += 1", program.counters[counter as usize].name));
@@ -35,10 +35,21 @@ impl<'a> Notation<'a> {
                     _ => format!("send {signal} to {recipient} every {}", self.value(period, Type::Duration)),
                 }
             }
+            ProcessAction::Publish { from, to } => {
+                format!("publish {} as {}", self.variable(*from).name, self.ipc_place(to))
+            }
+            ProcessAction::Receive { from, to } => {
+                format!("{} = wait for {}", self.variable(*to).name, self.ipc_place(from))
+            }
             ProcessAction::Exit { code, runs_handlers } => {
                 format!("{}({})", if *runs_handlers { "exit" } else { "_exit" }, self.integer(code))
             }
         }
+    }
+
+    fn ipc_place(self, place: &IpcPlace) -> String {
+        let index = place.index.as_ref().map(|index| format!("({})", self.integer(index)));
+        format!("{}{}", self.program.ipc_handles[place.name as usize].name, index.unwrap_or_default())
     }
 
     fn child(self, child: u32) -> &'a str {

@@ -1,11 +1,12 @@
 //! The reference page, made from the field lists that the checker reads.
 
+use super::real_runs;
 use crate::api::constants::Constant;
 use crate::api::status;
 use crate::api::{Backend, Effect};
 use crate::ops::resources::{self, declared_options};
 use crate::ops::routines::ROUTINE_KEYS;
-use crate::ops::{FAMILIES, Field, Kind, Op, STEP_KEYS, processes, signals};
+use crate::ops::{FAMILIES, Field, Kind, Op, STEP_KEYS, ipc, processes, signals};
 use crate::plan::keys;
 
 const INTRODUCTION: &str = "\
@@ -15,15 +16,18 @@ const INTRODUCTION: &str = "\
 
 Every key, op and status. [The language](language.md) explains how they fit together.
 A key in bold is required. An op that is given a plain value takes it as its first field.
+
+\"Has run on\" names each vendor's runtime on which a passing case was seen to call the function:
 ";
 
 pub fn markdown() -> String {
-    let mut page = INTRODUCTION.to_owned();
+    let mut page = INTRODUCTION.to_owned() + &real_runs::legend();
     page += &format!("\n## A file\n\n{}", table(keys::FILE));
     for (title, fields) in [
         ("A thread group", keys::GROUP),
         ("A counter", keys::COUNTER),
         ("A barrier", keys::BARRIER),
+        ("An IPC handle", ipc::DECLARATION),
         ("A routine", ROUTINE_KEYS),
         ("A known failure", keys::KNOWN_FAILURE),
         ("A signal", signals::HANDLER),
@@ -63,11 +67,11 @@ fn section(op: &Op) -> String {
         text += &format!("\nBeside it, {}: {}\n", name(key), key.doc);
     }
     if !op.calls.is_empty() {
-        text += "\n| HIP | CUDA | effect |\n|---|---|---|\n";
+        text += "\n| HIP | CUDA | effect | has run on |\n|---|---|---|---|\n";
     }
     for row in op.calls.iter().map(|function| function.row()) {
         let [hip, cuda] = [Backend::Hip, Backend::Cuda].map(|backend| code(row.symbol(backend)));
-        text += &format!("| {hip} | {cuda} | {} |\n", effect(row.effect));
+        text += &format!("| {hip} | {cuda} | {} | {} |\n", effect(row.effect), real_runs::of(row));
     }
     text
 }
@@ -79,6 +83,14 @@ fn effect(effect: Effect) -> &'static str {
         Effect::Destroy => "destroys",
         Effect::Enqueue => "queues work",
         Effect::Transfer => "works on the default stream",
+        Effect::PeerTransfer => "works on the default streams of both devices",
+        Effect::Migrate => "queues a move that changes no byte",
+        Effect::CreateInStream => "creates, in stream order",
+        Effect::DestroyInStream => "destroys, in stream order",
+        Effect::Alias => "gives another name for the same thing",
+        Effect::Pin => "pins",
+        Effect::Unpin => "unpins",
+        Effect::Reset => "destroys what the device holds",
         Effect::Record => "marks a position",
         Effect::Wait => "orders a stream",
         Effect::HostSync => "success means finished",

@@ -4,7 +4,6 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::api::Backend;
 use crate::api::constants::Constant;
 use crate::api::status;
 use crate::ops::resources::declared_options;
@@ -51,7 +50,7 @@ fn nothing() -> Value {
 fn definitions() -> Value {
     let statuses =
         status::all().flat_map(|named| named.spellings()).chain(["error".to_owned(), "any".to_owned()]);
-    let backends = Backend::ALL.map(Backend::name).into_iter().chain(["otherwise"]);
+    let backends = crate::ops::by_backend::backend_keys(Kind::Statuses).into_iter().map(|key| key.name);
     let by_backend: Map<_, _> =
         backends.map(|name| (name.to_owned(), one_or_many(reference("status")))).collect();
     json!({

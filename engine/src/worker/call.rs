@@ -50,7 +50,7 @@ impl Thread<'_> {
             return Ok(());
         }
         for (position, argument) in call.arguments.iter().enumerate() {
-            if let Argument::Output(Some(place)) = argument {
+            if let Argument::Output(Some(place)) | Argument::Exchanged(_, Some(place)) = argument {
                 let (_, kind) = call.function.row().parameters[position];
                 self.store(place, decode_output(kind, self.staging.output(position).get()))?;
             }

@@ -28,6 +28,8 @@ impl Thread<'_> {
             ProcessAction::Timer { signal, period, threads } => {
                 self.set_timer(*signal, period, threads.as_ref())
             }
+            ProcessAction::Publish { from, to } => self.publish(*from, to),
+            ProcessAction::Receive { from, to } => self.receive(from, *to),
             ProcessAction::Exit { code, runs_handlers } => self.exit(code, *runs_handlers),
         }
     }

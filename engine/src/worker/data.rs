@@ -99,7 +99,7 @@ impl Thread<'_> {
     }
 
     /// Finds a region's bytes, of which there is at least one element's worth.
-    fn locate(&self, region: &Region) -> Outcome<HostMemory> {
+    pub fn locate(&self, region: &Region) -> Outcome<HostMemory> {
         let Region { name, scalar, .. } = region;
         if self.evaluate(&region.live)? == 0 {
             return Err(self.fail(format!("`{name}` is not allocated, or has been freed")));
@@ -124,12 +124,13 @@ impl Thread<'_> {
 
     /// Gives `visit` the first `total` bytes of the elements that `value` describes.
     fn generate(&self, value: &Expr, scalar: Scalar, total: u64, mut visit: impl FnMut(Chunk)) -> Outcome {
-        let (width, varies) = (scalar.bytes(), value.depends_on_element());
+        let (width, varies, repeats) =
+            (scalar.bytes(), value.depends_on_element(), value.repeats_each_chunk());
         let (mut words, mut bytes, mut has_nan) = ([0; CHUNK], [0; CHUNK_BYTES], false);
         for offset in (0..total).step_by(CHUNK * width) {
             self.unless_aborted()?;
             let bytes = &mut bytes[..(CHUNK * width).min((total - offset) as usize)];
-            if varies || offset == 0 {
+            if !repeats || offset == 0 {
                 let words = &mut words[..bytes.len() / width];
                 value.encode_chunk(self, scalar, offset / width as u64, words).map_err(
                     |(element, fault)| {

@@ -21,7 +21,16 @@ pub struct Deferred {
     own_frame: Option<Box<[AtomicU64]>>,
 }
 
+fn copy(frame: &[AtomicU64]) -> Box<[AtomicU64]> {
+    frame.iter().map(|word| AtomicU64::new(word.load(Relaxed))).collect()
+}
+
 impl Deferred {
+    pub fn copy(&self) -> Self {
+        let (main_frame, own_frame) = (copy(&self.main_frame), self.own_frame.as_deref().map(copy));
+        Self { slots: self.slots.clone(), main_frame, own_frame, ..*self }
+    }
+
     pub fn run(self) {
         let (threads, os_id) = (self.process.area.threads, os::thread_id());
         let claimed = self.slots.clone().find(|&slot| threads[slot as usize].claim(os_id));
@@ -54,8 +63,6 @@ impl Thread<'_> {
     }
 
     fn defer(&self, steps: Instructions, slots: Range<u32>) -> Deferred {
-        let copy =
-            |frame: &[AtomicU64]| frame.iter().map(|word| AtomicU64::new(word.load(Relaxed))).collect();
         let [own, main] = self.frames;
         Deferred {
             process: self.process,

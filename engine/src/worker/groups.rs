@@ -122,7 +122,7 @@ impl Thread<'_> {
                 handles.drain(..).for_each(os::Thread::join);
                 *stage = Stage::Joined;
                 for barrier in lock(&threads.departures).drain(..) {
-                    process.area.barriers[barrier as usize].rejoin();
+                    process.barrier(barrier).rejoin();
                 }
             }
         }
@@ -164,7 +164,7 @@ impl Process {
     pub(super) fn end_killed_member(&self, group: u32, slot: &ThreadSlot) {
         self.count_ready(group, slot);
         if let Some((barrier, generation)) = slot.duties.last_arrival() {
-            self.area.barriers[barrier as usize].withdraw(generation);
+            self.barrier(barrier).withdraw(generation);
         }
         let barriers = self.groups[group as usize].steps.iter().filter_map(|step| match step.action {
             Action::Leave(barrier) => Some(*barrier),
@@ -175,7 +175,7 @@ impl Process {
     }
 
     pub(super) fn leave(&self, group: Option<u32>, barrier: u32) {
-        self.area.barriers[barrier as usize].leave(&self.program.barriers[barrier as usize]);
+        self.barrier(barrier).leave(&self.program.barriers[barrier as usize]);
         if let Some(group) = group {
             self.groups[group as usize].note_departure(barrier);
         }

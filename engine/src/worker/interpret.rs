@@ -43,6 +43,7 @@ impl Thread<'_> {
         match action {
             _ if step.is_trace => self.trace(step)?,
             Action::Call(_) => unreachable!("every call is prepared"),
+            Action::Native(_) => self.call_native(step.native.as_ref().expect("it is prepared"), inner)?,
             Action::Set(place, value) => self.store(place, self.evaluate(value)?)?,
             Action::If { condition, .. } => {
                 if self.evaluate(condition)? != 0 {
@@ -66,6 +67,7 @@ impl Thread<'_> {
                 process.area.latches[*latch as usize].wait_until(|raised| raised != 0)?
             }
             Action::WaitUntil(condition) => self.poll(condition)?,
+            Action::WaitInside(inside) => self.wait_inside(inside)?,
             Action::Sleep(duration) => self.sleep(duration)?,
             Action::Increment { counter, by } => {
                 let total = process.area.counters[*counter as usize].add(self.evaluate_signed(by)?);
@@ -95,6 +97,12 @@ impl Thread<'_> {
 
             Action::Assert(assertion) => {
                 if let Some(violation) = assertion.violation(self, &process.program.texts) {
+                    return Err(self.fail(violation));
+                }
+            }
+            Action::JudgeGrowth(growth) => {
+                let allowed = f64::from_bits(self.evaluate(&growth.allowed)?);
+                if let Some(violation) = growth.violation(|slot| self.word(slot).load(Relaxed), allowed) {
                     return Err(self.fail(violation));
                 }
             }

@@ -14,8 +14,12 @@ mod foreign;
 mod groups;
 mod host_memory;
 mod images;
+mod inside;
 mod interpret;
+mod ipc;
 mod job;
+mod native;
+mod native_layout;
 mod process;
 mod signals;
 mod staging;
@@ -68,10 +72,11 @@ pub fn main(arguments: &[OsString]) -> ! {
     // Registered before any library's handler, so that it runs after them all.
     let _ = os::at_exit(|| note_exit(board));
 
-    let table = backend::open(&job.runtime, &job.program.functions).unwrap_or_else(|reason| {
+    let mut table = backend::open(&job.runtime, &job.program.functions).unwrap_or_else(|reason| {
         report_error(board, reason);
         std::process::exit(ABORTED)
     });
+    backend::add_symbols(&mut table, &job.runtime, &job.program.symbols);
     if let Some(reason) = table.reason_absent(Function::Mark) {
         board.add_note(format!("`mark` and `range` did nothing: {reason}"));
     }

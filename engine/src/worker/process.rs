@@ -11,7 +11,7 @@ use super::signals::Timers;
 use super::thread::{Frame, Thread};
 use super::translate::{Instructions, Translator};
 use crate::api::Table;
-use crate::board::{Aborted, Board, MetricClock, ProcessArea, Slots};
+use crate::board::{Aborted, BarrierState, Board, MetricClock, ProcessArea, Slots};
 use crate::os;
 use crate::outcome::Phase;
 use crate::program::{Gate, Program};
@@ -86,6 +86,13 @@ impl Process {
         self.area.set_phase(Phase::Steps);
         let index = self.area.origin().map_or(0, |origin| origin.index);
         Thread::new(self, Slots::MAIN, slot, index, [self.main_frame.words(); 2]).run_to_end(self.main_steps)
+    }
+
+    #[inline]
+    pub(super) fn barrier(&self, barrier: u32) -> &'static BarrierState {
+        let spans_processes = self.program.barriers[barrier as usize].spans_processes;
+        let barriers = if spans_processes { self.board.process(0).barriers } else { self.area.barriers };
+        &barriers[barrier as usize]
     }
 
     /// Lets the gate's kernels see that it has had this many releases.

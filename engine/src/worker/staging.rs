@@ -4,14 +4,17 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use super::foreign::QueuedCallback;
+use super::native::NativeScratch;
 use super::thread::{Outcome, Thread};
 use super::translate::Staged;
 use crate::api::MAX_ARGUMENTS;
-use crate::expr::{Expr, Scalar};
+use crate::api::types::PoolProperties;
+use crate::expr::{Expr, Scalar, Template};
 use crate::limits::KERNEL_ARGUMENTS;
 use crate::program::ParameterType;
 
-pub const STRUCT_WORDS: usize = 4;
+/// Of the largest struct that a row takes.
+pub const STRUCT_WORDS: usize = size_of::<PoolProperties>() / size_of::<u64>();
 
 /// What a thread's current call points at.
 pub struct Staging {
@@ -19,6 +22,7 @@ pub struct Staging {
     words: [[Cell<u64>; STRUCT_WORDS]; MAX_ARGUMENTS],
     texts: RefCell<[String; MAX_ARGUMENTS]>,
     kernel_arguments: [Cell<u64>; kernel_argument_words(KERNEL_ARGUMENTS)],
+    pub native: RefCell<NativeScratch>,
     pub callback: Cell<Option<QueuedCallback>>,
     /// The address of a word that is never changed or freed, for each value that has needed one.
     lasting: RefCell<BTreeMap<u64, u64>>,
@@ -32,6 +36,7 @@ impl Staging {
             words: Default::default(),
             texts: RefCell::default(),
             kernel_arguments: [const { Cell::new(0) }; _],
+            native: RefCell::default(),
             callback: Cell::default(),
             lasting: RefCell::default(),
             has_lent_frame: Cell::new(false),
@@ -49,22 +54,27 @@ impl Staging {
 }
 
 impl Thread<'_> {
+    pub fn render_for_c(&self, template: &Template, text: &mut String) -> Outcome {
+        self.render(template, text)?;
+        if text.contains('\0') {
+            return Err(self.fail(format!("C would cut the text {text:?} short at its NUL")));
+        }
+        Ok(())
+    }
+
     /// Gives the argument's word, and puts what that points at in place.
     #[inline(never)]
     pub fn stage(&self, position: usize, argument: &Staged) -> Outcome<u64> {
         let staging = &self.staging;
         match argument {
             Staged::Value(value) => self.evaluate(value),
-            Staged::Output => {
-                staging.output(position).set(0);
+            Staged::Output(first) => {
+                staging.output(position).set(self.evaluate(first)?);
                 Ok(staging.output(position).as_ptr() as u64)
             }
             Staged::Text(template) | Staged::Path(template) => {
                 let text = &mut staging.texts.borrow_mut()[position];
-                self.render(template, text)?;
-                if text.contains('\0') {
-                    return Err(self.fail(format!("C would cut the text {text:?} short at its NUL")));
-                }
+                self.render_for_c(template, text)?;
                 if let Staged::Path(_) = argument {
                     self.check_path(text)?;
                 }
@@ -80,6 +90,7 @@ impl Thread<'_> {
                 staging.has_lent_frame.set(true);
                 Ok(self.word(place.slot(self).map_err(|fault| self.fault(fault))?).as_ptr() as u64)
             }
+            Staged::Array(first) => Ok(self.address_of_array(*first)),
             Staged::Struct(fields) => {
                 lay_out_struct(&staging.words[position], fields, |value| self.evaluate(value))
             }

@@ -106,6 +106,10 @@ impl<'a> Thread<'a> {
         &self.frames[usize::from(slot.in_main_frame)][slot.index as usize]
     }
 
+    pub fn address_of_array(&self, first: Slot) -> u64 {
+        self.frames[usize::from(first.in_main_frame)][first.index as usize..].as_ptr() as u64
+    }
+
     #[cold]
     pub fn fault(&self, fault: Fault) -> Aborted {
         self.fail(fault.to_string())

@@ -20,6 +20,7 @@ pub fn is_worth_tracing(action: &Action) -> bool {
             | Action::AtExit(_)
             | Action::Increment { .. }
             | Action::Assert(_)
+            | Action::JudgeGrowth(_)
             | Action::Ready
             | Action::Leave(_)
             | Action::BeginMetrics

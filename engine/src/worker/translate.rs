@@ -7,9 +7,10 @@ use std::cell::Cell;
 use super::Job;
 use super::foreign;
 use super::images::{ImageForms, Unreadable};
+use super::native_layout::PreparedNative;
 use super::staging::{STRUCT_WORDS, kernel_argument_words, lay_out_kernel_arguments, lay_out_struct};
 use super::trace::is_worth_tracing;
-use crate::api::{Backend, Entry, MAX_ARGUMENTS, Status, Table};
+use crate::api::{Backend, Entry, Function, MAX_ARGUMENTS, Status, Table};
 use crate::expr::{Domain, Expr, Operator, Place, Scalar, Slot, Template};
 use crate::program::{Action, Argument, Call, ParameterType, Step};
 
@@ -20,6 +21,8 @@ pub struct Instruction {
     pub action: &'static Action,
     /// Present if the action is a call.
     pub call: Option<Box<PreparedCall>>,
+    /// Present if the action is a `call` step.
+    pub native: Option<Box<PreparedNative>>,
     /// The steps inside the action.
     pub inner: Instructions,
     /// It only records its action, whose own instruction is the inner one.
@@ -43,11 +46,13 @@ pub struct PreparedCall {
 /// An argument that takes work at each call.
 pub enum Staged {
     Value(&'static Expr),
-    Output,
+    /// With the value that its word starts as.
+    Output(Expr),
     Text(&'static Template),
     Path(&'static Template),
     Lasting(&'static Expr),
     LateOutput(&'static Place),
+    Array(Slot),
     Struct(&'static [(Scalar, Expr)]),
     KernelArguments(&'static [(ParameterType, Expr)]),
     Callback(Instructions),
@@ -64,6 +69,8 @@ enum Operand {
 pub struct Translator<'a> {
     backend: Backend,
     is_traced: bool,
+    /// Whether a host function may end up in a graph, and so run any number of times.
+    may_capture: bool,
     table: &'a Table,
     images: Vec<ImageForms<'a>>,
     /// How often each group may be started by the steps so far, where 2 stands for any number.
@@ -76,6 +83,7 @@ impl<'a> Translator<'a> {
         Self {
             backend: job.program.backend,
             is_traced: job.program.traced_steps > 0,
+            may_capture: job.program.functions.contains(&Function::StreamBeginCapture),
             table,
             images: images.map(|(image, built)| ImageForms::new(image, built)).collect(),
             starts: vec![0; job.program.groups.len()],
@@ -94,7 +102,15 @@ impl<'a> Translator<'a> {
 
     fn step(&mut self, Step { site, action }: &'static Step, repeated: bool) -> Instruction {
         let (mut prepared, mut inner): (_, Instructions) = (None, &[]);
+        let mut native = None;
         match action {
+            Action::Native(call) => {
+                native = Some(Box::new(PreparedNative::new(
+                    call,
+                    self.table.symbols[call.symbol as usize].clone(),
+                )));
+                inner = self.steps(&call.then, repeated);
+            }
             Action::Call(call) => {
                 prepared = Some(Box::new(self.call(call, repeated)));
                 inner = self.steps(&call.then, repeated);
@@ -109,10 +125,10 @@ impl<'a> Translator<'a> {
             }
             _ => {}
         }
-        let instruction = Instruction { site: *site, action, call: prepared, inner, is_trace: false };
+        let instruction = Instruction { site: *site, action, call: prepared, native, inner, is_trace: false };
         if self.is_traced && is_worth_tracing(action) {
             let inner = vec![instruction].leak();
-            return Instruction { site: *site, action, call: None, inner, is_trace: true };
+            return Instruction { site: *site, action, call: None, native: None, inner, is_trace: true };
         }
         instruction
     }
@@ -120,7 +136,7 @@ impl<'a> Translator<'a> {
     fn call(&mut self, call: &'static Call, repeated: bool) -> PreparedCall {
         let (mut words, mut loads, mut staged) = ([0; MAX_ARGUMENTS], Vec::new(), Vec::new());
         for (position, argument) in call.arguments.iter().enumerate() {
-            match self.argument(argument, repeated) {
+            match self.argument(call.function, argument, repeated) {
                 Operand::Known(word) => words[position] = word,
                 Operand::Loaded { slot, offset } => {
                     words[position] = offset;
@@ -132,12 +148,12 @@ impl<'a> Translator<'a> {
         let has_results = call.succeeded.is_some()
             || call.returned.is_some()
             || !call.then.is_empty()
-            || staged.iter().any(|(_, argument)| matches!(argument, Staged::Output | Staged::Callback(_)));
+            || staged.iter().any(|(_, argument)| matches!(argument, Staged::Output(_) | Staged::Callback(_)));
         let ends_at_success = call.expect.allows(Status::SUCCESS) && !has_results;
         PreparedCall { call, entry: self.table.entry(call.function), words, loads, staged, ends_at_success }
     }
 
-    fn argument(&mut self, argument: &'static Argument, repeated: bool) -> Operand {
+    fn argument(&mut self, function: Function, argument: &'static Argument, repeated: bool) -> Operand {
         let constant = |value: &Expr| value.as_constant().ok_or(());
         let known_or = |word: Result<u64, ()>, staged| word.map_or(Operand::Staged(staged), Operand::Known);
         let readable = |address: Result<u64, Unreadable>| {
@@ -152,11 +168,18 @@ impl<'a> Translator<'a> {
                 Operand::Loaded { slot, offset }
             }
             Argument::Value(value) => Operand::Staged(Staged::Value(value)),
-            Argument::Output(_) => Operand::Staged(Staged::Output),
+            Argument::Output(_) => Operand::Staged(Staged::Output(Expr::Constant(0))),
+            Argument::Exchanged(value, _) => Operand::Staged(Staged::Output(match &**value {
+                Argument::Constant(word) | Argument::Named(word, _) => Expr::Constant(*word),
+                Argument::Slot(slot) => Expr::Slot(*slot),
+                Argument::Value(value) => value.clone(),
+                other => unreachable!("{other:?} is no number"),
+            })),
             Argument::Text(template) => Operand::Staged(Staged::Text(template)),
             Argument::Path(template) => Operand::Staged(Staged::Path(template)),
             Argument::Lasting(value) => Operand::Staged(Staged::Lasting(value)),
             Argument::LateOutput(place) => Operand::Staged(Staged::LateOutput(place)),
+            Argument::Array(first) => Operand::Staged(Staged::Array(*first)),
             Argument::Struct(fields) => {
                 let words = vec![Cell::new(0); STRUCT_WORDS].leak();
                 known_or(lay_out_struct(words, fields, constant), Staged::Struct(fields))
@@ -169,8 +192,14 @@ impl<'a> Translator<'a> {
             Argument::FatBinary(image) => readable(self.images[*image as usize].fat_binary(self.backend)),
             Argument::ImagePath(image) => Operand::Known(self.images[*image as usize].path()),
             Argument::Symbol(point) => Operand::Known(self.images[point.image as usize].symbol(point.entry)),
-            Argument::HostFunction => Operand::Known(foreign::host_function()),
-            Argument::Callback(steps) => Operand::Staged(Staged::Callback(self.steps(steps, repeated))),
+            Argument::HostFunction => Operand::Known(match function {
+                Function::StreamAddCallback => foreign::stream_callback(),
+                _ if self.may_capture => foreign::replayable_host_function(),
+                _ => foreign::host_function(),
+            }),
+            Argument::Callback(steps) => {
+                Operand::Staged(Staged::Callback(self.steps(steps, repeated || self.may_capture)))
+            }
         }
     }
 }

@@ -32,7 +32,7 @@ impl Thread<'_> {
 
     pub fn arrive(&self, barrier: u32) -> Outcome {
         let declared = &self.process.program.barriers[barrier as usize];
-        let (state, duties) = (&self.process.area.barriers[barrier as usize], &self.slot.duties);
+        let (state, duties) = (self.process.barrier(barrier), &self.slot.duties);
         let generation = duties.shielded(|| {
             state.arrive(declared).inspect(|&generation| duties.note_arrival(barrier, generation))
         });

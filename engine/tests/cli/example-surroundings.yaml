@@ -3,6 +3,7 @@ latches: [stop]
 counters: [jobs]
 barriers: [ready]
 gates: [g]
+ipc_handles: [handle]
 streams: [s]
 events: [e]
 buffers:
@@ -23,4 +24,8 @@ threads:
 teardown:
 - start: helpers
 steps:
+- create_pool: p
 - load_module: {name: m, builtin: empty}
+- begin_capture: s
+- end_capture: {stream: s, name: graph}
+- instantiate: {name: executable, graph: graph}

@@ -81,7 +81,7 @@ fn an_event_that_finishes_early_is_caught() {
 #[test]
 fn a_leak_is_caught() {
     let mut command = planted("leak hipModuleUnload", RELOADS);
-    is_caught(command.arg("--set=loads=2000"), "fail", "assert: memory_after", "grew by");
+    is_caught(command.arg("--set=loads=2000"), "fail", "leak_check", "grew by");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the real binary.
 
 mod allocation;
+mod any_function;
 mod as_saved;
 mod commands;
 mod compare;
@@ -20,6 +21,7 @@ mod limits;
 mod merge;
 mod other_tools;
 mod processes;
+mod real_runs;
 mod reports;
 mod retries;
 mod scratch;

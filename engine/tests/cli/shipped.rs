@@ -7,12 +7,15 @@ use std::process::Command;
 
 use walkdir::WalkDir;
 
-use crate::support::{Finish, SimulatedHip, repository, runner};
+use crate::support::{Finish, SimulatedHip, isolated, repository, runner};
 use crate::test_libraries::file_library;
 
 /// The params that make the slower scenarios short.
 const REDUCED: [&str; 6] =
     ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=200ms", "file_size=16MiB"];
+
+/// What the simulated device cannot do.
+const SIMULATED: [&str; 2] = ["--set=runs_own_kernels=false", "--set=counts_all_processes=false"];
 
 const ONLY_ROUTINES: &str = "shared.yaml";
 
@@ -54,5 +57,13 @@ fn pass_on_cpu() {
 #[test]
 fn pass_on_hip() {
     let Some(hip) = SimulatedHip::find() else { return };
-    all_pass_on("hip6", hip.runner(2, ["run"]));
+    all_pass_on("hip6", hip.runner(2, [&["run"], &SIMULATED[..]].concat()));
+}
+
+#[test]
+#[ignore = "it downloads HIP 7.2 from Debian experimental"]
+fn pass_on_hip7() {
+    let mut command = isolated(Command::new(repository("engine/tests/simulated-device/hip7.sh")));
+    command.args([env!("CARGO_BIN_EXE_scenario-runner"), "run"]).args(SIMULATED).env("SIMULATED_GPUS", "2");
+    all_pass_on("hip7", command);
 }

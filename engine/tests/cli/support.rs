@@ -14,10 +14,16 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// The binary, with a kernel cache that the tests share and nobody else does.
+/// The binary, run from the repository.
 pub fn runner<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_scenario-runner"));
-    command.args(arguments).current_dir(repository(""));
+    let mut command = isolated(Command::new(env!("CARGO_BIN_EXE_scenario-runner")));
+    command.args(arguments);
+    command
+}
+
+/// Gives a command that starts the binary a kernel cache that the tests share and nobody else does.
+pub fn isolated(mut command: Command) -> Command {
+    command.current_dir(repository(""));
     command.env("SCENARIO_RUNNER_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernel-cache"));
     // No test has a real GPU, so none should wait for another's.
     static COMMANDS: AtomicU32 = AtomicU32::new(0);

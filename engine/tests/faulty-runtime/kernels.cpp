@@ -68,9 +68,9 @@ void pause_briefly() { std::this_thread::sleep_for(std::chrono::microseconds(500
 void launch(const Kernel* kernel, Dim3 grid, Dim3 block, void** arguments, void* stream) {
   require(volume(grid) > 0 && volume(block) > 0 && volume(block) <= kMostThreadsInBlock,
           kInvalidConfiguration);
-  require(arguments != nullptr || kernel->parameters.empty());
   std::vector<std::uint64_t> values;  // No built-in kernel has a wider parameter.
   for (const host_kernels::Parameter& parameter : kernel->parameters) {
+    require(arguments != nullptr);
     std::memcpy(&values.emplace_back(), *arguments++, parameter.size);
   }
   if (has_fault(Fault::kDrop)) return;

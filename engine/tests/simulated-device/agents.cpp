@@ -16,6 +16,8 @@ constexpr size_t kNameCapacity = 64;
 constexpr size_t kUuidCapacity = 21;
 constexpr uint16_t kLargestBlock = 1024;
 constexpr uint32_t kCacheSize = 16384;
+// HSA_AMD_AGENT_INFO_SCRATCH_LIMIT_MAX, which HIP 7 asks for and HIP 6's headers lack.
+constexpr unsigned kScratchLimitAttribute = 0xA116;
 constexpr uint64_t kWallClockHertz = 100'000'000;
 
 hsa_status_t answer_text(void* out, size_t capacity, const std::string& text) {
@@ -116,6 +118,8 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, v
     }
     case HSA_AMD_AGENT_INFO_TIMESTAMP_FREQUENCY:
       return answer<uint64_t>(value, kWallClockHertz);
+    case kScratchLimitAttribute:
+      return answer<uint64_t>(value, 1ULL << 30U);
     case HSA_AMD_AGENT_INFO_MEMORY_AVAIL:
       return answer<uint64_t>(value, available_memory(agent));
     case HSA_AMD_AGENT_INFO_NEAREST_CPU:

@@ -212,5 +212,16 @@ hsa_status_t hsa_amd_ipc_memory_detach(void* mapped_ptr) {
   return unmap(mapped_ptr, HSA_EXT_POINTER_TYPE_IPC);
 }
 
+// HIP 7 takes managed memory this way. It is aligned to a page, whatever was asked for.
+hsa_status_t hsa_amd_vmem_address_reserve_align(void** va, size_t size, uint64_t /*address*/,
+                                                uint64_t /*alignment*/, uint64_t /*flags*/) {
+  *va = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return *va == MAP_FAILED ? HSA_STATUS_ERROR_OUT_OF_RESOURCES : HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_amd_vmem_address_free(void* va, size_t size) {
+  return munmap(va, size) == 0 ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_INVALID_ARGUMENT;
+}
+
 }  // extern "C"
 }  // namespace simulated

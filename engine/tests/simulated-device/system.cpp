@@ -62,5 +62,11 @@ hsa_status_t hsa_system_get_major_extension_table(uint16_t /*extension*/,
   return HSA_STATUS_ERROR;
 }
 
+// For memory faults, which never happen here.
+hsa_status_t hsa_amd_register_system_event_handler(hsa_amd_system_event_callback_t /*callback*/,
+                                                   void* /*data*/) {
+  return HSA_STATUS_SUCCESS;
+}
+
 }  // extern "C"
 }  // namespace simulated

@@ -108,5 +108,12 @@ hsa_status_t hsa_amd_memory_copy_engine_status(hsa_agent_t /*dst_agent*/, hsa_ag
   return HSA_STATUS_SUCCESS;
 }
 
+// HIP 7 asks, and HIP 6's headers lack it. With no preference, it takes a free engine.
+hsa_status_t hsa_amd_memory_get_preferred_copy_engine(hsa_agent_t /*to*/, hsa_agent_t /*from*/,
+                                                      uint32_t* engines) {
+  *engines = 0;
+  return HSA_STATUS_SUCCESS;
+}
+
 }  // extern "C"
 }  // namespace simulated

@@ -3,7 +3,7 @@ description: Repeating a 2 KiB upload does not make the process grow.
 tags: [memory, leaks]
 params:
   uploads: 200000
-  allowance: 1MiB + uploads * 16  # the leak passes this after 1,200 uploads
+  allowance: 16 + 1MiB / uploads  # bytes an upload; the leak passes this from 1,200 uploads on
 matrix:
   memory: [pageable, pinned]
 timeout: 60s + uploads * 1ms
@@ -13,21 +13,9 @@ buffers:
   host: {size: 2KiB, memory: "${memory}"}
   dev: {size: 2KiB}
 
-routines:
-  upload:
-    params: [times]
-    steps:
-      - repeat: times
-        steps:
-          - memcpy: {to: dev, from: host}
-          - increment: copies
-      - sync_device
-
 steps:
   - fill: {buffer: host, value: element & 255}
-  - {use: upload, with: {times: 5000}}  # staging buffers and pools fill first
-  - {process_info: rss, save: before}
-  - {use: upload, with: {times: uploads}}
-  - {process_info: rss, save: after}
-  - print: "grew by ${after - before} bytes in ${uploads} uploads"
-  - assert: after - before <= allowance
+  - leak_check: {times: uploads, warmup: 5000, rss: allowance}  # staging buffers and pools fill first
+    steps:
+      - memcpy: {to: dev, from: host}
+      - increment: copies

@@ -6,12 +6,12 @@ matrix:
   to: [device, pinned, pageable]
 params:
   on_host: from != "device" and to != "device"
-  # CUDA stages a small pageable upload and returns. HIP waits.
-  blocks: on_host or to == "pageable" or (from == "pageable" and backend == "hip")
+  # CUDA stages a small pageable upload and returns. HIP 6 waits.
+  blocks: on_host or to == "pageable" or (from == "pageable" and backend == "hip" and runtime_version < 700)
 timeout: 20s
 
 gates: [g]
-latches: [copying, returned]
+latches: [returned]
 streams: [s]
 buffers:
   source: {size: 4KiB, memory: "${from}"}
@@ -23,14 +23,12 @@ setup:
 threads:
   copier:
     steps:
-      - raise: copying
       - memcpy: {to: target, from: source, stream: s}
       - raise: returned
       - sync: s
 
 steps:
-  - wait: copying
-  - {sleep: 100ms, when: blocks}  # its chance to return early
+  - {wait_inside: {threads: copier, for: 100ms}, when: blocks}  # in the copy, or else in the sync
   - {wait: returned, when: not blocks}
   - assert: returned != blocks
   - release: g

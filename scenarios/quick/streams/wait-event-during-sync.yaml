@@ -1,10 +1,14 @@
 # From the bug report ROCm/rocm-systems#11678.
 description: A stream can be told to wait for an event while another thread is synchronizing it.
 tags: [streams, events, threads]
-timeout: 20s
+timeout: 10s
+known_failures:
+  - when: backend == "hip" and runtime_version == 702
+    verdict: hang
+    reason: HIP 7.2 holds the stream's lock while it synchronizes
 
 gates: [g]
-latches: [syncing, synced]
+latches: [synced]
 streams: [s, other]
 events: [e]
 
@@ -16,13 +20,11 @@ setup:
 threads:
   waiter:
     steps:
-      - raise: syncing
       - sync: s
       - raise: synced
 
 steps:
-  - wait: syncing
-  - sleep: 100ms  # nothing shows when a thread is inside a call
+  - wait_inside: {threads: waiter, op: sync}
   - wait_event: {stream: s, event: e}  # if this waits for the sync, nobody opens the gate
   - assert: not synced
   - release: g

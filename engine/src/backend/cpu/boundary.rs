@@ -6,8 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::PoisonError;
 
 use super::runtime::{self, Runtime};
-use crate::api::types::Out;
-use crate::api::{Function, Library, Status};
+use crate::api::constants::Constant;
+use crate::api::types::{In, Out};
+use crate::api::{Backend, Function, Library, Status};
 
 pub type Result<T = ()> = std::result::Result<T, Status>;
 
@@ -21,7 +22,7 @@ thread_local! {
 /// function that is already `extern "C"`, for the few that must not initialize the runtime.
 macro_rules! provide {
     (
-        $($row:ident => $model:ident($($parameter:ident: $type:ty),*);)*
+        $($row:ident => $model:ident$(::<$($generic:ty),*>)?($($parameter:ident: $type:ty),*);)*
         $(@raw { $($raw_row:ident => $raw_function:expr;)* })?
     ) => {
         #[allow(unused_imports, reason = "a file may have only raw functions")]
@@ -35,7 +36,7 @@ macro_rules! provide {
                         #[allow(unused_unsafe)]
                         // SAFETY: the caller passes what the row describes, which is all that a model assumes.
                         enter(Function::$row, |runtime| unsafe {
-                            self::$model(runtime, $(Accept::accept($parameter)?),*)
+                            self::$model$(::<$($generic),*>)?(runtime, $(Accept::accept($parameter)?),*)
                         })
                     }
                     let function: signature::$row = function;
@@ -79,6 +80,13 @@ pub fn require(condition: bool, otherwise: Status) -> Result {
     if condition { Ok(()) } else { Err(otherwise) }
 }
 
+pub fn require_flags(flags: u32, known: &[Constant]) -> Result {
+    require(
+        known.iter().fold(flags, |rest, flag| rest & !flag.value(Backend::Cpu)) == 0,
+        Status::INVALID_VALUE,
+    )
+}
+
 /// A lock is poisoned only by a panic, which was reported as `unknown` too.
 impl<T> From<PoisonError<T>> for Status {
     fn from(_: PoisonError<T>) -> Self {
@@ -103,6 +111,31 @@ impl<T> Accept<Out<T>> for &mut T {
     unsafe fn accept(output: Out<T>) -> Result<Self> {
         // SAFETY: the caller promises that it is null or valid.
         unsafe { output.0.as_mut() }.ok_or(Status::INVALID_VALUE)
+    }
+}
+
+/// An output that the caller may leave out.
+pub struct Optional<'a, T>(Option<&'a mut T>);
+
+impl<T> Optional<'_, T> {
+    pub fn set(self, value: T) {
+        if let Some(output) = self.0 {
+            *output = value;
+        }
+    }
+}
+
+impl<T> Accept<Out<T>> for Optional<'_, T> {
+    unsafe fn accept(output: Out<T>) -> Result<Self> {
+        // SAFETY: the caller promises that it is null or valid.
+        Ok(Self(unsafe { output.0.as_mut() }))
+    }
+}
+
+impl<T> Accept<In<T>> for &T {
+    unsafe fn accept(input: In<T>) -> Result<Self> {
+        // SAFETY: the caller promises that it is null or valid.
+        unsafe { input.0.as_ref() }.ok_or(Status::INVALID_VALUE)
     }
 }
 

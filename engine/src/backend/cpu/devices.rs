@@ -1,14 +1,18 @@
 //! Devices: their limits and attributes, and each thread's current one.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::boundary::{self, Result, provide, require};
+use super::allocations::Origin;
+use super::boundary::{self, Optional, Result, provide, require};
+use super::queue::Role;
 use super::runtime::Runtime;
 use super::streams::{Streams, finish};
 use crate::api::constants::{attribute, device_flag};
-use crate::api::types::{Dim3, Out};
+use crate::api::types::{Dim3, Out, Pool};
 use crate::api::{Backend, Status};
 
 provide! {
@@ -20,6 +24,9 @@ provide! {
     GetDeviceCount => count(count: Out<i32>);
     DeviceGetAttribute => get_attribute(value: Out<i32>, attribute: i32, device: i32);
     MemGetInfo => memory_info(free: Out<usize>, total: Out<usize>);
+    DeviceGetLimit => get_limit(value: Out<usize>, limit: i32);
+    DeviceSetLimit => set_limit(limit: i32, value: usize);
+    DeviceReset => reset();
     GetLastError => last_error();
 }
 
@@ -29,10 +36,17 @@ pub const MAX_THREADS_PER_BLOCK: u32 = 1024;
 pub const MAX_BLOCK: Dim3 = Dim3 { x: 1024, y: 1024, z: 64 };
 pub const MAX_GRID: Dim3 = Dim3 { x: i32::MAX as u32, y: 65_535, z: 65_535 };
 pub const MAX_SHARED_BYTES: usize = 48 << 10;
+/// The default and the greatest value of each of `constants::limit`. A limit has no effect on a kernel.
+const LIMITS: [(usize, usize); 3] = [(1 << 10, 512 << 10), (1 << 20, MEMORY_BYTES), (8 << 20, MEMORY_BYTES)];
 
 pub struct Device {
     pub ordinal: usize,
     pub streams: Streams,
+    pub default_pool: Pool,
+    pub current_pool: AtomicUsize,
+    /// The devices that it has been given access to.
+    pub peers: Mutex<BTreeSet<usize>>,
+    limits: [AtomicUsize; 3],
     allocated: AtomicUsize,
 }
 
@@ -41,13 +55,26 @@ thread_local! {
 }
 
 impl Device {
-    pub fn new(ordinal: usize) -> Self {
-        Self { ordinal, streams: Streams::default(), allocated: 0.into() }
+    pub fn new(ordinal: usize, default_pool: Pool) -> Self {
+        Self {
+            ordinal,
+            streams: Streams::default(),
+            default_pool,
+            current_pool: default_pool.0.into(),
+            peers: Mutex::default(),
+            limits: LIMITS.map(|(usual, _)| usual.into()),
+            allocated: 0.into(),
+        }
     }
 
     /// Waits for what has been queued so far, destroyed streams included.
     pub fn synchronize(&self) -> Result {
         finish(&self.streams.unfinished(|_| true)?)
+    }
+
+    /// The same, for the default stream and those that are ordered against it.
+    pub fn synchronize_blocking(&self) -> Result {
+        finish(&self.streams.unfinished(|role| role != Role::NonBlocking)?)
     }
 
     pub fn reserve(&self, bytes: usize) -> Result {
@@ -65,7 +92,7 @@ impl Runtime {
         &self.devices[CURRENT.get()]
     }
 
-    fn device(&self, ordinal: i32) -> Result<&Device> {
+    pub fn device(&self, ordinal: i32) -> Result<&Device> {
         self.devices.get(ordinal as usize).ok_or(Status::INVALID_DEVICE)
     }
 }
@@ -92,7 +119,9 @@ fn set_flags(_: &Runtime, flags: u32) -> Result {
 }
 
 fn synchronize(runtime: &Runtime) -> Result {
-    runtime.current_device().synchronize()
+    let device = runtime.current_device();
+    runtime.captures.refuse(|queue| queue.device == device.ordinal, Status::STREAM_CAPTURE_UNSUPPORTED)?;
+    device.synchronize()
 }
 
 fn count(runtime: &Runtime, count: &mut i32) -> Result {
@@ -120,7 +149,7 @@ fn get_attribute(runtime: &Runtime, value: &mut i32, wanted: i32, device: i32) -
         (attribute::CONCURRENT_KERNELS, 1),
         (attribute::MANAGED_MEMORY, 1),
         (attribute::CONCURRENT_MANAGED_ACCESS, 1),
-        (attribute::MEMORY_POOLS_SUPPORTED, 0),
+        (attribute::MEMORY_POOLS_SUPPORTED, 1),
         (attribute::COMPUTE_CAPABILITY_MAJOR, 1),
         (attribute::COMPUTE_CAPABILITY_MINOR, 0),
         (attribute::PCI_BUS_ID, runtime.device(device)?.ordinal as u32),
@@ -130,9 +159,40 @@ fn get_attribute(runtime: &Runtime, value: &mut i32, wanted: i32, device: i32) -
     Ok(())
 }
 
-fn memory_info(runtime: &Runtime, free: &mut usize, total: &mut usize) -> Result {
-    *free = MEMORY_BYTES - runtime.current_device().allocated.load(Relaxed);
-    *total = MEMORY_BYTES;
+fn memory_info(runtime: &Runtime, free: Optional<usize>, total: Optional<usize>) -> Result {
+    free.set(MEMORY_BYTES - runtime.current_device().allocated.load(Relaxed));
+    total.set(MEMORY_BYTES);
+    Ok(())
+}
+
+fn get_limit(runtime: &Runtime, value: &mut usize, limit: i32) -> Result {
+    *value = runtime.current_device().limits.get(limit as usize).ok_or(Status::INVALID_VALUE)?.load(Relaxed);
+    Ok(())
+}
+
+fn set_limit(runtime: &Runtime, limit: i32, value: usize) -> Result {
+    let &(_, greatest) = LIMITS.get(limit as usize).ok_or(Status::INVALID_VALUE)?;
+    require(value <= greatest, Status::INVALID_VALUE)?;
+    runtime.current_device().limits[limit as usize].store(value, Relaxed);
+    Ok(())
+}
+
+fn reset(runtime: &Runtime) -> Result {
+    let device = runtime.current_device();
+    let ordinal = device.ordinal;
+    device.synchronize()?;
+    runtime.streams.remove_all(|queue| queue.device == ordinal)?.iter().for_each(|queue| queue.close());
+    runtime.events.remove_all(|event| event.device == ordinal)?;
+    runtime.kernels.remove_all(|kernel| kernel.device == ordinal)?;
+    runtime.modules.remove_all(|module| module.device == ordinal)?;
+    for allocation in runtime
+        .allocations
+        .live(|held| held.device == ordinal && !matches!(held.origin, Origin::Pooled(..)))?
+    {
+        runtime.retire(allocation)?;
+    }
+    device.peers.lock()?.clear();
+    device.limits.iter().zip(LIMITS).for_each(|(limit, (usual, _))| limit.store(usual, Relaxed));
     Ok(())
 }
 

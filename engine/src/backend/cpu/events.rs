@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use super::boundary::{Result, provide, require};
+use super::capture::Position;
 use super::command::Command;
+use super::ipc::Recordings;
 use super::runtime::{self, Runtime};
 use super::streams::finish;
 use super::timeline::Point;
@@ -28,9 +30,13 @@ const DISABLE_TIMING: u32 = event_flag::DISABLE_TIMING.value(Backend::Cpu);
 const INTERPROCESS: u32 = event_flag::INTERPROCESS.value(Backend::Cpu);
 
 pub struct EventState {
-    device: usize,
+    pub device: usize,
     timed: bool,
     latest: Mutex<Option<Recording>>,
+    /// If its latest recording was captured, which then stands for `latest`.
+    captured: Mutex<Option<Position>>,
+    /// If it is an interprocess event, whose recordings are all kept here.
+    pub shared: Option<Recordings>,
 }
 
 /// Whoever waits holds the recording of that moment, so recording again or destroying changes nothing for them.
@@ -41,6 +47,11 @@ struct Recording {
 }
 
 impl EventState {
+    pub fn new(runtime: &Runtime, timed: bool, shared: Option<Recordings>) -> Self {
+        let device = runtime.current_device().ordinal;
+        Self { device, timed, latest: Mutex::default(), captured: Mutex::default(), shared }
+    }
+
     fn latest(&self) -> Result<Option<Recording>> {
         Ok(self.latest.lock()?.clone())
     }
@@ -65,8 +76,8 @@ fn create_with_flags(runtime: &Runtime, event: &mut Event, flags: u32) -> Result
     require(flags & !(BLOCKING_SYNC | DISABLE_TIMING | INTERPROCESS) == 0, Status::INVALID_VALUE)?;
     let timed = flags & DISABLE_TIMING == 0;
     require(!timed || flags & INTERPROCESS == 0, Status::INVALID_VALUE)?;
-    let state = EventState { device: runtime.current_device().ordinal, timed, latest: Mutex::new(None) };
-    *event = Event(runtime.events.insert(state)?);
+    let shared = (flags & INTERPROCESS != 0).then(|| Recordings::create(runtime)).transpose()?;
+    *event = Event(runtime.events.insert(EventState::new(runtime, timed, shared))?);
     Ok(())
 }
 
@@ -77,23 +88,45 @@ fn destroy(runtime: &Runtime, event: Event) -> Result {
 fn record(runtime: &Runtime, event: Event, stream: Stream) -> Result {
     let (event, queue) = (runtime.events.get(event.0)?, runtime.queue(stream)?);
     require(event.device == queue.device, Status::INVALID_HANDLE)?;
+    let position = runtime.captures.position(&queue)?;
+    let is_captured = position.is_some();
+    *event.captured.lock()? = position;
+    if is_captured {
+        return Ok(());
+    }
+    if let Some(shared) = &event.shared {
+        return runtime.enqueue(&queue, shared.issue()).map(drop);
+    }
     let time = event.timed.then(Arc::default);
     let point = runtime.enqueue(&queue, Command::Mark(time.clone()))?;
-    *event.latest.lock()? = Some(Recording { point, time });
+    *event.latest.lock()? = point.map(|point| Recording { point, time });
     Ok(())
 }
 
+/// An event that the host may ask about.
+fn uncaptured(runtime: &Runtime, event: Event) -> Result<Arc<EventState>> {
+    let event = runtime.events.get(event.0)?;
+    event.captured.lock()?.as_ref().map_or(Ok(()), |position| runtime.captures.refuse_event(position))?;
+    Ok(event)
+}
+
 fn synchronize(runtime: &Runtime, event: Event) -> Result {
-    finish(runtime.events.get(event.0)?.unfinished()?.as_slice())
+    let event = uncaptured(runtime, event)?;
+    runtime.captures.permit_unsafe_call()?;
+    event.shared.as_ref().inspect(|shared| shared.latest().wait());
+    finish(event.unfinished()?.as_slice())
 }
 
 fn query(runtime: &Runtime, event: Event) -> Result {
-    require(runtime.events.get(event.0)?.unfinished()?.is_none(), Status::NOT_READY)?;
+    let event = uncaptured(runtime, event)?;
+    runtime.captures.permit_unsafe_call()?;
+    let is_reached = event.shared.as_ref().is_none_or(|shared| shared.latest().holds());
+    require(is_reached && event.unfinished()?.is_none(), Status::NOT_READY)?;
     runtime::check_fault()
 }
 
 fn elapsed(runtime: &Runtime, milliseconds: &mut f32, from: Event, to: Event) -> Result {
-    let (from, to) = (runtime.events.get(from.0)?, runtime.events.get(to.0)?);
+    let (from, to) = (uncaptured(runtime, from)?, uncaptured(runtime, to)?);
     require(from.device == to.device, Status::INVALID_HANDLE)?;
     let clock =
         |event: &EventState| event.latest()?.and_then(|latest| latest.time).ok_or(Status::INVALID_HANDLE);
@@ -107,6 +140,15 @@ fn elapsed(runtime: &Runtime, milliseconds: &mut f32, from: Event, to: Event) ->
 fn stream_wait(runtime: &Runtime, stream: Stream, event: Event, flags: u32) -> Result {
     let (event, queue) = (runtime.events.get(event.0)?, runtime.queue(stream)?);
     require(flags == 0, Status::INVALID_VALUE)?;
+    if let Some(position) = &*event.captured.lock()? {
+        return runtime.captures.join(&queue, position);
+    }
+    if event.latest()?.is_some() {
+        runtime.captures.refuse(|member| std::ptr::eq(member, &*queue), Status::STREAM_CAPTURE_ISOLATION)?;
+    }
+    if let Some(shared) = &event.shared {
+        return runtime.enqueue(&queue, Command::Await(shared.latest())).map(drop);
+    }
     match event.unfinished()? {
         Some(point) => runtime.enqueue(&queue, Command::Wait(point)).map(drop),
         None => Ok(()),

@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Release;
 use std::sync::{Arc, Mutex};
 
+use super::allocations::Extent;
 use super::boundary::{Result, contain, provide, require};
 use super::command::Command;
-use super::memory::Extent;
 use super::runtime::{self, Runtime};
 use crate::api::Status;
 use crate::api::types::{Count, FileDescription, FileError, FileHandle, In, Out, Stream};

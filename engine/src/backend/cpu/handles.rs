@@ -28,6 +28,10 @@ impl<T> Handles<T> {
         self.0.read()?.get(&handle).cloned().ok_or(Status::INVALID_HANDLE)
     }
 
+    pub fn remove_all(&self, unwanted: impl Fn(&T) -> bool) -> Result<Vec<Arc<T>>> {
+        Ok(self.0.write()?.extract_if(.., |_, object| unwanted(object)).map(|(_, object)| object).collect())
+    }
+
     pub fn remove(&self, handle: usize) -> Result<Arc<T>> {
         self.0.write()?.remove(&handle).ok_or(Status::INVALID_HANDLE)
     }

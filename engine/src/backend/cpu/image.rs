@@ -1,9 +1,15 @@
 //! A loaded shared object, and the table of kernels that `prelude/launch.h` gives it.
 
+use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::atomic::AtomicI32;
+use std::sync::{Arc, OnceLock};
+
+use object::{Object, ObjectSymbol, SymbolKind};
 
 use super::boundary::Result;
+use super::devices::MAX_SHARED_BYTES;
 use super::grid::Fiber;
 use crate::api::Status;
 use crate::os::{self, SharedObject};
@@ -23,6 +29,7 @@ struct Descriptor {
 /// One load of an image, with globals of its own.
 pub struct Image {
     kernels: Vec<Entry>,
+    globals: Globals,
     _object: SharedObject,
 }
 
@@ -30,7 +37,14 @@ pub struct Entry {
     name: Box<CStr>,
     pub run: unsafe extern "C" fn(&Fiber),
     pub parameter_sizes: Vec<usize>,
+    pub max_dynamic_shared: AtomicI32,
+    pub carveout: AtomicI32,
+    /// Once it has been looked up by its host stub.
+    pub handle: OnceLock<Result<usize>>,
 }
+
+/// The addresses of each variable.
+type Globals = BTreeMap<Vec<u8>, Range<usize>>;
 
 /// A kernel, which keeps its image loaded.
 #[derive(Clone)]
@@ -52,8 +66,13 @@ impl Image {
             _ => Status::OPERATING_SYSTEM,
         })?;
         let table = object.symbol(KERNEL_TABLE).ok_or(Status::INVALID_IMAGE)?;
+        let globals = read_globals(bytes, table as usize).unwrap_or_default();
         // SAFETY: only `launch.h` defines that symbol.
-        Ok(Arc::new(Self { kernels: unsafe { read_table(table.cast()) }, _object: object }))
+        Ok(Arc::new(Self { kernels: unsafe { read_table(table.cast()) }, globals, _object: object }))
+    }
+
+    pub fn global(&self, name: &CStr) -> Option<Range<usize>> {
+        self.globals.get(name.to_bytes()).cloned()
     }
 
     /// # Safety
@@ -78,8 +97,27 @@ unsafe fn read_table(table: *const Descriptor) -> Vec<Entry> {
         let entry = |kernel: *const Descriptor| {
             let sizes = (0..).map(|index| *(*kernel).parameter_sizes.add(index) as usize);
             let parameter_sizes = sizes.take_while(|&size| size != 0).collect();
-            Entry { name: CStr::from_ptr((*kernel).name).into(), run: (*kernel).run, parameter_sizes }
+            Entry {
+                name: CStr::from_ptr((*kernel).name).into(),
+                run: (*kernel).run,
+                parameter_sizes,
+                max_dynamic_shared: (MAX_SHARED_BYTES as i32).into(),
+                carveout: (-1).into(),
+                handle: OnceLock::new(),
+            }
         };
         descriptors.map(entry).collect()
     }
+}
+
+/// They are hidden from the loader, so each is placed by its distance from the table of kernels.
+fn read_globals(bytes: &[u8], table: usize) -> Option<Globals> {
+    let file = object::File::parse(bytes).ok()?;
+    let base = table - file.symbol_by_name_bytes(KERNEL_TABLE.to_bytes())?.address() as usize;
+    let variables = file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Data && symbol.size() > 0);
+    let place = |symbol: object::Symbol| {
+        let start = base + symbol.address() as usize;
+        Some((symbol.name_bytes().ok()?.to_vec(), start..start + symbol.size() as usize))
+    };
+    variables.map(place).collect()
 }

@@ -1,10 +1,11 @@
 //! Kernel launches: their limits, and the copy of their arguments.
 
 use std::ffi::c_void;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::boundary::{Result, provide, require};
 use super::command::Command;
-use super::devices::{MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK};
+use super::devices::{MAX_BLOCK, MAX_GRID, MAX_THREADS_PER_BLOCK};
 use super::grid::Launch;
 use super::image::Code;
 use super::modules::registered_kernel;
@@ -76,7 +77,8 @@ unsafe fn prepare(
     arguments: Arguments,
 ) -> Result<Launch> {
     let block_fits = fits(block, MAX_BLOCK) && block.x * block.y * block.z <= MAX_THREADS_PER_BLOCK;
-    require(block_fits && fits(grid, MAX_GRID) && shared <= MAX_SHARED_BYTES, Status::INVALID_VALUE)?;
+    let shared_fits = shared <= code.entry().max_dynamic_shared.load(Relaxed) as usize;
+    require(block_fits && fits(grid, MAX_GRID) && shared_fits, Status::INVALID_VALUE)?;
     let sizes = &code.entry().parameter_sizes;
     require(sizes.is_empty() || !arguments.is_null(), Status::INVALID_VALUE)?;
     let mut packed = Vec::with_capacity(sizes.iter().sum());

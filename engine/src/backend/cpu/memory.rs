@@ -1,20 +1,18 @@
-//! Allocations, and the table that says what an address is.
-//!
-//! An address that the table does not know counts as pageable. So that a wrong one gives a status instead, each
-//! allocation owns a spare page after its end, and the latest freed ones keep their addresses for a while.
+//! Allocating, freeing and registering memory.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::ffi::c_void;
-use std::sync::{Arc, RwLock};
+use std::ptr::null_mut;
+use std::sync::Arc;
 
-use memmap2::{MmapOptions, MmapRaw};
-
-use super::boundary::{Result, provide, require};
+use super::allocations::{Allocation, Memory, Origin};
+use super::boundary::{Result, provide, require, require_flags};
+use super::devices::Device;
+use super::pools::PoolState;
 use super::runtime::Runtime;
-use crate::api::constants::{attach_flag, host_flag};
+use crate::api::constants::{attach_flag, host_flag, register_flag};
 use crate::api::types::Out;
 use crate::api::{Backend, Status};
-use crate::os;
+use crate::os::Pages;
 
 provide! {
     Malloc => allocate_device(pointer: Out<*mut c_void>, size: usize);
@@ -23,152 +21,104 @@ provide! {
     HostAlloc => allocate_pinned(pointer: Out<*mut c_void>, size: usize, flags: u32);
     HostFree => free_pinned(pointer: *mut c_void);
     HostGetDevicePointer => device_pointer(pointer: Out<*mut c_void>, host: *mut c_void, flags: u32);
+    HostRegister => register(host: *mut c_void, size: usize, flags: u32);
+    HostUnregister => unregister(host: *mut c_void);
 }
 
-const PAGE: usize = 4096;
-const REMEMBERED_FREES: usize = 64;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Memory {
-    Device,
-    Managed,
-    Pinned,
-    Pageable,
-}
-
-struct Allocation {
-    pages: MmapRaw,
-    size: usize,
-    memory: Memory,
-    device: usize,
-}
-
-/// Bytes that a command may touch. It keeps their pages mapped.
-#[derive(Clone)]
-pub struct Extent {
-    address: usize,
-    pub size: usize,
-    allocation: Option<Arc<Allocation>>,
-}
-
-impl Extent {
-    pub fn pointer(&self) -> *mut u8 {
-        self.address as *mut u8
-    }
-
-    pub fn memory(&self) -> Memory {
-        self.allocation.as_ref().map_or(Memory::Pageable, |allocation| allocation.memory)
-    }
-}
-
-#[derive(Default)]
-pub struct Allocations(RwLock<Table>);
-
-#[derive(Default)]
-struct Table {
-    by_address: BTreeMap<usize, Entry>,
-    /// Oldest first.
-    freed: VecDeque<usize>,
-}
-
-struct Entry {
-    allocation: Arc<Allocation>,
-    live: bool,
-}
-
-impl Allocations {
-    /// Refuses bytes that are at null, freed, or past the end of their allocation.
-    pub fn extent(&self, pointer: *const c_void, size: usize) -> Result<Extent> {
-        let address = pointer as usize;
-        require(address >= PAGE && address.checked_add(size).is_some(), Status::INVALID_VALUE)?;
-        let allocation = match self.0.read()?.by_address.range(..=address).next_back() {
-            Some((start, Entry { allocation, live })) if address - start < allocation.pages.len() => {
-                require(*live && address - start + size <= allocation.size, Status::INVALID_VALUE)?;
-                Some(Arc::clone(allocation))
-            }
-            _ => None,
-        };
-        Ok(Extent { address, size, allocation })
-    }
-
-    fn starting_at(&self, address: usize) -> Result<Arc<Allocation>> {
-        let table = self.0.read()?;
-        let entry = table.by_address.get(&address).filter(|entry| entry.live).ok_or(Status::INVALID_VALUE)?;
-        Ok(Arc::clone(&entry.allocation))
-    }
-
-    fn retire(&self, address: usize) -> Result {
-        let mut table = self.0.write()?;
-        table.by_address.get_mut(&address).filter(|entry| entry.live).ok_or(Status::INVALID_VALUE)?.live =
-            false;
-        table.freed.push_back(address);
-        if table.freed.len() > REMEMBERED_FREES
-            && let Some(oldest) = table.freed.pop_front()
-        {
-            table.by_address.remove(&oldest);
+impl Runtime {
+    pub fn allocate(
+        &self,
+        device: &Device,
+        size: usize,
+        memory: Memory,
+        pool: Option<Arc<PoolState>>,
+    ) -> Result<*mut c_void> {
+        if size == 0 {
+            return Ok(null_mut());
         }
-        Ok(())
+        if pool.is_none() {
+            self.captures.permit_unsafe_call()?;
+        }
+        let length = Allocation::mapped_length(size)?;
+        let counted = if memory == Memory::Device { size } else { 0 };
+        device.reserve(counted)?;
+        let may_be_exported = memory == Memory::Device && pool.is_none();
+        let pages = if may_be_exported { Pages::shareable(length) } else { Pages::private(length) };
+        let pages = pages.inspect_err(|_| device.release(counted)).or(Err(Status::OUT_OF_MEMORY))?;
+        let address = pages.address();
+        let origin = match pool {
+            Some(pool) => Origin::Pooled(pages, pool),
+            None => Origin::Allocated(pages),
+        };
+        self.allocations.insert(Allocation { address, size, memory, device: device.ordinal, origin })
+    }
+
+    /// Ends an allocation's life for the host. Its bytes stay until the result is dropped.
+    pub fn retire(&self, allocation: Arc<Allocation>) -> Result<Retired> {
+        self.allocations.retire(&allocation)?;
+        if allocation.memory == Memory::Device && allocation.pages().is_some() {
+            self.devices[allocation.device].release(allocation.size);
+        }
+        if let Origin::Pooled(_, pool) = &allocation.origin {
+            pool.note_freed(allocation.size);
+        }
+        Ok(Retired(allocation))
+    }
+
+    /// Waits for the device first, as CUDA does.
+    pub fn free(&self, allocation: Arc<Allocation>) -> Result {
+        self.captures.permit_unsafe_call()?;
+        self.devices[allocation.device].synchronize()?;
+        self.retire(allocation).map(drop)
+    }
+
+    /// What a function that frees one of these kinds may be given.
+    pub fn freeable(&self, pointer: *mut c_void, accepted: &[Memory]) -> Result<Option<Arc<Allocation>>> {
+        if pointer.is_null() {
+            return Ok(None);
+        }
+        let allocation = self.allocations.starting_at(pointer)?;
+        let is_own = matches!(allocation.origin, Origin::Allocated(_) | Origin::Pooled(..));
+        require(is_own && accepted.contains(&allocation.memory), Status::INVALID_VALUE)?;
+        Ok(Some(allocation))
     }
 }
 
-fn allocate(runtime: &Runtime, size: usize, memory: Memory) -> Result<*mut c_void> {
-    if size == 0 {
-        return Ok(std::ptr::null_mut());
-    }
-    let length = size.checked_next_multiple_of(PAGE).and_then(|whole| whole.checked_add(PAGE));
-    let pages = length.and_then(|length| MmapOptions::new().len(length).no_reserve_swap().map_anon().ok());
-    let pages = MmapRaw::from(pages.ok_or(Status::OUT_OF_MEMORY)?);
-    let device = runtime.current_device();
-    if memory == Memory::Device {
-        device.reserve(size)?;
-    }
-    let pointer = pages.as_mut_ptr();
-    let allocation = Arc::new(Allocation { pages, size, memory, device: device.ordinal });
-    runtime.allocations.0.write()?.by_address.insert(pointer as usize, Entry { allocation, live: true });
-    Ok(pointer.cast())
-}
+pub struct Retired(Arc<Allocation>);
 
-/// Waits for the device first, as CUDA does.
-fn free(runtime: &Runtime, pointer: *mut c_void, accepted: &[Memory]) -> Result {
-    if pointer.is_null() {
-        return Ok(());
+impl Drop for Retired {
+    fn drop(&mut self) {
+        self.0.pages().inspect(|pages| pages.discard());
+        if let Origin::Pooled(_, pool) = &self.0.origin {
+            pool.take_back(self.0.size);
+        }
     }
-    let allocation = runtime.allocations.starting_at(pointer as usize)?;
-    require(accepted.contains(&allocation.memory), Status::INVALID_VALUE)?;
-    let device = &runtime.devices[allocation.device];
-    device.synchronize()?;
-    runtime.allocations.retire(pointer as usize)?;
-    os::discard_pages(&allocation.pages);
-    if allocation.memory == Memory::Device {
-        device.release(allocation.size);
-    }
-    Ok(())
 }
 
 fn allocate_device(runtime: &Runtime, pointer: &mut *mut c_void, size: usize) -> Result {
-    *pointer = allocate(runtime, size, Memory::Device)?;
+    *pointer = runtime.allocate(runtime.current_device(), size, Memory::Device, None)?;
     Ok(())
 }
 
 fn allocate_managed(runtime: &Runtime, pointer: &mut *mut c_void, size: usize, flags: u32) -> Result {
     require(attach_flag::ALL.iter().any(|flag| flag.value(Backend::Cpu) == flags), Status::INVALID_VALUE)?;
-    *pointer = allocate(runtime, size, Memory::Managed)?;
+    *pointer = runtime.allocate(runtime.current_device(), size, Memory::Managed, None)?;
     Ok(())
 }
 
 fn allocate_pinned(runtime: &Runtime, pointer: &mut *mut c_void, size: usize, flags: u32) -> Result {
-    let unknown = host_flag::ALL.iter().fold(flags, |rest, flag| rest & !flag.value(Backend::Cpu));
-    require(unknown == 0, Status::INVALID_VALUE)?;
-    *pointer = allocate(runtime, size, Memory::Pinned)?;
+    require_flags(flags, host_flag::ALL)?;
+    *pointer = runtime.allocate(runtime.current_device(), size, Memory::Pinned, None)?;
     Ok(())
 }
 
 fn free_device(runtime: &Runtime, pointer: *mut c_void) -> Result {
-    free(runtime, pointer, &[Memory::Device, Memory::Managed])
+    let allocation = runtime.freeable(pointer, &[Memory::Device, Memory::Managed])?;
+    allocation.map_or(Ok(()), |allocation| runtime.free(allocation))
 }
 
 fn free_pinned(runtime: &Runtime, pointer: *mut c_void) -> Result {
-    free(runtime, pointer, &[Memory::Pinned])
+    runtime.freeable(pointer, &[Memory::Pinned])?.map_or(Ok(()), |allocation| runtime.free(allocation))
 }
 
 /// With unified addressing all pinned memory is mapped, at the same address.
@@ -177,4 +127,28 @@ fn device_pointer(runtime: &Runtime, pointer: &mut *mut c_void, host: *mut c_voi
     require(flags == 0 && memory == Memory::Pinned, Status::INVALID_VALUE)?;
     *pointer = host;
     Ok(())
+}
+
+fn register(runtime: &Runtime, host: *mut c_void, size: usize, flags: u32) -> Result {
+    require_flags(flags, register_flag::ALL)?;
+    let address = host as usize;
+    let end = address.checked_add(size).filter(|_| address != 0 && size != 0).ok_or(Status::INVALID_VALUE)?;
+    let overlapping =
+        runtime.allocations.live(|known| known.address < end && address < known.address + known.size)?;
+    match overlapping.first().map(|known| &known.origin) {
+        Some(Origin::Registered) => Err(Status::HOST_MEMORY_ALREADY_REGISTERED),
+        Some(_) => Err(Status::INVALID_VALUE),
+        None => {
+            let (memory, device) = (Memory::Pinned, runtime.current_device().ordinal);
+            let allocation = Allocation { address, size, memory, device, origin: Origin::Registered };
+            runtime.allocations.insert(allocation).map(drop)
+        }
+    }
+}
+
+fn unregister(runtime: &Runtime, host: *mut c_void) -> Result {
+    require(!host.is_null(), Status::INVALID_VALUE)?;
+    let known = runtime.allocations.starting_at(host).ok();
+    let registered = known.filter(|allocation| matches!(allocation.origin, Origin::Registered));
+    runtime.free(registered.ok_or(Status::HOST_MEMORY_NOT_REGISTERED)?)
 }

@@ -3,23 +3,32 @@
 //! Statuses, constants, ordering rules and which calls block all follow CUDA. Every stream is a thread, so
 //! work is really asynchronous. Each topic's file opens with the functions that it provides.
 
+mod allocations;
 mod boundary;
+mod capture;
 mod command;
 mod devices;
 mod events;
 mod files;
+mod graphs;
 mod grid;
 mod handles;
 mod image;
+mod ipc;
 mod launches;
 mod memory;
 mod modules;
+mod peers;
+mod placement;
+mod pools;
 mod queue;
 mod runtime;
 mod streams;
+mod symbols;
 mod timeline;
 mod toolchain;
 mod transfers;
+mod words;
 
 pub use toolchain::HostToolchain;
 
@@ -40,6 +49,14 @@ pub fn fill(table: &mut Table, devices: u32) {
         transfers::provide,
         modules::provide,
         launches::provide,
+        symbols::provide,
+        pools::provide,
+        placement::provide,
+        words::provide,
+        capture::provide,
+        graphs::provide,
+        peers::provide,
+        ipc::provide,
         files::provide,
     ] {
         provide(table);

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
+use super::allocations::Origin;
 use super::boundary::{Accept, Result, contain, provide, require};
 use super::handles::Handles;
 use super::image::{Code, Image};
@@ -27,8 +28,8 @@ provide! {
 }
 
 pub struct ModuleState {
-    image: Arc<Image>,
-    device: usize,
+    pub image: Arc<Image>,
+    pub device: usize,
     /// The handle of each kernel that has been looked up, by its index in the image.
     kernels: Mutex<BTreeMap<usize, usize>>,
 }
@@ -65,7 +66,11 @@ fn unload(runtime: &Runtime, module: Module) -> Result {
     for kernel in std::mem::take(&mut *module.kernels.lock()?).into_values() {
         runtime.kernels.remove(kernel)?;
     }
-    runtime.devices[module.device].synchronize()
+    runtime.devices[module.device].synchronize()?;
+    let is_its_global =
+        |origin: &Origin| matches!(origin, Origin::Global(image) if Arc::ptr_eq(image, &module.image));
+    let globals = runtime.allocations.live(|allocation| is_its_global(&allocation.origin))?;
+    globals.into_iter().try_for_each(|global| runtime.retire(global).map(drop))
 }
 
 fn get_function(runtime: &Runtime, kernel: &mut Kernel, handle: Module, symbol: &CStr) -> Result {

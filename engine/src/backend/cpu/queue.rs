@@ -32,6 +32,7 @@ pub enum Role {
 pub struct Queue {
     pub device: usize,
     pub role: Role,
+    pub priority: i32,
     shared: Arc<Shared>,
     thread: Thread,
     /// Keeps operations in the order of their numbers.
@@ -53,14 +54,14 @@ struct Operation {
 
 impl Queue {
     /// The thread is running when this returns.
-    pub fn start(device: usize, role: Role) -> Result<Self> {
+    pub fn start(device: usize, role: Role, priority: i32) -> Result<Self> {
         let shared = Arc::new(Shared::default());
         let served = Arc::clone(&shared);
         let thread = os::spawn_runtime_thread("cpu stream", move || served.serve())
             .map_err(|_| Status::OUT_OF_MEMORY)?;
         // Starting counts as the first operation.
         shared.timeline.wait_for(1);
-        Ok(Self { device, role, shared, thread, submitting: Mutex::new(()), submitted: 1.into() })
+        Ok(Self { device, role, priority, shared, thread, submitting: Mutex::new(()), submitted: 1.into() })
     }
 
     /// Queues a command to run after earlier ones and after those points. Returns the point of its end.

@@ -5,14 +5,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{LazyLock, OnceLock};
 
+use super::allocations::Allocations;
 use super::boundary::{Result, require};
+use super::capture::Captures;
+use super::command::Command;
 use super::devices::Device;
 use super::events::EventState;
 use super::handles::Handles;
-use super::memory::Allocations;
 use super::modules::{KernelState, ModuleState};
+use super::pools::PoolState;
 use super::queue::Queue;
 use crate::api::Status;
+use crate::api::types::Pool;
 use crate::os;
 
 pub struct Runtime {
@@ -21,7 +25,11 @@ pub struct Runtime {
     pub events: Handles<EventState>,
     pub modules: Handles<ModuleState>,
     pub kernels: Handles<KernelState>,
+    pub pools: Handles<PoolState>,
+    pub graphs: Handles<Vec<Command>>,
+    pub executables: Handles<Vec<Command>>,
     pub allocations: Allocations,
+    pub captures: Captures,
 }
 
 static DEVICE_COUNT: AtomicU32 = AtomicU32::new(1);
@@ -35,8 +43,15 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     }
     os::in_forked_child(forked);
     os::flush_c_output_by_line();
+    let pools = Handles::new();
+    let with_pool =
+        |ordinal| Device::new(ordinal, Pool(pools.insert(PoolState::new(ordinal)).unwrap_or_default()));
     Runtime {
-        devices: (0..device_count()).map(Device::new).collect(),
+        devices: (0..device_count()).map(with_pool).collect(),
+        pools,
+        graphs: Handles::new(),
+        executables: Handles::new(),
+        captures: Captures::default(),
         streams: Handles::new(),
         events: Handles::new(),
         modules: Handles::new(),

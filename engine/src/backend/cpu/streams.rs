@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::ffi::c_void;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
-use super::boundary::{Result, provide, require};
+use super::boundary::{Optional, Result, provide, require, require_flags};
 use super::command::Command;
 use super::devices::Device;
 use super::queue::{Queue, Role};
 use super::runtime::{self, Runtime};
 use super::timeline::Point;
 use crate::api::constants::stream_flag;
-use crate::api::types::{HostFunction, Out, Stream};
+use crate::api::types::{HostFunction, Out, Stream, StreamCallback};
 use crate::api::{Backend, Status};
 
 provide! {
@@ -22,10 +22,17 @@ provide! {
     StreamSynchronize => synchronize(stream: Stream);
     StreamQuery => query(stream: Stream);
     LaunchHostFunc => launch_host_function(stream: Stream, function: HostFunction, data: *mut c_void);
+    StreamAddCallback => add_callback(stream: Stream, function: StreamCallback, data: *mut c_void, flags: u32);
+    StreamGetFlags => get_flags(stream: Stream, flags: Out<u32>);
+    StreamGetPriority => get_priority(stream: Stream, priority: Out<i32>);
+    DeviceGetStreamPriorityRange => priority_range(least: Out<i32>, greatest: Out<i32>);
 }
 
 /// `cudaStreamLegacy`, another name for the default stream.
 const LEGACY: Stream = Stream(1);
+/// A priority is kept and has no effect.
+const GREATEST_PRIORITY: i32 = -5;
+const LEAST_PRIORITY: i32 = 0;
 
 /// One device's streams.
 #[derive(Default)]
@@ -73,25 +80,37 @@ impl Runtime {
         }
     }
 
-    /// The one way that work enters a stream. Returns the point of its end.
-    pub fn enqueue(&self, queue: &Queue, command: Command) -> Result<Point> {
+    /// The one way that work enters a stream. Returns the point of its end, unless it was captured.
+    pub fn enqueue(&self, queue: &Queue, command: Command) -> Result<Option<Point>> {
+        let Some(command) = self.captures.offer(queue, command)? else { return Ok(None) };
         let streams = &self.devices[queue.device].streams;
         let after = match queue.role {
             Role::Default => streams.unfinished(|role| role == Role::Blocking)?,
             Role::Blocking => Vec::from_iter(streams.default.get().and_then(|default| default.unfinished())),
             Role::NonBlocking => Vec::new(),
         };
-        queue.submit(after, command)
+        queue.submit(after, command).map(Some)
     }
 
     /// What a query or a sync looks at. The default stream answers for the blocking ones, but not they for it.
     fn unfinished(&self, stream: Stream) -> Result<Vec<Point>> {
-        match stream {
+        let work = match stream {
             Stream::DEFAULT | LEGACY => {
-                self.current_device().streams.unfinished(|role| role != Role::NonBlocking)
+                let device = self.current_device();
+                let is_implied =
+                    |queue: &Queue| queue.role == Role::Blocking && queue.device == device.ordinal;
+                self.captures.refuse(is_implied, Status::STREAM_CAPTURE_IMPLICIT)?;
+                device.streams.unfinished(|role| role != Role::NonBlocking)
             }
-            _ => Ok(Vec::from_iter(self.queue(stream)?.unfinished())),
-        }
+            _ => Ok(Vec::from_iter(self.uncaptured_queue(stream)?.unfinished())),
+        }?;
+        self.captures.permit_unsafe_call().map(|()| work)
+    }
+
+    fn uncaptured_queue(&self, stream: Stream) -> Result<Arc<Queue>> {
+        let queue = self.queue(stream)?;
+        self.captures.refuse(|member| std::ptr::eq(member, &*queue), Status::STREAM_CAPTURE_UNSUPPORTED)?;
+        Ok(queue)
     }
 }
 
@@ -101,8 +120,8 @@ pub fn finish(work: &[Point]) -> Result {
     runtime::check_fault()
 }
 
-fn start(device: &Device, role: Role) -> Result<Arc<Queue>> {
-    let queue = Arc::new(Queue::start(device.ordinal, role)?);
+fn start(device: &Device, role: Role, priority: i32) -> Result<Arc<Queue>> {
+    let queue = Arc::new(Queue::start(device.ordinal, role, priority)?);
     let mut all = device.streams.all.write()?;
     all.retain(|queue| !queue.is_retired());
     all.push(Arc::clone(&queue));
@@ -114,7 +133,7 @@ fn default_queue(device: &Device) -> Result<Arc<Queue>> {
     if let Some(queue) = device.streams.default.get() {
         return Ok(Arc::clone(queue));
     }
-    let queue = start(device, Role::Default)?;
+    let queue = start(device, Role::Default, LEAST_PRIORITY)?;
     Ok(Arc::clone(device.streams.default.get_or_init(|| queue)))
 }
 
@@ -124,7 +143,7 @@ fn per_thread_queue(device: &Device) -> Result<Arc<Queue>> {
         if let Some(PerThread(queue)) = owned.iter().find(|stream| stream.0.device == device.ordinal) {
             return Ok(Arc::clone(queue));
         }
-        let queue = start(device, Role::Blocking)?;
+        let queue = start(device, Role::Blocking, LEAST_PRIORITY)?;
         owned.push(PerThread(Arc::clone(&queue)));
         Ok(queue)
     };
@@ -136,15 +155,32 @@ fn create(runtime: &Runtime, stream: &mut Stream) -> Result {
 }
 
 fn create_with_flags(runtime: &Runtime, stream: &mut Stream, flags: u32) -> Result {
-    require(flags & !stream_flag::NON_BLOCKING.value(Backend::Cpu) == 0, Status::INVALID_VALUE)?;
+    create_with_priority(runtime, stream, flags, LEAST_PRIORITY)
+}
+
+fn create_with_priority(runtime: &Runtime, stream: &mut Stream, flags: u32, priority: i32) -> Result {
+    require_flags(flags, stream_flag::ALL)?;
     let role = if flags == 0 { Role::Blocking } else { Role::NonBlocking };
-    *stream = Stream(runtime.streams.insert(start(runtime.current_device(), role)?)?);
+    let queue = start(runtime.current_device(), role, priority.clamp(GREATEST_PRIORITY, LEAST_PRIORITY))?;
+    *stream = Stream(runtime.streams.insert(queue)?);
     Ok(())
 }
 
-/// A priority is a hint, and CUDA clamps one that is out of range.
-fn create_with_priority(runtime: &Runtime, stream: &mut Stream, flags: u32, _priority: i32) -> Result {
-    create_with_flags(runtime, stream, flags)
+fn get_flags(runtime: &Runtime, stream: Stream, flags: &mut u32) -> Result {
+    let is_non_blocking = runtime.queue(stream)?.role == Role::NonBlocking;
+    *flags = if is_non_blocking { stream_flag::NON_BLOCKING.value(Backend::Cpu) } else { 0 };
+    Ok(())
+}
+
+fn get_priority(runtime: &Runtime, stream: Stream, priority: &mut i32) -> Result {
+    *priority = runtime.queue(stream)?.priority;
+    Ok(())
+}
+
+fn priority_range(_: &Runtime, least: Optional<i32>, greatest: Optional<i32>) -> Result {
+    least.set(LEAST_PRIORITY);
+    greatest.set(GREATEST_PRIORITY);
+    Ok(())
 }
 
 fn destroy(runtime: &Runtime, stream: Stream) -> Result {
@@ -170,4 +206,16 @@ fn launch_host_function(
     let command =
         Command::HostFunction { function: function.ok_or(Status::INVALID_VALUE)?, data: data as usize };
     runtime.enqueue(&*runtime.queue(stream)?, command).map(drop)
+}
+
+fn add_callback(
+    runtime: &Runtime,
+    stream: Stream,
+    function: StreamCallback,
+    data: *mut c_void,
+    flags: u32,
+) -> Result {
+    let function = function.filter(|_| flags == 0).ok_or(Status::INVALID_VALUE)?;
+    let command = Command::StreamCallback { function, stream, data: data as usize };
+    runtime.enqueue(&*runtime.uncaptured_queue(stream)?, command).map(drop)
 }

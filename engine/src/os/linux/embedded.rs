@@ -5,8 +5,6 @@ use std::mem::MaybeUninit;
 use std::ptr::null_mut;
 use std::thread::{self, Thread};
 
-use memmap2::{MmapRaw, UncheckedAdvice};
-
 /// Faults must reach the thread that caused them. SIGFPE is also how a scenario suspends or kills a thread.
 const OPEN_SIGNALS: [i32; 7] =
     [libc::SIGFPE, libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGTRAP, libc::SIGSYS, libc::SIGABRT];
@@ -41,10 +39,4 @@ pub fn flush_c_output_by_line() {
     }
     // SAFETY: the C library allocates the buffer, and locks the stream.
     unsafe { libc::setvbuf(stdout, null_mut(), libc::_IOLBF, 0) };
-}
-
-/// Gives anonymous pages back to the system, and keeps their addresses.
-pub fn discard_pages(pages: &MmapRaw) {
-    // SAFETY: a raw map lends no references, so nothing relies on its contents. Failing only keeps the pages.
-    _ = unsafe { pages.unchecked_advise(UncheckedAdvice::DontNeed) };
 }

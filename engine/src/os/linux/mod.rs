@@ -11,6 +11,7 @@ pub mod futex;
 pub mod host;
 pub mod loader;
 pub mod machine_wide;
+pub mod pages;
 pub mod private_folder;
 pub mod shared_file;
 pub mod signals;

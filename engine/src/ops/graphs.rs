@@ -1,0 +1,155 @@
+//! Ops that capture a stream's work in a graph, and replay it.
+
+use super::streams::STREAM;
+use super::{Family, Field, Fields, Kind, Lowering, Op};
+use crate::api::Function;
+use crate::api::constants::{Constant, capture_mode, capture_status, instantiate_flag};
+use crate::api::types::HandleKind::{Graph, GraphExec};
+use crate::expr::{Domain, Expr, Operator, Place, Type};
+use crate::program::{Argument, Holds, Steps};
+use crate::scope::ResourceKind;
+use crate::span::Checked;
+
+const MODES: Kind = Kind::Constant(capture_mode::ALL);
+
+pub static FAMILY: Family = Family {
+    title: "Capture and graphs",
+    ops: &[
+        Op {
+            name: "begin_capture",
+            doc: "Starts to collect a stream's work in a graph, instead of running it. Another stream joins \
+                  by waiting for an event that was recorded in this one.",
+            example: "begin_capture: {stream: s, mode: thread_local}",
+            fields: &[
+                STREAM,
+                Field::optional("mode", MODES, "Whose unsafe calls it forbids. The default is `global`."),
+            ],
+            calls: &[Function::StreamBeginCapture],
+            lower: |lowering, fields| {
+                let mode = fields.map("mode", |node| lowering.enumerator(node, "mode", capture_mode::ALL))?;
+                let arguments =
+                    [lowering.stream(fields)?, mode.unwrap_or(lowering.named(&capture_mode::GLOBAL))];
+                lowering.call(Function::StreamBeginCapture, arguments);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "end_capture",
+            doc: "Ends the capture that began on a stream.",
+            example: "end_capture: {stream: s, name: captured}",
+            fields: &[
+                STREAM,
+                Field::optional("name", Kind::Name, "The graph's name. Without one, the graph is leaked."),
+                Field::OUT,
+            ],
+            calls: &[Function::StreamEndCapture],
+            lower: |lowering, fields| {
+                let stream = lowering.stream(fields)?;
+                if fields.get("name").is_none() {
+                    let graph = lowering.output(fields, None)?;
+                    lowering.call(Function::StreamEndCapture, [stream, graph]);
+                    return Ok(());
+                }
+                let graph = lowering.create(fields, ResourceKind::Handle(Graph))?;
+                lowering.call_to_create(fields, &graph, Function::StreamEndCapture, [stream], |_| Ok(()))
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "capture_status",
+            doc: "Asks whether a stream is being captured.",
+            example: "{capture_status: s, save: state}",
+            fields: &[STREAM, Field::OUT],
+            calls: &[Function::StreamIsCapturing],
+            beside: &[Field::save("The text `none`, `active` or `invalidated`.")],
+            lower: |lowering, fields| {
+                let stream = lowering.stream(fields)?;
+                let (number, then) = saved_as_text(lowering, fields, capture_status::ALL)?;
+                let status = lowering.output(fields, number)?;
+                lowering.call(Function::StreamIsCapturing, [stream, status]).then = then;
+                Ok(())
+            },
+        },
+        Op {
+            name: "exchange_capture_mode",
+            doc: "Sets which captures forbid the calling thread's unsafe calls. A thread starts as `global`.",
+            example: "{exchange_capture_mode: relaxed, save: before}",
+            fields: &[Field::required("mode", MODES, "The new mode.")],
+            calls: &[Function::ThreadExchangeStreamCaptureMode],
+            beside: &[Field::save("The mode that it had, as text.")],
+            lower: |lowering, fields| {
+                let mode = lowering.enumerator(&fields["mode"], "mode", capture_mode::ALL)?;
+                let (number, then) = saved_as_text(lowering, fields, capture_mode::ALL)?;
+                let mode = Argument::Exchanged(Box::new(mode), number);
+                lowering.call(Function::ThreadExchangeStreamCaptureMode, [mode]).then = then;
+                Ok(())
+            },
+        },
+        Op {
+            name: "instantiate",
+            doc: "Makes an executable graph, which can outlive its graph.",
+            example: "instantiate: {name: replay, graph: graph}",
+            fields: &[
+                Field::optional("name", Kind::Name, "The executable graph's name."),
+                Field::required("graph", Kind::Handle("graph"), "The graph."),
+                Field::optional("flags", Kind::Flags(instantiate_flag::ALL), "The default is none."),
+                Field::OUT,
+            ],
+            calls: &[Function::GraphInstantiate],
+            lower: |lowering, fields| {
+                let flags =
+                    fields.map("flags", |node| lowering.flags(node, "flag", instantiate_flag::ALL))?;
+                let arguments =
+                    [lowering.handle(&fields["graph"], Graph)?, flags.unwrap_or(Argument::Constant(0))];
+                let executable = lowering.create(fields, ResourceKind::Handle(GraphExec))?;
+                lowering.call_to_create(
+                    fields,
+                    &executable,
+                    Function::GraphInstantiate,
+                    arguments,
+                    |_| Ok(()),
+                )
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "launch_graph",
+            doc: "Queues one replay of an executable graph. Values are those of the capture, and its callbacks \
+                  run again.",
+            example: "launch_graph: {graph: executable, stream: s}",
+            fields: &[
+                Field::required("graph", Kind::Handle("executable graph"), "What `instantiate` made."),
+                STREAM,
+            ],
+            calls: &[Function::GraphLaunch],
+            lower: |lowering, fields| {
+                let arguments = [lowering.handle(&fields["graph"], GraphExec)?, lowering.stream(fields)?];
+                lowering.call(Function::GraphLaunch, arguments);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+    ],
+};
+
+/// Where a call should store an enumerator, and the steps that then save its portable name.
+fn saved_as_text(
+    lowering: &mut Lowering,
+    fields: &Fields,
+    known: &[Constant],
+) -> Checked<(Option<Place>, Steps)> {
+    let Some(saved) = lowering.saved(fields, Type::Text)? else { return Ok((None, Steps::new())) };
+    let number = lowering.temporary("number", Holds::Value(Type::Integer))?;
+    let mut name = Expr::Constant(lowering.scope.text("unknown").into());
+    for constant in known.iter().rev() {
+        let value = Expr::Constant(constant.value(lowering.backend()).into());
+        let text = Expr::Constant(lowering.scope.text(&constant.portable()).into());
+        name = Expr::Slot(number).binary(Operator::Equal, Domain::Integer, value).choose(text, name);
+    }
+    let then = lowering.collect(|lowering| {
+        lowering.set(saved, name);
+        Ok(())
+    });
+    Ok((Some(Place::Slot(number)), then))
+}

@@ -1,0 +1,172 @@
+//! Ops that share buffers and events between processes.
+
+use super::memory::BUFFER;
+use super::{Family, Field, Fields, Kind, Lowering, Op};
+use crate::api::Function;
+use crate::api::constants::ipc_flag;
+use crate::api::types::{HandleKind, IpcHandle};
+use crate::expr::{self, Expr, Form, Place, Slot};
+use crate::limits;
+use crate::program::{Argument, IpcName, IpcPlace, ProcessAction};
+use crate::scope::{Binding, Column, Memory, ResourceKind, Shared};
+use crate::span::{Checked, Excerpt};
+use crate::spec::Node;
+
+pub const DECLARATION: &[Field] =
+    &[Field::optional("count", Kind::Integer, "Makes an array of this many, used as `name(i)`.")];
+
+const FROM: Field = Field::required(
+    "from",
+    Kind::Handle("IPC handle"),
+    "The step waits until something has been exported to it.",
+);
+/// Where a buffer's size follows its handle.
+const SIZE_WORD: u32 = IpcHandle::WORDS as u32;
+
+pub static FAMILY: Family = Family {
+    title: "Between processes",
+    ops: &[
+        Op {
+            name: "ipc_export",
+            doc: "Gets the handle of a buffer or an event, and [leaves it for other processes](processes.md#sharing-buffers-and-events).",
+            example: "ipc_export: {buffer: dev, to: handle}",
+            fields: &[
+                Field { is_required: false, ..BUFFER },
+                Field::optional(
+                    "event",
+                    Kind::Handle("event"),
+                    "An `interprocess` event, in place of a buffer.",
+                ),
+                Field::required("to", Kind::Handle("IPC handle"), "It replaces any that was there."),
+                Field::OUT,
+            ],
+            calls: &[Function::IpcGetMemHandle, Function::IpcGetEventHandle],
+            lower: export,
+            ..Op::PLAIN
+        },
+        Op {
+            name: "ipc_open_buffer",
+            doc: "Opens another process's buffer, as a `device` buffer of the same size.",
+            example: "ipc_open_buffer: {name: theirs, from: handle}",
+            fields: &[
+                Field::optional("name", Kind::Name, "The buffer's name."),
+                FROM,
+                Field::optional(
+                    "flags",
+                    Kind::Flags(ipc_flag::ALL),
+                    "The default is `lazy_enable_peer_access`.",
+                ),
+                Field::OUT,
+            ],
+            calls: &[Function::IpcOpenMemHandle],
+            lower: |lowering, fields| {
+                let flags = fields.map("flags", |node| lowering.flags(node, "flag", ipc_flag::ALL))?;
+                let flags = flags.unwrap_or(lowering.named(&ipc_flag::LAZY_ENABLE_PEER_ACCESS));
+                let handle = receive(lowering, &fields["from"])?;
+                let buffer = lowering.create(fields, ResourceKind::Buffer(Memory::Device))?;
+                let arguments = [Argument::Array(handle), flags];
+                lowering.call_to_create(fields, &buffer, Function::IpcOpenMemHandle, arguments, |lowering| {
+                    lowering.set(buffer.place(Column::Size), Expr::Slot(handle.after(SIZE_WORD)));
+                    Ok(())
+                })
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "ipc_close_buffer",
+            doc: "Closes what `ipc_open_buffer` opened. The name keeps the stale address.",
+            example: "ipc_close_buffer: dev",
+            fields: &[BUFFER],
+            calls: &[Function::IpcCloseMemHandle],
+            lower: |lowering, fields| {
+                let buffer = lowering.buffer(&fields["buffer"])?;
+                lowering.call_to_destroy(
+                    Function::IpcCloseMemHandle,
+                    buffer.address().into(),
+                    buffer.0.as_ref(),
+                );
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "ipc_open_event",
+            doc: "Opens another process's event, until `destroy`.",
+            example: "ipc_open_event: {name: theirs, from: handle}",
+            fields: &[Field::optional("name", Kind::Name, "The event's name."), FROM, Field::OUT],
+            calls: &[Function::IpcOpenEventHandle],
+            lower: |lowering, fields| {
+                let handle = Argument::Array(receive(lowering, &fields["from"])?);
+                let event = lowering.create(fields, ResourceKind::Handle(HandleKind::Event))?;
+                lowering.call_to_create(fields, &event, Function::IpcOpenEventHandle, [handle], |_| Ok(()))
+            },
+            ..Op::PLAIN
+        },
+    ],
+};
+
+fn export(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    let (function, exported, size) = match fields.one_of(&["buffer", "event"])? {
+        ("buffer", node) => {
+            let buffer = lowering.buffer(node)?;
+            (Function::IpcGetMemHandle, buffer.address().into(), buffer.remaining())
+        }
+        (_, node) => (Function::IpcGetEventHandle, lowering.handle(node, HandleKind::Event)?, None),
+    };
+    let (to, from) =
+        (place(lowering, &fields["to"])?, lowering.temporary_struct("ipc_handle", IpcPlace::WORDS)?);
+    let then = lowering.collect(|lowering| {
+        size.into_iter().for_each(|size| lowering.set(Place::Slot(from.after(SIZE_WORD)), size));
+        lowering.emit_for_process(ProcessAction::Publish { from, to });
+        Ok(())
+    });
+    let output = lowering.struct_output(fields, from)?;
+    lowering.call(function, [output, exported]).then = then;
+    Ok(())
+}
+
+/// Emits the wait for a handle, and gives the slots that then hold it.
+fn receive(lowering: &mut Lowering, node: &Node) -> Checked<Slot> {
+    let (from, to) = (place(lowering, node)?, lowering.temporary_struct("ipc_handle", IpcPlace::WORDS)?);
+    lowering.emit_for_process(ProcessAction::Receive { from, to });
+    Ok(to)
+}
+
+/// `name`, or `name(index)` for an array.
+fn place(lowering: &mut Lowering, node: &Node) -> Checked<IpcPlace> {
+    let word = lowering.word(node, "the name of one IPC handle")?;
+    let syntax = expr::parse(word.excerpt())?;
+    let (written, indices) = match &syntax.form {
+        Form::Call(name, indices) => (*name, &indices[..]),
+        _ => (syntax.written, &[][..]),
+    };
+    let fits = |known: &Binding| matches!(known, Binding::Shared(Shared::IpcHandle, _));
+    let Binding::Shared(_, name) = lowering.scope.resolve_as(&expr::parse(written)?, "IPC handle", &fits)?
+    else {
+        unreachable!("it fits")
+    };
+    let index = match (lowering.ipc_handles[name as usize].length, indices) {
+        (None, []) => None,
+        (Some(length), [index]) => Some(lowering.scope.index(index, length)?),
+        (None, _) => {
+            return written.fault(format!("`{}` is an IPC handle, not an array", written.text)).into();
+        }
+        (Some(_), _) => return syntax.written.fault("expected one index").into(),
+    };
+    Ok(IpcPlace { name, index })
+}
+
+impl Lowering<'_> {
+    pub fn declare_ipc_handle(&mut self, name: Excerpt, options: &Fields) -> Checked<()> {
+        let first = IpcName::places_of(&self.ipc_handles);
+        let length = options.map("count", |node| self.count(node, limits::IPC_HANDLES, "IPC handles"))?;
+        if first + length.unwrap_or(1) > limits::IPC_HANDLES {
+            return name
+                .fault(format!("this is past the limit of {} IPC handles", limits::IPC_HANDLES))
+                .into();
+        }
+        self.scope.declare(name, Binding::Shared(Shared::IpcHandle, self.ipc_handles.len() as u32))?;
+        self.ipc_handles.push(IpcName { name: name.text.to_owned(), length, first });
+        Ok(())
+    }
+}

@@ -1,0 +1,87 @@
+//! Ops between two devices.
+
+use super::copies::{FROM, TO};
+use super::device::DEVICE;
+use super::memory::{IF_ASYNC, SIZE, call_either};
+use super::{Family, Field, Kind, Op};
+use crate::api::Function;
+use crate::expr::{Expr, Scalar, Type};
+
+const PEER: Field = Field::required("peer", Kind::Integer, "The index of the device that has the memory.");
+
+pub static FAMILY: Family = Family {
+    title: "Between devices",
+    ops: &[
+        Op {
+            name: "can_access_peer",
+            doc: "Asks whether a device can reach another's memory.",
+            example: "{can_access_peer: {device: 0, peer: 1}, save: can}",
+            fields: &[PEER, DEVICE, Field::OUT],
+            calls: &[Function::DeviceCanAccessPeer],
+            beside: &[Field::save("Whether it can.")],
+            lower: |lowering, fields| {
+                let (device, peer) = (lowering.device_or_first(fields)?, lowering.device(&fields["peer"])?);
+                let can = lowering.saved_output(fields, Type::Boolean)?;
+                lowering.call(Function::DeviceCanAccessPeer, [can, device.into(), peer.into()]);
+                Ok(())
+            },
+        },
+        Op {
+            name: "enable_peer_access",
+            doc: "Lets the current device reach another's memory.",
+            example: "enable_peer_access: 1",
+            fields: &[
+                PEER,
+                Field::optional("flags", Kind::Integer, "The default, 0, is the only valid value."),
+            ],
+            calls: &[Function::DeviceEnablePeerAccess],
+            lower: |lowering, fields| {
+                let peer = lowering.device(&fields["peer"])?;
+                let flags = fields.map("flags", |node| lowering.encoded(node, Scalar::U32))?;
+                let arguments = [peer.into(), flags.unwrap_or(Expr::Constant(0)).into()];
+                lowering.call(Function::DeviceEnablePeerAccess, arguments);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "disable_peer_access",
+            doc: "Undoes `enable_peer_access`.",
+            example: "disable_peer_access: 1",
+            fields: &[PEER],
+            calls: &[Function::DeviceDisablePeerAccess],
+            lower: |lowering, fields| {
+                let peer = lowering.device(&fields["peer"])?;
+                lowering.call(Function::DeviceDisablePeerAccess, [peer.into()]);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "memcpy_peer",
+            doc: "Copies from one device to another, with or without peer access.",
+            example: "memcpy_peer: {to: dev + 2KiB, to_device: 0, from: dev, from_device: 0, size: 2KiB}",
+            fields: &[
+                TO,
+                Field::required("to_device", Kind::Integer, "The index of its device."),
+                FROM,
+                Field::required("from_device", Kind::Integer, "The index of its device."),
+                SIZE,
+                IF_ASYNC,
+            ],
+            calls: &[Function::MemcpyPeer, Function::MemcpyPeerAsync],
+            lower: |lowering, fields| {
+                let (to, from) = (lowering.buffer(&fields["to"])?, lowering.buffer(&fields["from"])?);
+                let arguments = vec![
+                    to.address().into(),
+                    lowering.device(&fields["to_device"])?.into(),
+                    from.address().into(),
+                    lowering.device(&fields["from_device"])?.into(),
+                    lowering.size(fields, &[&to, &from])?.into(),
+                ];
+                call_either(lowering, fields, [Function::MemcpyPeer, Function::MemcpyPeerAsync], arguments)
+            },
+            ..Op::PLAIN
+        },
+    ],
+};

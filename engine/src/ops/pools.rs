@@ -1,0 +1,158 @@
+//! Ops on the pools that stream-ordered allocations come from.
+
+use super::device::DEVICE;
+use super::handles::handle_argument;
+use super::{Family, Field, Fields, Kind, Lowering, Op};
+use crate::api::Function;
+use crate::api::constants::pool_attribute;
+use crate::api::types::HandleKind::Pool;
+use crate::api::types::{Location, PoolProperties};
+use crate::expr::{Expr, Scalar, Type};
+use crate::program::Argument;
+use crate::scope::{Binding, ResourceKind};
+use crate::span::Checked;
+
+const NAME: Field = Field::optional("name", Kind::Name, "The pool's name.");
+const POOL: Field = Field::required("pool", Kind::Handle("pool"), "The pool.");
+const ATTRIBUTE: Field = Field::required("name", Kind::Constant(pool_attribute::ALL), "The attribute.");
+const ROLES: [&str; 2] = ["current", "default"];
+
+pub static FAMILY: Family = Family {
+    title: "Pools",
+    ops: &[
+        Op {
+            name: "create_pool",
+            doc: "Creates a pool of a device's memory, for `alloc` to take from.",
+            example: "create_pool: scratch",
+            fields: &[NAME, DEVICE, Field::OUT],
+            calls: &[Function::MemPoolCreate],
+            lower: |lowering, fields| {
+                const NOT_EXPORTED: i32 = 0;
+                let constants = [PoolProperties::PINNED, NOT_EXPORTED, Location::DEVICE];
+                let constants = constants.map(|value| Expr::integer(value.into())).into_iter();
+                let properties = constants.chain([lowering.device_or_first(fields)?]);
+                let properties = Argument::Struct(properties.map(|value| (Scalar::I32, value)).collect());
+                name_pool(lowering, fields, Function::MemPoolCreate, properties)
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "get_pool",
+            doc: "Names one of a device's own pools.",
+            example: "get_pool: {name: own, which: default}",
+            fields: &[
+                NAME,
+                Field::optional(
+                    "which",
+                    Kind::Choice(&ROLES),
+                    "The `current` one, unless this asks for the one that the device starts with.",
+                ),
+                DEVICE,
+                Field::OUT,
+            ],
+            calls: &[Function::DeviceGetMemPool, Function::DeviceGetDefaultMemPool],
+            lower: |lowering, fields| {
+                let role = fields.map("which", |node| lowering.choice(node, "pool", &ROLES))?.unwrap_or(0);
+                let function = [Function::DeviceGetMemPool, Function::DeviceGetDefaultMemPool][role];
+                let device = lowering.device_or_first(fields)?;
+                name_pool(lowering, fields, function, device.into())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "set_pool",
+            doc: "Makes a pool its device's current one.",
+            example: "set_pool: p",
+            fields: &[POOL, DEVICE],
+            calls: &[Function::DeviceSetMemPool],
+            lower: |lowering, fields| {
+                let arguments =
+                    [lowering.device_or_first(fields)?.into(), lowering.handle(&fields["pool"], Pool)?];
+                lowering.call(Function::DeviceSetMemPool, arguments);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "destroy_pool",
+            doc: "Destroys a pool. The name keeps the stale handle.",
+            example: "destroy_pool: p",
+            fields: &[POOL],
+            calls: &[Function::MemPoolDestroy],
+            lower: |lowering, fields| {
+                let pool =
+                    lowering.resource(&fields["pool"], "pool", |kind| *kind == ResourceKind::Handle(Pool))?;
+                let handle =
+                    handle_argument(lowering, &pool.clone().map_or(Binding::Null, Binding::Resource));
+                lowering.call_to_destroy(Function::MemPoolDestroy, handle, pool.as_ref());
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "pool_attribute",
+            doc: "Asks for one of a pool's attributes.",
+            example: "{pool_attribute: {pool: p, name: reserved}, save: bytes}",
+            fields: &[POOL, ATTRIBUTE, Field::OUT],
+            calls: &[Function::MemPoolGetAttribute],
+            beside: &[Field::save("The attribute's value.")],
+            lower: |lowering, fields| {
+                let [pool, name] = attribute(lowering, fields)?;
+                let value = lowering.saved_output(fields, Type::Integer)?;
+                lowering.call(Function::MemPoolGetAttribute, [pool, name, value]);
+                Ok(())
+            },
+        },
+        Op {
+            name: "set_pool_attribute",
+            doc: "Sets one of a pool's attributes.",
+            example: "set_pool_attribute: {pool: p, name: release_threshold, value: 1GiB}",
+            fields: &[
+                POOL,
+                ATTRIBUTE,
+                Field::required("value", Kind::Integer, "The value. -1 is the largest."),
+            ],
+            calls: &[Function::MemPoolSetAttribute],
+            lower: |lowering, fields| {
+                let [pool, name] = attribute(lowering, fields)?;
+                let value =
+                    Argument::Struct(vec![(Scalar::U64, lowering.value(&fields["value"], Type::Integer)?)]);
+                lowering.call(Function::MemPoolSetAttribute, [pool, name, value]);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+        Op {
+            name: "trim_pool",
+            doc: "Gives a pool's unused memory back to the device.",
+            example: "trim_pool: {pool: p, keep: 32MiB}",
+            fields: &[
+                POOL,
+                Field::optional("keep", Kind::Size, "Bytes to leave reserved. The default is 0."),
+            ],
+            calls: &[Function::MemPoolTrimTo],
+            lower: |lowering, fields| {
+                let pool = lowering.handle(&fields["pool"], Pool)?;
+                let keep = fields.map("keep", |node| lowering.value(node, Type::Integer))?;
+                lowering.call(Function::MemPoolTrimTo, [pool, keep.unwrap_or(Expr::Constant(0)).into()]);
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+    ],
+};
+
+fn name_pool(
+    lowering: &mut Lowering,
+    fields: &Fields,
+    function: Function,
+    argument: Argument,
+) -> Checked<()> {
+    let pool = lowering.create(fields, ResourceKind::Handle(Pool))?;
+    lowering.call_to_create(fields, &pool, function, [argument], |_| Ok(()))
+}
+
+fn attribute(lowering: &mut Lowering, fields: &Fields) -> Checked<[Argument; 2]> {
+    let pool = lowering.handle(&fields["pool"], Pool)?;
+    Ok([pool, lowering.enumerator(&fields["name"], "attribute", pool_attribute::ALL)?])
+}
