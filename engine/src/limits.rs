@@ -22,3 +22,5 @@ pub const KERNEL_ARGUMENTS: usize = 64;
 pub const OUTPUT_BYTES: usize = 1 << 20;
 /// In one `bytes` argument of a `call`.
 pub const C_BYTES: u32 = 1 << 16;
+/// In one process, for `races`.
+pub const RECORDED_STEPS: u64 = 100_000;

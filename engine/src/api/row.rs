@@ -63,6 +63,8 @@ pub struct Row {
     pub library: Library,
     pub parameters: &'static [(&'static str, Kind)],
     pub effect: Effect,
+    /// The name of the type that it returns.
+    pub result: &'static str,
     pub(super) thunk: Thunk,
 }
 
@@ -141,6 +143,7 @@ macro_rules! rows {
             library: Library::$library,
             parameters: &[$((stringify!($parameter), <$type as Parameter>::KIND)),*],
             effect: Effect::$effect,
+            result: stringify!($result),
             thunk: |address, &[$($parameter,)* ..]| {
                 // SAFETY: `Entry::call` passes on its caller's promise of this signature and these arguments.
                 unsafe {

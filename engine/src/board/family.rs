@@ -9,7 +9,7 @@ use crate::os::children::Termination;
 use crate::program::{Child, Program};
 
 /// How a process other than the first came to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Origin {
     pub parent: u32,
     /// Which of the program's children it is.

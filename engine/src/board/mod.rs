@@ -12,6 +12,7 @@ mod ipc;
 mod layout;
 mod process;
 mod record;
+mod recording;
 mod thread;
 mod trace;
 mod word;
@@ -31,6 +32,7 @@ pub use histogram::{HistogramShard, HistogramSnapshot};
 pub use ipc::IpcCell;
 pub use layout::Slots;
 pub use process::{Counter, GroupState, ProcessArea};
+pub use recording::{Moment, Performer, Recorded};
 pub use thread::{Position, Role, ThreadSlot, ThreadState};
 pub use trace::{ThreadTrace, TracedStep};
 pub use word::{Aborted, Word};
@@ -247,6 +249,7 @@ mod tests {
             symbols: Vec::new(),
             warmup: Duration::ZERO,
             traced_steps: 0,
+            instrument: Default::default(),
         }
     }
 

@@ -7,7 +7,7 @@ use super::{Duties, StopMark};
 use crate::program::{Body, Program};
 
 /// Whose a thread slot is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Role {
     Main,
     Member { group: u32, index: u32 },

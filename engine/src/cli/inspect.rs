@@ -17,9 +17,9 @@ use crate::{report, tools};
 const GITHUB_JOBS: u32 = 256;
 
 /// Remembers that it could not compile, which planning alone lets pass.
-struct Witness<C> {
-    compiler: C,
-    unavailable: OnceLock<String>,
+pub struct Witness<C> {
+    pub compiler: C,
+    pub unavailable: OnceLock<String>,
 }
 
 impl<C: Compiler> Compiler for Witness<C> {

@@ -3,13 +3,17 @@
 mod compare;
 mod devices;
 mod earlier;
+mod explore;
+mod export;
 mod inspect;
 mod merge;
 mod options;
+mod races;
 mod reports;
 mod rerun_line;
 mod run;
 mod selection;
+mod shrink;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -39,6 +43,14 @@ enum Command {
     List(inspect::ListOptions),
     /// Print every call that each case makes
     Explain(SuiteOptions),
+    /// Find unordered accesses, uses after free and deadlocks, by running on cpu
+    Races(SuiteOptions),
+    /// Run each case many times, with seeded pauses between its steps
+    Explore(explore::ExploreOptions),
+    /// Make a failing case as small as it can be while it fails in the same way
+    Shrink(shrink::ShrinkOptions),
+    /// Write one case as a C++ program that stands alone
+    Export(export::ExportOptions),
     /// Join the reports of shards and machines into one
     Merge(merge::MergeOptions),
     /// Show what changed between two JSON reports
@@ -85,6 +97,10 @@ pub fn main() -> ExitCode {
         Command::Check(options) => inspect::check(&options),
         Command::List(options) => inspect::list(&options),
         Command::Explain(options) => inspect::explain(&options),
+        Command::Races(options) => races::races(&options),
+        Command::Explore(options) => explore::explore(&options),
+        Command::Shrink(options) => shrink::shrink(&options),
+        Command::Export(options) => export::export(&options),
         Command::Merge(options) => merge::merge(&options),
         Command::Compare(options) => compare::compare(&options),
         Command::Devices(options) => devices::show(&options),
@@ -120,6 +136,15 @@ fn complain(exit: Exit, message: impl std::fmt::Display) -> Exit {
     // With stderr closed too, the exit code still tells.
     let _ = writeln!(std::io::stderr(), "error: {message}");
     exit
+}
+
+fn write_output(path: &std::path::Path, text: &str) -> Result<(), Exit> {
+    std::fs::write(path, text)
+        .map_err(|error| complain(Exit::Error, format_args!("cannot write {}: {error}", path.display())))
+}
+
+fn halt(tools::trials::Halt(exit, cause): tools::trials::Halt) -> Exit {
+    complain(exit, report::harmless(&cause))
 }
 
 /// `1 file`, `2 files`.

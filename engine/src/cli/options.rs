@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -14,7 +14,7 @@ use crate::expr::{self, Form, Type};
 use crate::outcome::Exit;
 use crate::plan::known_list::KnownList;
 use crate::plan::{Context, Files, Problem, Settings, Suite};
-use crate::program::{Compiler, Machine, Runtime};
+use crate::program::{Case, Compiler, Machine, Runtime};
 use crate::span::Excerpt;
 use crate::{probe, report};
 
@@ -58,6 +58,18 @@ impl RuntimeOptions {
 
     pub fn on(&self, backend: Backend) -> Runtime {
         Runtime { backend, library: self.library.clone(), cpu_devices: self.cpu_devices }
+    }
+
+    pub fn names_a_vendor(&self) -> bool {
+        matches!(self.backend, BackendChoice::Hip | BackendChoice::Cuda) || self.library.is_some()
+    }
+
+    /// For a command that has no other back end.
+    pub fn cpu_machine(&self) -> Result<Machine, Exit> {
+        if self.names_a_vendor() {
+            return Err(complain(Exit::Usage, "this command runs only on the cpu back end"));
+        }
+        probe::machine(&self.on(Backend::Cpu)).map_err(|cause| complain(Exit::Error, cause))
     }
 
     pub fn machine(&self) -> Result<Machine, Exit> {
@@ -179,6 +191,33 @@ impl SuiteOptions {
     }
 }
 
+/// For a command that turns one case into the file `out`. Cases that `requires` skips give way to one that runs.
+pub fn only_case(suite: &Suite, out: &Path) -> Result<Case, Exit> {
+    let plan = |index| suite.case(index).map_err(|cause| complain(Exit::Usage, cause));
+    let mut runnable =
+        (0..suite.headings.len()).map(plan).filter(|case| !matches!(case, Ok(Case { unmet: Some(_), .. })));
+    let case = match (runnable.next().transpose()?, runnable.next()) {
+        (Some(case), None) => case,
+        (None, _) if !suite.headings.is_empty() => plan(0)?,
+        (first, _) => {
+            let example = first.map(|case| {
+                format!("; pick one, as with {}", super::rerun_line::flag("id", case.heading.id))
+            });
+            let count = suite.headings.len();
+            return Err(complain(
+                Exit::Usage,
+                format_args!("this takes one case, and {count} are selected{}", example.unwrap_or_default()),
+            ));
+        }
+    };
+    if (0..case.sources.texts().count() as u32)
+        .any(|file| report::is_same_file(&case.sources.file(file).path, out))
+    {
+        return Err(complain(Exit::Usage, "--out would replace the scenario itself"));
+    }
+    Ok(case)
+}
+
 fn why_empty(suite: &Suite, settings: &Settings) -> &'static str {
     match (settings.selection.is_everything(), suite.selected) {
         (true, _) => "there is no case in these paths",
@@ -187,7 +226,7 @@ fn why_empty(suite: &Suite, settings: &Settings) -> &'static str {
     }
 }
 
-fn show_problems(problems: &[Problem]) -> Exit {
+pub fn show_problems(problems: &[Problem]) -> Exit {
     const SHOWN: usize = 50;
     for problem in problems.iter().take(SHOWN) {
         let _ = writeln!(std::io::stderr(), "{}", problem.render(console::colors_enabled_stderr()));

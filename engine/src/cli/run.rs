@@ -29,6 +29,9 @@ pub struct RunOptions {
     /// Try a case that fails, crashes or hangs up to N more times; if it then passes, it is flaky
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=100))]
     retries: u32,
+    /// Pause between steps, as `explore` did with this seed
+    #[arg(long, value_name = "SEED")]
+    pauses: Option<u64>,
     /// Start no more cases once one has gone wrong
     #[arg(long)]
     fail_fast: bool,
@@ -64,7 +67,11 @@ impl RunOptions {
         let wrapper = self.wrap.iter().flat_map(|wrap| shlex::try_join(wrap.0.iter().map(String::as_str)));
         let scratch = self.scratch.iter().map(|folder| flag("scratch", folder));
         let fail_on_skip = self.fail_on_skip.then(|| "--fail-on-skip".to_owned());
-        scratch.chain(wrapper.map(|command| flag("wrap", command))).chain(fail_on_skip).collect()
+        scratch
+            .chain(wrapper.map(|command| flag("wrap", command)))
+            .chain(fail_on_skip)
+            .chain(self.pauses.map(|seed| flag("pauses", seed.to_string())))
+            .collect()
     }
 }
 
@@ -80,7 +87,7 @@ pub fn run(options: &RunOptions) -> Ended {
     let rerun_line = RerunLine { settings: &settings, runtime, flags: options.rerun_flags() };
     let run = supervisor::Run {
         headings: &suite.headings,
-        plan: &|case| suite.case(case),
+        plan: &|case| Ok(suite.case(case)?.with_pauses(options.pauses)),
         machine: &machine,
         compiler: &kernels,
         seed: settings.seed,

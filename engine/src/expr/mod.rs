@@ -15,7 +15,7 @@ mod value;
 pub use check::{FUNCTIONS, Names, Typed, check};
 pub use chunk::CHUNK;
 pub use evaluate::{Environment, Fault};
-pub use operator::{Domain, Operator, Unary};
+pub use operator::{Domain, Operator, Unary, noise};
 pub use scalar::Scalar;
 pub use syntax::{Form, Syntax, is_name, parse};
 pub use tree::{Element, Expr, Input, Place, Slot, Statistic};

@@ -168,7 +168,7 @@ impl Operator {
 
 /// SplitMix64's output function, cut to 31 bits. Stored seeds depend on it, so it never changes.
 #[inline(always)]
-fn noise(seed: u64, value: u64) -> i64 {
+pub fn noise(seed: u64, value: u64) -> i64 {
     let mix = |mut bits: u64| {
         bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -126,6 +126,7 @@ impl<'a> Lowering<'a> {
                 symbol: None,
                 used_at: None,
                 is_declaration: false,
+                is_racy: false,
             },
             expectation: None,
             using: Vec::new(),

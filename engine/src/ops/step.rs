@@ -23,6 +23,11 @@ pub const STEP_KEYS: &[Field] = &[
         Kind::Name,
         "Name the OS threads that appeared during the step, apart from the scenario's own.",
     ),
+    Field::optional(
+        "racy",
+        Kind::Condition,
+        "The step is a misuse on purpose, which `races` should leave out.",
+    ),
 ];
 
 /// What a step with `steps` and no op is.
@@ -165,7 +170,11 @@ impl Lowering<'_> {
         self.count_step(node.span)?;
         let faults_before = self.faults.len();
         let lowered = read(node).and_then(|(op, fields)| {
-            self.at(fields.span, op.name, |lowering| lowering.conditional(op, fields.verify()?))
+            self.at(fields.span, op.name, |lowering| {
+                let is_racy = fields.verify()?.map("racy", |node| lowering.constant(node, Type::Boolean))?;
+                lowering.origin.is_racy |= is_racy == Some(1);
+                lowering.conditional(op, &fields)
+            })
         });
         if lowered.is_err() || self.faults.len() > faults_before {
             self.excuse_names(node);

@@ -9,7 +9,9 @@ use super::keys;
 use crate::expr::Template;
 use crate::limits;
 use crate::ops::{Field, Fields, Lowering, ipc, resources};
-use crate::program::{Action, Barrier, Body, Counter, Group, Histogram, Program, SignalHandler, Steps};
+use crate::program::{
+    Action, Barrier, Body, Counter, Group, Histogram, Instrument, Program, SignalHandler, Steps,
+};
 use crate::scope::{Binding, Frame, Owner, Shared};
 use crate::span::{Checked, Diagnostic, Excerpt};
 use crate::spec::Node;
@@ -306,6 +308,7 @@ impl Bodies {
             data_paths: take(&mut lowering.data_paths),
             warmup,
             traced_steps: 0,
+            instrument: Instrument::None,
         }
     }
 }

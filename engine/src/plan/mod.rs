@@ -14,7 +14,7 @@ mod scenario;
 mod select;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -111,6 +111,12 @@ impl Files {
             scenarios.clear();
         }
         Self { scenarios, problems }
+    }
+
+    /// One scenario, as if it were the file at that path.
+    pub fn of_text(path: &Path, text: &str, settings: &Settings) -> Self {
+        let (scenario, problems) = Scenario::of_text(path, text.to_owned(), settings);
+        Self { scenarios: Vec::from_iter(scenario), problems }
     }
 
     /// Plans every selected case once, to find every fault before anything runs.

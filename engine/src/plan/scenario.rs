@@ -26,10 +26,13 @@ pub struct Scenario {
 impl Scenario {
     /// A file of routines alone gives no scenario, and neither does one that cannot be read.
     pub fn load(path: &Path, settings: &Settings) -> (Option<Self>, Vec<Problem>) {
-        let text = match spec::read_text(path) {
-            Ok(text) => text,
-            Err(cause) => return (None, vec![Problem::General(cause)]),
-        };
+        match spec::read_text(path) {
+            Ok(text) => Self::of_text(path, text, settings),
+            Err(cause) => (None, vec![Problem::General(cause)]),
+        }
+    }
+
+    pub fn of_text(path: &Path, text: String, settings: &Settings) -> (Option<Self>, Vec<Problem>) {
         let mut loader = Loader::default();
         let file = loader.sources.add(path.to_owned(), text);
         let loaded = loader.file(file).and_then(|root| {

@@ -12,6 +12,16 @@ pub struct Builtin {
     pub parameters: &'static [ParameterType],
 }
 
+impl Builtin {
+    /// The most bytes that it touches at each pointer. Elements have four, and a last `int` counts them.
+    pub fn reach(&self, arguments: &[u64]) -> u64 {
+        match (self.parameters.last(), arguments.last()) {
+            (Some(&INT), Some(&count)) => 4 * (count as i32).max(0) as u64,
+            _ => 4,
+        }
+    }
+}
+
 const POINTER: ParameterType = ParameterType::Pointer { to_const: false };
 const CONST_POINTER: ParameterType = ParameterType::Pointer { to_const: true };
 const INT: ParameterType = ParameterType::Scalar(Scalar::I32);

@@ -20,6 +20,25 @@ pub struct Call {
     pub then: Steps,
 }
 
+impl Call {
+    /// Those of the kernel that it launches, if it does.
+    pub fn kernel_arguments(&self) -> &[(ParameterType, Expr)] {
+        let found = self.arguments.iter().find_map(|argument| match argument {
+            Argument::KernelArguments(values) => Some(&values[..]),
+            _ => None,
+        });
+        found.unwrap_or_default()
+    }
+
+    /// The kernel that it names by its symbol.
+    pub fn entry(&self) -> Option<EntryPoint> {
+        self.arguments.iter().find_map(|argument| match argument {
+            Argument::Symbol(entry) => Some(*entry),
+            _ => None,
+        })
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Argument {
     Constant(u64),

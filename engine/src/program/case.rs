@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Assertion, Program};
+use super::{Assertion, Instrument, Pauses, Program};
 use crate::os::children::Termination;
 use crate::outcome::{CaseHeading, Phase, Verdict};
 use crate::span::{Sources, Span};
@@ -29,6 +29,15 @@ pub struct Case {
     pub assertions: Vec<(Span, Assertion)>,
     pub expect_exit: Termination,
     pub expect_exit_at: Option<Span>,
+}
+
+impl Case {
+    pub fn with_pauses(mut self, seed: Option<u64>) -> Self {
+        if let Some(seed) = seed {
+            self.program.instrument = Instrument::Pauses(Pauses::new(seed, self.timeout));
+        }
+        self
+    }
 }
 
 #[derive(Clone, Debug)]

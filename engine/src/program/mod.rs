@@ -7,12 +7,14 @@ mod call;
 mod case;
 mod data_paths;
 mod fault;
+mod instrument;
 mod kernel;
 mod leak;
 mod machine;
 mod native;
 mod process;
 mod step;
+mod walk;
 
 use std::time::Duration;
 
@@ -22,6 +24,7 @@ pub use call::{Argument, Call, EntryPoint, Expectation};
 pub use case::{Case, KnownFailure, Outlook};
 pub use data_paths::DataPaths;
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
+pub use instrument::{Instrument, Pauses};
 pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, NoCompiler, ParameterType};
 pub use leak::{Growth, Leakable, STRETCHES};
 pub use machine::{Device, Machine, Runtime, VendorCompiler};
@@ -62,6 +65,7 @@ pub struct Program {
     pub warmup: Duration,
     /// How many steps each thread keeps for `--trace`. The supervisor sets it.
     pub traced_steps: u32,
+    pub instrument: Instrument,
 }
 
 /// What one thread runs.
@@ -118,6 +122,8 @@ pub struct Site {
     pub used_at: Option<u32>,
     /// Whether it creates a declared resource. The runtime starts up in those calls, so `stall` leaves them out.
     pub is_declaration: bool,
+    /// Whether `races` leaves it out.
+    pub is_racy: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

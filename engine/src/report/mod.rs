@@ -24,7 +24,7 @@ use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
 use file::{Contents, Files, Format, Wanted};
 pub use merge::merge;
 use terminal::Terminal;
-pub use terminal::{describe_comparison, harmless, unmatched_entries};
+pub use terminal::{describe_comparison, harmless, plain_description, unmatched_entries};
 use trace::Trace;
 
 /// Few, since each may hold a case's output: slow reports hold the run back instead of filling memory.
@@ -81,7 +81,7 @@ impl Options {
     }
 }
 
-fn is_same_file(left: &Path, right: &Path) -> bool {
+pub fn is_same_file(left: &Path, right: &Path) -> bool {
     left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
 }
 

@@ -17,7 +17,12 @@ static FIRST: OnceLock<(Signal, Instant)> = OnceLock::new();
 static IS_REPEATED: AtomicBool = AtomicBool::new(false);
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
+/// A tool makes many runs, and listens once.
 pub fn listen() -> std::io::Result<()> {
+    static IS_LISTENING: AtomicBool = AtomicBool::new(false);
+    if IS_LISTENING.swap(true, Relaxed) {
+        return Ok(());
+    }
     os::on_stop_signals(|signal| {
         let is_first = FIRST.set((signal, Instant::now())).is_ok();
         if !is_first && FIRST.get().is_some_and(|&(first, time)| signal != first || time.elapsed() > ECHO) {

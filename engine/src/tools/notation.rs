@@ -21,11 +21,15 @@ impl<'a> Notation<'a> {
         &variables[variables.partition_point(|variable| variable.first.index <= slot.index) - 1]
     }
 
-    pub fn holds(self, place: &Place) -> Holds {
+    pub fn variable_of(self, place: &Place) -> &'a Variable {
         match place {
-            Place::Slot(slot) => self.variable(*slot).holds,
-            Place::Element(element) => self.variable(element.first).holds,
+            Place::Slot(slot) => self.variable(*slot),
+            Place::Element(element) => self.variable(element.first),
         }
+    }
+
+    pub fn holds(self, place: &Place) -> Holds {
+        self.variable_of(place).holds
     }
 
     pub fn place(self, place: &Place) -> String {
@@ -74,7 +78,8 @@ impl<'a> Notation<'a> {
         }
     }
 
-    fn binary(self, operator: Operator, domain: Domain, [left, right]: &[Expr; 2], floor: u8) -> String {
+    /// How to spell each operand, if it is a constant.
+    pub fn operand_types(self, operator: Operator, domain: Domain, [left, right]: &[Expr; 2]) -> [Type; 2] {
         let left_type = match (domain, operator) {
             (Domain::Float, _) => Type::Float,
             (Domain::Duration, _) => Type::Duration,
@@ -86,7 +91,12 @@ impl<'a> Notation<'a> {
                 .unwrap_or(Type::Integer),
         };
         let scales = domain == Domain::Duration && matches!(operator, Operator::Multiply | Operator::Divide);
-        let right_type = if scales { Type::Integer } else { left_type };
+        [left_type, if scales { Type::Integer } else { left_type }]
+    }
+
+    fn binary(self, operator: Operator, domain: Domain, operands: &[Expr; 2], floor: u8) -> String {
+        let ([left, right], [left_type, right_type]) =
+            (operands, self.operand_types(operator, domain, operands));
         let Some(precedence) = operator.precedence() else {
             return match operator {
                 Operator::Noise => format!("noise({})", self.integer(right)),

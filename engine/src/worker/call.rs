@@ -32,6 +32,9 @@ impl Thread<'_> {
     fn conclude(&self, call: &Call, returned: Returned, then: Instructions) -> Outcome {
         let Returned { status, value } = returned;
         let succeeded = status == Status::SUCCESS;
+        if self.process.recorder.is_some() {
+            self.record_return(call, status)?;
+        }
         if let Some(callback) = self.staging.callback.take()
             && !succeeded
         {

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Process;
 use super::thread::{Outcome, Thread};
 use super::translate::Instructions;
-use crate::board::{FailureKind, ThreadSlot};
+use crate::board::{FailureKind, Moment, ThreadSlot};
 use crate::os;
 
 pub struct Deferred {
@@ -16,6 +16,7 @@ pub struct Deferred {
     /// The thread slots that it may run in.
     slots: Range<u32>,
     thread_index: u32,
+    queued_by: u64,
     main_frame: Box<[AtomicU64]>,
     /// None if the main thread queued it.
     own_frame: Option<Box<[AtomicU64]>>,
@@ -38,10 +39,11 @@ impl Deferred {
         let private = ThreadSlot::default();
         let slot = claimed.map_or(&private, |slot| &threads[slot as usize]);
         let frames = [self.own_frame.as_deref().unwrap_or(&self.main_frame), &self.main_frame];
-        let thread =
+        let mut thread =
             Thread::new(self.process, claimed.unwrap_or(self.slots.start), slot, self.thread_index, frames);
+        thread.queued_by = self.queued_by;
         // A failure is on the board, and the caller is C.
-        let _ = thread.run_to_end(self.steps);
+        let _ = thread.note(0, Moment::Begin).and_then(|()| thread.run_to_end(self.steps));
         slot.end();
         if thread.staging.has_lent_frame.get() {
             std::mem::forget(self);
@@ -69,6 +71,7 @@ impl Thread<'_> {
             steps,
             slots,
             thread_index: self.index,
+            queued_by: self.latest_serial.get(),
             main_frame: copy(main),
             own_frame: (!std::ptr::eq(own, main)).then(|| copy(own)),
         }

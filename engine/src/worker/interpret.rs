@@ -5,8 +5,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::thread::{Outcome, Thread};
-use super::translate::{Instruction, Instructions};
-use crate::board::FailureKind;
+use super::translate::{Instruction, Instructions, Wrapper};
+use crate::board::{FailureKind, Moment};
 use crate::expr::{Expr, FOREVER, Fault, Template, format_duration};
 use crate::os;
 use crate::program::{Action, ProcessFact, Repeat};
@@ -41,7 +41,12 @@ impl Thread<'_> {
     fn take(&self, step: &Instruction) -> Outcome {
         let (process, &Instruction { site, action, inner, .. }) = (self.process, step);
         match action {
-            _ if step.is_trace => self.trace(step)?,
+            _ if let Some(wrapper) = step.wrapper => match wrapper {
+                Wrapper::Trace => self.trace(step)?,
+                Wrapper::Pause => self.pause_before(step)?,
+                Wrapper::Record => self.record(step)?,
+                Wrapper::Observe => self.note(site, Moment::Observe).and_then(|()| self.run(inner))?,
+            },
             Action::Call(_) => unreachable!("every call is prepared"),
             Action::Native(_) => self.call_native(step.native.as_ref().expect("it is prepared"), inner)?,
             Action::Set(place, value) => self.store(place, self.evaluate(value)?)?,

@@ -7,6 +7,7 @@ use super::Job;
 use super::census::Census;
 use super::groups::GroupThreads;
 use super::host_memory::raise_mapped_word;
+use super::record::Recorder;
 use super::signals::Timers;
 use super::thread::{Frame, Thread};
 use super::translate::{Instructions, Translator};
@@ -14,7 +15,7 @@ use crate::api::Table;
 use crate::board::{Aborted, BarrierState, Board, MetricClock, ProcessArea, Slots};
 use crate::os;
 use crate::outcome::Phase;
-use crate::program::{Gate, Program};
+use crate::program::{Gate, Instrument, Program};
 
 pub struct Process {
     pub(super) program: &'static Program,
@@ -30,6 +31,7 @@ pub struct Process {
     pub(super) census: Census,
     pub(super) main_frame: Frame,
     pub(super) timers: Timers,
+    pub(super) recorder: Option<Recorder>,
     pub(super) runner_pid: u32,
     /// Where a spawned process starts, so that it finds libraries by the same relative paths.
     pub(super) first_folder: PathBuf,
@@ -52,6 +54,12 @@ impl Process {
         let groups = bodies.into_iter().enumerate();
         let groups =
             groups.map(|(group, steps)| GroupThreads::new(steps, translator.may_restart(group))).collect();
+        let recorder = match &program.instrument {
+            Instrument::Record(path) => Recorder::open(path)
+                .map_err(|error| super::report_error(board, format!("cannot open the recording: {error}")))
+                .ok(),
+            _ => None,
+        };
         Box::leak(Box::new(Self {
             program,
             table,
@@ -65,6 +73,7 @@ impl Process {
             census: Census::default(),
             main_frame: Frame::zeroed(main.frame_size),
             timers: Timers::default(),
+            recorder,
             runner_pid: job.runner_pid,
             first_folder,
         }))

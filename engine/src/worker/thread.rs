@@ -1,6 +1,6 @@
 //! One thread of the interpreter: the values that it sees, and how it fails.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -40,6 +40,11 @@ pub struct Thread<'a> {
     pub staging: Staging,
     /// Reused by `print`.
     pub line: RefCell<String>,
+    /// How many steps could have paused, and the nanoseconds that they did.
+    pub pauses: Cell<(u64, u64)>,
+    /// In a recording: of its latest step, and of the one that queued it.
+    pub latest_serial: Cell<u64>,
+    pub queued_by: u64,
     abort: &'static Word,
 }
 
@@ -59,6 +64,9 @@ impl<'a> Thread<'a> {
             index,
             staging: Staging::new(),
             line: RefCell::default(),
+            pauses: Cell::default(),
+            latest_serial: Cell::default(),
+            queued_by: 0,
             abort: process.board.abort_word(),
         }
     }

@@ -8,11 +8,12 @@ use super::Job;
 use super::foreign;
 use super::images::{ImageForms, Unreadable};
 use super::native_layout::PreparedNative;
+use super::record::{is_shared, is_worth_recording};
 use super::staging::{STRUCT_WORDS, kernel_argument_words, lay_out_kernel_arguments, lay_out_struct};
 use super::trace::is_worth_tracing;
 use crate::api::{Backend, Entry, Function, MAX_ARGUMENTS, Status, Table};
 use crate::expr::{Domain, Expr, Operator, Place, Scalar, Slot, Template};
-use crate::program::{Action, Argument, Call, ParameterType, Step};
+use crate::program::{Action, Argument, Call, Instrument, ParameterType, Step};
 
 pub type Instructions = &'static [Instruction];
 
@@ -25,8 +26,17 @@ pub struct Instruction {
     pub native: Option<Box<PreparedNative>>,
     /// The steps inside the action.
     pub inner: Instructions,
-    /// It only records its action, whose own instruction is the inner one.
-    pub is_trace: bool,
+    /// With one, the instruction does only that around its inner steps.
+    pub wrapper: Option<Wrapper>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Wrapper {
+    Trace,
+    Pause,
+    Record,
+    /// Around the steps of an `If`.
+    Observe,
 }
 
 pub struct PreparedCall {
@@ -69,6 +79,9 @@ enum Operand {
 pub struct Translator<'a> {
     backend: Backend,
     is_traced: bool,
+    is_recorded: bool,
+    /// False under `within`, which a pause would fail.
+    may_pause: bool,
     /// Whether a host function may end up in a graph, and so run any number of times.
     may_capture: bool,
     table: &'a Table,
@@ -83,6 +96,8 @@ impl<'a> Translator<'a> {
         Self {
             backend: job.program.backend,
             is_traced: job.program.traced_steps > 0,
+            is_recorded: matches!(job.program.instrument, Instrument::Record(_)),
+            may_pause: matches!(job.program.instrument, Instrument::Pauses(_)),
             may_capture: job.program.functions.contains(&Function::StreamBeginCapture),
             table,
             images: images.map(|(image, built)| ImageForms::new(image, built)).collect(),
@@ -102,7 +117,16 @@ impl<'a> Translator<'a> {
 
     fn step(&mut self, Step { site, action }: &'static Step, repeated: bool) -> Instruction {
         let (mut prepared, mut inner): (_, Instructions) = (None, &[]);
-        let mut native = None;
+        let (mut native, may_pause) = (None, self.may_pause);
+        self.may_pause &= !matches!(action, Action::Timed { within: Some(_), .. });
+        let wrap = |inner, wrapper| Instruction {
+            site: *site,
+            action,
+            call: None,
+            native: None,
+            inner,
+            wrapper: Some(wrapper),
+        };
         match action {
             Action::Native(call) => {
                 native = Some(Box::new(PreparedNative::new(
@@ -115,6 +139,9 @@ impl<'a> Translator<'a> {
                 prepared = Some(Box::new(self.call(call, repeated)));
                 inner = self.steps(&call.then, repeated);
             }
+            Action::If { condition, steps } if self.is_recorded && is_shared(condition) => {
+                inner = vec![wrap(self.steps(steps, repeated), Wrapper::Observe)].leak();
+            }
             Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => {
                 inner = self.steps(steps, repeated);
             }
@@ -125,12 +152,15 @@ impl<'a> Translator<'a> {
             }
             _ => {}
         }
-        let instruction = Instruction { site: *site, action, call: prepared, native, inner, is_trace: false };
-        if self.is_traced && is_worth_tracing(action) {
-            let inner = vec![instruction].leak();
-            return Instruction { site: *site, action, call: None, native: None, inner, is_trace: true };
-        }
-        instruction
+        self.may_pause = may_pause;
+        let wrappers = [
+            (Wrapper::Trace, self.is_traced && is_worth_tracing(action)),
+            (Wrapper::Pause, may_pause && is_worth_tracing(action)),
+            (Wrapper::Record, self.is_recorded && is_worth_recording(action)),
+        ];
+        let plain = Instruction { site: *site, action, call: prepared, native, inner, wrapper: None };
+        let wanted = wrappers.into_iter().filter(|(_, is_wanted)| *is_wanted);
+        wanted.fold(plain, |instruction, (wrapper, _)| wrap(vec![instruction].leak(), wrapper))
     }
 
     fn call(&mut self, call: &'static Call, repeated: bool) -> PreparedCall {
@@ -149,7 +179,7 @@ impl<'a> Translator<'a> {
             || call.returned.is_some()
             || !call.then.is_empty()
             || staged.iter().any(|(_, argument)| matches!(argument, Staged::Output(_) | Staged::Callback(_)));
-        let ends_at_success = call.expect.allows(Status::SUCCESS) && !has_results;
+        let ends_at_success = call.expect.allows(Status::SUCCESS) && !has_results && !self.is_recorded;
         PreparedCall { call, entry: self.table.entry(call.function), words, loads, staged, ends_at_success }
     }
 

@@ -66,6 +66,11 @@ fn must_pass_files_pass() {
 }
 
 #[test]
+fn races_names_both_sides() {
+    compare_folder("racy", "races", 1);
+}
+
+#[test]
 fn explain_lists_every_call() {
     compare_folder("explained", "explain", 0);
 }

@@ -11,7 +11,7 @@ use crate::support::{Finish, SimulatedHip, isolated, repository, runner};
 use crate::test_libraries::file_library;
 
 /// The params that make the slower scenarios short.
-const REDUCED: [&str; 6] =
+pub const REDUCED: [&str; 6] =
     ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=200ms", "file_size=16MiB"];
 
 /// What the simulated device cannot do.

@@ -154,7 +154,7 @@ impl SimulatedHip {
         self.0.join("rocm/lib/libamdhip64.so.6")
     }
 
-    fn device(&self) -> PathBuf {
+    pub fn device(&self) -> PathBuf {
         self.0.join("libhsa-runtime64.so.1")
     }
 

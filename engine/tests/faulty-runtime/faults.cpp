@@ -24,6 +24,8 @@ struct Plant {
   std::string call;
   std::uint64_t nth = 0;  // Zero for every call.
   std::atomic<std::uint64_t> calls{0};
+  std::string cure;  // The first call of this ends the fault.
+  std::atomic<bool> is_cured{false};
 };
 
 struct Plants {
@@ -41,7 +43,11 @@ struct Plants {
     std::istringstream words(entry);
     std::string fault;
     words >> fault >> plant.call;
-    if (!words.eof() && !(words >> std::ws).eof()) words >> plant.nth;
+    if (entry.find(" before ") != std::string::npos) {
+      words >> plant.cure >> plant.cure;
+    } else if (!words.eof() && !(words >> std::ws).eof()) {
+      words >> plant.nth;
+    }
     plant.fault = std::find(std::begin(kFaultNames), std::end(kFaultNames), fault) - kFaultNames;
     if (words.fail() || !words.eof() || plant.fault == std::size(kFaultNames)) {
       std::fprintf(stderr, "FAULTY_PLANT: `%s` is not FAULT CALL [NTH]\n", entry.c_str());
@@ -79,7 +85,8 @@ void flood() {
 void enter(std::string_view name) {
   current_faults = 0;
   for (Plant& plant : lasting<Plants>().all) {
-    if (plant.call == name && (plant.nth == 0 || ++plant.calls == plant.nth)) {
+    if (plant.cure == name) plant.is_cured = true;
+    if (plant.call == name && !plant.is_cured && (plant.nth == 0 || ++plant.calls == plant.nth)) {
       current_faults |= 1U << plant.fault;
     }
   }

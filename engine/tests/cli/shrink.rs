@@ -1,0 +1,107 @@
+//! `shrink` keeps a failure while it takes the rest away.
+
+use std::fmt::Write;
+
+use crate::support::{Finish, Folder, SimulatedHip, repository};
+use crate::test_libraries::FaultyRuntime;
+
+fn steps_in(yaml: &str) -> usize {
+    yaml.lines().filter(|line| line.trim_start().starts_with("- ")).count()
+}
+
+/// The reference scenario that hangs HIP's exit, among 200 steps and 8 threads that have nothing to do with it.
+fn hidden_exit_hang() -> String {
+    const CHORES: [&str; 6] = [
+        "memset: {buffer: dev, value: 1, stream: own}",
+        "memcpy: {to: host, from: dev, stream: own}",
+        "record: {event: mark, stream: own}",
+        "launch: {kernel: noop, stream: own}",
+        "sync: mark",
+        "increment: chores",
+    ];
+    const RESOURCES: [&str; 3] = [
+        "streams: [own]",
+        "events: [mark]",
+        "buffers: {dev: {size: 4KiB}, host: {size: 4KiB, memory: pinned}}",
+    ];
+    let reference = std::fs::read_to_string(repository("scenarios/reference/killed-worker-thread.yaml"))
+        .expect("the file");
+    let (head, rest) = reference.split_once("\nthreads:\n").expect("its threads");
+    let (killer, steps) = rest.split_once("\nsteps:\n").expect("its steps");
+    let mut chores = CHORES.iter().cycle();
+    let mut text = format!("{head}\ncounters: [chores]\nthreads:\n{killer}");
+    for thread in 0..6 {
+        _ = writeln!(text, "  busy{thread}:\n    {}\n    steps:", RESOURCES.join("\n    "));
+        chores.by_ref().take(26).for_each(|chore| _ = writeln!(text, "      - {chore}"));
+    }
+    // After the others have ended, since their frees would wait for the stopped worker.
+    text += "teardown:\n";
+    for step in steps.split("\n  - ").map(|step| step.trim_start_matches("  - ").trim_end()) {
+        _ = writeln!(text, "  - get_device\n  - increment: chores\n  - device_count\n  - {step}");
+    }
+    text
+}
+
+#[test]
+fn the_exit_hang_of_hip_comes_down_to_a_dozen_steps() {
+    let Some(hip) = SimulatedHip::find() else { return };
+    let folder = Folder::new();
+    assert!(steps_in(&hidden_exit_hang()) >= 200);
+    folder.write("large.yaml", hidden_exit_hang());
+    let run = |line: &str| hip.runner(1, line.split(' ')).current_dir(folder.path("")).finish();
+    run("shrink large.yaml --out small.yaml --runs 2 --timeout 4s")
+        .exits(0)
+        .says("of 2 on hip 6.3: hang in the exit phase");
+    let small = std::fs::read_to_string(folder.path("small.yaml")).expect("the result");
+    assert!(steps_in(&small) <= 12 && !small.contains("busy"), "{small}");
+}
+
+#[test]
+fn a_case_is_cut_down_to_what_its_failure_needs() {
+    let folder = Folder::new();
+    folder.write("in/shared.yaml", "routines: {fetch: [memcpy: {to: host, from: dev}, increment: copies]}");
+    folder.write(
+        "in/case.yaml",
+        "
+include: shared.yaml
+params: {passes: 5, size: 1MiB, label: {text: a}}
+matrix: {memory: [pinned, pageable]}
+counters: [copies]
+streams: [unused]
+buffers: {dev: {size: size}, host: {size: size, memory: '${memory}'}}
+threads: {idle: {count: 4, steps: [sleep: 1ms]}}
+steps:
+  - print: 'a: #${label}, [b]'
+  - memset: {buffer: dev, value: 7}
+  - repeat: passes
+    steps: [use: fetch, check: {buffer: host, equals: 7}, sync_device]
+",
+    );
+    let run = |line: &str| {
+        FaultyRuntime::runner("corrupt hipMemcpy 30", line.split(' ')).current_dir(folder.path("")).finish()
+    };
+    run("shrink in/case.yaml --out small.yaml").exits(2).says("2 are selected");
+    run("shrink in/case.yaml --set memory=pinned --out in/shared.yaml").exits(2).says("would replace");
+    run("shrink in/case.yaml --set memory=pinned --out small.yaml --runs 1").exits(1).says("passed 10 runs");
+    run("shrink in/case.yaml --set memory=pinned --set passes=100 --out small.yaml --runs 2")
+        .exits(0)
+        .says("fails 2 of 2");
+    snapbox::Assert::new().action_env("SNAPSHOTS").eq(
+        std::fs::read_to_string(folder.path("small.yaml")).expect("the result"),
+        snapbox::file!["shrunk.yaml": Text],
+    );
+    run("run small.yaml").exits(1).says("expected 7");
+    run("shrink small.yaml --out again.yaml --runs 1").exits(0);
+}
+
+#[test]
+fn a_flaky_failure_is_followed() {
+    let folder = Folder::new();
+    folder.write("case.yaml", "steps: [sync_device, get_device, assert: noise(pid) % 2 == 0, last_error]");
+    folder
+        .on_cpu("shrink case.yaml --out small.yaml --runs 40")
+        .finish()
+        .exits(0)
+        .says("has 1 of the 4 steps")
+        .says(" of 40 on cpu");
+}
