@@ -69,10 +69,14 @@ class Bench:
         self.scenario = pair.scenario or (TWINS / pair.source).with_suffix(".yaml")
         self.program = folder / Path(pair.source).stem
         self.params = [f"{name}={value}" for name, value in pair.params.items()]
+        self.cache = folder / f"{self.program.name}-cache"
+        self.variables = {"SCENARIO_RUNNER_CACHE": str(self.cache)}
+        if pair.is_hip:
+            self.variables["LD_PRELOAD"] = str(SIMULATED_HIP / "libhsa-runtime64.so.1")
 
     def run(self, *command: str | Path) -> str:
-        preload = {"LD_PRELOAD": str(SIMULATED_HIP / "libhsa-runtime64.so.1")} if self.pair.is_hip else {}
-        ended = subprocess.run(command, cwd=self.folder, env=os.environ | preload, capture_output=True, text=True)
+        variables = os.environ | self.variables
+        ended = subprocess.run(command, cwd=self.folder, env=variables, capture_output=True, text=True)
         if ended.returncode != 0:
             raise SystemExit(f"{command[0]} failed:\n{ended.stdout}{ended.stderr}")
         return ended.stdout
@@ -85,8 +89,13 @@ class Bench:
             self.run("c++", *common, "-D__HIP_PLATFORM_AMD__", *link)
         else:
             self.run("nvcc", *common, "-arch=native", "-cudart=shared", f"-I{ROOT}/kernels", *self.pair.libraries)
+
+    def warm_up(self) -> None:
+        """Fills the kernel cache. A twin that loads a module then opens the same file, by the same path."""
+        self.interpreted()
         if "-lcuda" in self.pair.libraries:
-            self.run("nvcc", "-arch=native", "-cubin", "-x", "cu", ROOT / "kernels/empty.hip", "-o", "empty.cubin")
+            (image,) = self.cache.rglob("*.image")
+            self.variables["MODULE"] = str(image)
 
     def twin(self) -> float:
         return float(self.run(self.program, *self.params))
@@ -153,6 +162,7 @@ def main() -> None:
                 bench = Bench(options.runner.resolve(), Path(folder), pair)
                 if not bench.program.exists():
                     bench.build()
+                bench.warm_up()
                 print(f"{pair.name:18}  {compare(bench, options.resolution, options.seconds)}", flush=True)
 
 

@@ -1,4 +1,5 @@
-// The twin of module-load-threads.yaml. Its unit is a round.
+// The twin of module-load-threads.yaml. Its unit is a round. MODULE names an image of
+// kernels/empty.hip.
 #include <cuda.h>
 
 #include <atomic>
@@ -10,6 +11,7 @@ int main(int, char** arguments) {
   const long launches = param(arguments, "launches");
   const long rounds = param(arguments, "rounds");
   const bool spin = param(arguments, "spin") == 1;
+  const char* path = std::getenv("MODULE");
   CHECK(cudaDeviceSynchronize());
 
   const double start = now();
@@ -21,7 +23,7 @@ int main(int, char** arguments) {
       CUmodule module;
       CUfunction empty;
       CHECK(cudaStreamCreate(&stream));
-      CHECK(cuModuleLoad(&module, "empty.cubin"));
+      CHECK(cuModuleLoad(&module, path));
       CHECK(cuModuleGetFunction(&empty, module, "empty"));
       if (spin) {
         for (++arrived; arrived < loaders;) {
