@@ -70,6 +70,12 @@ fn gates_graphs_and_callbacks_are_exported() {
 }
 
 #[test]
+fn values_that_are_wrong_on_purpose_reach_the_runtime() {
+    ends_with("scenarios/conformance/devices/errors.yaml", "", 0, "");
+    ends_with("scenarios/conformance/files/errors.yaml", "", 0, "");
+}
+
+#[test]
 fn a_failure_stays_one_and_text_stays_text() {
     let folder = Folder::new();
     let scenario = folder.write(

@@ -31,11 +31,18 @@ fn hidden_exit_hang() -> String {
     let mut chores = CHORES.iter().cycle();
     let mut text = format!("{head}\ncounters: [chores]\nthreads:\n{killer}");
     for thread in 0..6 {
-        _ = writeln!(text, "  busy{thread}:\n    {}\n    steps:", RESOURCES.join("\n    "));
-        chores.by_ref().take(26).for_each(|chore| _ = writeln!(text, "      - {chore}"));
+        _ = writeln!(
+            text,
+            "  busy{thread}:\n    start: manual\n    {}\n    steps:",
+            RESOURCES.join("\n    ")
+        );
+        chores.by_ref().take(24).for_each(|chore| _ = writeln!(text, "      - {chore}"));
     }
-    // After the others have ended, since their frees would wait for the stopped worker.
-    text += "teardown:\n";
+    // They end first, since their frees would wait for the stopped worker.
+    text += "steps:\n";
+    for op in ["start", "join"] {
+        (0..6).for_each(|thread| _ = writeln!(text, "  - {op}: busy{thread}"));
+    }
     for step in steps.split("\n  - ").map(|step| step.trim_start_matches("  - ").trim_end()) {
         _ = writeln!(text, "  - get_device\n  - increment: chores\n  - device_count\n  - {step}");
     }

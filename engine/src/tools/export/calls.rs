@@ -41,7 +41,8 @@ impl Writer<'_> {
             arguments.join(", ")
         );
         let made = match (row.result, &call.returned) {
-            ("Count" | "SystemResult", _) => format!("count_or_status({made})"),
+            ("Count", _) => format!("count_or_status({made})"),
+            ("SystemResult", _) => format!("system_result({made})"),
             ("FileError", _) => format!("file_status({made})"),
             ("Status", _) => made,
             (_, Some(place)) => {
@@ -90,6 +91,12 @@ impl Writer<'_> {
     fn argument(&mut self, call: &Call, position: usize) -> String {
         let (name, kind) = call.function.row().parameters[position];
         match &call.arguments[position] {
+            // A number that the enum has no name for.
+            Argument::Named(word, spelling)
+                if ENUMS.contains(&name) && !spelling.starts_with(char::is_alphabetic) =>
+            {
+                self.word(call, name, kind, &Expr::Constant(*word))
+            }
             Argument::Named(_, spelling) => spelling.clone(),
             Argument::Constant(word) => self.word(call, name, kind, &Expr::Constant(*word)),
             Argument::Slot(slot) => self.word(call, name, kind, &Expr::Slot(*slot)),

@@ -33,7 +33,7 @@ const PIECES: &[Piece] = pieces![
     "metrics.h": "Counter Histogram warm_from measured_until has_warmup",
     "thread_faults.h": "ThreadIds threads_except suspend_threads resume_threads kill_threads",
     "processes.h": "require_variable on_signal Child count_entries resident_bytes",
-    "files.h": "count_or_status file_status",
+    "files.h": "count_or_status system_result file_status",
     "run_time_compiler.h": "",
     "hiprtc.h" Hip: "DeviceCode",
     "nvrtc.h" Cuda: "DeviceCode",

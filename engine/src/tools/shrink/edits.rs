@@ -32,6 +32,9 @@ impl Editor<'_> {
     fn attempt(&mut self, path: &[usize], edit: impl FnOnce(&mut Tree)) -> Result<bool, Halt> {
         let mut candidate = self.tree.clone();
         edit(candidate.at_mut(path));
+        let kept = thread_groups(&candidate);
+        let gone = Vec::from_iter(thread_groups(&self.tree).into_iter().filter(|name| !kept.contains(name)));
+        remove_steps_naming(&mut candidate, "", &gone);
         let is_accepted = (self.accepts)(&candidate)?;
         if is_accepted {
             (self.tree, self.has_changed) = (candidate, true);
@@ -116,5 +119,27 @@ impl Editor<'_> {
             guess = too_little.max(1).saturating_mul(enough).isqrt().max(too_little + 1);
         }
         Ok(())
+    }
+}
+
+fn thread_groups(root: &Tree) -> Vec<String> {
+    let threads = root.children().into_iter().filter(|(key, _)| *key == "threads");
+    threads.flat_map(|(_, groups)| groups.children()).map(|(name, _)| name.to_owned()).collect()
+}
+
+/// A group and its `start` are each invalid without the other, so they have to go together.
+fn remove_steps_naming(tree: &mut Tree, key: &str, groups: &[String]) {
+    let is_group = |value: &Tree| matches!(&value.shape, Shape::Scalar { text, .. } if groups.contains(text));
+    match &mut tree.shape {
+        Shape::List(items) => {
+            items.retain(|step| {
+                !holds_steps(key) || !step.children().iter().any(|(_, value)| is_group(value))
+            });
+            items.iter_mut().for_each(|item| remove_steps_naming(item, "", groups));
+        }
+        Shape::Map(entries) => {
+            entries.iter_mut().for_each(|(key, value)| remove_steps_naming(value, key, groups))
+        }
+        Shape::Empty | Shape::Scalar { .. } => {}
     }
 }

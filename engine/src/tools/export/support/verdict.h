@@ -13,7 +13,8 @@
 #include <string>
 #include <thread>
 
-constexpr int64_t ns = 1, us = 1000 * ns, ms = 1000 * us, sec = 1000 * ms, forever = INT64_MAX;
+[[maybe_unused]] constexpr int64_t ns = 1, us = 1000 * ns, ms = 1000 * us, sec = 1000 * ms;
+constexpr int64_t forever = INT64_MAX;
 
 inline int64_t now() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
 
