@@ -4,6 +4,7 @@
 import argparse
 import itertools
 import os
+import re
 import statistics
 import subprocess
 import tempfile
@@ -65,7 +66,7 @@ def check(runner: Path) -> None:
     texts = (path.read_text() for path in sorted((ROOT / "scenarios").rglob("*.yaml")))
     alone = [text for text in texts if "description:" in text and "include:" not in text and "source:" not in text]
     for number, text in zip(range(1000), itertools.cycle(alone)):
-        write(f"files/{number}.yaml", text)
+        write(f"files/{number}.yaml", re.sub(r"(?m)^name: .*\n", "", text))
     two_cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
     taken = median("taskset", "-c", two_cores, runner, "check", "files", "--backend=cpu")
     print(f"check 1000 copies of shipped files on two cores: {taken}")
