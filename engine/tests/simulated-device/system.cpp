@@ -1,6 +1,7 @@
 // Starts the simulated device, and answers questions about the system.
 #include "system.h"
 
+#include <hsa/hsa_ext_amd.h>
 #include <pthread.h>
 
 #include "scheduler.h"
