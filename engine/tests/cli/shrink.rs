@@ -104,7 +104,12 @@ steps:
 #[test]
 fn a_flaky_failure_is_followed() {
     let folder = Folder::new();
-    folder.write("case.yaml", "steps: [sync_device, get_device, assert: noise(pid) % 2 == 0, last_error]");
+    // A candidate as flaky as the first file is missed one time in 20. So this one fails 9 runs in 32, and 20
+    // without its `increment`.
+    folder.write(
+        "case.yaml",
+        "counters: [n]\nsteps: [sync_device, increment: n, assert: noise(pid) % 32 >= 20 - 11 * n, last_error]",
+    );
     folder
         .on_cpu("shrink case.yaml --out small.yaml --runs 40")
         .finish()
