@@ -62,3 +62,8 @@ impl std::fmt::Display for Backend {
         formatter.pad(self.name())
     }
 }
+
+/// A `runtime_version` as people write it: 603 is `6.3`.
+pub fn dotted(version: u32) -> String {
+    format!("{}.{}", version / 100, version % 100)
+}

@@ -6,7 +6,7 @@ use super::installation::Installation;
 use super::library::{Libraries, SharedLibrary};
 use crate::api::constants::{Constant, attribute};
 use crate::api::types::Out;
-use crate::api::{Backend, Function, Status, signature};
+use crate::api::{Backend, Function, Status, dotted, signature};
 use crate::program::{Device, Machine, Runtime, VendorCompiler};
 
 /// `hipDeviceAttributeWallClockRate`, in kilohertz.
@@ -190,8 +190,4 @@ type TextQuery = unsafe extern "C" fn(*mut c_char, i32, i32) -> Status;
 
 fn until_nul(bytes: &[u8]) -> String {
     String::from_utf8_lossy(CStr::from_bytes_until_nul(bytes).map_or(bytes, CStr::to_bytes)).into_owned()
-}
-
-fn dotted(version: u32) -> String {
-    format!("{}.{}", version / 100, version % 100)
 }

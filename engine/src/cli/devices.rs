@@ -2,6 +2,7 @@
 
 use super::options::RuntimeOptions;
 use super::{Ended, print};
+use crate::api::dotted;
 use crate::outcome::Exit;
 use crate::probe;
 use crate::program::Machine;
@@ -19,8 +20,7 @@ pub fn show(options: &RuntimeOptions) -> Ended {
 }
 
 fn describe(machine: &Machine) -> String {
-    let version = machine.runtime_version;
-    let mut text = format!("{}: version {}.{}\n", machine.runtime.backend, version / 100, version % 100);
+    let mut text = format!("{}: version {}\n", machine.runtime.backend, dotted(machine.runtime_version));
     for (index, device) in machine.devices.iter().enumerate() {
         let memory = indicatif::HumanBytes(device.memory);
         text += &format!(

@@ -9,7 +9,7 @@ use clap::Args;
 use super::options::{SuiteOptions, only_case, time_limit};
 use super::rerun_line::flag;
 use super::{Ended, halt, print, write_output};
-use crate::api::Backend;
+use crate::api::{Backend, dotted};
 use crate::outcome::Exit;
 use crate::plan::Settings;
 use crate::probe::{self, Kernels};
@@ -42,7 +42,7 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
     let case = only_case(&options.suite.suite(&machine, &compiler, &asked)?, &options.out)?;
     let backend = machine.runtime.backend;
     let cpu = Runtime { backend: Backend::Cpu, library: None, cpu_devices: machine.devices.len() as u32 };
-    let model = probe::machine(&cpu).ok().filter(|_| backend != Backend::Cpu);
+    let model = if backend == Backend::Cpu { None } else { probe::machine(&cpu).ok() };
     let model_compiler = model.as_ref().map(Kernels::new);
     let Settings { seed, timeout_multiplier, .. } = asked;
     let shrinker = Shrinker {
@@ -72,8 +72,8 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
         .into_iter()
         .filter_map(|(name, value)| Some(format!(" with {}", flag(name, value?.to_string()))))
         .collect();
-    let (id, version) = (harmless(&case.heading.id), machine.runtime_version);
-    let outcome = format!("{rate} on {backend} {}.{}{flags}: {failure}", version / 100, version % 100);
+    let (id, version) = (harmless(&case.heading.id), dotted(machine.runtime_version));
+    let outcome = format!("{rate} on {backend} {version}{flags}: {failure}");
     write_output(
         &options.out,
         &format!("# Shrunk from {id}, which has {before} steps.\n# {outcome}\n{text}"),

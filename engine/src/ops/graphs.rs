@@ -5,7 +5,7 @@ use super::{Family, Field, Fields, Kind, Lowering, Op};
 use crate::api::Function;
 use crate::api::constants::{Constant, capture_mode, capture_status, instantiate_flag};
 use crate::api::types::HandleKind::{Graph, GraphExec};
-use crate::expr::{Domain, Expr, Operator, Place, Type};
+use crate::expr::{Expr, Place, Type};
 use crate::program::{Argument, Holds, Steps};
 use crate::scope::ResourceKind;
 use crate::span::Checked;
@@ -141,12 +141,9 @@ fn saved_as_text(
 ) -> Checked<(Option<Place>, Steps)> {
     let Some(saved) = lowering.saved(fields, Type::Text)? else { return Ok((None, Steps::new())) };
     let number = lowering.temporary("number", Holds::Value(Type::Integer))?;
-    let mut name = Expr::Constant(lowering.scope.text("unknown").into());
-    for constant in known.iter().rev() {
-        let value = Expr::Constant(constant.value(lowering.backend()).into());
-        let text = Expr::Constant(lowering.scope.text(&constant.portable()).into());
-        name = Expr::Slot(number).binary(Operator::Equal, Domain::Integer, value).choose(text, name);
-    }
+    let backend = lowering.backend();
+    let names = known.iter().map(|constant| (constant.value(backend).into(), constant.portable()));
+    let name = lowering.name_of_number(&Expr::Slot(number), names, "unknown");
     let then = lowering.collect(|lowering| {
         lowering.set(saved, name);
         Ok(())

@@ -9,7 +9,7 @@ use super::resources::Declared;
 use super::routines::Routines;
 use crate::api::constants::Constant;
 use crate::api::{Backend, Function};
-use crate::expr::{Expr, Place, Slot, Type};
+use crate::expr::{Domain, Expr, Operator, Place, Slot, Type};
 use crate::program::{
     Action, Argument, Call, Child, Compiler, DataPaths, EntryPoint, Expectation, FaultPlan, Holds, Image,
     IpcName, Machine, Site, Step, Steps, Symbol,
@@ -243,6 +243,22 @@ impl<'a> Lowering<'a> {
     pub(super) fn temporary(&mut self, label: &str, holds: Holds) -> Checked<Slot> {
         let name = Excerpt::derived(label, self.origin.span);
         self.scope.frame().allocate(name, "", None, holds)
+    }
+
+    /// The text that stands for a number which the runtime gives.
+    pub(super) fn name_of_number(
+        &mut self,
+        number: &Expr,
+        names: impl DoubleEndedIterator<Item = (u64, String)>,
+        otherwise: &str,
+    ) -> Expr {
+        let mut text = |text: &str| Expr::Constant(self.scope.text(text).into());
+        names.rev().fold(text(otherwise), |rest, (value, name)| {
+            number
+                .clone()
+                .binary(Operator::Equal, Domain::Integer, Expr::Constant(value))
+                .choose(text(&name), rest)
+        })
     }
 
     /// Room for a struct of so many words, which [`Argument::Array`] passes.

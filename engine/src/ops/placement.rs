@@ -182,7 +182,11 @@ fn pointer_attribute(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let half =
         |operator, operand| Expr::Slot(found).binary(operator, Domain::Integer, Expr::Constant(operand));
     let (value_type, value) = match fact {
-        "type" => (Type::Text, kind_as_text(lowering, &half(Operator::BitAnd, u32::MAX.into()))),
+        "type" => {
+            let names = PointerAttributes::KINDS.into_iter().enumerate();
+            let names = names.map(|(number, name)| (number as u64, name.to_owned()));
+            (Type::Text, lowering.name_of_number(&half(Operator::BitAnd, u32::MAX.into()), names, "other"))
+        }
         "device" => (Type::Integer, half(Operator::ShiftRight, 32)),
         "device_pointer" => (Type::Integer, Expr::Slot(found.after(1))),
         _ => (Type::Integer, Expr::Slot(found.after(2))),
@@ -195,12 +199,4 @@ fn pointer_attribute(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let output = lowering.struct_output(fields, found)?;
     lowering.call(Function::PointerGetAttributes, [output, buffer.address().into()]).then = then;
     Ok(())
-}
-
-fn kind_as_text(lowering: &mut Lowering, kind: &Expr) -> Expr {
-    let mut text = |text| Expr::Constant(lowering.scope.text(text).into());
-    PointerAttributes::KINDS.into_iter().enumerate().rev().fold(text("other"), |otherwise, (number, name)| {
-        let is_it = kind.clone().binary(Operator::Equal, Domain::Integer, Expr::Constant(number as u64));
-        Expr::If(Box::new([is_it, text(name), otherwise]))
-    })
 }

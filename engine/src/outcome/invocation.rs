@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Request;
-use crate::api::Backend;
+use crate::api::{Backend, dotted};
 
 /// One use of `scenario-runner run`, and the machine that it ran on.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -36,7 +36,7 @@ impl Invocation {
         self.request.label.clone().unwrap_or_else(|| {
             let (version, arch) =
                 (self.runtime_version, self.devices.first().map_or("", |first| &first.arch));
-            format!("{} {}.{} {arch} {}", self.backend, version / 100, version % 100, self.os)
+            format!("{} {} {arch} {}", self.backend, dotted(version), self.os)
         })
     }
 }

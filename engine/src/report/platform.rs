@@ -1,5 +1,6 @@
 //! What the reports say about where cases ran.
 
+use crate::api::dotted;
 use crate::outcome::Invocation;
 
 /// The platforms that some invocations ran on, in the order of each one's first.
@@ -48,7 +49,7 @@ pub fn facts(invocation: &Invocation) -> Vec<(&'static str, String)> {
         invocation.devices.iter().map(|device| format!("{} ({})", device.name, device.arch)).collect();
     let mut facts = vec![
         ("backend", invocation.backend.to_string()),
-        ("runtime_version", format!("{}.{}", version / 100, version % 100)),
+        ("runtime_version", dotted(version)),
         ("libraries", invocation.libraries.join(", ")),
         ("devices", devices.join(", ")),
         ("host", invocation.host.clone()),

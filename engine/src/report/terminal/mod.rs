@@ -17,6 +17,7 @@ use std::time::Instant;
 
 use console::style;
 
+use crate::api::dotted;
 use crate::outcome::{CaseHeading, Event, Invocation, Tally, Verdict};
 pub use case::{plain_description, plain_details};
 pub use compared::describe_comparison;
@@ -148,13 +149,11 @@ pub fn plain_counts(tally: &Tally) -> String {
 
 /// `Running 3 cases on cuda 13.0: 2 × NVIDIA H100 (sm_90), seed 7`.
 fn introduction(invocation: &Invocation, cases: usize) -> String {
-    let version = invocation.runtime_version;
     format!(
-        "Running {} on {} {}.{}: {}, seed {}{}\n",
+        "Running {} on {} {}: {}, seed {}{}\n",
         counted(cases, "case"),
         style(invocation.backend).bold(),
-        version / 100,
-        version % 100,
+        dotted(invocation.runtime_version),
         harmless(&super::platform::devices(invocation)),
         invocation.seed,
         invocation.request.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default()

@@ -23,7 +23,7 @@ pub struct Writer<'a> {
     /// The variables that an expression has read.
     pub read: HashSet<String>,
     /// Those that an earlier pass found to be read. The others' bookkeeping is left out.
-    pub needed: Option<HashSet<String>>,
+    needed: Option<HashSet<String>>,
     /// By their first slots.
     pub main_variables_used: BTreeSet<u32>,
     pub libraries: HashSet<Library>,
@@ -261,13 +261,14 @@ impl<'a> Writer<'a> {
         }
     }
 
+    fn is_needed(&self, variable: &str) -> bool {
+        self.needed.as_ref().is_none_or(|needed| needed.contains(variable))
+    }
+
     fn assign(&mut self, place: &Place, value: &Expr) {
         let variable = self.notation.variable_of(place);
-        let is_unread = |writer: &mut Self| {
-            let name = writer.variable(variable.first).0;
-            writer.needed.as_ref().is_some_and(|needed| !needed.contains(&name))
-        };
-        if is_unread(self) {
+        let name = self.variable(variable.first).0;
+        if !self.is_needed(&name) {
             return;
         }
         let value = match variable.holds {
@@ -299,7 +300,7 @@ impl<'a> Writer<'a> {
             endings.push(format!("now() - started >= {}", self.operand(time, Type::Duration)));
         }
         self.block(&format!("for ({start}; {limit}; ++{pass})"), |writer| {
-            if writer.needed.as_ref().is_none_or(|needed| needed.contains(&index)) {
+            if writer.is_needed(&index) {
                 writer.bare_line(&format!("{index} = {pass};"));
             }
             writer.steps(&repeat.steps);

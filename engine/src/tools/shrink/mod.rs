@@ -105,7 +105,7 @@ impl<'a> Shrinker<'a> {
             _ => None,
         };
 
-        let (mut accepted, deadline) = (vec![first.clone()], self.time.map(|time| Instant::now() + time));
+        let (mut accepted, deadline) = (vec![written.clone()], self.time.map(|time| Instant::now() + time));
         // Many edits leave the calls as they are, and need no run.
         let mut known = HashMap::<_, _>::from_iter(self.behaviour(&written).map(|calls| (calls, true)));
         let mut accepts = |candidate: &Tree| {
@@ -115,12 +115,12 @@ impl<'a> Shrinker<'a> {
                 let fails = deadline.is_none_or(|deadline| Instant::now() < deadline)
                     && self.fails_within(tries, &written, &wanted)?
                     && model.map_or(Ok(true), |model| self.is_sound_on(model, &written))?;
-                if fails && accepted.last().is_some_and(|last| yaml::write(last).steps > written.steps) {
+                if fails && accepted.last().is_some_and(|last| last.steps > written.steps) {
                     (self.progress)(&format!("{} steps", written.steps));
                 }
                 known.insert(calls.clone(), fails);
             }
-            accepted.extend(known[&calls].then(|| candidate.clone()));
+            accepted.extend(known[&calls].then_some(written));
             Ok(known[&calls])
         };
         let mut editor = Editor { tree: first, accepts: &mut accepts, has_changed: true };
@@ -130,12 +130,12 @@ impl<'a> Shrinker<'a> {
         }
         let is_interrupted = matches!(edited, Err(Halt(Exit::Interrupted, _)));
         let (small, rate) = match (edited, accepted.last()) {
-            (_, Some(last)) if is_interrupted => (yaml::write(last), "shrinking was interrupted".to_owned()),
+            (_, Some(last)) if is_interrupted => (last, "shrinking was interrupted".to_owned()),
             (edited, _) => edited.and_then(|()| self.confirm(&accepted, &wanted, total.max(tries)))?,
         };
         Ok(Shrunk {
             steps: [written.steps, small.steps],
-            text: small.text,
+            text: small.text.clone(),
             failure: wanted.described(),
             rate,
             is_interrupted,
@@ -163,10 +163,15 @@ impl<'a> Shrinker<'a> {
     }
 
     /// The latest candidate that fails again, with its rate. One may have been accepted by luck.
-    fn confirm(&self, accepted: &[Tree], wanted: &Failure, runs: u32) -> Result<(Written, String), Halt> {
-        for written in accepted.iter().rev().map(yaml::write) {
+    fn confirm<'w>(
+        &self,
+        accepted: &'w [Written],
+        wanted: &Failure,
+        runs: u32,
+    ) -> Result<(&'w Written, String), Halt> {
+        for written in accepted.iter().rev() {
             let matching: u32 = (0..runs)
-                .map(|_| self.fails_within(1, &written, wanted).map(u32::from))
+                .map(|_| self.fails_within(1, written, wanted).map(u32::from))
                 .sum::<Result<_, _>>()?;
             if matching > 0 {
                 return Ok((written, format!("fails {matching} of {runs}")));
@@ -213,6 +218,7 @@ impl<'a> Shrinker<'a> {
 
     fn plan(&self, on: Trials<'a>, written: &Written) -> Option<Suite<'a>> {
         let context = Context { machine: on.machine, compiler: on.compiler, settings: self.settings };
+        // On a planner's thread, for its deep stack.
         let checked =
             rayon::scope(|_| Files::of_text(self.path, &written.text, context.settings).check(context));
         checked.ok().filter(|suite| suite.headings.len() == 1)

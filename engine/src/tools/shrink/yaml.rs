@@ -13,7 +13,7 @@ pub enum Owner {
     Key(String),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Written {
     pub text: String,
     /// Of each line.
