@@ -69,8 +69,13 @@ impl Sources {
 
     pub fn location(&self, span: Span) -> Location {
         let source = self.file(span.file);
-        Location { file: source.path.display().to_string(), line: source.line_number(span.start) }
+        Location { file: with_slashes(&source.path), line: source.line_number(span.start) }
     }
+}
+
+/// A path as reports spell it, so that those of two systems agree. Windows takes slashes too.
+pub fn with_slashes(path: &std::path::Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// A line of a file.

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::{Returned, Status};
+use crate::os::c_library;
 
 const LIBRARY_STATUSES_NEGATED: i32 = -5000;
 
@@ -23,16 +24,20 @@ pub struct Count(pub isize);
 #[repr(transparent)]
 pub struct SystemResult(pub i32);
 
+/// A call that fails and leaves `errno` at zero must not read as a success.
+fn of_errno(number: i32) -> Status {
+    if number > 0 { Status(-number) } else { Status::UNKNOWN }
+}
+
 impl From<io::Error> for Status {
-    /// A call that fails and leaves `errno` at zero must not read as a success.
     fn from(error: io::Error) -> Self {
-        error.raw_os_error().filter(|&number| number > 0).map_or(Self::UNKNOWN, |number| Self(-number))
+        of_errno(error.raw_os_error().unwrap_or_default())
     }
 }
 
 impl From<FileError> for Returned {
     fn from(FileError { code, runtime }: FileError) -> Self {
-        let status = if code == -1 { io::Error::last_os_error().into() } else { Status(code) };
+        let status = if code == -1 { of_errno(c_library::errno()) } else { Status(code) };
         Self { status, value: runtime.0 as u64 }
     }
 }
@@ -41,7 +46,7 @@ impl From<Count> for Returned {
     fn from(Count(count): Count) -> Self {
         match count {
             0.. => Self { status: Status::SUCCESS, value: count as u64 },
-            -1 => match Status::from(io::Error::last_os_error()) {
+            -1 => match of_errno(c_library::errno()) {
                 // cuFile leaves some of its own statuses in `errno`.
                 Status(negated @ ..=LIBRARY_STATUSES_NEGATED) => Status(-negated).into(),
                 status => status.into(),
@@ -53,7 +58,7 @@ impl From<Count> for Returned {
 
 impl From<SystemResult> for Returned {
     fn from(SystemResult(result): SystemResult) -> Self {
-        let status = if result < 0 { io::Error::last_os_error().into() } else { Status::SUCCESS };
+        let status = if result < 0 { of_errno(c_library::errno()) } else { Status::SUCCESS };
         Self { status, value: i64::from(result) as u64 }
     }
 }

@@ -3,23 +3,24 @@
 use std::path::PathBuf;
 
 use crate::api::Backend;
+use crate::os::on_linux_or_windows;
 
 pub(super) struct LibraryName {
     /// What a person calls it.
     pub title: &'static str,
-    /// `{major}` stands for the runtime's major version.
+    /// `{major}` stands for the runtime's major version, and `*` for any text. Empty where there is no such library.
     file: &'static str,
     /// A symbol that shows a file to be this library.
     pub symbol: &'static str,
 }
 
 impl LibraryName {
-    const fn new(title: &'static str, file: &'static str, symbol: &'static str) -> Self {
-        Self { title, file, symbol }
+    const fn new(title: &'static str, [linux, windows]: [&'static str; 2], symbol: &'static str) -> Self {
+        Self { title, file: on_linux_or_windows(linux, windows), symbol }
     }
 
-    pub fn file(&self, major: u32) -> String {
-        self.file.replace("{major}", &major.to_string())
+    pub fn file(&self, major: u32) -> Option<String> {
+        (!self.file.is_empty()).then(|| self.file.replace("{major}", &major.to_string()))
     }
 }
 
@@ -33,44 +34,66 @@ pub(super) struct Installation {
     /// The current library, then the one that it replaced.
     pub markers: [LibraryName; 2],
     root_variables: &'static [&'static str],
-    default_root: &'static str,
+    /// On Windows, an installer sets the variable instead.
+    default_root: Option<&'static str>,
 }
 
 pub(super) const HIP: Installation = Installation {
     majors: &[7, 6],
-    runtime: LibraryName::new("the HIP runtime", "libamdhip64.so.{major}", "hipGetDeviceCount"),
-    driver: LibraryName::new("HIP's module API", "libamdhip64.so.{major}", "hipGetDeviceCount"),
-    compiler: LibraryName::new("hipRTC", "libhiprtc.so.{major}", "hiprtcCreateProgram"),
-    files: LibraryName::new("hipFile", "libhipfile.so.0", "hipFileHandleRegister"),
+    runtime: LibraryName::new(
+        "the HIP runtime",
+        ["libamdhip64.so.{major}", "amdhip64_{major}.dll"],
+        "hipGetDeviceCount",
+    ),
+    driver: LibraryName::new(
+        "HIP's module API",
+        ["libamdhip64.so.{major}", "amdhip64_{major}.dll"],
+        "hipGetDeviceCount",
+    ),
+    // The DLL's name has the SDK's minor version, and the runtime comes with the driver, whose own may differ.
+    compiler: LibraryName::new(
+        "hipRTC",
+        ["libhiprtc.so.{major}", "hiprtc0{major}*.dll"],
+        "hiprtcCreateProgram",
+    ),
+    files: LibraryName::new("hipFile", ["libhipfile.so.0", ""], "hipFileHandleRegister"),
     markers: [
-        LibraryName::new("ROCTX", "librocprofiler-sdk-roctx.so.1", "roctxMarkA"),
-        LibraryName::new("ROCTX", "libroctx64.so.4", "roctxMarkA"),
+        LibraryName::new("ROCTX", ["librocprofiler-sdk-roctx.so.1", ""], "roctxMarkA"),
+        LibraryName::new("ROCTX", ["libroctx64.so.4", ""], "roctxMarkA"),
     ],
-    root_variables: &["ROCM_PATH", "HIP_PATH"],
-    default_root: "/opt/rocm",
+    root_variables: on_linux_or_windows(&["ROCM_PATH", "HIP_PATH"], &["HIP_PATH", "ROCM_PATH"]),
+    default_root: on_linux_or_windows(Some("/opt/rocm"), None),
 };
 
 pub(super) const CUDA: Installation = Installation {
     majors: &[13, 12],
-    runtime: LibraryName::new("the CUDA runtime", "libcudart.so.{major}", "cudaGetDeviceCount"),
-    driver: LibraryName::new("NVIDIA's driver", "libcuda.so.1", "cuInit"),
-    compiler: LibraryName::new("NVRTC", "libnvrtc.so.{major}", "nvrtcCreateProgram"),
-    files: LibraryName::new("cuFile", "libcufile.so.0", "cuFileHandleRegister"),
+    runtime: LibraryName::new(
+        "the CUDA runtime",
+        ["libcudart.so.{major}", "cudart64_{major}.dll"],
+        "cudaGetDeviceCount",
+    ),
+    driver: LibraryName::new("NVIDIA's driver", ["libcuda.so.1", "nvcuda.dll"], "cuInit"),
+    compiler: LibraryName::new(
+        "NVRTC",
+        ["libnvrtc.so.{major}", "nvrtc64_{major}0_0.dll"],
+        "nvrtcCreateProgram",
+    ),
+    files: LibraryName::new("cuFile", ["libcufile.so.0", ""], "cuFileHandleRegister"),
     markers: [
-        LibraryName::new("NVTX", "libnvtx3interop.so.1", "nvtxMarkA"),
-        LibraryName::new("NVTX", "libnvToolsExt.so.1", "nvtxMarkA"),
+        LibraryName::new("NVTX", ["libnvtx3interop.so.1", ""], "nvtxMarkA"),
+        LibraryName::new("NVTX", ["libnvToolsExt.so.1", "nvToolsExt64_1.dll"], "nvtxMarkA"),
     ],
     root_variables: &["CUDA_PATH", "CUDA_HOME"],
-    default_root: "/usr/local/cuda",
+    default_root: on_linux_or_windows(Some("/usr/local/cuda"), None),
 };
 
-pub(super) const C_LIBRARY: &str = "libc.so.6";
-
 /// Under an installation's root.
-const LIBRARY_FOLDERS: [&str; 2] = ["lib", "lib64"];
+const LIBRARY_FOLDERS: [&str; 2] = on_linux_or_windows(["lib", "lib64"], ["bin", r"bin\x64"]);
 
 pub(super) fn nvrtc_builtins(major: i32, minor: i32) -> String {
-    format!("libnvrtc-builtins.so.{major}.{minor}")
+    let name =
+        on_linux_or_windows("libnvrtc-builtins.so.{major}.{minor}", "nvrtc-builtins64_{major}{minor}.dll");
+    name.replace("{major}", &major.to_string()).replace("{minor}", &minor.to_string())
 }
 
 impl Installation {
@@ -85,7 +108,7 @@ impl Installation {
     /// Where to look after the loader's own path.
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
         let named = self.root_variables.iter().filter_map(std::env::var_os).filter(|root| !root.is_empty());
-        let roots = named.map(PathBuf::from).chain([self.default_root.into()]);
+        let roots = named.map(PathBuf::from).chain(self.default_root.map(PathBuf::from));
         roots.flat_map(|root| LIBRARY_FOLDERS.map(|folder| root.join(folder)))
     }
 

@@ -1,10 +1,9 @@
 //! Finds and opens shared libraries. None is ever closed: its threads and exit handlers outlive any owner.
 
-use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use super::installation::{Installation, LibraryName};
-use crate::os;
+use crate::os::loader;
 
 #[derive(Clone)]
 pub(super) struct SharedLibrary {
@@ -15,11 +14,7 @@ pub(super) struct SharedLibrary {
 impl SharedLibrary {
     /// A bare file name is looked up on the loader's path. The error is the loader's.
     pub fn open(path: &Path) -> Result<Self, String> {
-        // SAFETY: loading runs the library's initializers, which is the purpose of this process.
-        match unsafe { libloading::Library::new(path) } {
-            Ok(library) => Ok(Self { handle: Box::leak(Box::new(library)), path: path.to_owned() }),
-            Err(error) => Err(error.source().map_or_else(|| error.to_string(), ToString::to_string)),
-        }
+        Ok(Self { handle: Box::leak(Box::new(loader::open(path)?)), path: path.to_owned() })
     }
 
     pub fn address(&self, symbol: &str) -> Option<usize> {
@@ -37,7 +32,7 @@ impl SharedLibrary {
 
     /// The file, with links resolved.
     pub fn real_path(&self) -> PathBuf {
-        self.path.canonicalize().unwrap_or_else(|_| self.path.clone())
+        dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone())
     }
 
     /// This library under its full path, if it is the one that `name` describes.
@@ -45,8 +40,10 @@ impl SharedLibrary {
         let Some(address) = self.address(name.symbol) else {
             return Err(format!("{} is not {}: it has no {}", self.path.display(), name.title, name.symbol));
         };
-        let path = if self.path.is_absolute() { None } else { os::library_containing(address) };
-        Ok(Self { path: path.and_then(|path| std::path::absolute(path).ok()).unwrap_or(self.path), ..self })
+        let path = if self.path.is_absolute() { None } else { loader::library_containing(address) };
+        let path = path.and_then(|path| std::path::absolute(path).ok()).unwrap_or(self.path);
+        loader::look_for_companions_of(&path);
+        Ok(Self { path, ..self })
     }
 }
 
@@ -112,8 +109,11 @@ fn search(
     majors: &[u32],
     first: &[&Path],
 ) -> Result<SharedLibrary, String> {
-    let mut files: Vec<String> = majors.iter().map(|major| name.file(*major)).collect();
+    let mut files: Vec<String> = majors.iter().filter_map(|major| name.file(*major)).collect();
     files.dedup();
+    if files.is_empty() {
+        return Err(format!("{} is not made for this operating system", name.title));
+    }
     let first = first.iter().map(|folder| Some(folder.to_path_buf()));
     let mut places: Vec<Option<PathBuf>> = Vec::new();
     for place in first.chain([None]).chain(installation.folders().map(Some)) {
@@ -124,21 +124,40 @@ fn search(
 
     for place in &places {
         for file in &files {
-            let path = place.as_ref().map_or_else(|| file.into(), |folder| folder.join(file));
+            let Some(path) = candidate(place.as_deref(), file) else { continue };
             match SharedLibrary::open(&path) {
                 Ok(library) => return library.identified_as(name),
-                // The loader's message starts with the file at fault: a found one by its path, or a dependency.
-                Err(error) if place.is_none() && error.starts_with(file) => {}
+                Err(error) if place.is_none() && loader::is_absent(file, &error) => {}
                 Err(_) if place.is_some() && !path.exists() => {}
                 Err(error) => return Err(format!("cannot open {}: {error}", path.display())),
             }
         }
     }
     let folders: Vec<_> = places.iter().flatten().map(|folder| folder.to_string_lossy()).collect();
+    let elsewhere = if folders.is_empty() { String::new() } else { format!(" or in {}", folders.join(", ")) };
     Err(format!(
-        "{} was not found: there is no {} on the loader's path or in {}",
+        "{} was not found: there is no {} on the loader's path{elsewhere}",
         name.title,
-        files.join(" or "),
-        folders.join(", "),
+        files.join(" or ")
     ))
+}
+
+/// What to open for a file in a folder, or else on the loader's path. Of several that a `*` matches, the last.
+fn candidate(folder: Option<&Path>, file: &str) -> Option<PathBuf> {
+    let Some((start, end)) = file.split_once('*') else {
+        return Some(folder.map_or_else(|| file.into(), |folder| folder.join(file)));
+    };
+    let matches = |name: &str| name.starts_with(start) && name.ends_with(end);
+    let last_in = |folder: &Path| {
+        let entries = folder.read_dir().ok()?.flatten();
+        entries
+            .filter(|entry| entry.file_name().to_str().is_some_and(matches))
+            .map(|entry| entry.path())
+            .max()
+    };
+    match folder {
+        Some(folder) => last_in(folder),
+        // Only Windows has such names, and there the loader's path is this one.
+        None => std::env::split_paths(&std::env::var_os("PATH")?).find_map(|folder| last_in(&folder)),
+    }
 }

@@ -1,11 +1,11 @@
 //! Fills the table for a worker.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use super::installation::{C_LIBRARY, Installation};
-use super::library::{Libraries, SharedLibrary};
+use super::installation::Installation;
+use super::library::Libraries;
 use crate::api::{Function, Library, Table};
+use crate::os::{c_library, files};
 use crate::program::Runtime;
 
 const NO_MARKERS: &str = "the cpu back end has no marker library";
@@ -31,8 +31,17 @@ pub fn open(runtime: &Runtime, functions: &[Function]) -> Result<Table, String> 
     let mut opened = HashMap::new();
     for &function in functions {
         let row = function.row();
+        if row.library == Library::C {
+            match c_library::function(&row.symbol(runtime.backend).unwrap_or_default()) {
+                // SAFETY: the row states this symbol's signature.
+                Ok(address) => unsafe { table.provide(function, address) },
+                Err(reason) => table.withhold(function, reason),
+            }
+            continue;
+        }
         let library = opened.entry(row.library).or_insert_with(|| match row.library {
-            Library::C => Some(SharedLibrary::open(Path::new(C_LIBRARY))),
+            Library::C => None,
+            Library::File if let Some(reason) = files::why_unsupported() => Some(Err(reason.to_owned())),
             Library::Runtime => vendor.as_ref().map(|vendor| Ok(vendor.runtime.clone())),
             Library::Marker => Some(vendor.as_ref().map_or(Err(NO_MARKERS.to_owned()), Libraries::markers)),
             Library::Driver => vendor.as_ref().map(Libraries::driver),

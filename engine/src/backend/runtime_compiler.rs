@@ -93,6 +93,7 @@ macro_rules! call {
 impl Interface {
     fn open(backend: Backend, path: &Path) -> Result<Self, BuildError> {
         let library = SharedLibrary::open(path).map_err(BuildError::Unavailable)?;
+        crate::os::loader::look_for_companions_of(path);
         let interface = Self { library, prefix: if backend == Backend::Hip { "hiprtc" } else { "nvrtc" } };
         if backend == Backend::Cuda {
             let (mut major, mut minor) = (0, 0);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::installation::{C_LIBRARY, Installation};
+use super::installation::Installation;
 use super::library::{Libraries, SharedLibrary};
 use crate::api::{Backend, Function, Library, Missing, Table};
 use crate::program::{Runtime, Symbol, SymbolSource};
@@ -16,7 +16,7 @@ fn find(table: &Table, runtime: &Runtime, Symbol { name, library }: &Symbol) -> 
     let vendor =
         || Installation::of(runtime.backend).map(|it| Libraries::open(it, runtime.library.as_deref()));
     let opened = match library {
-        SymbolSource::Known(Library::C) => SharedLibrary::open(Path::new(C_LIBRARY)),
+        SymbolSource::Known(Library::C) => SharedLibrary::open(Path::new(crate::os::c_library::NAME)),
         SymbolSource::Path(path) => SharedLibrary::open(path),
         SymbolSource::Named(file) => match vendor() {
             Some(vendor) => vendor.and_then(|vendor| vendor.named(file)),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::signature;
 use crate::program::{BuildError, BuiltEntry, builtin};
+use crate::span::with_slashes;
 
 /// Headers that a kernel includes out of habit. Every toolchain declares their contents unasked.
 pub const EMPTY_HEADERS: &[&str] = &["hip/hip_runtime.h", "cuda_runtime.h"];
@@ -40,7 +41,7 @@ impl Unit<'_> {
     /// The path as the compiler's log spells it, without what a `#line` directive would have to escape.
     pub fn name(&self) -> String {
         let needs_escape = |character: char| character.is_control() || matches!(character, '"' | '\\');
-        self.path.to_string_lossy().replace(needs_escape, "_")
+        with_slashes(self.path).replace(needs_escape, "_")
     }
 
     /// Where its includes are looked up.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::{Board, ProcessArea};
 use crate::os::Signal;
-use crate::os::children::Termination;
+use crate::os::Termination;
 use crate::program::{Child, Program};
 
 /// How a process other than the first came to be.
@@ -25,6 +25,7 @@ pub(super) struct Lineage {
     /// The child plus one, or zero. It is written last.
     child: AtomicU32,
     index: AtomicU32,
+    ticket: AtomicU32,
     /// The high half is 1 for a code, 2 for a signal, or zero.
     termination: AtomicU64,
 }
@@ -74,6 +75,15 @@ impl ProcessArea<'_> {
         let Some((child, origin)) = self.child(program).zip(self.origin()) else { return "main".to_owned() };
         let name = &program.texts[child.name as usize];
         if child.count > 1 { format!("{name}[{}]", origin.index) } else { name.clone() }
+    }
+
+    /// For the runner's [`Hold`](crate::os::children::Hold) on it.
+    pub fn ticket(&self) -> u32 {
+        self.lineage.ticket.load(SeqCst)
+    }
+
+    pub fn set_ticket(&self, ticket: u32) {
+        self.lineage.ticket.store(ticket, SeqCst);
     }
 
     /// How it ended, once its parent has seen that.

@@ -64,20 +64,24 @@ struct Header {
 
 impl Board {
     /// Maps a file as the program's board. An empty file becomes a fresh one.
-    pub fn map(file: &File, program: &Program) -> io::Result<Self> {
+    pub fn map(file: &File, program: &Program, own_process: u32) -> io::Result<Self> {
         let layout = Layout::new(program);
-        file.set_len(layout.bytes() as u64)?;
-        let own =
-            MmapOptions::new().offset(layout.area_start(0) as u64).len(layout.area_bytes).map_raw(file)?;
+        if file.metadata()?.len() == 0 {
+            file.set_len(layout.bytes() as u64)?;
+        }
+        let own = MmapOptions::new()
+            .offset(layout.area_start(own_process) as u64)
+            .len(layout.area_bytes)
+            .map_raw(file)?;
         Ok(Self { memory: MmapRaw::map_raw(file)?, own, layout })
     }
 
-    /// The calling worker's area: the first, until it moves.
+    /// The calling worker's area.
     pub fn own(&self) -> ProcessArea<'_> {
         self.layout.area(&self.own, 0)
     }
 
-    /// `file` is the board's.
+    /// For the child of a fork. `file` is the board's.
     pub fn move_to_area(&self, file: &File, process: u32) -> io::Result<()> {
         os::remap(&self.own, file, self.layout.area_start(process))
     }
@@ -258,7 +262,7 @@ mod tests {
     fn an_abort_through_another_mapping_ends_every_wait() {
         let program: &Program = Box::leak(Box::new(program_with_every_wait()));
         let (file, _) = os::shared_file(c"board").unwrap();
-        let board: &Board = Box::leak(Box::new(Board::map(&file, program).unwrap()));
+        let board: &Board = Box::leak(Box::new(Board::map(&file, program, 0).unwrap()));
         let area = board.process(0);
         let (sender, ended) = mpsc::channel();
         let spawn = |wait: Box<dyn FnOnce() -> Result<(), Aborted> + Send>| {
@@ -274,7 +278,7 @@ mod tests {
         }
         assert!(ended.recv_timeout(Duration::from_millis(20)).is_err(), "a wait ended by itself");
 
-        Board::map(&file, program).unwrap().abort();
+        Board::map(&file, program, 0).unwrap().abort();
         for _ in waiters {
             assert_eq!(ended.recv_timeout(Duration::from_secs(30)), Ok(Err(Aborted)));
         }

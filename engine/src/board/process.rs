@@ -10,7 +10,7 @@ use super::{
     BarrierState, Failure, FailureKind, HistogramShard, StoppedThread, ThreadSlot, ThreadState, Word,
 };
 use crate::os::Signal;
-use crate::os::children::Termination;
+use crate::os::Termination;
 use crate::outcome::Phase;
 
 #[derive(Clone, Copy)]

@@ -13,6 +13,7 @@ mod reports;
 mod rerun_line;
 mod run;
 mod selection;
+mod shell;
 mod shrink;
 
 use std::ffi::OsString;
@@ -22,7 +23,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::outcome::Exit;
-use crate::{probe, report, supervisor, tools, worker};
+use crate::{probe, report, tools, worker};
 use options::{RuntimeOptions, SuiteOptions};
 
 /// Runs YAML test scenarios on AMD HIP, NVIDIA CUDA or an embedded cpu device.
@@ -36,7 +37,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Run scenarios, each case in a fresh process
-    Run(run::RunOptions),
+    Run(Box<run::RunOptions>),
     /// Check scenarios and compile their own kernels, without running them
     Check(SuiteOptions),
     /// Print the id of each case, or a job matrix
@@ -89,7 +90,7 @@ pub fn main() -> ExitCode {
     match arguments.get(1).and_then(|first| first.to_str()) {
         Some("__worker") => worker::main(&arguments[2..]),
         Some("__helper") => return probe::helper_main(&arguments[2..]),
-        Some("__keeper") => return supervisor::keeper_main(),
+        Some("__keeper") => return crate::os::keeper_main(),
         _ => {}
     }
     let ended = match Arguments::parse_from(arguments).command {

@@ -125,7 +125,7 @@ fn factor(text: &str) -> Result<f64, &'static str> {
 
 /// A folder that exists, with its links resolved.
 pub fn folder(text: &str) -> Result<PathBuf, String> {
-    let path = std::fs::canonicalize(text).map_err(|error| error.to_string())?;
+    let path = dunce::canonicalize(text).map_err(|error| error.to_string())?;
     if path.is_dir() { Ok(path) } else { Err("it is not a folder".to_owned()) }
 }
 

@@ -2,11 +2,11 @@
 
 use std::ffi::OsStr;
 
+use super::shell::{self, quoted};
 use crate::expr::format_duration;
 use crate::outcome::{CaseResult, Verdict};
 use crate::plan::Settings;
 use crate::program::Runtime;
-use crate::report::harmless;
 
 pub struct RerunLine<'a> {
     pub settings: &'a Settings,
@@ -22,7 +22,7 @@ impl RerunLine<'_> {
         let (Self { settings, runtime, .. }, heading) = (self, &result.heading);
         let program = std::env::args_os().next().unwrap_or_default();
         let file = format!("{}{}", if heading.file.starts_with('-') { "./" } else { "" }, heading.file);
-        let mut words = vec![quoted(&program), "run".to_owned(), quoted(file.as_ref())];
+        let mut words = vec![shell::program(&program), "run".to_owned(), quoted(file.as_ref())];
         // A file without a matrix has no other case.
         words.extend(heading.id.ends_with(']').then(|| flag("id", &heading.id)));
         words.push(flag("backend", runtime.backend.name()));
@@ -49,14 +49,4 @@ pub fn flag(name: &str, value: impl AsRef<OsStr>) -> String {
     let value = value.as_ref();
     let joint = if value.as_encoded_bytes().starts_with(b"-") { '=' } else { ' ' };
     format!("--{name}{joint}{}", quoted(value))
-}
-
-/// What a terminal or XML would not give back as it is, is spelled with escapes, in `$'…'`.
-fn quoted(word: &OsStr) -> String {
-    let is_printable =
-        |text: &&str| harmless(text) == *text && !text.contains(['\t', '\u{fffe}', '\u{ffff}']);
-    match word.to_str().filter(is_printable).map(shlex::try_quote) {
-        Some(Ok(quoted)) => quoted.into_owned(),
-        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
-    }
 }

@@ -52,19 +52,22 @@ pub struct RunOptions {
 
 /// One value to clap, which would read a `Vec` as many.
 #[derive(Clone)]
-struct Words(Vec<String>);
+struct Words {
+    written: String,
+    split: Vec<String>,
+}
 
 fn words(command: &str) -> Result<Words, &'static str> {
-    shlex::split(command)
+    crate::os::split_command(command)
         .filter(|words| !words.is_empty())
-        .map(Words)
+        .map(|split| Words { written: command.to_owned(), split })
         .ok_or("this is empty, or has a quote that is not closed")
 }
 
 impl RunOptions {
     /// Those of its own flags that can change how a case ends.
     fn rerun_flags(&self) -> Vec<String> {
-        let wrapper = self.wrap.iter().flat_map(|wrap| shlex::try_join(wrap.0.iter().map(String::as_str)));
+        let wrapper = self.wrap.iter().map(|wrap| &wrap.written);
         let scratch = self.scratch.iter().map(|folder| flag("scratch", folder));
         let fail_on_skip = self.fail_on_skip.then(|| "--fail-on-skip".to_owned());
         scratch
@@ -93,7 +96,7 @@ pub fn run(options: &RunOptions) -> Ended {
         seed: settings.seed,
         jobs: options.jobs,
         scratch: options.scratch.clone().unwrap_or_else(std::env::temp_dir),
-        wrapper: options.wrap.as_ref().map_or(&[], |wrap| &wrap.0),
+        wrapper: options.wrap.as_ref().map_or(&[], |wrap| &wrap.split),
         live: options.live,
         traced: options.trace.is_some(),
         policy: supervisor::Policy {

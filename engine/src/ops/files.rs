@@ -225,8 +225,17 @@ fn open_flags(lowering: &mut Lowering, fields: &Fields) -> Checked<Argument> {
     }
     let [reads, writes, others @ ..] = is_named;
     let others = FLAGS.into_iter().zip(others).filter_map(|(flag, is_named)| is_named.then_some(flag));
-    let named: Vec<_> = [files::access_mode(reads, writes)].into_iter().chain(others).collect();
+    let named: Vec<_> = [access_mode(reads, writes)].into_iter().chain(others).collect();
     let spellings = named.iter().map(|(_, spelling)| (*spelling).to_owned());
     let spellings: Vec<_> = spellings.chain((raw != 0).then(|| format!("{raw:#x}"))).collect();
     Ok(Argument::Named(named.iter().fold(raw, |bits, (flag, _)| bits | *flag as u64), spellings.join(" | ")))
+}
+
+/// Every C library numbers these alike.
+fn access_mode(reads: bool, writes: bool) -> OpenFlag {
+    match (reads, writes) {
+        (true, true) => (2, "O_RDWR"),
+        (false, true) => (1, "O_WRONLY"),
+        (_, false) => (0, "O_RDONLY"),
+    }
 }

@@ -107,6 +107,7 @@ impl Lowering<'_> {
             return fields.fault(format!("{signal} needs a `latch` or a `counter`")).into();
         }
         let restart = fields.map("restart", |node| self.constant(node, Type::Boolean))? != Some(0);
-        Ok(SignalHandler { signal, latch, counter, restart })
+        let site = self.at_declaration(entry.key.span, "signals", |lowering| lowering.new_site(None));
+        Ok(SignalHandler { site, signal, latch, counter, restart })
     }
 }

@@ -1,31 +1,43 @@
-//! What the engine needs from the operating system, behind one interface.
+//! What the engine needs from the operating system, behind one interface. No other module has a `cfg` for one.
+//!
+//! What a system cannot do gives [`std::io::ErrorKind::Unsupported`], with a reason that a skip can quote.
 #![allow(unsafe_code)]
 
+mod ending;
+#[cfg(unix)]
 mod linux;
 mod signal;
+#[cfg(windows)]
+mod windows;
 
-pub use linux::children;
-pub use linux::clock::now;
-pub use linux::code::{SharedObject, shared_object_at};
-pub use linux::crash::observe_crashes;
-pub use linux::embedded::{flush_c_output_by_line, in_forked_child, spawn_runtime_thread};
-pub use linux::files;
-pub use linux::fork::{fork, remap};
-pub use linux::futex::{wait_on_word, wake_word};
-pub use linux::host::host_name;
-pub use linux::loader::library_containing;
-pub use linux::machine_wide::{machine_wide_folder, open_for_everybody};
-pub use linux::pages::Pages;
-pub use linux::private_folder::create_private_folder;
-pub use linux::shared_file::shared_file;
-pub use linux::signals;
-pub use linux::stop_signals::on_stop_signals;
-pub use linux::this_process::{
-    allow_tracing_by, at_exit, descriptor_count, exit_without_handlers, resident_bytes, thread_count,
+pub use ending::{NotStopped, Termination};
+#[cfg(unix)]
+use linux as system;
+pub use signal::Signal;
+pub use system::clock::now;
+pub use system::code::{SharedObject, shared_object_at};
+pub use system::crash::observe_crashes;
+pub use system::custody::{Custody, keeper_main};
+pub use system::embedded::{flush_c_output_by_line, in_forked_child, spawn_runtime_thread};
+pub use system::fork::{fork, remap};
+pub use system::futex::Futex;
+pub use system::host::{host_name, split_command};
+pub use system::machine_wide::{machine_wide_folder, open_for_everybody};
+pub use system::pages::Pages;
+pub use system::private_folder::create_private_folder;
+pub use system::shared_file::shared_file;
+pub use system::stop_signals::on_stop_signals;
+pub use system::this_process::{
+    allow_tracing_by, at_exit, descriptor_count, exit, exit_without_handlers, resident_bytes, thread_count,
     write_to_stdout,
 };
-pub use linux::thread::{THREAD_LIMITS, Thread, thread_id};
-pub use linux::thread_control::{
-    NotStopped, SuspendedThread, ThreadHandle, WHY_THREADS_DO_NOT_STOP, live_threads,
-};
-pub use signal::Signal;
+pub use system::thread::{THREAD_LIMITS, Thread, thread_id};
+pub use system::thread_control::{SuspendedThread, ThreadHandle, WHY_THREADS_DO_NOT_STOP, live_threads};
+pub use system::{c_library, children, fiber, files, loader, signals};
+#[cfg(windows)]
+use windows as system;
+
+/// For facts that are not the system's own and still differ with it, such as what a vendor calls a library.
+pub const fn on_linux_or_windows<T: Copy>(linux: T, windows: T) -> T {
+    if cfg!(windows) { windows } else { linux }
+}

@@ -37,7 +37,7 @@ const NAMES: [&str; 31] = [
     "SIGSYS",
 ];
 
-/// A signal, by its Linux number.
+/// A signal, by its Linux number. A negative number is a Windows exception that no signal stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signal(pub i32);
 
@@ -53,6 +53,7 @@ impl std::fmt::Display for Signal {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match NAMES.get((self.0 as usize).wrapping_sub(1)) {
             Some(name) => formatter.pad(name),
+            None if self.0 < 0 => write!(formatter, "exception 0x{:08X}", self.0),
             None => write!(formatter, "signal {}", self.0),
         }
     }

@@ -8,10 +8,10 @@ use super::scenario::Scenario;
 use super::{Context, assemble, keys, names};
 use crate::expr::Type;
 use crate::ops::{Fields, Lowering};
-use crate::os::children::Termination;
+use crate::os::Termination;
 use crate::outcome::{CaseHeading, Phase, Verdict};
 use crate::program::{Case, KnownFailure, Outlook};
-use crate::span::{Checked, Refusal, Span};
+use crate::span::{Checked, Refusal, Span, with_slashes};
 use crate::spec::Node;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -67,7 +67,7 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
 
     let heading = CaseHeading {
         id: scenario.matrix.id(&scenario.name, combination),
-        file: scenario.sources.file(0).path.display().to_string(),
+        file: with_slashes(&scenario.sources.file(0).path),
         backend: lowering.backend(),
         tags: scenario.tags.clone(),
         params,

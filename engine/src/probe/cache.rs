@@ -51,7 +51,7 @@ impl Cache {
     }
 
     fn open(folder: &Path) -> Result<Self, BuildError> {
-        let created = os::create_private_folder(folder).and_then(|()| folder.canonicalize());
+        let created = os::create_private_folder(folder).and_then(|()| dunce::canonicalize(folder));
         created.map(|folder| Self { folder }).map_err(|error| unusable(folder, &error))
     }
 
@@ -81,8 +81,11 @@ impl Cache {
     fn publish(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
         file.write_all(bytes)?;
-        file.persist(path)?;
-        Ok(())
+        match file.persist(path) {
+            // Windows does not replace a file that is being read, and another runner may have been first.
+            Err(refused) if !fs::read(path).is_ok_and(|stored| stored == bytes) => Err(refused.error),
+            _ => Ok(()),
+        }
     }
 
     fn path(&self, name: &Hash, extension: &str) -> PathBuf {

@@ -3,12 +3,12 @@
 use std::error::Error;
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::request::{REPLY_FILE, REQUEST_FILE, Request};
 use crate::backend::{self, Compiled, Toolchain, Unit, compiler_log};
-use crate::os::children::Reach;
+use crate::os::children;
 use crate::program::BuildError;
 
 /// Its one argument is the folder that holds the request.
@@ -19,7 +19,7 @@ pub fn main(arguments: &[OsString]) -> ExitCode {
     };
     match answered {
         // Skips the libraries' exit handlers, which are slow and may hang.
-        Ok(()) => Reach::Group(std::process::id()).kill(),
+        Ok(()) => children::end_own_group(),
         Err(error) => eprintln!("{error}"),
     }
     ExitCode::FAILURE
@@ -27,7 +27,8 @@ pub fn main(arguments: &[OsString]) -> ExitCode {
 
 fn answer(folder: &Path) -> Result<(), Box<dyn Error>> {
     let request = postcard::from_bytes(&fs::read(folder.join(REQUEST_FILE))?)?;
-    end_with_runner(folder.to_owned())?;
+    let own_folder = folder.to_owned();
+    children::end_with_starter(|| drop(fs::remove_dir_all(own_folder)))?;
     let reply = match request {
         Request::Survey(runtime) => postcard::to_stdvec(&backend::survey(&runtime))?,
         Request::Examine(runtime, device) => postcard::to_stdvec(&backend::examine(&runtime, device))?,
@@ -37,16 +38,6 @@ fn answer(folder: &Path) -> Result<(), Box<dyn Error>> {
         }
     };
     Ok(fs::write(folder.join(REPLY_FILE), reply)?)
-}
-
-/// Standard input is a pipe that only the runner holds open.
-fn end_with_runner(folder: PathBuf) -> std::io::Result<()> {
-    let watch = move || {
-        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
-        let _ = fs::remove_dir_all(folder);
-        Reach::Group(std::process::id()).kill();
-    };
-    std::thread::Builder::new().spawn(watch).map(drop)
 }
 
 /// Compiles, and when the error is in what was appended for the entries, finds out whose fault it is.

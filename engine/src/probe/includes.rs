@@ -14,7 +14,7 @@ pub(super) fn read_all(unit: &Unit) -> Option<BTreeMap<PathBuf, Vec<u8>>> {
     let mut pending = candidates(unit.text, unit.folder(), unit)?;
     while let Some(path) = pending.pop() {
         // Resolving the folder gives each header one name, so a cycle through `..` ends.
-        let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+        let folder = path.parent().and_then(|folder| dunce::canonicalize(folder).ok());
         let (Some(folder), Some(name)) = (folder, path.file_name()) else { continue };
         let path = folder.join(name);
         if path.is_file() && !headers.contains_key(&path) {
@@ -54,7 +54,7 @@ mod tests {
     #[test]
     fn headers_are_followed_through_folders_and_cycles() {
         let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
         fs::create_dir(root.join("deep")).unwrap();
         for (name, text) in [
             ("deep/first.h", "\u{feff}#include \"second.h\"\r\n /* why */ # include <top.h>"),

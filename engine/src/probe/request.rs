@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::backend::{Compiled, Unit};
-use crate::os::children::{self, Termination};
+use crate::os::{Termination, children};
 use crate::program::{BuildError, Machine, Runtime};
 
 pub(super) const REQUEST_FILE: &str = "request";
@@ -79,19 +79,18 @@ fn run(request: &Request, folder: &Path, limit: Duration) -> io::Result<Option<T
     let output = File::create(folder.join(OUTPUT_FILE))?;
     let mut command = Command::new(std::env::current_exe()?);
     // A compiler's temporary files go with the folder, however the helper ends.
-    command.arg("__helper").arg(folder).env("TMPDIR", folder);
+    command.arg("__helper").arg(folder).env(children::TEMPORARY_FOLDER_VARIABLE, folder);
     command.stdin(Stdio::piped()).stdout(output.try_clone()?).stderr(output);
-    let mut child = children::in_own_group(&mut command).spawn()?;
+    let (group, mut child) = children::Group::spawn(&mut command)?;
 
     // The helper ends itself when this closes, as it does when the runner dies.
     let _lifeline = child.stdin.take();
-    let process_id = child.id();
     // A process that is stuck in a driver may outlast even a kill, so another thread does the waiting.
     let (sender, ended) = mpsc::channel();
-    std::thread::Builder::new().spawn(move || sender.send(children::wait_for_termination(process_id)))?;
+    std::thread::Builder::new().spawn(move || sender.send(children::wait_for_termination(&child)))?;
     let ending = ended.recv_timeout(limit).ok();
-    children::Reach::Group(process_id).kill();
-    children::Reach::Group(process_id).reap();
+    group.kill();
+    group.reap();
     ending.transpose()
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Assertion, Instrument, Pauses, Program};
-use crate::os::children::Termination;
+use crate::os::Termination;
 use crate::outcome::{CaseHeading, Phase, Verdict};
 use crate::span::{Sources, Span};
 

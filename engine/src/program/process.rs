@@ -6,7 +6,7 @@ use super::Body;
 use crate::api::types::IpcHandle;
 use crate::expr::{Expr, Slot, Template};
 use crate::os::Signal;
-use crate::os::children::Termination;
+use crate::os::Termination;
 use crate::span::Span;
 
 /// What one `fork` or `spawn` step starts, each time that it runs.
@@ -33,6 +33,8 @@ impl Child {
 /// What a declared signal does, in every process.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SignalHandler {
+    /// Of its declaration.
+    pub site: u32,
     pub signal: Signal,
     pub latch: Option<u32>,
     pub counter: Option<u32>,

@@ -1,8 +1,8 @@
 //! The processes of one run: which have ended and how, and the signals that are on their way to them.
 
 use crate::board::{Board, ProcessArea};
-use crate::os::children::{self, Termination};
-use crate::os::{Signal, signals};
+use crate::os::children::{self, Hold};
+use crate::os::{Signal, Termination, signals};
 use crate::outcome::Phase;
 use crate::program::Case;
 use crate::span::Span;
@@ -21,6 +21,7 @@ pub struct Family<'a> {
 #[derive(Default)]
 struct Member {
     termination: Option<Termination>,
+    hold: Option<Hold>,
     /// They wait until it has its handlers.
     undelivered: Vec<Signal>,
 }
@@ -47,11 +48,17 @@ impl<'a> Family<'a> {
         let mut process = 1;
         while process < self.board.process_count() as usize {
             if process == self.members.len() {
-                self.members
-                    .push(Member { termination: None, undelivered: self.stop_signal.into_iter().collect() });
+                self.members.push(Member {
+                    undelivered: self.stop_signal.into_iter().collect(),
+                    ..Member::default()
+                });
+            }
+            let area = self.board.process(process as u32);
+            if self.members[process].hold.is_none() {
+                self.members[process].hold = area.pid().and_then(|pid| Hold::take(area.ticket(), pid));
             }
             if self.members[process].termination.is_none() {
-                self.members[process].termination = self.termination_of(&self.board.process(process as u32));
+                self.members[process].termination = self.termination_of(&area);
             }
             process += 1;
         }

@@ -28,7 +28,7 @@ pub fn listen() -> std::io::Result<()> {
         if !is_first && FIRST.get().is_some_and(|&(first, time)| signal != first || time.elapsed() > ECHO) {
             IS_REPEATED.store(true, Relaxed);
             std::thread::sleep(LAST_CHANCE);
-            signal_hook::low_level::exit(Exit::Interrupted as i32);
+            os::exit_without_handlers(Exit::Interrupted as i32);
         }
     })
 }

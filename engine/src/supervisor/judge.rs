@@ -9,7 +9,7 @@ use super::watch::Ending;
 use crate::board::{Board, Failure, FailureKind, ProcessArea, Role};
 use crate::expr::format_duration;
 use crate::os::Signal;
-use crate::os::children::Termination;
+use crate::os::Termination;
 use crate::outcome::{CaseResult, Excerpt, Phase, Stopped, Verdict};
 use crate::program::Case;
 use crate::span::Span;

@@ -9,7 +9,6 @@ mod faults;
 mod gpus;
 mod interrupt;
 mod judge;
-mod keeper;
 mod locks;
 mod metrics;
 mod output;
@@ -29,8 +28,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::SystemTime;
 
 use chrono::{DateTime, SecondsFormat, Utc};
-
-pub use keeper::keeper_main;
 
 use crate::os;
 use crate::outcome::{CaseHeading, CaseResult, DeviceFacts, Event, Events, Invocation, Request, Verdict};

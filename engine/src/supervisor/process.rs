@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use crossbeam::channel::{Receiver, RecvTimeoutError, bounded};
 
-use super::keeper::Keeper;
 use super::output::{Capture, Listener};
-use crate::os::children::{self, Reach, Termination};
+use crate::os::children::{self, Group};
+use crate::os::{Custody, Termination};
 
 /// A process that is stuck in a driver does not die, even of SIGKILL.
 const TIME_TO_DIE: Duration = Duration::from_secs(10);
@@ -19,22 +19,15 @@ const TIME_TO_DIE: Duration = Duration::from_secs(10);
 pub struct Processes {
     /// The wrapper, if any, then this binary.
     command: Vec<OsString>,
-    keeper: Keeper,
-    /// No case's descendants are in these: the runner's own, the keeper's, and those of children that a
-    /// shell left to the runner, as it does for `> >(tee log)`.
-    spared_groups: Vec<u32>,
+    custody: Custody,
     survivor: OnceLock<u32>,
 }
 
 impl Processes {
     pub fn start(wrapper: &[String]) -> io::Result<Self> {
-        children::adopt_orphans()?;
-        let executable = std::env::current_exe()?;
-        let keeper = Keeper::start(&executable)?;
-        let spared = children::list().into_iter().chain([std::process::id()]);
-        let spared_groups = spared.filter_map(children::group_of).collect();
+        let (custody, executable) = (Custody::start()?, std::env::current_exe()?);
         let command = wrapper.iter().map(OsString::from).chain([executable.into()]).collect();
-        Ok(Self { command, keeper, spared_groups, survivor: OnceLock::new() })
+        Ok(Self { command, custody, survivor: OnceLock::new() })
     }
 
     /// The worker dies with the calling thread. Gives the capture of its stdout and stderr too.
@@ -53,14 +46,12 @@ impl Processes {
             command.envs(crate::os::files::anchored_loader_variables(env));
         }
         command.stdin(Stdio::null()).stdout(workers_end.try_clone()?).stderr(workers_end);
-        let spawned = children::in_own_group(&mut command).spawn();
-        let pid = spawned
-            .map_err(|fault| io::Error::other(format!("{}: {fault}", self.command[0].display())))?
-            .id();
-        self.keeper.keep(pid);
+        let (group, child) = Group::spawn(&mut command)
+            .map_err(|fault| io::Error::other(format!("{}: {fault}", self.command[0].display())))?;
+        self.custody.keep(&group);
         let (terminated, termination) = bounded(1);
-        let worker = Worker { pid, termination, processes: self };
-        std::thread::Builder::new().spawn(move || terminated.send(children::wait_for_termination(pid)))?;
+        let worker = Worker { group, termination, processes: self };
+        std::thread::Builder::new().spawn(move || terminated.send(children::wait_for_termination(&child)))?;
         Ok((worker, capture))
     }
 
@@ -74,22 +65,20 @@ impl Processes {
 
     /// Ends the descendants that left their worker's group. No worker or compiler may be running.
     pub fn end_strays(&self) {
-        let is_stray =
-            |&pid: &u32| children::group_of(pid).is_some_and(|group| !self.spared_groups.contains(&group));
         // Ending one can orphan more.
         while self.survivor.get().is_none()
-            && let Some(stray) = children::list().into_iter().find(is_stray).map(Reach::Process)
+            && let Some(stray) = self.custody.stray()
         {
             stray.kill();
-            self.reap(stray);
+            self.reap(&stray);
         }
     }
 
-    fn reap(&self, killed: Reach) {
+    fn reap(&self, killed: &Group) {
         let deadline = Instant::now() + TIME_TO_DIE;
         while !killed.reap() {
             if Instant::now() > deadline {
-                self.survivor.get_or_init(|| killed.number());
+                self.survivor.get_or_init(|| killed.id());
                 return;
             }
             std::thread::sleep(Duration::from_millis(1));
@@ -99,7 +88,7 @@ impl Processes {
 
 /// Dropping it kills and reaps its whole process group.
 pub struct Worker<'a> {
-    pub pid: u32,
+    group: Group,
     termination: Receiver<io::Result<Termination>>,
     processes: &'a Processes,
 }
@@ -120,10 +109,8 @@ impl Worker<'_> {
 
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
-        let group = Reach::Group(self.pid);
-        group.kill();
-        // Before it is reaped, after which the number may be somebody else's.
-        self.processes.keeper.forget(self.pid);
-        self.processes.reap(group);
+        self.group.kill();
+        self.processes.custody.forget(&self.group);
+        self.processes.reap(&self.group);
     }
 }

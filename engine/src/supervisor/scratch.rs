@@ -14,7 +14,7 @@ impl Scratch {
     pub fn create(parent: &Path) -> Result<Self, String> {
         let mut builder = tempfile::Builder::new();
         let folder =
-            parent.canonicalize().and_then(|real| builder.prefix("scenario-runner-").tempdir_in(real));
+            dunce::canonicalize(parent).and_then(|real| builder.prefix("scenario-runner-").tempdir_in(real));
         folder
             .map(Self)
             .map_err(|error| format!("cannot make a scratch folder in {}: {error}", parent.display()))

@@ -10,7 +10,7 @@ use super::metrics::Meter;
 use super::process::Worker;
 use super::threads::{STUCK_SECONDS, Sighting, Tracker};
 use crate::board::Board;
-use crate::os::children::{self, Termination};
+use crate::os::{Termination, children};
 use crate::outcome::{Metric, Phase};
 use crate::program::Case;
 

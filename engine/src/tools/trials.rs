@@ -38,7 +38,7 @@ impl Trials<'_> {
             compiler: self.compiler,
             seed: 0,
             jobs: None,
-            scratch: scratch.path().canonicalize().map_err(Halt::error)?,
+            scratch: dunce::canonicalize(scratch.path()).map_err(Halt::error)?,
             wrapper: &[],
             live: false,
             traced: false,

@@ -65,7 +65,7 @@ impl Thread<'_> {
     fn fail_status(&self, call: &Call, returned: Returned) -> Aborted {
         if call.function == Function::PageableAlloc && returned.status != Status::SUCCESS {
             // The C library's, so the number is an `errno` and the runtime is not to blame.
-            let cause = std::io::Error::from_raw_os_error(returned.status.0);
+            let cause = Status(-returned.status.0);
             return self.stop(FailureKind::Error, format!("cannot allocate pageable memory: {cause}"));
         }
         let (status, hint) = (returned.status, self.file_hint(call, returned));

@@ -7,8 +7,9 @@ use std::process::Command;
 
 use super::thread::{Outcome, Thread};
 use super::{Job, report_error};
-use crate::board::{Aborted, FailureKind, Origin, ProcessArea, Role, Slots, ThreadState};
+use crate::board::{Aborted, Origin, ProcessArea, Role, Slots, ThreadState};
 use crate::expr::{Expr, Template};
+use crate::os::children::Hold;
 use crate::outcome::Phase;
 use crate::program::ProcessAction;
 use crate::{limits, os};
@@ -76,7 +77,10 @@ impl Thread<'_> {
             }
             let area = self.add_process(child, index)?;
             command.arg("__worker").args(Job::arguments_for_child(area.index(), &values));
-            area.set_pid(command.spawn().map_err(|error| self.cannot_start(&error))?.id());
+            let started = command.spawn().map_err(|error| self.cannot_start(&error))?;
+            let ticket = Hold::for_runner(&started, self.process.runner_pid);
+            area.set_ticket(ticket.map_err(|error| self.cannot_start(&error))?);
+            area.set_pid(started.id());
             Ok(area)
         };
         let count = self.process.program.children[child as usize].count;
@@ -96,7 +100,7 @@ impl Thread<'_> {
     }
 
     fn cannot_start(&self, error: &std::io::Error) -> Aborted {
-        self.stop(FailureKind::Error, format!("cannot start a process: {error}; check {}", os::THREAD_LIMITS))
+        self.refused_by_system(error, format!("cannot start a process: {error}; check {}", os::THREAD_LIMITS))
     }
 
     /// Every process that this one has started as that child. There is at least one.
@@ -141,7 +145,7 @@ impl Thread<'_> {
         }
         self.process.area.set_phase(Phase::Exit);
         if runs_handlers {
-            std::process::exit(code.into());
+            os::exit(code.into());
         }
         super::note_exit(self.process.board);
         os::exit_without_handlers(code.into())

@@ -58,12 +58,12 @@ impl Thread<'_> {
             }
             (Function::Open, ..) => format!("\nthe path is {:?}", self.staging.text(0)),
             (Function::FileHandleRegister, Status::FILE_HANDLE_NOT_REGISTERED, _)
-                if backend == Backend::Cuda && !files::has_device_database() =>
+                if backend == Backend::Cuda
+                    && let Some(database) = files::missing_device_database() =>
             {
                 format!(
-                    "\nhint: cuFile looks up the file's disk in {}, which is missing or empty here; \
-                     in a container, mount the host's /run/udev",
-                    files::DEVICE_DATABASE
+                    "\nhint: cuFile looks up the file's disk in {database}, which is missing or empty here; \
+                     in a container, mount the host's /run/udev"
                 )
             }
             (_, Status::FILE_RUNTIME_ERROR, _) if value != 0 => {

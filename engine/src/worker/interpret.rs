@@ -199,6 +199,6 @@ impl Thread<'_> {
             ProcessFact::Descriptors => os::descriptor_count(),
             ProcessFact::Threads => os::thread_count(),
         }
-        .map_err(|error| self.stop(FailureKind::Error, format!("cannot inspect the process: {error}")))
+        .map_err(|error| self.refused_by_system(&error, format!("cannot inspect the process: {error}")))
     }
 }

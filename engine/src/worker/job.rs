@@ -42,7 +42,7 @@ impl<P: Serialize + std::borrow::Borrow<Program>> Job<P> {
         job_file.write_all(&postcard::to_stdvec(self).map_err(io::Error::other)?)?;
         let (board_file, board_path) = os::shared_file(c"board")?;
         Ok(Handover {
-            board: Board::map(&board_file, self.program.borrow())?,
+            board: Board::map(&board_file, self.program.borrow(), 0)?,
             arguments: vec![job_path.into(), board_path.into()],
             _files: [job_file, board_file],
         })
@@ -70,12 +70,10 @@ impl Job {
         };
         PATHS.get_or_init(|| [job_path.clone(), board_path.clone()]);
         let job: Self = postcard::from_bytes(&fs::read(job_path)?).map_err(io::Error::other)?;
-        let board = Board::map(&open_board()?, &job.program)?;
         let numbers = numbers.iter().map(|number| number.to_string_lossy().parse().map_err(io::Error::other));
         let mut values = numbers.collect::<io::Result<Vec<u64>>>()?;
-        if !values.is_empty() {
-            Self::move_to_area(&board, values.remove(0) as u32)?;
-        }
+        let process = if values.is_empty() { 0 } else { values.remove(0) as u32 };
+        let board = Board::map(&open_board()?, &job.program, process)?;
         Ok((job, board, values))
     }
 

@@ -51,13 +51,13 @@ const GRACE: Duration = Duration::from_millis(250);
 pub fn main(arguments: &[OsString]) -> ! {
     let (job, board, passed) = Job::receive(arguments).unwrap_or_else(|error| {
         eprintln!("the worker cannot open its job: {error}");
-        std::process::exit(ABORTED)
+        os::exit(ABORTED)
     });
     // Runtime threads, detached threads and exit handlers use both until the process is gone.
     let (job, board): (&Job, &Board) = (Box::leak(Box::new(job)), Box::leak(Box::new(board)));
     let area = board.own();
     if area.origin().is_none() && !job.is_wrapped && os::children::die_with(job.runner_pid).is_err() {
-        std::process::exit(ABORTED)
+        os::exit(ABORTED)
     }
     area.set_pid(std::process::id());
     os::observe_crashes(move |signal| area.note_crash(signal, os::thread_id()));
@@ -66,7 +66,7 @@ pub fn main(arguments: &[OsString]) -> ! {
         report_error(board, format!("the engine {panic}").replace('\n', " "))
     }));
 
-    if let Err(error) = signals::install_handlers(&job.program.signals, area) {
+    if let Err(error) = signals::install_handlers(&job.program.signals, board) {
         report_error(board, format!("cannot install a signal handler: {error}"));
     }
 
@@ -76,7 +76,7 @@ pub fn main(arguments: &[OsString]) -> ! {
 
     let mut table = backend::open(&job.runtime, &job.program.functions).unwrap_or_else(|reason| {
         report_error(board, reason);
-        std::process::exit(ABORTED)
+        os::exit(ABORTED)
     });
     backend::add_symbols(&mut table, &job.runtime, &job.program.symbols);
     if let Some(reason) = table.reason_absent(Function::Mark) {
@@ -86,13 +86,13 @@ pub fn main(arguments: &[OsString]) -> ! {
     // After the libraries, which may have been named relative to the runner's folder.
     if let Some(Err(error)) = job.scratch.as_ref().map(std::env::set_current_dir) {
         report_error(board, format!("cannot enter the scratch folder: {error}"));
-        std::process::exit(ABORTED)
+        os::exit(ABORTED)
     }
     match Process::new(job, board, table, first_folder).with_parameters(&passed).run() {
         Ok(()) => {
             area.threads[Slots::MAIN as usize].leave_steps();
             area.set_phase(Phase::Exit);
-            std::process::exit(0)
+            os::exit(0)
         }
         Err(Aborted) => leave_after_abort(board),
     }
@@ -121,5 +121,5 @@ fn leave_after_abort(board: &Board) -> ! {
         }
         std::thread::sleep(Duration::from_millis(1));
     }
-    std::process::exit(ABORTED)
+    os::exit(ABORTED)
 }

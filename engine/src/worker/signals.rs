@@ -5,7 +5,7 @@ use std::io;
 use std::sync::{Mutex, PoisonError};
 
 use super::thread::{Outcome, Thread};
-use crate::board::{Aborted, FailureKind, ProcessArea, Slots, ThreadState};
+use crate::board::{Aborted, Board, Failure, FailureKind, ProcessArea, Slots, ThreadState};
 use crate::expr::{Expr, Fault};
 use crate::os::Signal;
 use crate::os::signals::{self, Timer};
@@ -14,7 +14,15 @@ use crate::program::{Recipient, SignalHandler, Threads};
 /// By signal, and by the slot of the thread that it goes to.
 pub type Timers = Mutex<HashMap<(i32, Option<u32>), Timer>>;
 
-pub fn install_handlers(handlers: &'static [SignalHandler], area: ProcessArea<'static>) -> io::Result<()> {
+/// A signal that this system lacks skips the case, at its declaration.
+pub fn install_handlers(handlers: &'static [SignalHandler], board: &'static Board) -> io::Result<()> {
+    let area = board.own();
+    for handler in handlers {
+        if let Err(reason) = signals::check_exists(handler.signal) {
+            let skip = area.failure_of(Slots::MAIN, FailureKind::Skip, reason.to_string());
+            board.fail(Failure { site: Some(handler.site), ..skip });
+        }
+    }
     signals::catch(handlers.iter().map(|handler| (handler.signal, handler.restart)), move |signal| {
         for handler in handlers.iter().filter(|handler| handler.signal == signal) {
             // First, so that whoever the latch wakes sees the count.
@@ -102,6 +110,6 @@ impl Thread<'_> {
     }
 
     fn cannot_send(&self, signal: Signal, error: &io::Error) -> Aborted {
-        self.stop(FailureKind::Error, format!("cannot send {signal}: {error}"))
+        self.refused_by_system(error, format!("cannot send {signal}: {error}"))
     }
 }

@@ -134,6 +134,14 @@ impl<'a> Thread<'a> {
         self.report(self.failure(kind, message))
     }
 
+    /// What this system cannot do at all skips the case. Any other refusal is an `error` with the message.
+    pub fn refused_by_system(&self, error: &std::io::Error, message: String) -> Aborted {
+        match (error.kind(), error.raw_os_error()) {
+            (std::io::ErrorKind::Unsupported, None) => self.stop(FailureKind::Skip, error.to_string()),
+            _ => self.stop(FailureKind::Error, message),
+        }
+    }
+
     pub fn failure(&self, kind: FailureKind, message: String) -> Failure {
         // A callback that found no free slot has its position only in a private one.
         let site = self.slot.position().map(|position| position.site);

@@ -13,7 +13,8 @@ use super::command::Command;
 use super::runtime::{self, Runtime};
 use crate::api::Status;
 use crate::api::types::{Count, FileDescription, FileError, FileHandle, In, Out, Stream};
-use crate::os::files::{AnyAlignment, set_errno};
+use crate::os::c_library::set_errno;
+use crate::os::files::AnyAlignment;
 
 provide! {
     @raw {

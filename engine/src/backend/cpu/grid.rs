@@ -7,23 +7,22 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use corosensei::stack::DefaultStack;
-use corosensei::{Coroutine, CoroutineResult, Yielder};
 use crossbeam::queue::SegQueue;
 
 use super::boundary::Result;
 use super::image::Code;
 use crate::api::Status;
 use crate::api::types::Dim3;
+use crate::os::fiber::{self, Stack, Yielder};
 
 /// CUDA's limit on a thread's local memory, and room for `printf` and signal handlers.
 const STACK_BYTES: usize = (512 + 64) << 10;
 
 /// Stacks for barriers are shared between streams, since a block may need a thousand.
-static SPARE_STACKS: SegQueue<DefaultStack> = SegQueue::new();
+static SPARE_STACKS: SegQueue<Stack> = SegQueue::new();
 
 thread_local! {
-    static FIRST_STACK: Cell<Option<DefaultStack>> = const { Cell::new(None) };
+    static FIRST_STACK: Cell<Option<Stack>> = const { Cell::new(None) };
 }
 
 #[derive(Clone)]
@@ -57,7 +56,7 @@ enum Stop {
 }
 
 /// A fiber is resumed with the number of true votes at its barrier.
-type Context = Coroutine<u32, Stop, (), DefaultStack>;
+type Context = fiber::Fiber<u32, Stop>;
 type Scheduler = Yielder<u32, Stop>;
 
 impl Launch {
@@ -75,7 +74,7 @@ impl Launch {
 }
 
 struct Fibers {
-    stacks: Vec<DefaultStack>,
+    stacks: Vec<Stack>,
     /// At the current barrier, in the order of their threads.
     waiting: Vec<Context>,
     votes: u32,
@@ -102,11 +101,10 @@ impl Fibers {
 
     fn create(&mut self, launch: &Launch, block_index: Dim3, first_thread: u32) -> Result<Context> {
         let spare = self.stacks.pop().or_else(|| SPARE_STACKS.pop());
-        let stack =
-            spare.or_else(|| DefaultStack::new(STACK_BYTES).ok()).ok_or(Status::LAUNCH_OUT_OF_RESOURCES)?;
+        let stack = spare.or_else(|| Stack::new(STACK_BYTES).ok()).ok_or(Status::LAUNCH_OUT_OF_RESOURCES)?;
         let (grid_size, block_size) = (launch.grid, launch.block);
         let (run, arguments) = (launch.code.entry().run, launch.arguments.as_ptr());
-        Ok(Context::with_stack(stack, move |scheduler, _| {
+        Ok(Context::new(stack, move |scheduler| {
             let fiber = Fiber {
                 grid_size,
                 block_size,
@@ -126,7 +124,7 @@ impl Fibers {
 
     /// Returns the thread that stopped at a barrier, if one did.
     fn resume(&mut self, mut context: Context, votes: u32) -> Result<Option<u32>> {
-        let CoroutineResult::Yield(stop) = context.resume(votes) else {
+        let Some(stop) = context.resume(votes) else {
             self.stacks.push(context.into_stack());
             return Ok(None);
         };
@@ -143,9 +141,9 @@ impl Fibers {
 
 impl Drop for Fibers {
     fn drop(&mut self) {
-        for context in &mut self.waiting {
+        for context in self.waiting.drain(..) {
             // SAFETY: only a fault leaves fibers waiting, and a GPU runs no destructors then either.
-            unsafe { context.force_reset() };
+            unsafe { context.abandon() };
         }
         FIRST_STACK.set(self.stacks.pop());
         self.stacks.drain(..).for_each(|stack| SPARE_STACKS.push(stack));

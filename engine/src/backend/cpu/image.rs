@@ -11,11 +11,24 @@ use object::{Object, ObjectSymbol, SymbolKind};
 use super::boundary::Result;
 use super::devices::MAX_SHARED_BYTES;
 use super::grid::Fiber;
+use super::thread_storage;
 use crate::api::Status;
 use crate::os::{self, SharedObject};
 
 /// The table's symbol. Its number changes with any struct that `launch.h` shares with this back end.
 pub const KERNEL_TABLE: &CStr = c"scenario_runner_kernels_1";
+
+/// What only a DLL has. `prelude/dll.h` declares both.
+pub const VARIABLE_TABLE: &CStr = c"scenario_runner_variables";
+const THREAD_STORAGE: &CStr = c"scenario_runner_thread_storage";
+
+/// `Variable` in `dll.h`. The table ends with one that has no name.
+#[repr(C)]
+struct Variable {
+    name: *const c_char,
+    address: usize,
+    size: usize,
+}
 
 /// `Kernel` in `launch.h`. The table ends with one that has no name.
 #[repr(C)]
@@ -66,7 +79,15 @@ impl Image {
             _ => Status::OPERATING_SYSTEM,
         })?;
         let table = object.symbol(KERNEL_TABLE).ok_or(Status::INVALID_IMAGE)?;
-        let globals = read_globals(bytes, table as usize).unwrap_or_default();
+        let globals = match object.symbol(VARIABLE_TABLE) {
+            // SAFETY: only the toolchain defines that symbol.
+            Some(variables) => unsafe { read_variables(variables.cast()) },
+            None => read_globals(bytes, table as usize).unwrap_or_default(),
+        };
+        if let Some(hook) = object.symbol(THREAD_STORAGE) {
+            // SAFETY: it is a variable of that type, and no kernel has run yet.
+            unsafe { hook.cast_mut().cast::<thread_storage::Locate>().write(thread_storage::locate) };
+        }
         // SAFETY: only `launch.h` defines that symbol.
         Ok(Arc::new(Self { kernels: unsafe { read_table(table.cast()) }, globals, _object: object }))
     }
@@ -110,7 +131,19 @@ unsafe fn read_table(table: *const Descriptor) -> Vec<Entry> {
     }
 }
 
-/// They are hidden from the loader, so each is placed by its distance from the table of kernels.
+/// # Safety
+/// `table` must be laid out and ended as [`Variable`] says.
+unsafe fn read_variables(table: *const Variable) -> Globals {
+    // SAFETY: the walk stops at the table's end.
+    unsafe {
+        let variables = (0..).map(|index| &*table.add(index)).take_while(|it| !it.name.is_null());
+        variables
+            .map(|it| (CStr::from_ptr(it.name).to_bytes().to_vec(), it.address..it.address + it.size))
+            .collect()
+    }
+}
+
+/// In an ELF file they are hidden from the loader, so each is placed by its distance from the table of kernels.
 fn read_globals(bytes: &[u8], table: usize) -> Option<Globals> {
     let file = object::File::parse(bytes).ok()?;
     let base = table - file.symbol_by_name_bytes(KERNEL_TABLE.to_bytes())?.address() as usize;

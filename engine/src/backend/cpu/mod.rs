@@ -16,6 +16,7 @@ mod handles;
 mod image;
 mod ipc;
 mod launches;
+mod linkage;
 mod memory;
 mod modules;
 mod peers;
@@ -25,6 +26,7 @@ mod queue;
 mod runtime;
 mod streams;
 mod symbols;
+mod thread_storage;
 mod timeline;
 mod toolchain;
 mod transfers;
@@ -33,6 +35,7 @@ mod words;
 pub use toolchain::HostToolchain;
 
 use crate::api::Table;
+use crate::os;
 use crate::program::Device;
 
 /// Major × 100 + minor.
@@ -57,9 +60,11 @@ pub fn fill(table: &mut Table, devices: u32) {
         graphs::provide,
         peers::provide,
         ipc::provide,
-        files::provide,
     ] {
         provide(table);
+    }
+    if os::files::why_unsupported().is_none() {
+        files::provide(table);
     }
 }
 
@@ -83,8 +88,10 @@ mod tests {
         let mut table = Table::default();
         fill(&mut table, 1);
         for &function in Function::ALL {
-            let is_modelled =
-                matches!(function.row().library, Library::Runtime | Library::Driver | Library::File);
+            let is_modelled = match function.row().library {
+                Library::File => os::files::why_unsupported().is_none(),
+                library => matches!(library, Library::Runtime | Library::Driver),
+            };
             assert_eq!(table.entry(function).is_some(), is_modelled, "{function:?}");
         }
     }

@@ -5,7 +5,6 @@
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
-use std::thread::{self, Thread};
 
 use crossbeam::queue::SegQueue;
 
@@ -14,7 +13,7 @@ use super::command::Command;
 use super::runtime;
 use super::timeline::{Point, Timeline, spin_until};
 use crate::api::Status;
-use crate::os;
+use crate::os::{self, Futex};
 
 /// With this many operations unfinished, submitting blocks.
 const CAPACITY: u64 = 16_384;
@@ -34,7 +33,6 @@ pub struct Queue {
     pub role: Role,
     pub priority: i32,
     shared: Arc<Shared>,
-    thread: Thread,
     /// Keeps operations in the order of their numbers.
     submitting: Mutex<()>,
     submitted: AtomicU64,
@@ -45,6 +43,8 @@ struct Shared {
     operations: SegQueue<Operation>,
     timeline: Arc<Timeline>,
     closed: AtomicBool,
+    /// One while the thread is asleep.
+    asleep: Futex,
 }
 
 struct Operation {
@@ -57,11 +57,10 @@ impl Queue {
     pub fn start(device: usize, role: Role, priority: i32) -> Result<Self> {
         let shared = Arc::new(Shared::default());
         let served = Arc::clone(&shared);
-        let thread = os::spawn_runtime_thread("cpu stream", move || served.serve())
-            .map_err(|_| Status::OUT_OF_MEMORY)?;
+        os::spawn_runtime_thread("cpu stream", move || served.serve()).map_err(|_| Status::OUT_OF_MEMORY)?;
         // Starting counts as the first operation.
         shared.timeline.wait_for(1);
-        Ok(Self { device, role, priority, shared, thread, submitting: Mutex::new(()), submitted: 1.into() })
+        Ok(Self { device, role, priority, shared, submitting: Mutex::new(()), submitted: 1.into() })
     }
 
     /// Queues a command to run after earlier ones and after those points. Returns the point of its end.
@@ -76,8 +75,7 @@ impl Queue {
         let count = self.submitted.fetch_add(1, SeqCst) + 1;
         self.shared.operations.push(Operation { after, command });
         drop(submitting);
-        // This makes a system call only if the thread is asleep.
-        self.thread.unpark();
+        self.shared.rouse();
         Ok(Point { timeline: Arc::clone(timeline), count })
     }
 
@@ -92,7 +90,7 @@ impl Queue {
         let submitting = self.submitting.lock();
         self.shared.closed.store(true, SeqCst);
         drop(submitting);
-        self.thread.unpark();
+        self.shared.rouse();
     }
 
     /// Whether it will never run anything again.
@@ -122,8 +120,18 @@ impl Shared {
                 next => return next,
             }
             if !spin_until(|| !self.operations.is_empty()) {
-                thread::park();
+                self.asleep.word.store(1, SeqCst);
+                if self.operations.is_empty() && !self.closed.load(SeqCst) {
+                    self.asleep.wait(1, None);
+                }
             }
+        }
+    }
+
+    /// It makes a system call only if the thread is asleep.
+    fn rouse(&self) {
+        if self.asleep.word.swap(0, SeqCst) == 1 {
+            self.asleep.wake();
         }
     }
 }

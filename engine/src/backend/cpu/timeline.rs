@@ -1,28 +1,24 @@
 //! How far a stream has got, and points in its work that others can wait for.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use crossbeam::utils::Backoff;
 
-/// Counts a stream's finished operations. Advancing it takes no lock unless that wakes somebody.
+use crate::os::Futex;
+
+/// Counts a stream's finished operations. It has no lock, since a scenario may stop any thread that uses it.
 pub struct Timeline {
     finished: AtomicU64,
     /// The lowest count that a sleeping thread waits for.
     awaited: AtomicU64,
-    sleepers: Mutex<()>,
-    advanced: Condvar,
+    wakes: Futex,
 }
 
 impl Default for Timeline {
     fn default() -> Self {
-        Self {
-            finished: 0.into(),
-            awaited: u64::MAX.into(),
-            sleepers: Mutex::new(()),
-            advanced: Condvar::new(),
-        }
+        Self { finished: 0.into(), awaited: u64::MAX.into(), wakes: Futex::default() }
     }
 }
 
@@ -34,11 +30,10 @@ impl Timeline {
     pub fn advance(&self) {
         let finished = self.finished.fetch_add(1, SeqCst) + 1;
         if finished >= self.awaited.load(SeqCst) {
-            let sleepers = self.sleepers.lock();
             // Those that want a later count say so again when they wake.
             self.awaited.store(u64::MAX, SeqCst);
-            drop(sleepers);
-            self.advanced.notify_all();
+            self.wakes.word.fetch_add(1, SeqCst);
+            self.wakes.wake();
         }
     }
 
@@ -46,13 +41,13 @@ impl Timeline {
         if spin_until(|| self.finished() >= count) {
             return;
         }
-        let mut sleepers = self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
+            let wakes = self.wakes.word.load(SeqCst);
             self.awaited.fetch_min(count, SeqCst);
             if self.finished() >= count {
                 return;
             }
-            sleepers = self.advanced.wait(sleepers).unwrap_or_else(PoisonError::into_inner);
+            self.wakes.wait(wakes, None);
         }
     }
 }

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-use object::{Object, ObjectSymbol, SymbolKind};
-
-use super::devices::MAX_SHARED_BYTES;
 use super::image::KERNEL_TABLE;
+use super::linkage::Linkage;
 use crate::backend::{Compiled, Toolchain, Unit, compiler_log, file_identity, headers, signature};
+use crate::os::{self, on_linux_or_windows};
 use crate::program::{BuildError, BuiltEntry};
 
 macro_rules! prelude {
@@ -19,16 +18,30 @@ macro_rules! prelude {
 }
 
 const PRELUDE: &[(&str, &str)] =
-    prelude!["prelude.h", "vectors.h", "launch.h", "builtins.h", "atomics.h", "mathematics.h"];
+    prelude!["prelude.h", "vectors.h", "launch.h", "builtins.h", "atomics.h", "mathematics.h", "dll.h"];
 
 /// The system's would replace the prelude's `assert` with one that aborts the process.
 const SHADOWED_HEADERS: [(&str, &str); 2] = [("assert.h", "\n"), ("cassert", "\n")];
 
-/// Hidden symbols keep each load's globals its own, and let the compiler inline a kernel into its loop.
-const OPTIONS: &[&str] =
-    &["-std=c++17", "-O2", "-pipe", "-fPIC", "-fvisibility=hidden", "-fno-exceptions", "-fno-math-errno"];
-/// An undefined function is an error now and not at the load. Fewer segments and libraries load faster.
-const LINK: &[&str] = &["-shared", "-Wl,-z,defs,-z,noseparate-code,-z,norelro,--as-needed"];
+const OPTIONS: &[&str] = &["-std=c++17", "-O2", "-pipe", "-fno-exceptions", "-fno-math-errno"];
+const SYSTEM_OPTIONS: &[&str] = on_linux_or_windows(
+    // Hidden symbols keep each load's globals its own, and let the compiler inline a kernel into its loop.
+    &["-fPIC", "-fvisibility=hidden"],
+    // A variable's section tells its size, and every `printf` must reach the one in `dll.h`.
+    &["-fdata-sections", "-fno-builtin-printf", "-D__USE_MINGW_ANSI_STDIO=0"],
+);
+const LINK: &[&str] = on_linux_or_windows(
+    // An undefined function is an error now and not at the load. Fewer segments and libraries load faster.
+    &["-shared", "-Wl,-z,defs,-z,noseparate-code,-z,norelro,--as-needed"],
+    // The compiler's own DLLs need not be on the loader's path, and the image ends with its last section.
+    &["-shared", "-static", "-s"],
+);
+/// What `-dumpmachine` says of a compiler that suits, where not all do. Microsoft's ABI mangles names otherwise.
+const TARGETS: &[&str] = on_linux_or_windows(&[], &["mingw", "windows-gnu"]);
+const ADVICE: &str = on_linux_or_windows(
+    "install g++ or clang++, or set CXX to one",
+    "install MinGW-w64's g++ or clang++, as MSYS2 and WinLibs have them, or set CXX to one",
+);
 
 /// The compiler in `CXX`, which may hold arguments, or else `c++`.
 pub struct HostToolchain;
@@ -37,11 +50,12 @@ impl Toolchain for HostToolchain {
     fn identity(&self) -> Result<String, BuildError> {
         let compiler = Compiler::find()?;
         let program = file_identity(&compiler.program)?;
-        Ok(format!("{program} {:?} {OPTIONS:?} {LINK:?} {PRELUDE:?}", compiler.arguments))
+        Ok(format!("{program} {:?} {OPTIONS:?} {SYSTEM_OPTIONS:?} {LINK:?} {PRELUDE:?}", compiler.arguments))
     }
 
     fn compile(&self, unit: &Unit) -> Result<Compiled, BuildError> {
         let compiler = Compiler::find()?;
+        compiler.check_target()?;
         let folder = tempfile::tempdir().map_err(unavailable)?;
         let [include, source, object, image] =
             ["include", "unit.cpp", "unit.o", "unit.so"].map(|name| folder.path().join(name));
@@ -52,15 +66,16 @@ impl Toolchain for HostToolchain {
 
         let mut compile = compiler.command(&["-c"], &source, &object);
         run(unit, compile.arg("-I").arg(&include).arg("-iquote").arg(unit.folder()))?;
-        let symbols = Symbols::read(&fs::read(&object).map_err(unavailable)?)?;
+        let linkage = Linkage::read(&fs::read(&object).map_err(unavailable)?);
+        let linkage = linkage.map_err(|error| unavailable(io::Error::other(error.to_string())))?;
 
         let mut link = compiler.command(LINK, &object, &image);
-        if !symbols.dynamic_shared.is_empty() {
-            write(&source, &symbols.dynamic_shared_buffer())?;
-            link.arg(&source);
+        if !linkage.companion.is_empty() {
+            write(&source, &linkage.companion)?;
+            link.arg("-I").arg(&include).arg(&source);
         }
         run(unit, &mut link).map_err(name_undefined_symbol)?;
-        let entries = unit.entries.iter().enumerate().map(|(index, name)| symbols.entry(index, name));
+        let entries = unit.entries.iter().enumerate().map(|(index, name)| entry(&linkage, index, name));
         Ok(Compiled {
             image: fs::read(&image).map_err(unavailable)?,
             entries: entries.collect::<Result<_, _>>()?,
@@ -82,52 +97,13 @@ fn kernel_table(unit: &Unit) -> String {
     format!("{signatures}SCENARIO_RUNNER_TABLE {}[] = {{\n{rows}{{}}}};\n", KERNEL_TABLE.to_string_lossy())
 }
 
-/// What the compiler's object file says about the source.
-struct Symbols {
-    defined: Vec<String>,
-    /// `extern __shared__` arrays, which are all names for the launch's one buffer.
-    dynamic_shared: Vec<String>,
-    /// Their initializers. In a template GCC calls one without checking that it exists.
-    initializers: Vec<String>,
-}
-
-impl Symbols {
-    fn read(bytes: &[u8]) -> Result<Self, BuildError> {
-        let file =
-            object::File::parse(bytes).map_err(|error| unavailable(io::Error::other(error.to_string())))?;
-        let names = |wanted: fn(&object::Symbol) -> bool| {
-            file.symbols().filter(wanted).filter_map(|symbol| Some(symbol.name().ok()?.to_owned())).collect()
-        };
-        Ok(Self {
-            defined: names(|symbol| !symbol.is_undefined()),
-            dynamic_shared: names(|symbol| symbol.is_undefined() && symbol.kind() == SymbolKind::Tls),
-            initializers: names(|symbol| {
-                symbol.is_undefined() && symbol.name().is_ok_and(|name| name.starts_with("_ZTH"))
-            }),
-        })
-    }
-
-    /// C++ that defines the `extern __shared__` arrays. Only an image that has some pays for the buffer.
-    fn dynamic_shared_buffer(&self) -> String {
-        let mut text = format!("alignas(16) thread_local char scenario_runner_shared[{MAX_SHARED_BYTES}];\n");
-        let alias = r#"__attribute__((alias("scenario_runner_shared")))"#;
-        for (index, symbol) in self.dynamic_shared.iter().enumerate() {
-            _ = writeln!(text, r#"extern thread_local char array{index}[1] asm("{symbol}") {alias};"#);
-        }
-        for symbol in &self.initializers {
-            _ = writeln!(text, r#"extern "C" void {symbol}() {{}}"#);
-        }
-        text
-    }
-
-    fn entry(&self, index: usize, name: &str) -> Result<BuiltEntry, BuildError> {
-        let marker = format!("scenario_runner_entryILi{index}E");
-        let parameters =
-            self.defined.iter().find_map(|symbol| signature::decode(symbol.split_once(&marker)?.1));
-        let missing =
-            || BuildError::Unavailable(format!("the C++ compiler gave no parameter types for `{name}`"));
-        Ok(BuiltEntry { symbol: name.to_owned(), parameters: Some(parameters.ok_or_else(missing)?) })
-    }
+fn entry(linkage: &Linkage, index: usize, name: &str) -> Result<BuiltEntry, BuildError> {
+    let marker = format!("scenario_runner_entryILi{index}E");
+    let parameters =
+        linkage.defined.iter().find_map(|symbol| signature::decode(symbol.split_once(&marker)?.1));
+    let missing =
+        || BuildError::Unavailable(format!("the C++ compiler gave no parameter types for `{name}`"));
+    Ok(BuiltEntry { symbol: name.to_owned(), parameters: Some(parameters.ok_or_else(missing)?) })
 }
 
 struct Compiler {
@@ -139,14 +115,31 @@ impl Compiler {
     fn find() -> Result<Self, BuildError> {
         let line =
             env::var("CXX").ok().filter(|line| !line.trim().is_empty()).unwrap_or_else(|| "c++".to_owned());
-        let mut words = shlex::split(&line).unwrap_or_default().into_iter();
+        // A path with spaces need not be quoted when it is all there is.
+        let words =
+            if Path::new(&line).is_file() { Some(vec![line.clone()]) } else { os::split_command(&line) };
+        let mut words = words.unwrap_or_default().into_iter();
         let program = words.next().and_then(|name| locate(Path::new(&name))).ok_or_else(|| {
             BuildError::Unavailable(format!(
-                "the cpu back end builds kernels with a C++17 compiler, and `{line}` was not found: \
-                 install g++ or clang++, or set CXX to one"
+                "the cpu back end builds kernels with a C++17 compiler, and `{line}` was not found: {ADVICE}"
             ))
         })?;
         Ok(Self { program, arguments: words.collect() })
+    }
+
+    /// Another compiler's complaints would read as the kernel's fault.
+    fn check_target(&self) -> Result<(), BuildError> {
+        let suits = || {
+            let said = Command::new(&self.program).args(&self.arguments).arg("-dumpmachine").output();
+            said.is_ok_and(|said| TARGETS.iter().any(|it| String::from_utf8_lossy(&said.stdout).contains(it)))
+        };
+        if TARGETS.is_empty() || suits() {
+            return Ok(());
+        }
+        Err(BuildError::Unavailable(format!(
+            "the cpu back end cannot use {}: {ADVICE}",
+            self.program.display()
+        )))
     }
 
     fn command(&self, stage: &[&str], input: &Path, output: &Path) -> Command {
@@ -156,6 +149,7 @@ impl Compiler {
             .env("LC_ALL", "C")
             .args(&self.arguments)
             .args(OPTIONS)
+            .args(SYSTEM_OPTIONS)
             .args(stage)
             .arg(input)
             .arg("-o")
@@ -166,10 +160,13 @@ impl Compiler {
 
 /// Finds a program as a shell would. Its file is part of the cache's key.
 fn locate(name: &Path) -> Option<PathBuf> {
+    let file = |path: PathBuf| {
+        [path.with_added_extension(env::consts::EXE_EXTENSION), path].into_iter().find(|it| it.is_file())
+    };
     if name.components().count() > 1 {
-        return name.is_file().then(|| name.to_owned());
+        return file(name.to_owned());
     }
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
+    env::split_paths(&env::var_os("PATH")?).find_map(|folder| file(folder.join(name)))
 }
 
 fn run(unit: &Unit, command: &mut Command) -> Result<(), BuildError> {

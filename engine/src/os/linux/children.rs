@@ -1,40 +1,20 @@
 //! Child processes that lead a process group, and whatever they leave behind.
 
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::{fs, io, ptr};
 
-use serde::{Deserialize, Serialize};
+use crate::os::{Signal, Termination};
 
-use crate::os::Signal;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Termination {
-    Code(i32),
-    Signal(Signal),
-}
-
-impl std::fmt::Display for Termination {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Code(code) => write!(formatter, "exit code {code}"),
-            Self::Signal(signal) => signal.fmt(formatter),
-        }
-    }
-}
+pub const TEMPORARY_FOLDER_VARIABLE: &str = "TMPDIR";
 
 /// Makes this process the parent of every descendant that loses its own, so that it can end and reap them.
-pub fn adopt_orphans() -> io::Result<()> {
+pub(super) fn adopt_orphans() -> io::Result<()> {
     // SAFETY: neither call takes a pointer. An ignored SIGCHLD, which is inherited, would discard exit statuses.
     checked(unsafe {
         libc::signal(libc::SIGCHLD, libc::SIG_DFL);
         libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong)
     })
-}
-
-/// The command will lead a new group, which a terminal's Ctrl-C does not reach.
-pub fn in_own_group(command: &mut Command) -> &mut Command {
-    command.process_group(0)
 }
 
 /// This process will be killed when the thread that spawned it ends. Its own children will not.
@@ -53,9 +33,9 @@ pub fn tied_to_this_thread(command: &mut Command) -> &mut Command {
 }
 
 /// Waits for a child to end, but does not reap it: until then no other process or group can take its number.
-pub fn wait_for_termination(pid: u32) -> io::Result<Termination> {
+pub fn wait_for_termination(child: &Child) -> io::Result<Termination> {
     loop {
-        match peek(pid, 0) {
+        match peek(child.id(), 0) {
             Ok(Some(termination)) => return Ok(termination),
             Err(fault) if fault.kind() != io::ErrorKind::Interrupted => return Err(fault),
             _ => {}
@@ -112,16 +92,58 @@ fn status_field(pid: u32, field: usize) -> Option<String> {
     Some(String::from_utf8_lossy(&status).rsplit_once(") ")?.1.split(' ').nth(field)?.to_owned())
 }
 
-/// What a kill reaches.
-#[derive(Clone, Copy, Debug)]
-pub enum Reach {
-    Process(u32),
-    /// By its leader.
-    Group(u32),
+/// Keeps a worker's child, and how it ended, known to the runner. Here it is enough that no worker reaps one.
+pub struct Hold;
+
+impl Hold {
+    /// Gives a ticket for the runner, which is zero if there is nothing to take.
+    pub fn for_runner(_child: &Child, _runner: u32) -> io::Result<u32> {
+        Ok(0)
+    }
+
+    /// Takes a ticket, once. Nothing if it is not that process's.
+    pub fn take(_ticket: u32, _pid: u32) -> Option<Self> {
+        None
+    }
 }
 
-impl Reach {
-    pub fn kill(self) {
+/// Ends this process and the rest of the group that it leads, with no exit handlers.
+pub fn end_own_group() {
+    Group::led_by(std::process::id()).kill();
+}
+
+/// Cleans up and ends this process's group when standard input closes: a pipe that only its starter holds open.
+pub fn end_with_starter(clean: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    let watch = move || {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        clean();
+        end_own_group();
+    };
+    std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+/// Processes that are killed together.
+pub struct Group {
+    id: u32,
+    /// Whether it is one process, and not the process group that it leads.
+    is_alone: bool,
+}
+
+impl Group {
+    /// The command leads a new group, which a terminal's Ctrl-C does not reach.
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+        command.process_group(0).spawn().map(|child| (Self::led_by(child.id()), child))
+    }
+
+    pub(super) fn led_by(pid: u32) -> Self {
+        Self { id: pid, is_alone: false }
+    }
+
+    pub(super) fn of_one(pid: u32) -> Self {
+        Self { id: pid, is_alone: true }
+    }
+
+    pub fn kill(&self) {
         if let Some(selector) = self.selector() {
             // SAFETY: the call takes no pointer.
             unsafe { libc::kill(selector, libc::SIGKILL) };
@@ -129,7 +151,7 @@ impl Reach {
     }
 
     /// Reaps those that have ended, and says whether that was all of them.
-    pub fn reap(self) -> bool {
+    pub fn reap(&self) -> bool {
         while let Some(selector) = self.selector() {
             // SAFETY: the status pointer may be null.
             match unsafe { libc::waitpid(selector, ptr::null_mut(), libc::WNOHANG) } {
@@ -141,27 +163,27 @@ impl Reach {
         true
     }
 
-    pub fn number(self) -> u32 {
-        let (Self::Process(number) | Self::Group(number)) = self;
-        number
+    /// Its first process's.
+    pub fn id(&self) -> u32 {
+        self.id
     }
 
     /// As `kill` and `waitpid` take it. Never 0 or -1, which mean this process's own group, and everything.
-    fn selector(self) -> Option<i32> {
-        let number = i32::try_from(self.number()).ok().filter(|&number| number > 1)?;
-        Some(if matches!(self, Self::Group(_)) { -number } else { number })
+    fn selector(&self) -> Option<i32> {
+        let number = i32::try_from(self.id).ok().filter(|&number| number > 1)?;
+        Some(if self.is_alone { number } else { -number })
     }
 }
 
 /// This process's children, adopted ones too.
-pub fn list() -> Vec<u32> {
+pub(super) fn list() -> Vec<u32> {
     let threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
     let lists: String =
         threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
     lists.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
-pub fn group_of(pid: u32) -> Option<u32> {
+pub(super) fn group_of(pid: u32) -> Option<u32> {
     // SAFETY: the call takes no pointer.
     u32::try_from(unsafe { libc::getpgid(pid as i32) }).ok()
 }

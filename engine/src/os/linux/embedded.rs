@@ -3,14 +3,14 @@
 use std::io;
 use std::mem::MaybeUninit;
 use std::ptr::null_mut;
-use std::thread::{self, Thread};
+use std::thread;
 
 /// Faults must reach the thread that caused them. SIGFPE is also how a scenario suspends or kills a thread.
 const OPEN_SIGNALS: [i32; 7] =
     [libc::SIGFPE, libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGTRAP, libc::SIGSYS, libc::SIGABRT];
 
 /// Starts a thread that nobody joins, and that never takes a signal meant for the process.
-pub fn spawn_runtime_thread(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<Thread> {
+pub fn spawn_runtime_thread(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
     let (mut blocked, mut previous) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: the first set is filled before it is read. A new thread inherits its creator's mask.
     unsafe {
@@ -23,7 +23,7 @@ pub fn spawn_runtime_thread(name: &str, body: impl FnOnce() + Send + 'static) ->
     let spawned = thread::Builder::new().name(name.to_owned()).spawn(body);
     // SAFETY: the call above filled `previous`.
     unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, previous.as_ptr(), null_mut()) };
-    Ok(spawned?.thread().clone())
+    spawned.map(drop)
 }
 
 /// Runs `handler` in the child of every later fork, where it may do only what a signal handler may.

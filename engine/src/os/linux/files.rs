@@ -17,20 +17,9 @@ pub const TRUNCATE: OpenFlag = (libc::O_TRUNC, "O_TRUNC");
 pub const APPEND: OpenFlag = (libc::O_APPEND, "O_APPEND");
 pub const SYNC: OpenFlag = (libc::O_SYNC, "O_SYNC");
 
-pub fn access_mode(reads: bool, writes: bool) -> OpenFlag {
-    match (reads, writes) {
-        (true, true) => (libc::O_RDWR, "O_RDWR"),
-        (false, true) => (libc::O_WRONLY, "O_WRONLY"),
-        (_, false) => (libc::O_RDONLY, "O_RDONLY"),
-    }
-}
-
-/// Where udev describes block devices. Containers seldom have it.
-pub const DEVICE_DATABASE: &str = "/run/udev/data";
-
-pub fn set_errno(number: i32) {
-    // SAFETY: the C library gives each thread a valid address.
-    unsafe { *libc::__errno_location() = number };
+/// Nothing, since file ops work here.
+pub fn why_unsupported() -> Option<&'static str> {
+    None
 }
 
 /// Somebody else's open file, which can be read and written at any alignment even if it is `O_DIRECT`.
@@ -106,6 +95,8 @@ pub fn anchored_loader_variables(env: &[(String, String)]) -> Vec<(&'static str,
     anchored.collect()
 }
 
-pub fn has_device_database() -> bool {
-    Path::new(DEVICE_DATABASE).read_dir().is_ok_and(|mut entries| entries.next().is_some())
+/// Where udev describes block devices, if that is missing or empty, as it mostly is in a container.
+pub fn missing_device_database() -> Option<&'static str> {
+    let has_entries = |folder: &&str| Path::new(folder).read_dir().is_ok_and(|mut it| it.next().is_some());
+    Some("/run/udev/data").filter(|folder| !has_entries(folder))
 }

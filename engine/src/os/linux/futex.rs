@@ -1,14 +1,32 @@
-//! Waiting on a word, which may be shared between processes.
+//! A word to wait on, which may be shared between processes.
 
 use std::ptr;
 use std::sync::atomic::AtomicU32;
 
 use super::clock::timespec;
 
-/// Sleeps while the word holds `expected`, at most until `deadline` on [`now`](super::clock::now)'s clock.
-///
-/// It may return early for no reason, as after a signal.
-pub fn wait_on_word(word: &AtomicU32, expected: u32, deadline: Option<u64>) {
+/// Any bytes are a valid one. A thread may be suspended or killed while it waits.
+#[derive(Default)]
+#[repr(transparent)]
+pub struct Futex {
+    pub word: AtomicU32,
+}
+
+impl Futex {
+    /// Sleeps while the word holds `expected`, at most until `deadline` on [`now`](super::clock::now)'s clock.
+    ///
+    /// It may return early for no reason, as after a signal.
+    pub fn wait(&self, expected: u32, deadline: Option<u64>) {
+        wait_on_word(&self.word, expected, deadline);
+    }
+
+    /// Wakes every thread that waits. A signal handler may call it.
+    pub fn wake(&self) {
+        wake_word(&self.word);
+    }
+}
+
+pub(super) fn wait_on_word(word: &AtomicU32, expected: u32, deadline: Option<u64>) {
     let deadline = deadline.map(timespec);
     let deadline = deadline.as_ref().map_or(ptr::null(), ptr::from_ref);
     let (operation, any_waker) = (libc::FUTEX_WAIT_BITSET, libc::FUTEX_BITSET_MATCH_ANY);
@@ -16,8 +34,7 @@ pub fn wait_on_word(word: &AtomicU32, expected: u32, deadline: Option<u64>) {
     unsafe { libc::syscall(libc::SYS_futex, word, operation, expected, deadline, 0usize, any_waker) };
 }
 
-/// Wakes every thread that waits on the word. A signal handler may call it.
-pub fn wake_word(word: &AtomicU32) {
+pub(super) fn wake_word(word: &AtomicU32) {
     // SAFETY: the kernel uses the address only to find the waiters.
     unsafe { libc::syscall(libc::SYS_futex, word, libc::FUTEX_WAKE, i32::MAX) };
 }

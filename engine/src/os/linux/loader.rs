@@ -1,9 +1,25 @@
-//! Questions for the dynamic loader.
+//! Opening libraries, and questions for the dynamic loader.
 
+use std::error::Error;
 use std::ffi::{CStr, OsStr};
 use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+/// A bare file name is looked up on the loader's path. The error starts with the file at fault.
+pub fn open(path: &Path) -> Result<libloading::Library, String> {
+    // SAFETY: loading runs the library's initializers, which is the purpose of this process.
+    unsafe { libloading::Library::new(path) }
+        .map_err(|error| error.source().map_or_else(|| error.to_string(), ToString::to_string))
+}
+
+/// Whether a bare name did not open because there is no such file. One that was found is named by its path.
+pub fn is_absent(file: &str, error: &str) -> bool {
+    error.starts_with(file)
+}
+
+/// Lets a library find what it opens later. Here each has a run path for that.
+pub fn look_for_companions_of(_library: &Path) {}
 
 /// The file of the loaded library that holds an address.
 pub fn library_containing(address: usize) -> Option<PathBuf> {

@@ -1,14 +1,18 @@
 //! The Linux half, one topic a file.
 
+pub mod c_library;
 pub mod children;
 pub mod clock;
 pub mod code;
 pub mod crash;
+pub mod custody;
 pub mod embedded;
+pub mod fiber;
 pub mod files;
 pub mod fork;
 pub mod futex;
 pub mod host;
+mod keeper;
 pub mod loader;
 pub mod machine_wide;
 pub mod pages;

@@ -12,6 +12,11 @@ use crate::os::Signal;
 
 static OBSERVER: OnceLock<Box<dyn Fn(Signal) + Send + Sync>> = OnceLock::new();
 
+/// Refuses a signal that this system does not have.
+pub fn check_exists(_signal: Signal) -> io::Result<()> {
+    Ok(())
+}
+
 /// Catches each signal, and restarts the system calls that it interrupts if its flag says so.
 ///
 /// The observer runs in a signal handler. Only the first one given is kept.

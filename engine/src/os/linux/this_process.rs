@@ -56,6 +56,11 @@ pub fn at_exit<F: FnOnce() + Send + 'static>(handler: F) -> io::Result<()> {
     }
 }
 
+/// As a C program does when its `main` returns.
+pub fn exit(code: i32) -> ! {
+    std::process::exit(code)
+}
+
 pub fn exit_without_handlers(code: i32) -> ! {
     // SAFETY: it only ends the process.
     unsafe { libc::_exit(code) }

@@ -14,6 +14,7 @@ use std::time::Duration;
 use super::clock::now;
 use super::futex::{wait_on_word, wake_word};
 use super::thread::thread_id;
+use crate::os::NotStopped;
 
 /// Why a thread may not answer a request to stop.
 pub const WHY_THREADS_DO_NOT_STOP: &str = "it blocks SIGFPE, or a library has taken that signal over";
@@ -39,19 +40,6 @@ pub struct ThreadHandle {
     id: u32,
     /// In clock ticks since boot.
     started: u64,
-}
-
-#[derive(Debug)]
-pub enum NotStopped {
-    Ended,
-    Unacknowledged,
-    Failed(io::Error),
-}
-
-impl From<io::Error> for NotStopped {
-    fn from(error: io::Error) -> Self {
-        Self::Failed(error)
-    }
 }
 
 /// The threads that are not exiting, oldest first.

@@ -106,7 +106,7 @@ impl Annotation {
 fn in_workspace(file: &str) -> String {
     let relative = || {
         let workspace = std::fs::canonicalize(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
-        Some(Path::new(file).canonicalize().ok()?.strip_prefix(workspace).ok()?.to_str()?.to_owned())
+        Path::new(file).canonicalize().ok()?.strip_prefix(workspace).ok().map(crate::span::with_slashes)
     };
     relative().unwrap_or_else(|| file.to_owned())
 }

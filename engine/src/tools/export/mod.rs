@@ -12,7 +12,7 @@ use std::fmt::Write;
 
 use crate::api::{Backend, Library};
 use crate::expr::Type;
-use crate::os::children::Termination;
+use crate::os::Termination;
 use crate::program::{Body, Case, Holds};
 use crate::span::Diagnostic;
 use names::{Thing, in_comment, raw_literal, string_literal};

@@ -67,7 +67,7 @@ impl Tree {
             let home = &sources.file(node.span.file).path;
             if let ("source" | "binary" | "library", Shape::Scalar { text, .. }) = (key, &mut value.shape)
                 && home.parent() != path.parent()
-                && let Ok(file) = home.with_file_name(&*text).canonicalize()
+                && let Ok(file) = dunce::canonicalize(home.with_file_name(&*text))
             {
                 *text = file.display().to_string();
             }

@@ -5,6 +5,10 @@
 // NOLINTBEGIN(modernize-deprecated-headers): kernels use these names without `std::`.
 #include <stddef.h>
 #include <stdint.h>
+#ifdef _WIN32
+// Before any C++ header can make it define a `printf` of its own.
+#include <stdio.h>
+#endif
 // NOLINTEND(modernize-deprecated-headers)
 
 #include "launch.h"

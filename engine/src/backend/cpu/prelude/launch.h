@@ -36,8 +36,12 @@ struct Kernel {
   const unsigned* parameter_sizes;
 };
 
+#ifdef _WIN32
+#define SCENARIO_RUNNER_TABLE extern "C" __declspec(dllexport) const scenario_runner::Kernel
+#else
 #define SCENARIO_RUNNER_TABLE \
   extern "C" __attribute__((visibility("default"))) const scenario_runner::Kernel
+#endif
 
 static thread_local const Fiber* fiber;
 // Whether this fiber's thread has met a barrier, where other fibers took over the threads after it.

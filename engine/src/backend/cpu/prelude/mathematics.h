@@ -77,8 +77,13 @@ double fma(double, double, double) noexcept;
 float fmaf(float, float, float) noexcept;
 double ldexp(double, int) noexcept;
 float ldexpf(float, int) noexcept;
+#ifdef _WIN32
+void sincos(double, double*, double*);
+void sincosf(float, float*, float*);
+#else
 void sincos(double, double*, double*) noexcept;
 void sincosf(float, float*, float*) noexcept;
+#endif
 int abs(int) noexcept;
 long labs(long) noexcept;
 long long llabs(long long) noexcept;

@@ -8,7 +8,7 @@ use std::io::{self, PipeWriter, Write};
 use std::path::Path;
 use std::process::{Child, Command, ExitCode, Stdio};
 
-use crate::os::children::{self, Reach};
+use super::children::Group;
 
 pub fn keeper_main() -> ExitCode {
     let mut groups = HashSet::new();
@@ -19,7 +19,7 @@ pub fn keeper_main() -> ExitCode {
             Err(_) => return ExitCode::FAILURE,
         };
     }
-    groups.into_iter().map(Reach::Group).for_each(Reach::kill);
+    groups.into_iter().for_each(|group| Group::led_by(group).kill());
     ExitCode::SUCCESS
 }
 
@@ -34,7 +34,7 @@ impl Keeper {
         let (keepers_end, pipe) = io::pipe()?;
         let mut command = Command::new(executable);
         command.arg("__keeper").stdin(keepers_end).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(Self { process: children::in_own_group(&mut command).spawn()?, pipe })
+        Ok(Self { process: Group::spawn(&mut command)?.1, pipe })
     }
 
     pub fn keep(&self, group: u32) {
