@@ -1,5 +1,5 @@
-# Runs scenarios/ as a matrix of shards, and merges their reports into one answer.
-# Hosted runners have no GPU. For yours, change BACKEND and the `runs-on` of `plan` and `shard`.
+# Runs scenarios/ as a matrix of shards and once on Windows, and merges their reports into one answer.
+# Hosted runners have no GPU. For yours, change BACKEND and the `runs-on` of `plan`, `shard` and `windows`.
 name: scenarios
 
 on:
@@ -62,8 +62,26 @@ jobs:
           path: ${{ matrix.name }}.json
           overwrite: true
 
+  windows:
+    runs-on: windows-2025
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install stable --profile minimal
+      - run: cargo +stable install --locked --path . --root .
+      # The image has MinGW-w64's g++, which builds the cpu device's kernels.
+      - run: bin/scenario-runner run scenarios --backend $env:BACKEND --json windows.json
+        env:
+          CXX: g++
+      - uses: actions/upload-artifact@v5
+        if: ${{ !cancelled() }}
+        with:
+          name: shard-windows
+          path: windows.json
+          overwrite: true
+
   merge:
-    needs: [plan, shard]
+    needs: [plan, shard, windows]
     if: ${{ !cancelled() && needs.plan.result == 'success' }}
     runs-on: ubuntu-24.04
     steps:

@@ -60,6 +60,8 @@ struct Header {
     failure: Record<Failure>,
     note: Record<String>,
     has_exited: AtomicBool,
+    /// How much of the recording for `races` has been given out.
+    recorded_bytes: AtomicU64,
 }
 
 impl Board {

@@ -1,12 +1,13 @@
 //! The file in which workers list their steps for `races`. Its order is one in which they could have run.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
+use std::sync::atomic::Ordering::SeqCst;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Origin, Role};
+use super::{Board, Origin, Role};
 use crate::api::Status;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,19 +41,20 @@ pub enum Moment {
 }
 
 impl Recorded {
-    /// One write, so that entries of other threads and processes do not cut into it.
-    pub fn append_to(&self, mut file: &File) -> io::Result<()> {
-        file.write_all(&postcard::to_stdvec(self).map_err(io::Error::other)?)
+    /// The board gives each entry its place, since not every system appends atomically. Zeros part the entries,
+    /// so a place that a killed thread never filled is no obstacle.
+    pub fn append_to(&self, file: &File, board: &Board) -> io::Result<()> {
+        let bytes = postcard::to_stdvec_cobs(self).map_err(io::Error::other)?;
+        let offset = board.header().recorded_bytes.fetch_add(bytes.len() as u64, SeqCst);
+        crate::os::files::write_at(file, &bytes, offset)
     }
 
-    /// Without a last one that a kill has cut short.
+    /// Without any that a kill has cut short.
     pub fn read_all(path: &Path) -> io::Result<Vec<Self>> {
-        let (bytes, mut entries) = (std::fs::read(path)?, Vec::new());
-        let mut rest = &bytes[..];
-        while let Ok((entry, after)) = postcard::take_from_bytes(rest) {
-            entries.push(entry);
-            rest = after;
-        }
-        Ok(entries)
+        let mut bytes = std::fs::read(path)?;
+        Ok(bytes
+            .split_mut(|&byte| byte == 0)
+            .filter_map(|entry| postcard::from_bytes_cobs(entry).ok())
+            .collect())
     }
 }

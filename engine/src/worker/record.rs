@@ -23,7 +23,7 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn open(path: &Path) -> io::Result<Self> {
-        Ok(Self { file: File::options().append(true).open(path)?, steps: 0.into() })
+        Ok(Self { file: File::options().write(true).open(path)?, steps: 0.into() })
     }
 }
 
@@ -82,7 +82,7 @@ impl Thread<'_> {
         let Some(recorder) = &self.process.recorder else { return Ok(()) };
         let (area, role) = (self.process.area, self.process.board.role(self.slot_number));
         let by = Performer { process: area.index(), origin: area.origin(), role, queued_by: self.queued_by };
-        let written = Recorded { by, site, moment }.append_to(&recorder.file);
+        let written = Recorded { by, site, moment }.append_to(&recorder.file, self.process.board);
         written.map_err(|error| self.stop(FailureKind::Error, format!("cannot record a step: {error}")))
     }
 

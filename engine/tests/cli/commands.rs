@@ -76,7 +76,12 @@ fn a_binary_runs_with_stated_argument_types() {
     scenario("{code: 'extern \"C\" __global__ void k(int* out, int n) { *out = n; }'}", "7").exits(0);
     let cached = walkdir::WalkDir::new(folder.path("cache")).into_iter().flatten();
     let mut images = cached.filter_map(|entry| std::fs::read(entry.path()).ok());
-    folder.write("k.bin", images.find(|bytes| bytes.starts_with(b"\x7fELF")).expect("a compiled kernel"));
+    folder.write(
+        "k.bin",
+        images
+            .find(|bytes| bytes.starts_with(if cfg!(windows) { b"MZ" } else { b"\x7fELF" }))
+            .expect("a compiled kernel"),
+    );
 
     for via in ["data", "file", "registered"] {
         scenario(&format!("{{binary: k.bin, via: {via}}}"), "{i32: 7}").exits(0);

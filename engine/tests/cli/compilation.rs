@@ -1,7 +1,6 @@
 //! Compiling users' kernels, and the cache.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use crate::support::{Finish, Folder, SimulatedHip};
@@ -34,6 +33,15 @@ fn run(folder: &Folder) -> Command {
 }
 
 #[test]
+fn an_edit_to_a_header_is_not_missed() {
+    let folder = with_kernel();
+    run(&folder).finish().exits(0);
+    fs::write(folder.path("inner.h"), "#define VALUE 8").unwrap();
+    run(&folder).finish().exits(1);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_kernel_is_compiled_again_only_when_a_header_changes() {
     let folder = with_kernel();
     folder.write("compiler.sh", "echo >>calls; exec c++ \"$@\"");
@@ -47,8 +55,11 @@ fn a_kernel_is_compiled_again_only_when_a_header_changes() {
     assert_eq!(calls_after_exit(1), 2 * first);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_cache_that_others_can_write_is_refused() {
+    use std::os::unix::fs::PermissionsExt;
+
     let folder = with_kernel();
     fs::create_dir_all(folder.path("cache/kernels")).unwrap();
     fs::set_permissions(folder.path("cache/kernels"), fs::Permissions::from_mode(0o777)).unwrap();

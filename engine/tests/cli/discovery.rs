@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use crate::support::eventually;
 use crate::support::{Finish, Folder, repository};
-use crate::watched::eventually;
 
 fn with_unusable_cuda() -> Folder {
     let folder = Folder::new();

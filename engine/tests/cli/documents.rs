@@ -97,6 +97,10 @@ fn whole_files_in_the_manual_do_what_it_says() {
             let Some(name) = first_line.strip_prefix("# ").filter(|name| name.ends_with(".yaml")) else {
                 continue;
             };
+            // Wine does not count handles.
+            if cfg!(windows) && block.contains("fds:") {
+                continue;
+            }
             folder.write(name, block);
             folder
                 .runner(["run", name, "--backend", "cpu"])

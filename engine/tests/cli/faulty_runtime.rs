@@ -32,10 +32,13 @@ fn is_caught(command: &mut Command, verdict: &str, step: &str, message: &str) {
 
 #[test]
 fn the_same_scenarios_pass_with_no_fault() {
-    let scenarios = [ROUND_TRIP, ELAPSED, OVERFLOW, LOADERS, RELOADS];
-    let mut command =
-        FaultyRuntime::runner("", ["run", "--set=gpus=1", "--set=duration=500ms", "--set=loads=2000"]);
-    let (finished, report) = command.args(scenarios.map(|it| format!("scenarios/{it}"))).finish_with_report();
+    // Wine does not count handles.
+    let reloads = cfg!(unix).then_some(RELOADS);
+    let scenarios: Vec<_> = [ROUND_TRIP, ELAPSED, OVERFLOW, LOADERS].into_iter().chain(reloads).collect();
+    let mut command = FaultyRuntime::runner("", ["run", "--set=gpus=1", "--set=duration=500ms"]);
+    command.args(reloads.map(|_| "--set=loads=2000"));
+    let (finished, report) =
+        command.args(scenarios.iter().map(|it| format!("scenarios/{it}"))).finish_with_report();
     let said = finished.exits(0).stdout;
     let cases = report["cases"].as_array().expect("the report lists cases");
     assert!(cases.len() >= scenarios.len() && cases.iter().all(|case| case["verdict"] == "pass"), "{said}");
@@ -78,6 +81,7 @@ fn an_event_that_finishes_early_is_caught() {
     is_caught(&mut planted("early hipEventRecord 2", ELAPSED), "fail", "elapsed: {from", "not_ready");
 }
 
+#[cfg_attr(windows, ignore = "Wine does not count handles")]
 #[test]
 fn a_leak_is_caught() {
     let mut command = planted("leak hipModuleUnload", RELOADS);

@@ -1,6 +1,7 @@
 //! Folders of scenario files, each beside a `.out` file with what the runner says about it.
 //!
-//! `SNAPSHOTS=overwrite cargo test` rewrites those files. A first line `# flags: …` adds to the command.
+//! `SNAPSHOTS=overwrite cargo test` rewrites those files. A first line `# flags: …` adds to the command, and a
+//! line `# Not on Windows: …` leaves a file out there.
 
 use std::panic::catch_unwind;
 use std::path::Path;
@@ -26,6 +27,9 @@ static VARYING: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
 
 fn compare(scenario: &Path, command: &str, code: i32) {
     let text = String::from_utf8_lossy(&std::fs::read(scenario).expect("a scenario")).into_owned();
+    if cfg!(windows) && text.contains("# Not on Windows: ") {
+        return;
+    }
     let flags = text.lines().next().and_then(|line| line.strip_prefix("# flags:")).and_then(shlex::split);
     let finished = runner([command, "--backend", "cpu", "--cpu-devices", "2"])
         .arg(scenario.file_name().expect("a file"))

@@ -38,12 +38,12 @@ fn entries_cover_failures_and_those_out_of_date_are_reported() {
 #[test]
 fn an_entry_applies_only_where_all_its_conditions_hold() {
     let conditions = [
-        ("backend: [cuda, hip], os: linux, arch: 'fau*', runtime_version: [5.7, 7]", true),
+        ("backend: [cuda, hip], os: linux, arch: 'fau*', runtime_version: [5.7, 7]", cfg!(unix)),
         ("runtime_version: 7.99", true),
         ("runtime_version: {from: 7.10, before: 8}", true),
         ("runtime_version: {before: 7.99}", false),
         ("runtime_version: 7.9", false),
-        ("backend: hip, os: windows", false),
+        ("backend: hip, os: windows", cfg!(windows)),
         ("backend: cuda", false),
         ("arch: fau", false),
     ];

@@ -1,32 +1,45 @@
-//! Tests of the real binary.
+//! Tests of the real binary. Those that need a POSIX shell, signals or the Linux loader are left out on Windows.
 
+#[cfg(unix)]
 mod allocation;
+#[cfg(unix)]
 mod any_function;
 mod as_saved;
 mod commands;
 mod compare;
 mod compilation;
+#[cfg(unix)]
 mod discovery;
 mod documents;
 mod explore;
+#[cfg(unix)]
 mod export;
+#[cfg(unix)]
 mod fault_table;
 mod faulty_runtime;
+#[cfg(unix)]
 mod files;
 mod github;
 mod golden;
 mod gpus;
+#[cfg(unix)]
 mod junit;
 mod known_lists;
 mod layers;
+#[cfg(unix)]
 mod limits;
 mod merge;
+#[cfg(unix)]
 mod other_tools;
+#[cfg(unix)]
 mod processes;
 mod races;
+#[cfg(unix)]
 mod real_runs;
 mod reports;
+#[cfg(unix)]
 mod retries;
+#[cfg(unix)]
 mod scratch;
 mod selection;
 mod shipped;
@@ -36,4 +49,7 @@ mod support;
 mod test_libraries;
 mod thread_faults;
 mod trace;
+#[cfg(unix)]
 mod watched;
+#[cfg(windows)]
+mod windows;

@@ -8,7 +8,6 @@ use std::process::Command;
 use walkdir::WalkDir;
 
 use crate::support::{Finish, SimulatedHip, isolated, repository, runner};
-use crate::test_libraries::file_library;
 
 /// The params that make the slower scenarios short.
 pub const REDUCED: [&str; 6] =
@@ -31,7 +30,8 @@ fn exceptions(runtime: &str) -> BTreeMap<&'static str, &'static str> {
 
 /// Every file must run, and every case pass but exactly the runtime's exceptions.
 fn all_pass_on(runtime: &str, mut command: Command) {
-    command.env("LD_LIBRARY_PATH", file_library());
+    #[cfg(unix)]
+    command.env("LD_LIBRARY_PATH", crate::test_libraries::file_library());
     command.arg("scenarios").args(REDUCED.iter().flat_map(|param| ["--set", param]));
     let (finished, report) = command.finish_with_report();
     let said = finished.exits(0).stdout;
@@ -51,7 +51,10 @@ fn all_pass_on(runtime: &str, mut command: Command) {
 
 #[test]
 fn pass_on_cpu() {
-    all_pass_on("cpu", runner(["run", "--backend", "cpu", "--cpu-devices", "2"]));
+    all_pass_on(
+        if cfg!(windows) { "wine" } else { "cpu" },
+        runner(["run", "--backend", "cpu", "--cpu-devices", "2"]),
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -140,6 +141,10 @@ pub struct SimulatedHip(PathBuf);
 impl SimulatedHip {
     /// Nothing, and a visible skip, if it is not installed.
     pub fn find() -> Option<Self> {
+        if cfg!(windows) {
+            skip("the simulated device is for Linux");
+            return None;
+        }
         let folder =
             std::env::var_os("SIMULATED_HIP").map_or(repository("target/simulated-hip"), PathBuf::from);
         let hip = Self(folder);
@@ -163,5 +168,17 @@ impl SimulatedHip {
         command.args(["--backend", "hip", "--library"]).arg(self.library());
         command.env("LD_PRELOAD", self.device()).env("SIMULATED_GPUS", devices.to_string());
         command
+    }
+}
+
+/// Only a hang misses it, however busy the machine is.
+const DEADLINE: Duration = Duration::from_secs(60);
+
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + DEADLINE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(5));
     }
 }

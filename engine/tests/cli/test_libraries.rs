@@ -1,5 +1,6 @@
 //! The C++ libraries in `engine/tests`, built when a test first needs one.
 
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ pub fn library(name: &str, uses: &[&str]) -> PathBuf {
         uses.iter().copied().chain([&*format!("engine/tests/{name}")]).map(repository).collect();
     let entries = folders.iter().flat_map(|folder| fs::read_dir(folder).expect("a folder of sources"));
     let files: Vec<_> = entries.map(|entry| entry.expect("an entry").path()).collect();
-    let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("lib{name}.so"));
+    let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"));
 
     let turn = File::create(library.with_extension("lock")).expect("a lock file");
     turn.lock().expect("the lock");
@@ -22,7 +23,7 @@ pub fn library(name: &str, uses: &[&str]) -> PathBuf {
     if files.iter().any(|file| modified(file) > modified(&library)) {
         // Renamed into place, since another run of the tests may have the old one loaded.
         let partial = library.with_extension("partial");
-        let mut compiler = Command::new("c++");
+        let mut compiler = compiler();
         compiler.args(["-std=c++17", "-shared", "-fPIC", "-pthread", "-o"]).arg(&partial);
         compiler.args(folders.iter().flat_map(|folder| [Path::new("-I"), folder]));
         compiler.args(files.iter().filter(|file| file.extension() == Some("cpp".as_ref()))).finish().exits(0);
@@ -31,7 +32,17 @@ pub fn library(name: &str, uses: &[&str]) -> PathBuf {
     library
 }
 
+/// On Windows it must be MinGW-w64's, with POSIX threads. `TEST_LIBRARY_CXX` names another.
+fn compiler() -> Command {
+    let line = std::env::var("TEST_LIBRARY_CXX").unwrap_or_else(|_| "c++".to_owned());
+    let mut words = line.split(' ');
+    let mut compiler = Command::new(words.next().expect("a program"));
+    compiler.args(words).args(cfg!(windows).then_some("-static"));
+    compiler
+}
+
 /// A folder in which the loader finds the test library under hipFile's name.
+#[cfg(unix)]
 pub fn file_library() -> PathBuf {
     let built = library("file-library", &[]);
     let folder = built.with_file_name("file-library");

@@ -4,7 +4,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Finish, Folder, SimulatedHip, runner};
+use crate::support::{Finish, SimulatedHip, runner};
+use crate::test_libraries::FaultyRuntime;
 
 const KILLED: &str = "scenarios/reference/killed-worker-thread.yaml";
 const RESUMED: &str = "scenarios/quick/faults/resumed-worker-thread.yaml";
@@ -26,10 +27,13 @@ fn cpu_exits_before_its_worker_is_killed() {
 fn hip_hangs_in_exit_once_its_worker_is_killed() {
     let Some(hip) = SimulatedHip::find() else { return };
     let case = only_case(hip.runner(1, ["run", KILLED]), 0);
-    assert_eq!(
-        [&case["verdict"], &case["original_verdict"], &case["phase"]],
-        ["known_failure", "hang", "exit"]
-    );
+    assert_eq!([&case["verdict"], &case["original_verdict"]], ["known_failure", "hang"]);
+    is_stuck_in_exit_with_its_worker_killed(&case);
+}
+
+#[track_caller]
+fn is_stuck_in_exit_with_its_worker_killed(case: &Value) {
+    assert_eq!(case["phase"], "exit");
     assert_eq!(case["notes"], Value::Null, "both faults fired");
     let threads = case["threads"].as_array().expect("a hang lists threads");
     let seen: Vec<_> = threads.iter().map(|it| json!([it["group"], it["call"], it["stopped"]])).collect();
@@ -44,9 +48,24 @@ fn hip_exits_once_its_worker_is_resumed() {
     assert_eq!([&case["verdict"], &case["notes"]], [&json!("pass"), &Value::Null]);
 }
 
+/// The test runtime, like HIP, waits for its streams when the kernel is unregistered at exit.
+#[test]
+fn an_exit_handler_that_notices_the_dead_worker_passes() {
+    let case = only_case(FaultyRuntime::runner("", ["run", KILLED]), 0);
+    assert_eq!([&case["verdict"], &case["notes"]], [&json!("pass"), &Value::Null], "both faults fire");
+}
+
+#[test]
+fn an_exit_handler_that_overlooks_the_dead_worker_hangs() {
+    let case = only_case(FaultyRuntime::runner("blind __hipUnregisterFatBinary", ["run", KILLED]), 1);
+    assert_eq!(case["verdict"], "hang");
+    is_stuck_in_exit_with_its_worker_killed(&case);
+}
+
+#[cfg(unix)]
 #[test]
 fn a_thread_that_blocks_the_signal_is_an_error_and_no_known_failure() {
-    let folder = Folder::new();
+    let folder = crate::support::Folder::new();
     folder.write(
         "deaf.yaml",
         "known_failures: [{when: true, reason: anything}]

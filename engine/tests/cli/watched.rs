@@ -4,23 +4,10 @@ use std::fs::{self, File};
 use std::io::{PipeReader, Read};
 use std::path::PathBuf;
 use std::process::{Child, Command};
-use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::support::{Finish, Finished, Folder};
-
-/// Only a hang misses it, however busy the machine is.
-const DEADLINE: Duration = Duration::from_secs(60);
-
-#[track_caller]
-pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + DEADLINE;
-    while !holds() {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-}
+use crate::support::{Finish, Finished, Folder, eventually};
 
 pub fn send(signal: &str, target: &str) {
     Command::new("sh").args(["-c", r#"kill -s "$0" -- "$1""#, signal, target]).finish().exits(0);

@@ -76,7 +76,7 @@ int physical_device() { return device_count() > 0 ? device_at(current).physical 
 
 int open_device() {
   // The child of a fork has none of the streams' threads.
-  static const long owner = process_id();
+  static const auto owner = process_id();
   require(process_id() == owner, kNotInitialized);
   Device& device = device_at(current);
   std::call_once(device.opened, [&] {

@@ -17,7 +17,7 @@ namespace {
 
 // In the order of `Fault`.
 constexpr std::string_view kFaultNames[] = {"hang",    "crash", "exit",  "slow", "flood",
-                                            "corrupt", "drop",  "early", "leak"};
+                                            "corrupt", "drop",  "early", "leak", "blind"};
 
 struct Plant {
   unsigned fault = 0;

@@ -160,7 +160,8 @@ EXPORTED void __hipRegisterFunction(const void* binary, const void* host_stub,
 
 EXPORTED void __hipUnregisterFatBinary(const void* binary) {
   enter(__func__);
-  const Lock lock = lock_runtime();
+  Lock lock = lock_runtime();
+  wait_for_live_workers(lock);
   for (auto& [host_stub, registration] : lasting<Code>().by_host_stub) {
     if (registration.binary == binary) registration.kernel = nullptr;
   }

@@ -1,6 +1,8 @@
 // Streams, their worker threads, and the default stream's rules.
 #include "streams.h"
 
+#include <algorithm>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <map>
@@ -21,6 +23,7 @@ struct Stream {
   int device = 0;
   Kind kind = Kind::kBlocking;
   bool is_destroyed = false;
+  ThreadId worker = 0;  // Zero until it has started.
   std::deque<Command> queue;
   std::uint64_t submitted = 0;
   std::uint64_t finished = 0;
@@ -44,6 +47,7 @@ struct Streams {
 void work_through(const SharedStream& stream) {
   mask_worker_signals();
   Lock lock = lock_runtime();
+  stream->worker = thread_id();
   for (;;) {
     stream->has_work.wait(lock, [&] { return !stream->queue.empty() || stream->is_destroyed; });
     if (stream->queue.empty()) break;
@@ -159,6 +163,19 @@ void wait_for(Lock& lock, const Point& point) {
 void wait_for_device(Lock& lock) {
   const auto every = [](const Stream& /*stream*/) { return true; };
   for (const Point& point : pending_work(open_device(), every)) wait_for(lock, point);
+}
+
+void wait_for_live_workers(Lock& lock) {
+  const auto is_awaited = [](const SharedStream& stream) {
+    return stream->finished < stream->submitted &&
+           (has_fault(Fault::kBlind) || stream->worker == 0 || is_alive(stream->worker));
+  };
+  const auto& working = lasting<Streams>().working;
+  while (std::any_of(working.begin(), working.end(), is_awaited)) {
+    lock.unlock();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    lock.lock();
+  }
 }
 
 EXPORTED Status hipStreamCreate(void** stream) {

@@ -35,4 +35,7 @@ void wait_for(Lock& lock, const Point& point);
 // Waits for all the work that the thread's device has now.
 void wait_for_device(Lock& lock);
 
+// Waits for the work of every stream. Unless it is blind, it gives up on one whose worker has died.
+void wait_for_live_workers(Lock& lock);
+
 }  // namespace faulty

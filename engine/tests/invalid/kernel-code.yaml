@@ -4,3 +4,5 @@ kernels:
   missing: {source: missing.hip}
   both: {builtin: empty, code: x}
   absent: {binary: missing.co}
+
+# Not on Windows: it quotes Linux's words for a missing file.

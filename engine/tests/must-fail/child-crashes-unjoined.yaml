@@ -6,3 +6,5 @@ steps:
       - sleep: 250ms
       - signal: SIGSEGV
   - sleep: forever
+
+# Not on Windows: it forks.

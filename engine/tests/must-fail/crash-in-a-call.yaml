@@ -12,3 +12,5 @@ threads:
             #include <csignal>
             #include <cstdlib>
             static int on_load = std::getenv("CRASH_ON_LOAD") ? std::raise(SIGSEGV) : 0;
+
+# Not on Windows: `raise` only exits there.

@@ -11,3 +11,5 @@ steps:
   - {callback: {stream: s}, steps: [{sleep: 200ms}]}
   - launch: {kernel: trap, stream: s}
   - sync: s
+
+# Not on Windows: `raise` only exits there.

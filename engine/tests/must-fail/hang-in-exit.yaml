@@ -12,3 +12,5 @@ steps:
   - get_function: {name: block_exit, module: module, entry: block_exit}
   - launch: {kernel: block_exit}
   - sync_device
+
+# Not on Windows: it calls `pause`.

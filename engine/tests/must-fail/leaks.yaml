@@ -7,3 +7,5 @@ steps:
       - {alloc: {size: 4KiB}, when: leak == "device"}
       - {call: {function: dup, library: c, args: [{i32: 1}], returns: errno}, when: leak == "descriptor"}
       - {create_stream: s, when: leak == "thread"}
+
+# Not on Windows: it calls glibc.

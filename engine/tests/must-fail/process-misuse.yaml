@@ -17,3 +17,5 @@ steps:
     steps: [{fork: child}, {exit: , when: process == "child"}, {join: child}]
   - repeat: {times: 2, index: round}
     steps: [{fork: twin, when: round == 1}, {start: late}, {join: late}]
+
+# Not on Windows: it sends POSIX signals.

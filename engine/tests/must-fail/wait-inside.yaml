@@ -16,3 +16,5 @@ steps:
   - {wait_inside: {threads: lane(1), op: sync, for: 1ms}, when: watched == "another_op"}
   - {wait_inside: {threads: lane(0), for: 10s}, when: watched == "short_calls"}
   - {wait_inside: main, when: watched == "itself"}
+
+# Not on Windows: it calls glibc.

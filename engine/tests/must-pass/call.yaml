@@ -57,3 +57,5 @@ steps:
 
   # Were it destroyed again at the end, that would fail.
   - call: {function: {hip: hipStreamDestroy, cuda: cudaStreamDestroy}, args: [declared], destroys: declared}
+
+# Not on Windows: it calls glibc.

@@ -20,3 +20,5 @@ steps:
   - join: {process: victim, exit: {signal: SIGKILL}}
   - spawn: {name: orphan, routine: outlive}
 assert: late == 1
+
+# Not on Windows: it sends POSIX signals.

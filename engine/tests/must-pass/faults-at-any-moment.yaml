@@ -25,3 +25,5 @@ steps:
       - join: racer
       - join: starter
       - join: churn
+
+# Not on Windows: Wine itself can deadlock when a busy thread is killed.

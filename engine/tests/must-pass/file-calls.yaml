@@ -32,3 +32,5 @@ steps:
   - {open: {name: plain, path: absent.bin}, expect: ENOENT}
   - {file_read: {file: plain, buffer: host, via: posix}, expect: EBADF}
   - {close: null, expect: -9}
+
+# Not on Windows: it has file ops.

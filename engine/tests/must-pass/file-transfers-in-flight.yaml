@@ -22,3 +22,5 @@ steps:
   - file_read: {file: f, buffer: host, via: posix}
   - check: {buffer: host, equals: 7 - element / 4KiB}
   - deregister_file: f
+
+# Not on Windows: it has file ops.

@@ -29,3 +29,5 @@ teardown:
   - {join: child, when: process == "main"}
   - print: "${process} is done"
 assert: [jobs == 16, samples(syncs) == 6]
+
+# Not on Windows: it forks.

@@ -11,3 +11,5 @@ steps:
   - assert: passes == 33
   # Nor is growth at the rate that is allowed.
   - {leak_check: {times: 5, warmup: 0, device_memory: 4KiB}, steps: [{alloc: {size: 4KiB}}]}
+
+# Not on Windows: Wine does not count handles.

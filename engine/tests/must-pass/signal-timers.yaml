@@ -21,3 +21,5 @@ steps:
   - signal: {signal: SIGUSR1, thread: lane(2)}
   - wait: pokes == 4
   - raise: done
+
+# Not on Windows: it has POSIX timers.

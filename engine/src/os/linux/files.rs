@@ -100,3 +100,7 @@ pub fn missing_device_database() -> Option<&'static str> {
     let has_entries = |folder: &&str| Path::new(folder).read_dir().is_ok_and(|mut it| it.next().is_some());
     Some("/run/udev/data").filter(|folder| !has_entries(folder))
 }
+
+pub fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
+}

@@ -18,8 +18,8 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess, GetExitCodeProcess, GetProcessId,
-    INFINITE, OpenProcess, OpenThread, PROCESS_DUP_HANDLE, PROCESS_QUERY_LIMITED_INFORMATION,
-    PROCESS_SYNCHRONIZE, ResumeThread, THREAD_SUSPEND_RESUME,
+    INFINITE, OpenProcess, OpenThread, PROCESS_DUP_HANDLE, PROCESS_QUERY_INFORMATION, PROCESS_SYNCHRONIZE,
+    ResumeThread, THREAD_SUSPEND_RESUME,
 };
 
 use super::crash::{exit_code_of, termination_of};
@@ -141,7 +141,7 @@ impl Hold {
         unsafe {
             let runner = owned(OpenProcess(PROCESS_DUP_HANDLE, 0, runner))?;
             let (from, to) = (GetCurrentProcess(), runner.as_raw_handle());
-            let access = PROCESS_QUERY_LIMITED_INFORMATION;
+            let access = PROCESS_QUERY_INFORMATION;
             checked(DuplicateHandle(from, child.as_raw_handle(), to, &mut copy, access, 0, 0))?;
         }
         // Only the low half of a handle is significant.
@@ -187,7 +187,7 @@ pub fn descends_from_this_process(pid: u32) -> bool {
 
 fn open(pid: u32) -> io::Result<OwnedHandle> {
     // SAFETY: the handle is new.
-    unsafe { owned(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE, 0, pid)) }
+    unsafe { owned(OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_SYNCHRONIZE, 0, pid)) }
 }
 
 fn termination(process: &impl AsRawHandle) -> io::Result<Termination> {

@@ -50,3 +50,8 @@ pub fn anchored_loader_variables(_env: &[(String, String)]) -> Vec<(&'static str
 pub fn missing_device_database() -> Option<&'static str> {
     None
 }
+
+pub fn write_at(file: &std::fs::File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    let written = std::os::windows::fs::FileExt::seek_write(file, bytes, offset)?;
+    if written == bytes.len() { Ok(()) } else { Err(io::ErrorKind::WriteZero.into()) }
+}

@@ -21,14 +21,16 @@ pub fn open(path: &Path) -> Result<libloading::Library, String> {
     // With a full path, and backslashes in it, the loader looks for what a DLL needs beside that DLL.
     let full = std::path::absolute(path).ok().filter(|_| path.components().count() > 1);
     let flags = if full.is_some() { LOAD_WITH_ALTERED_SEARCH_PATH } else { 0 };
-    let path = full.as_deref().unwrap_or(path);
     // SAFETY: loading runs the library's initializers, which is the purpose of this process.
-    unsafe { Library::load_with_flags(path, flags) }.map(Into::into).map_err(|error| {
-        let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
-        // Windows words a missing dependency as it does a missing file.
-        let hint = if is_found(path) { "; the file is there, so check the DLLs that it needs" } else { "" };
-        format!("{}: {cause}{hint}", path.display())
-    })
+    unsafe { Library::load_with_flags(full.as_deref().unwrap_or(path), flags) }.map(Into::into).map_err(
+        |error| {
+            let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
+            // Windows words a missing dependency as it does a missing file.
+            let hint =
+                if is_found(path) { "; the file is there, so check the DLLs that it needs" } else { "" };
+            format!("{}: {cause}{hint}", path.display())
+        },
+    )
 }
 
 pub fn is_absent(file: &str, _error: &str) -> bool {

@@ -9,7 +9,6 @@ use windows_sys::Win32::System::Diagnostics::Debug::{CONTEXT, CONTEXT_CONTROL_AM
 use windows_sys::Win32::System::Diagnostics::ToolHelp::{
     CreateToolhelp32Snapshot, TH32CS_SNAPTHREAD, THREADENTRY32, Thread32First, Thread32Next,
 };
-use windows_sys::Win32::System::Memory::{GetProcessHeap, HeapLock, HeapUnlock};
 use windows_sys::Win32::System::Threading::{
     GetProcessIdOfThread, GetThreadTimes, OpenThread, ResumeThread, SuspendThread, THREAD_GET_CONTEXT,
     THREAD_QUERY_LIMITED_INFORMATION, THREAD_SUSPEND_RESUME, THREAD_SYNCHRONIZE, THREAD_TERMINATE,
@@ -101,13 +100,9 @@ impl ThreadHandle {
         let mut context = Aligned(CONTEXT { ContextFlags: CONTEXT_CONTROL_AMD64, ..Default::default() });
         // SAFETY: the handle is open, and the pointer is to a local. What a stop leaves undone is the scenario's test.
         let stopped = unsafe {
-            // The process has one heap. A thread that stopped with its lock would stop every other.
-            HeapLock(GetProcessHeap());
             // The first call only asks, and the second waits until the thread stands still.
-            let stopped = checked((SuspendThread(thread.as_raw_handle()) != u32::MAX).into())
-                .and_then(|()| checked(GetThreadContext(thread.as_raw_handle(), &mut context.0)));
-            HeapUnlock(GetProcessHeap());
-            stopped
+            checked((SuspendThread(thread.as_raw_handle()) != u32::MAX).into())
+                .and_then(|()| checked(GetThreadContext(thread.as_raw_handle(), &mut context.0)))
         };
         let suspended = SuspendedThread(thread);
         match stopped {

@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::{Case, ended};
-use crate::watched::{Watched, eventually, send};
+use crate::support::eventually;
+use crate::watched::{Watched, send};
 
 /// Its second case forks, and both processes then hang in the runtime.
 const FORKS_AND_HANGS: &str = "
