@@ -11,7 +11,7 @@ use object::{
 use super::devices::MAX_SHARED_BYTES;
 use super::image::VARIABLE_TABLE;
 
-/// How GCC for Windows names the record of a thread-local variable, which it looks up by a call.
+/// How a compiler for Windows names the record of a thread-local variable that it looks up by a call.
 const EMULATED: &str = "__emutls_v.";
 
 pub struct Linkage {

@@ -1,6 +1,6 @@
-//! Holds the thread-local variables of kernels that GCC has built for Windows.
+//! Holds the thread-local variables of kernels on Windows, where the compiler reaches each by a call.
 //!
-//! GCC's own support takes one of the process's 1,088 TLS slots for each DLL, and never gives it back.
+//! Its own support takes one of the process's 1,088 TLS slots for each DLL, and never gives it back.
 //! A kernel's variables need to last only for a launch, so here all of a stream's images share the same blocks.
 
 use std::cell::RefCell;

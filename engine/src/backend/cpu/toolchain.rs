@@ -36,8 +36,10 @@ const LINK: &[&str] = on_linux_or_windows(
     // The compiler's own DLLs need not be on the loader's path, and the image ends with its last section.
     &["-shared", "-static", "-s"],
 );
-/// What `-dumpmachine` says of a compiler that suits, where not all do. Microsoft's ABI mangles names otherwise.
-const TARGETS: &[&str] = on_linux_or_windows(&[], &["mingw", "windows-gnu"]);
+/// Where not every compiler suits: what `-dumpmachine` says of those that do, and the options that each needs.
+/// Microsoft's ABI mangles names otherwise. Clang's native thread-locals break when GNU ld 2.40 makes a DLL of them.
+const TARGETS: &[(&str, &[&str])] =
+    on_linux_or_windows(&[], &[("mingw", &[]), ("windows-gnu", &["-femulated-tls"])]);
 const ADVICE: &str = on_linux_or_windows(
     "install g++ or clang++, or set CXX to one",
     "install MinGW-w64's g++ or clang++, as MSYS2 and WinLibs have them, or set CXX to one",
@@ -50,12 +52,14 @@ impl Toolchain for HostToolchain {
     fn identity(&self) -> Result<String, BuildError> {
         let compiler = Compiler::find()?;
         let program = file_identity(&compiler.program)?;
-        Ok(format!("{program} {:?} {OPTIONS:?} {SYSTEM_OPTIONS:?} {LINK:?} {PRELUDE:?}", compiler.arguments))
+        Ok(format!(
+            "{program} {:?} {OPTIONS:?} {SYSTEM_OPTIONS:?} {TARGETS:?} {LINK:?} {PRELUDE:?}",
+            compiler.arguments
+        ))
     }
 
     fn compile(&self, unit: &Unit) -> Result<Compiled, BuildError> {
-        let compiler = Compiler::find()?;
-        compiler.check_target()?;
+        let compiler = Compiler::find()?.for_its_target()?;
         let folder = tempfile::tempdir().map_err(unavailable)?;
         let [include, source, object, image] =
             ["include", "unit.cpp", "unit.o", "unit.so"].map(|name| folder.path().join(name));
@@ -128,18 +132,20 @@ impl Compiler {
     }
 
     /// Another compiler's complaints would read as the kernel's fault.
-    fn check_target(&self) -> Result<(), BuildError> {
-        let suits = || {
-            let said = Command::new(&self.program).args(&self.arguments).arg("-dumpmachine").output();
-            said.is_ok_and(|said| TARGETS.iter().any(|it| String::from_utf8_lossy(&said.stdout).contains(it)))
-        };
-        if TARGETS.is_empty() || suits() {
-            return Ok(());
+    fn for_its_target(mut self) -> Result<Self, BuildError> {
+        if TARGETS.is_empty() {
+            return Ok(self);
         }
-        Err(BuildError::Unavailable(format!(
-            "the cpu back end cannot use {}: {ADVICE}",
-            self.program.display()
-        )))
+        let said = Command::new(&self.program).args(&self.arguments).arg("-dumpmachine").output();
+        let said = said.map(|said| String::from_utf8_lossy(&said.stdout).into_owned()).unwrap_or_default();
+        let (_, options) = TARGETS.iter().find(|(target, _)| said.contains(target)).ok_or_else(|| {
+            BuildError::Unavailable(format!(
+                "the cpu back end cannot use {}: {ADVICE}",
+                self.program.display()
+            ))
+        })?;
+        self.arguments.extend(options.iter().map(|&option| option.to_owned()));
+        Ok(self)
     }
 
     fn command(&self, stage: &[&str], input: &Path, output: &Path) -> Command {

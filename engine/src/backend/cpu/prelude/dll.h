@@ -15,7 +15,7 @@ struct Variable {
   size_t size;
 };
 
-// GCC's record of a thread-local variable. It starts with the number zero.
+// The compiler's record of a thread-local variable. It starts with the number zero.
 struct ThreadLocal {
   size_t size;
   size_t alignment;
