@@ -117,3 +117,13 @@ fn a_flaky_failure_is_followed() {
         .says("has 1 of the 4 steps")
         .says(" of 40 on cpu");
 }
+
+#[test]
+fn a_call_keeps_its_arguments() {
+    let folder = Folder::new();
+    let call = "{call: {function: abort, library: c, args: [{i32: -41}], returns: void}}";
+    folder.write("case.yaml", format!("steps: [sync_device, {call}]"));
+    folder.on_cpu("shrink case.yaml --out small.yaml --runs 1").finish().exits(0);
+    let small = std::fs::read_to_string(folder.path("small.yaml")).expect("the result");
+    assert!(small.contains("i32: -41") && !small.contains("sync_device"), "{small}");
+}

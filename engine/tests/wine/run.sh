@@ -27,6 +27,7 @@ helper press_ctrl_c.cpp press-ctrl-c.exe -municode
 
 # Cargo gives CXX to no build script here, only to the binary and its tests.
 export CXX="on-host ${KERNEL_CXX:-$cross}" TEST_LIBRARY_CXX="on-host $cross"
-export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+# A folder of its own, since the two builds would each rebuild the macros of the other.
+export CARGO_TARGET_DIR=$folder/build CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
 RUSTC=$(.ci/windows-sysroot)/rustc
 RUSTC=$RUSTC RUSTC_BOOTSTRAP=1 cargo "${1:-test}" -Zbuild-std --target x86_64-pc-windows-gnu "${@:2}"

@@ -1,7 +1,7 @@
 //! Child processes, each with all its descendants in a job object.
 
 use std::io;
-use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
@@ -55,7 +55,8 @@ fn new_job() -> io::Result<OwnedHandle> {
 
 pub struct Group {
     job: OwnedHandle,
-    leader: u32,
+    id: u32,
+    leader: OwnedHandle,
     /// A process cannot remove a DLL that it has loaded, so the group's go with this.
     _loaded_code: TempDir,
 }
@@ -73,11 +74,19 @@ impl Group {
         checked(unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) })
             .and_then(|()| thread_ids(child.id())?.into_iter().try_for_each(resume))
             .inspect_err(|_| drop(child.kill()))?;
-        Ok((Self { job, leader: child.id(), _loaded_code: folder }, child))
+        Ok((
+            Self {
+                job,
+                id: child.id(),
+                leader: child.as_handle().try_clone_to_owned()?,
+                _loaded_code: folder,
+            },
+            child,
+        ))
     }
 
     pub fn id(&self) -> u32 {
-        self.leader
+        self.id
     }
 
     pub fn kill(&self) {
@@ -99,7 +108,7 @@ impl Group {
             )
         };
         // The count falls before a process has let go of its files and its device.
-        counts.ActiveProcesses == 0 && open(self.leader).map_or(true, |leader| wait(&leader, 0))
+        counts.ActiveProcesses == 0 && wait(&self.leader, 0)
     }
 }
 

@@ -49,7 +49,8 @@ impl Editor<'_> {
         }
         for position in 0..self.tree.at(path).children().len() {
             let child = self.tree.at(path).children()[position].0.to_owned();
-            if !KEPT.contains(&child.as_str()) {
+            // A `call` states a signature, which nothing can check. Without a part of it, it would be another call.
+            if !KEPT.contains(&child.as_str()) && child != "call" {
                 path.push(position);
                 if key == "params" && path.len() == 2 || AMOUNTS.contains(&child.as_str()) {
                     self.lower(path, key != "params")?;
