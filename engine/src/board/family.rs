@@ -4,8 +4,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::{Board, ProcessArea};
-use crate::os::Signal;
-use crate::os::Termination;
+use crate::os::{Signal, Termination};
 use crate::program::{Child, Program};
 
 /// How a process other than the first came to be.

@@ -9,8 +9,7 @@ use super::trace::{ThreadTrace, TraceCount, TracedStep};
 use super::{
     BarrierState, Failure, FailureKind, HistogramShard, StoppedThread, ThreadSlot, ThreadState, Word,
 };
-use crate::os::Signal;
-use crate::os::Termination;
+use crate::os::{Signal, Termination};
 use crate::outcome::Phase;
 
 #[derive(Clone, Copy)]

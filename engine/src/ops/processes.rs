@@ -2,8 +2,7 @@
 
 use super::{Family, Field, Fields, Kind, Lowering, Op, data, signals, spawn};
 use crate::expr::{Expr, Type};
-use crate::os::Signal;
-use crate::os::Termination;
+use crate::os::{Signal, Termination};
 use crate::program::{Action, Barrier, Child, ProcessAction, ProcessFact};
 use crate::scope::{Binding, Shared};
 use crate::span::{Checked, Excerpt};

@@ -6,6 +6,7 @@
 mod ending;
 #[cfg(unix)]
 mod linux;
+mod object_length;
 mod signal;
 #[cfg(windows)]
 mod windows;
@@ -13,9 +14,10 @@ mod windows;
 pub use ending::{NotStopped, Termination};
 #[cfg(unix)]
 use linux as system;
+pub use object_length::shared_object_at;
 pub use signal::Signal;
 pub use system::clock::now;
-pub use system::code::{SharedObject, shared_object_at};
+pub use system::code::SharedObject;
 pub use system::crash::observe_crashes;
 pub use system::custody::{Custody, keeper_main};
 pub use system::embedded::{flush_c_output_by_line, in_forked_child, spawn_runtime_thread};

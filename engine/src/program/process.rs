@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Body;
 use crate::api::types::IpcHandle;
 use crate::expr::{Expr, Slot, Template};
-use crate::os::Signal;
-use crate::os::Termination;
+use crate::os::{Signal, Termination};
 use crate::span::Span;
 
 /// What one `fork` or `spawn` step starts, each time that it runs.

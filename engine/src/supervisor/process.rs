@@ -25,7 +25,8 @@ pub struct Processes {
 
 impl Processes {
     pub fn start(wrapper: &[String]) -> io::Result<Self> {
-        let (custody, executable) = (Custody::start()?, std::env::current_exe()?);
+        let executable = std::env::current_exe()?;
+        let custody = Custody::start(&executable)?;
         let command = wrapper.iter().map(OsString::from).chain([executable.into()]).collect();
         Ok(Self { command, custody, survivor: OnceLock::new() })
     }

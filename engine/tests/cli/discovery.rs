@@ -4,8 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::eventually;
-use crate::support::{Finish, Folder, repository};
+use crate::support::{Finish, Folder, eventually, repository};
 
 fn with_unusable_cuda() -> Folder {
     let folder = Folder::new();

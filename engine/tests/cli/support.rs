@@ -85,6 +85,14 @@ impl Finish for Command {
     }
 }
 
+/// The report's first case, from a run that exits with this code.
+#[track_caller]
+pub fn only_case(command: &mut Command, code: i32) -> serde_json::Value {
+    let (finished, mut report) = command.finish_with_report();
+    finished.exits(code);
+    report["cases"][0].take()
+}
+
 /// A text field of each case in a report.
 pub fn of_each<'a>(report: &'a serde_json::Value, field: &str) -> Vec<&'a str> {
     let cases = report["cases"].as_array().expect("cases");

@@ -1,24 +1,16 @@
 //! Thread faults on real runtimes, and what the golden files cannot show.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-use crate::support::{Finish, SimulatedHip, runner};
+use crate::support::{SimulatedHip, only_case, runner};
 use crate::test_libraries::FaultyRuntime;
 
 const KILLED: &str = "scenarios/reference/killed-worker-thread.yaml";
 const RESUMED: &str = "scenarios/quick/faults/resumed-worker-thread.yaml";
 
-fn only_case(mut command: Command, code: i32) -> Value {
-    let (finished, mut report) = command.finish_with_report();
-    finished.exits(code);
-    report["cases"][0].take()
-}
-
 #[test]
 fn cpu_exits_before_its_worker_is_killed() {
-    let case = only_case(runner(["run", KILLED, "--backend", "cpu"]), 0);
+    let case = only_case(&mut runner(["run", KILLED, "--backend", "cpu"]), 0);
     assert_eq!(case["verdict"], "pass");
     assert_eq!(case["notes"], json!([format!("{KILLED}:22: this `kill` never fired")]));
 }
@@ -26,7 +18,7 @@ fn cpu_exits_before_its_worker_is_killed() {
 #[test]
 fn hip_hangs_in_exit_once_its_worker_is_killed() {
     let Some(hip) = SimulatedHip::find() else { return };
-    let case = only_case(hip.runner(1, ["run", KILLED]), 0);
+    let case = only_case(&mut hip.runner(1, ["run", KILLED]), 0);
     assert_eq!([&case["verdict"], &case["original_verdict"]], ["known_failure", "hang"]);
     is_stuck_in_exit_with_its_worker_killed(&case);
 }
@@ -44,20 +36,20 @@ fn is_stuck_in_exit_with_its_worker_killed(case: &Value) {
 #[test]
 fn hip_exits_once_its_worker_is_resumed() {
     let Some(hip) = SimulatedHip::find() else { return };
-    let case = only_case(hip.runner(1, ["run", RESUMED]), 0);
+    let case = only_case(&mut hip.runner(1, ["run", RESUMED]), 0);
     assert_eq!([&case["verdict"], &case["notes"]], [&json!("pass"), &Value::Null]);
 }
 
 /// The test runtime, like HIP, waits for its streams when the kernel is unregistered at exit.
 #[test]
 fn an_exit_handler_that_notices_the_dead_worker_passes() {
-    let case = only_case(FaultyRuntime::runner("", ["run", KILLED]), 0);
+    let case = only_case(&mut FaultyRuntime::runner("", ["run", KILLED]), 0);
     assert_eq!([&case["verdict"], &case["notes"]], [&json!("pass"), &Value::Null], "both faults fire");
 }
 
 #[test]
 fn an_exit_handler_that_overlooks_the_dead_worker_hangs() {
-    let case = only_case(FaultyRuntime::runner("blind __hipUnregisterFatBinary", ["run", KILLED]), 1);
+    let case = only_case(&mut FaultyRuntime::runner("blind __hipUnregisterFatBinary", ["run", KILLED]), 1);
     assert_eq!(case["verdict"], "hang");
     is_stuck_in_exit_with_its_worker_killed(&case);
 }
@@ -81,7 +73,7 @@ steps:
   - kill: worker
 ",
     );
-    let case = only_case(folder.runner(["run", "deaf.yaml", "--backend", "cpu"]), 3);
+    let case = only_case(&mut folder.runner(["run", "deaf.yaml", "--backend", "cpu"]), 3);
     assert_eq!(case["verdict"], "error");
     let message = case["message"].as_str().expect("it is text");
     assert!(message.starts_with("deaf.yaml:11: thread worker (OS thread "), "{message}");

@@ -10,14 +10,12 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NO_WINDOW, OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject,
 };
 
-use crate::support::{Finish, Folder, eventually, of_each};
+use crate::support::{Finish, Folder, eventually, of_each, only_case};
 use crate::test_libraries::FaultyRuntime;
 
 /// The first case's verdict, line and phase, and then all of it.
 fn outcome(command: &mut Command, code: i32) -> (Value, Value) {
-    let (finished, mut report) = command.finish_with_report();
-    finished.exits(code);
-    let case = report["cases"][0].take();
+    let case = only_case(command, code);
     (json!([case["verdict"], case["location"]["line"], case["phase"]]), case)
 }
 

@@ -25,7 +25,7 @@ helper random.cpp bcryptprimitives.dll -shared
 helper on_host.cpp on-host.exe -municode
 helper press_ctrl_c.cpp press-ctrl-c.exe -municode
 
-# Cargo gives CXX to no build script here, only to the binary and its tests.
+# For the binary and its tests. No build script here compiles C++.
 export CXX="on-host ${KERNEL_CXX:-$cross}" TEST_LIBRARY_CXX="on-host $cross"
 # A folder of its own, since the two builds would each rebuild the macros of the other.
 export CARGO_TARGET_DIR=$folder/build CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine

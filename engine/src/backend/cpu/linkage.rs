@@ -85,13 +85,10 @@ fn variable_table(file: &CoffFile) -> String {
         })
         .collect();
     let variables = file.symbols().filter(ObjectSymbol::is_global).filter_map(|symbol| {
-        let (name, section) = (symbol.name().ok()?, symbol.section_index()?);
-        let is_code = file.section_by_index(section).ok()?.kind() == SectionKind::Text;
+        let (name, section) = (symbol.name().ok()?, file.section_by_index(symbol.section_index()?).ok()?);
+        let is_data = section.kind() != SectionKind::Text && !section.name().ok()?.starts_with(".tls");
         // A name with a dot is the compiler's own.
-        (!is_code
-            && !name.contains('.')
-            && !file.section_by_index(section).ok()?.name().ok()?.starts_with(".tls"))
-        .then_some((name, *sizes.get(&section)?))
+        (is_data && !name.contains('.')).then_some((name, *sizes.get(&section.index())?))
     });
     let (mut declarations, mut rows) = (String::new(), String::new());
     for (index, (name, size)) in variables.enumerate() {

@@ -10,8 +10,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use libc::{Elf64_Ehdr, Elf64_Phdr};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 
+use crate::os::object_length::check_whole;
+
 /// The magic number, and the mark of a 64-bit file.
-const ELF64: &[u8] = b"\x7fELF\x02";
+pub(in crate::os) const SIGNATURE: &[u8] = b"\x7fELF\x02";
 
 /// A load that shares nothing with other loads of the same bytes, and holds no descriptor.
 pub struct SharedObject(Library);
@@ -19,9 +21,7 @@ pub struct SharedObject(Library);
 impl SharedObject {
     /// Runs the object's initializers. Bytes that are no shared object give [`io::ErrorKind::InvalidData`].
     pub fn load(bytes: &[u8]) -> io::Result<Self> {
-        // The loader would crash on a file that is cut short.
-        let length = length(|offset, size| bytes.get(offset..offset.checked_add(size)?));
-        length.filter(|&length| length <= bytes.len()).ok_or(io::ErrorKind::InvalidData)?;
+        check_whole(bytes)?;
         // SAFETY: the name is a C string.
         let descriptor = unsafe { libc::memfd_create(c"kernels".as_ptr(), libc::MFD_CLOEXEC) };
         if descriptor < 0 {
@@ -51,22 +51,9 @@ fn unique_path(file: &File) -> io::Result<String> {
     Ok(format!("/proc/{}/fd/{serial}{}", process.display(), file.as_raw_fd()))
 }
 
-/// The shared object at an address, whose headers give its length.
-///
-/// # Safety
-/// `start` must point at a whole shared object, or at other bytes that end with a NUL.
-pub unsafe fn shared_object_at<'a>(start: *const u8) -> Option<&'a [u8]> {
-    // SAFETY: a NUL ends the comparison, and past the magic number the caller promises the whole object.
-    unsafe {
-        ELF64.iter().enumerate().all(|(index, byte)| *start.add(index) == *byte).then_some(())?;
-        let length = length(|offset, size| Some(std::slice::from_raw_parts(start.add(offset), size)))?;
-        Some(std::slice::from_raw_parts(start, length))
-    }
-}
-
 /// The end of an ELF file's last segment or table. `read` gives the bytes at an offset.
-fn length<'a>(read: impl Fn(usize, usize) -> Option<&'a [u8]>) -> Option<usize> {
-    let header = read(0, size_of::<Elf64_Ehdr>()).filter(|header| header.starts_with(ELF64))?;
+pub(in crate::os) fn length<'a>(read: impl Fn(usize, usize) -> Option<&'a [u8]>) -> Option<usize> {
+    let header = read(0, size_of::<Elf64_Ehdr>()).filter(|header| header.starts_with(SIGNATURE))?;
     // SAFETY: there are enough bytes, and any bytes make a header.
     let header = unsafe { header.as_ptr().cast::<Elf64_Ehdr>().read_unaligned() };
     (header.e_type == libc::ET_DYN && usize::from(header.e_phentsize) == size_of::<Elf64_Phdr>())

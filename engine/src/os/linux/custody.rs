@@ -1,6 +1,7 @@
 //! Sees that no process of a run outlives it.
 
 use std::io;
+use std::path::Path;
 
 use super::children::{self, Group};
 use super::keeper::Keeper;
@@ -14,9 +15,9 @@ pub struct Custody {
 }
 
 impl Custody {
-    pub fn start() -> io::Result<Self> {
+    pub fn start(executable: &Path) -> io::Result<Self> {
         children::adopt_orphans()?;
-        let keeper = Keeper::start(&std::env::current_exe()?)?;
+        let keeper = Keeper::start(executable)?;
         let spared = children::list().into_iter().chain([std::process::id()]);
         Ok(Self { keeper, spared_groups: spared.filter_map(children::group_of).collect() })
     }

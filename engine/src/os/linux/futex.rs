@@ -17,24 +17,18 @@ impl Futex {
     ///
     /// It may return early for no reason, as after a signal.
     pub fn wait(&self, expected: u32, deadline: Option<u64>) {
-        wait_on_word(&self.word, expected, deadline);
+        let deadline = deadline.map(timespec);
+        let deadline = deadline.as_ref().map_or(ptr::null(), ptr::from_ref);
+        let (operation, any_waker) = (libc::FUTEX_WAIT_BITSET, libc::FUTEX_BITSET_MATCH_ANY);
+        // SAFETY: the kernel only reads the word and the deadline, which both outlive the call.
+        unsafe {
+            libc::syscall(libc::SYS_futex, &self.word, operation, expected, deadline, 0usize, any_waker)
+        };
     }
 
     /// Wakes every thread that waits. A signal handler may call it.
     pub fn wake(&self) {
-        wake_word(&self.word);
+        // SAFETY: the kernel uses the address only to find the waiters.
+        unsafe { libc::syscall(libc::SYS_futex, &self.word, libc::FUTEX_WAKE, i32::MAX) };
     }
-}
-
-pub(super) fn wait_on_word(word: &AtomicU32, expected: u32, deadline: Option<u64>) {
-    let deadline = deadline.map(timespec);
-    let deadline = deadline.as_ref().map_or(ptr::null(), ptr::from_ref);
-    let (operation, any_waker) = (libc::FUTEX_WAIT_BITSET, libc::FUTEX_BITSET_MATCH_ANY);
-    // SAFETY: the kernel only reads the word and the deadline, which both outlive the call.
-    unsafe { libc::syscall(libc::SYS_futex, word, operation, expected, deadline, 0usize, any_waker) };
-}
-
-pub(super) fn wake_word(word: &AtomicU32) {
-    // SAFETY: the kernel uses the address only to find the waiters.
-    unsafe { libc::syscall(libc::SYS_futex, word, libc::FUTEX_WAKE, i32::MAX) };
 }

@@ -7,12 +7,11 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Write};
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use super::clock::now;
-use super::futex::{wait_on_word, wake_word};
+use super::futex::Futex;
 use super::thread::thread_id;
 use crate::os::NotStopped;
 
@@ -32,7 +31,7 @@ const PARKED: u32 = 3;
 const DOOMED: u32 = 4;
 
 /// A word for each thread id, so that a signal handler finds its own without a lock. Untouched pages cost nothing.
-static WORDS: OnceLock<Box<[AtomicU32]>> = OnceLock::new();
+static WORDS: OnceLock<Box<[Futex]>> = OnceLock::new();
 
 /// One thread of this process, and never a later one that is given the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -97,20 +96,20 @@ impl ThreadHandle {
         if self.has_ended()? {
             return Err(NotStopped::Ended);
         }
-        // SAFETY: zero is a valid `AtomicU32`.
+        // SAFETY: zero is a valid `Futex`.
         let words = WORDS.get_or_init(|| unsafe { Box::new_zeroed_slice(THREAD_IDS).assume_init() });
-        let word = &words[self.id as usize];
-        word.store(ASKED, SeqCst);
+        let futex = &words[self.id as usize];
+        futex.word.store(ASKED, SeqCst);
         // SAFETY: it takes no pointer, and reaches no thread outside this process. It fails only if that has ended.
         unsafe { libc::syscall(libc::SYS_tgkill, libc::getpid(), self.id, libc::SIGFPE) };
         for _ in 0..pauses_in(patience) {
-            wait_on_word(word, ASKED, Some(now() + PAUSE.as_nanos() as u64));
-            if word.load(SeqCst) != ASKED || !matches!(self.has_ended(), Ok(false)) {
+            futex.wait(ASKED, Some(now() + PAUSE.as_nanos() as u64));
+            if futex.word.load(SeqCst) != ASKED || !matches!(self.has_ended(), Ok(false)) {
                 break;
             }
         }
-        let is_parked = word.compare_exchange(ASKED, WITHDRAWN, SeqCst, SeqCst).is_err();
-        let suspended = is_parked.then(|| SuspendedThread { handle: *self, word });
+        let is_parked = futex.word.compare_exchange(ASKED, WITHDRAWN, SeqCst, SeqCst).is_err();
+        let suspended = is_parked.then(|| SuspendedThread { handle: *self, futex });
         // A parked thread keeps its id, so this look is final. One that had only inherited the id is let go.
         if self.has_ended()? {
             return Err(NotStopped::Ended);
@@ -127,14 +126,14 @@ fn pauses_in(patience: Duration) -> u128 {
 /// Dropping it resumes the thread.
 pub struct SuspendedThread {
     handle: ThreadHandle,
-    word: &'static AtomicU32,
+    futex: &'static Futex,
 }
 
 impl SuspendedThread {
     /// Returns once the thread is gone. It runs no destructor and releases no lock, and can still be joined.
     pub fn kill(self, patience: Duration) -> Result<(), NotStopped> {
-        self.word.store(DOOMED, SeqCst);
-        wake_word(self.word);
+        self.futex.word.store(DOOMED, SeqCst);
+        self.futex.wake();
         for _ in 0..pauses_in(patience) {
             if self.handle.has_ended()? {
                 return Ok(());
@@ -147,25 +146,25 @@ impl SuspendedThread {
 
 impl Drop for SuspendedThread {
     fn drop(&mut self) {
-        if self.word.compare_exchange(PARKED, FREE, SeqCst, SeqCst).is_ok() {
-            wake_word(self.word);
+        if self.futex.word.compare_exchange(PARKED, FREE, SeqCst, SeqCst).is_ok() {
+            self.futex.wake();
         }
     }
 }
 
 /// For SIGFPE's handler: does what was asked of the calling thread. False if nothing was, so that it is a crash.
 pub(super) fn obey() -> bool {
-    let Some(word) = WORDS.get().and_then(|words| words.get(thread_id() as usize)) else { return false };
-    if word.compare_exchange(ASKED, PARKED, SeqCst, SeqCst).is_err() {
-        return word.compare_exchange(WITHDRAWN, FREE, SeqCst, SeqCst).is_ok();
+    let Some(futex) = WORDS.get().and_then(|words| words.get(thread_id() as usize)) else { return false };
+    if futex.word.compare_exchange(ASKED, PARKED, SeqCst, SeqCst).is_err() {
+        return futex.word.compare_exchange(WITHDRAWN, FREE, SeqCst, SeqCst).is_ok();
     }
     // SAFETY: the location is this thread's own. The interrupted code may be about to read it.
     let errno = unsafe { libc::__errno_location().read() };
-    wake_word(word);
-    while word.load(SeqCst) == PARKED {
-        wait_on_word(word, PARKED, None);
+    futex.wake();
+    while futex.word.load(SeqCst) == PARKED {
+        futex.wait(PARKED, None);
     }
-    if word.load(SeqCst) == DOOMED {
+    if futex.word.load(SeqCst) == DOOMED {
         // SAFETY: it ends this thread alone, with no unwinding. What that leaves undone is the scenario's test.
         unsafe { libc::syscall(libc::SYS_exit, 0) };
     }

@@ -9,10 +9,12 @@ use object::pe::{ImageDosHeader, ImageNtHeaders64, ImageSectionHeader};
 use object::{LittleEndian, Pod};
 use tempfile::TempPath;
 
+use crate::os::object_length::check_whole;
+
 /// Where those files go. The runner sets it, and removes the folder when the worker has ended.
 pub(super) const FOLDER_VARIABLE: &str = "SCENARIO_RUNNER_LOADED_CODE";
 
-const SIGNATURE: &[u8] = b"MZ\x90";
+pub(in crate::os) const SIGNATURE: &[u8] = b"MZ\x90";
 
 pub struct SharedObject {
     library: Library,
@@ -22,8 +24,7 @@ pub struct SharedObject {
 
 impl SharedObject {
     pub fn load(bytes: &[u8]) -> io::Result<Self> {
-        let length = length(|offset, size| bytes.get(offset..offset.checked_add(size)?));
-        length.filter(|&length| length <= bytes.len()).ok_or(io::ErrorKind::InvalidData)?;
+        check_whole(bytes)?;
         let folder = std::env::var_os(FOLDER_VARIABLE).map_or_else(std::env::temp_dir, PathBuf::from);
         let mut file = tempfile::Builder::new().suffix(".dll").tempfile_in(folder)?;
         file.write_all(bytes)?;
@@ -39,19 +40,8 @@ impl SharedObject {
     }
 }
 
-/// # Safety
-/// `start` must point at a whole DLL, or at other bytes that end with a NUL.
-pub unsafe fn shared_object_at<'a>(start: *const u8) -> Option<&'a [u8]> {
-    // SAFETY: a NUL ends the comparison, and past the signature the caller promises the whole DLL.
-    unsafe {
-        SIGNATURE.iter().enumerate().all(|(index, byte)| *start.add(index) == *byte).then_some(())?;
-        let length = length(|offset, size| Some(std::slice::from_raw_parts(start.add(offset), size)))?;
-        Some(std::slice::from_raw_parts(start, length))
-    }
-}
-
 /// The end of a DLL's last section. `read` gives the bytes at an offset.
-fn length<'a>(read: impl Fn(usize, usize) -> Option<&'a [u8]>) -> Option<usize> {
+pub(in crate::os) fn length<'a>(read: impl Fn(usize, usize) -> Option<&'a [u8]>) -> Option<usize> {
     fn at<'a, T: Pod>(read: impl Fn(usize, usize) -> Option<&'a [u8]>, offset: usize) -> Option<&'a T> {
         Some(object::from_bytes(read(offset, size_of::<T>())?).ok()?.0)
     }

@@ -1,6 +1,7 @@
 //! Nothing is left to do here: a group is a job, which no descendant can leave and which dies with the runner.
 
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::children::Group;
@@ -8,7 +9,7 @@ use super::children::Group;
 pub struct Custody;
 
 impl Custody {
-    pub fn start() -> io::Result<Self> {
+    pub fn start(_executable: &Path) -> io::Result<Self> {
         Ok(Self)
     }
 

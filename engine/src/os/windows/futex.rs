@@ -37,7 +37,8 @@ impl Futex {
 
     fn try_wait(&self, expected: u32, deadline: Option<u64>) -> io::Result<()> {
         // Two words with one name would only wake each other's waiters early.
-        let _ = self.name.compare_exchange(0, u64::from(std::process::id()) << 40 ^ now(), SeqCst, SeqCst);
+        let choose = |name| (name == 0).then(|| u64::from(std::process::id()) << 40 ^ now());
+        let _ = self.name.try_update(SeqCst, SeqCst, choose);
         let round = self.round.fetch_or(1, SeqCst) | 1;
         // SAFETY: the name is a C string, and the handle is new.
         let event = unsafe { owned(CreateEventA(null(), 1, 0, self.event_name(round).as_ptr())) }?;
