@@ -25,7 +25,13 @@ hsa_status_t answer_text(void* out, size_t capacity, const std::string& text) {
   return HSA_STATUS_SUCCESS;
 }
 
-std::string processor() { return settings().isa.substr(0, settings().isa.find(':')); }
+const std::string& isa_name(hsa_agent_t gpu) {
+  return settings().isas.at(gpu.handle - gpu_agent(0).handle);
+}
+
+std::string processor(hsa_agent_t agent) {
+  return is_gpu(agent) ? isa_name(agent).substr(0, isa_name(agent).find(':')) : "CPU";
+}
 
 std::string uuid(hsa_agent_t agent) {
   const std::string digits = std::to_string(agent.handle);
@@ -41,7 +47,7 @@ std::optional<uint32_t> agent_number(hsa_agent_t agent, unsigned attribute) {
     case HSA_AGENT_INFO_PROFILE:
       return HSA_PROFILE_BASE;
     case HSA_AGENT_INFO_WAVEFRONT_SIZE:
-      return processor().rfind("gfx9", 0) == 0 ? 64 : 32;
+      return processor(agent).rfind("gfx9", 0) == 0 ? 64 : 32;
     case HSA_AGENT_INFO_WORKGROUP_MAX_SIZE:
       return kLargestBlock;
     case HSA_AGENT_INFO_QUEUE_MAX_SIZE:
@@ -92,7 +98,7 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, v
   if (const auto number = agent_number(agent, attribute)) return answer<uint32_t>(value, *number);
   switch (static_cast<unsigned>(attribute)) {
     case HSA_AGENT_INFO_NAME:
-      return answer_text(value, kNameCapacity, processor());
+      return answer_text(value, kNameCapacity, processor(agent));
     case HSA_AMD_AGENT_INFO_PRODUCT_NAME:
       return answer_text(value, kNameCapacity, "Simulated device (not a GPU)");
     case HSA_AMD_AGENT_INFO_UUID:
@@ -129,13 +135,14 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, v
   }
 }
 
-hsa_status_t hsa_agent_iterate_isas(hsa_agent_t /*agent*/,
-                                    hsa_status_t (*callback)(hsa_isa_t, void*), void* data) {
-  return callback({1}, data);
+// An ISA's handle is that of its GPU.
+hsa_status_t hsa_agent_iterate_isas(hsa_agent_t agent, hsa_status_t (*callback)(hsa_isa_t, void*),
+                                    void* data) {
+  return is_gpu(agent) ? callback({agent.handle}, data) : HSA_STATUS_SUCCESS;
 }
 
-hsa_status_t hsa_isa_get_info_alt(hsa_isa_t /*isa*/, hsa_isa_info_t attribute, void* value) {
-  const std::string name = "amdgcn-amd-amdhsa--" + settings().isa;
+hsa_status_t hsa_isa_get_info_alt(hsa_isa_t isa, hsa_isa_info_t attribute, void* value) {
+  const std::string name = "amdgcn-amd-amdhsa--" + isa_name({isa.handle});
   switch (attribute) {
     case HSA_ISA_INFO_NAME_LENGTH:
       return answer<uint32_t>(value, name.size() + 1);

@@ -1,4 +1,4 @@
-// The machine that HIP sees: one CPU and some identical GPUs.
+// The machine that HIP sees: one CPU and some GPUs.
 #pragma once
 
 #include "support.h"

@@ -12,27 +12,58 @@ namespace {
 
 constexpr unsigned kMostGpus = 64;
 
-std::string variable(const char* name, const char* otherwise) {
+std::string variable(const char* name, const std::string& otherwise) {
   const char* value = std::getenv(name);
   return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
-std::optional<unsigned> parse_number(std::string_view text) {
+std::string_view trim(std::string_view text) {
   while (!text.empty() && text.front() == ' ') text.remove_prefix(1);
   while (!text.empty() && text.back() == ' ') text.remove_suffix(1);
+  return text;
+}
+
+std::optional<unsigned> parse_number(std::string_view text) {
   unsigned number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc() || end != text.end()) return std::nullopt;
   return number;
 }
 
-unsigned gpu_count() {
-  const std::string text = variable("SIMULATED_GPUS", "1");
-  const auto count = parse_number(text);
+unsigned gpu_count(size_t otherwise) {
+  const std::string text = variable("SIMULATED_GPUS", std::to_string(otherwise));
+  const auto count = parse_number(trim(text));
   if (!count || *count > kMostGpus) {
     fatal("SIMULATED_GPUS is '" + text + "'; it takes 0 to " + std::to_string(kMostGpus));
   }
   return *count;
+}
+
+std::vector<std::string_view> split_at_commas(std::string_view text) {
+  std::vector<std::string_view> entries;
+  for (size_t comma = 0; comma != std::string_view::npos; text.remove_prefix(comma + 1)) {
+    comma = text.find(',');
+    entries.push_back(trim(text.substr(0, comma)));
+  }
+  return entries;
+}
+
+// Without SIMULATED_GPUS, there is a GPU for each architecture named.
+std::vector<std::string> architectures() {
+  const std::string text = variable("SIMULATED_ISA", "gfx90a:sramecc+:xnack-");
+  const auto entries = split_at_commas(text);
+  const auto is_isa = [](std::string_view entry) { return entry.rfind("gfx", 0) == 0; };
+  if (!std::all_of(entries.begin(), entries.end(), is_isa)) {
+    fatal("SIMULATED_ISA is '" + text + "'; it takes names such as gfx942,gfx90a:xnack-");
+  }
+  const unsigned count = gpu_count(entries.size());
+  if (entries.size() != 1 && entries.size() != count) {
+    fatal("SIMULATED_ISA names " + std::to_string(entries.size()) +
+          " architectures, and SIMULATED_GPUS is " + std::to_string(count));
+  }
+  std::vector<std::string> isas(entries.begin(), entries.end());
+  isas.resize(count, std::string(entries.front()));
+  return isas;
 }
 
 // As in ROCr, the list ends at the first entry that is repeated or names no GPU, and an empty
@@ -44,9 +75,7 @@ std::vector<unsigned> select_gpus(unsigned count, const char* filter) {
     std::iota(selected.begin(), selected.end(), 0);
     return selected;
   }
-  for (std::string_view rest = filter; !rest.empty();) {
-    const std::string_view entry = rest.substr(0, rest.find(','));
-    rest.remove_prefix(std::min(entry.size() + 1, rest.size()));
+  for (const std::string_view entry : split_at_commas(filter)) {
     const auto index = parse_number(entry);
     if (!index || *index >= count) break;
     if (std::count(selected.begin(), selected.end(), *index) != 0) break;
@@ -58,8 +87,8 @@ std::vector<unsigned> select_gpus(unsigned count, const char* filter) {
 }  // namespace
 
 Settings::Settings()
-    : visible_gpus(select_gpus(gpu_count(), std::getenv("ROCR_VISIBLE_DEVICES"))),
-      isa(variable("SIMULATED_ISA", "gfx90a:sramecc+:xnack-")),
+    : isas(architectures()),
+      visible_gpus(select_gpus(isas.size(), std::getenv("ROCR_VISIBLE_DEVICES"))),
       trace(variable("SIMULATED_TRACE", "0") != "0") {}
 
 }  // namespace simulated

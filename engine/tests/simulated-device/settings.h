@@ -11,8 +11,8 @@ namespace simulated {
 struct Settings {
   Settings();
 
+  std::vector<std::string> isas;       // By physical index, each as in gfx90a:xnack-
   std::vector<unsigned> visible_gpus;  // Physical indices, in the order that HIP sees them.
-  std::string isa;                     // A processor and its features: gfx90a:xnack-
   bool trace;
 };
 
