@@ -36,6 +36,8 @@ mod processes;
 mod races;
 #[cfg(unix)]
 mod real_runs;
+#[cfg(unix)]
+mod release;
 mod reports;
 #[cfg(unix)]
 mod retries;

@@ -1,0 +1,1 @@
+steps: [sync_device, set_device: 99]

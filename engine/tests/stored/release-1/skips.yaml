@@ -1,0 +1,2 @@
+requires: false
+steps: [sync_device]
