@@ -1,25 +1,25 @@
 //! A value that may be a map from back ends to values.
 
-use super::{Field, Fields, Kind, Lowering};
+use super::Lowering;
+use crate::api::dotted;
 use crate::span::Checked;
 use crate::spec::Node;
 
-/// The keys of such a map, each holding `kind`.
-pub const fn backend_keys(kind: Kind) -> [Field; 8] {
-    [
-        Field::optional("hip", kind, "On `hip`."),
-        Field::optional("hip6", kind, "On HIP 6, in place of `hip`."),
-        Field::optional("hip7", kind, "On HIP 7, in place of `hip`."),
-        Field::optional("cuda", kind, "On `cuda`."),
-        Field::optional("cuda12", kind, "On CUDA 12, in place of `cuda`."),
-        Field::optional("cuda13", kind, "On CUDA 13, in place of `cuda`."),
-        Field::optional("cpu", kind, "On `cpu`."),
-        Field::optional("otherwise", kind, "On the rest."),
-    ]
+pub const KEYS: [&str; 8] = ["hip", "hip6", "hip7", "cuda", "cuda12", "cuda13", "cpu", "otherwise"];
+
+/// The keys that a minor version may follow, as in `hip6.4`.
+pub fn major_versions() -> impl Iterator<Item = &'static str> {
+    KEYS.into_iter().filter(|key| key.ends_with(|last: char| last.is_ascii_digit()))
+}
+
+fn is_key(written: &str) -> bool {
+    let Some((major, minor)) = written.split_once('.') else { return KEYS.contains(&written) };
+    // `hip6.04` would never be looked up.
+    major_versions().any(|key| key == major) && (0..100).any(|number| minor == number.to_string())
 }
 
 impl Lowering<'_> {
-    /// Reads the value, or the map's entry for this machine, or else its entry `last_resort`.
+    /// Reads the value, or the map's most specific entry for this machine, or else its entry `last_resort`.
     pub(super) fn by_backend<T>(
         &mut self,
         key: &str,
@@ -27,19 +27,27 @@ impl Lowering<'_> {
         last_resort: Option<&str>,
         read: impl Fn(&mut Self, &Node) -> Checked<T>,
     ) -> Checked<Option<T>> {
-        const KEYS: &[Field] = &backend_keys(Kind::Literal);
-        if node.as_map().is_none() {
-            return read(self, node).map(Some);
-        }
-        let fields = Fields::read(key, node.span, node, KEYS);
-        fields.verify()?;
+        let Some(entries) = node.as_map() else { return read(self, node).map(Some) };
         // Every entry is checked, so that a typo does not wait for that machine.
-        for Field { name, .. } in KEYS {
-            fields.map(name, |node| read(self, node))?;
+        for entry in entries {
+            let name = entry.name();
+            if !is_key(name.text) {
+                let fault = name.fault(format!("`{key}` has no key `{}`", name.text));
+                return match name.text {
+                    text if text.contains(':') => fault.help("YAML needs a space after `:`"),
+                    text if text.contains('.') => fault.help(
+                        "a minor version is written like `hip6.4` or `cuda12.9`, for HIP 6 or 7, or CUDA 12 or 13",
+                    ),
+                    text => fault.suggest(text, KEYS),
+                }
+                .into();
+            }
+            read(self, &entry.value)?;
         }
-        let backend = self.backend().name();
-        let release = format!("{backend}{}", self.machine.runtime_version / 100);
-        let mut keys = [&release, backend, "otherwise"].into_iter().chain(last_resort);
-        keys.find_map(|key| fields.get(key)).map(|node| read(self, node)).transpose()
+        let (backend, version) = (self.backend().name(), self.machine.runtime_version);
+        let (minor, major) = (format!("{backend}{}", dotted(version)), format!("{backend}{}", version / 100));
+        let mut keys = [&minor, &major, backend, "otherwise"].into_iter().chain(last_resort);
+        let chosen = keys.find_map(|key| entries.iter().find(|entry| entry.name().text == key));
+        chosen.map(|entry| read(self, &entry.value)).transpose()
     }
 }

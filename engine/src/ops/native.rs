@@ -1,6 +1,5 @@
 //! The `call` op, which reaches any C function.
 
-use super::by_backend::backend_keys;
 use super::c_values::Outputs;
 use super::{Family, Field, Fields, Kind, Lowering, Op};
 use crate::api::{Backend, Library};
@@ -9,7 +8,7 @@ use crate::program::{Action, Expectation, NativeCall, Returns, Symbol, SymbolSou
 use crate::span::Checked;
 use crate::spec::Node;
 
-const TEXT_BY_BACKEND: Kind = Kind::Either(&[Kind::Text, Kind::Fields(&backend_keys(Kind::Text))]);
+const TEXT_BY_BACKEND: Kind = Kind::ByBackend(&Kind::Text);
 const TYPED: Kind = Kind::Map(&Kind::Literal);
 
 const LIBRARIES: [(&str, Library); 5] = [

@@ -97,4 +97,6 @@ pub enum Kind {
     /// The same, where the options are `count` and all but the first of these fields.
     Resources(&'static [Field]),
     Either(&'static [Kind]),
+    /// One of these, or a map from back ends and their versions to one each.
+    ByBackend(&'static Kind),
 }

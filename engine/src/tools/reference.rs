@@ -134,6 +134,7 @@ fn holds(kind: Kind) -> String {
         Kind::Fields(_) => "options".to_owned(),
         Kind::Declarations([]) => "names".to_owned(),
         Kind::Declarations(_) | Kind::Resources(_) => "names, or name → options".to_owned(),
+        Kind::ByBackend(kind) => format!("{}, or a map by back end", holds(*kind)),
         Kind::Either(kinds) => kinds.iter().copied().map(holds).collect::<Vec<_>>().join("; or "),
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::api::constants::Constant;
 use crate::api::status;
 use crate::ops::resources::declared_options;
-use crate::ops::{self, Field, Kind, Op, STEP_KEYS};
+use crate::ops::{self, Field, Kind, Op, STEP_KEYS, by_backend};
 use crate::plan::{keys, known_list};
 
 pub fn scenario() -> Value {
@@ -47,19 +47,25 @@ fn nothing() -> Value {
     json!({"type": "null"})
 }
 
+fn by_backend(value: Value) -> Value {
+    let keys: Map<_, _> = by_backend::KEYS.iter().map(|&key| (key.to_owned(), value.clone())).collect();
+    let minor_versions = format!(r"^({})\.[0-9]+$", Vec::from_iter(by_backend::major_versions()).join("|"));
+    let map = json!({
+        "type": "object",
+        "properties": keys,
+        "patternProperties": {minor_versions: value},
+        "additionalProperties": false,
+    });
+    any_of([value, map])
+}
+
 fn definitions() -> Value {
     let statuses =
         status::all().flat_map(|named| named.spellings()).chain(["error".to_owned(), "any".to_owned()]);
-    let backends = crate::ops::by_backend::backend_keys(Kind::Statuses).into_iter().map(|key| key.name);
-    let by_backend: Map<_, _> =
-        backends.map(|name| (name.to_owned(), one_or_many(reference("status")))).collect();
     json!({
         "substitution": {"type": "string", "pattern": "\\$\\{"},
         "status": any_of([json!({"enum": statuses.collect::<Vec<_>>()}), json!({"type": "integer"}), reference("substitution")]),
-        "statuses": any_of([
-            one_or_many(reference("status")),
-            json!({"type": "object", "properties": by_backend, "additionalProperties": false}),
-        ]),
+        "statuses": by_backend(one_or_many(reference("status"))),
         "value": any_of([
             json!({"type": ["string", "number", "boolean", "null"]}),
             json!({"type": "object", "properties": {"text": of(Kind::Text)}, "required": ["text"], "additionalProperties": false}),
@@ -156,6 +162,7 @@ fn of(kind: Kind) -> Value {
         Kind::Fields(fields) => fields_or_first(fields),
         Kind::Declarations(options) => declarations(options),
         Kind::Resources(fields) => declarations(declared_options(fields)),
+        Kind::ByBackend(kind) => by_backend(of(*kind)),
         Kind::Either(kinds) => any_of(kinds.iter().copied().map(of)),
     }
 }
