@@ -5,6 +5,7 @@
 #include <csignal>
 #include <future>
 #include <thread>
+#include <utility>
 
 namespace simulated {
 namespace {
@@ -56,6 +57,15 @@ void Scheduler::run_and_wait(std::function<void()> work) {
   done.wait();
 }
 
+// It takes no lock, since a scenario may suspend the thread that changes a signal.
+void Scheduler::wake(WaitList& list) {
+  if (list.members_ == 0 || list.woken_.exchange(true)) return;
+  list.woken_before_ = last_woken_;
+  while (!last_woken_.compare_exchange_weak(list.woken_before_, &list)) {
+  }
+  wake();
+}
+
 void Scheduler::serve() {
   auto last_moved = Clock::now();
   for (;;) {
@@ -72,18 +82,35 @@ void Scheduler::serve() {
   }
 }
 
-// Gives the most progress that any task made.
-Progress Scheduler::advance_all() {
+// Woken tasks go in the order of their waking, and ahead of new ones.
+void Scheduler::gather_tasks() {
+  Tasks gathered;
   {
     const std::lock_guard lock(submitted_mutex_);
-    running_.splice(running_.end(), submitted_);
+    gathered.swap(submitted_);
   }
+  for (WaitList* next = last_woken_.exchange(nullptr); next != nullptr;) {
+    WaitList& list = *std::exchange(next, next->woken_before_);
+    list.woken_ = false;
+    gathered.splice(gathered.begin(), list.asleep_);
+  }
+  running_.splice(running_.end(), gathered);
+}
+
+// Gives the most progress that any task made.
+Progress Scheduler::advance_all() {
+  gather_tasks();
   Progress most = Progress::kAsleep;
-  running_.remove_if([&](const std::unique_ptr<Task>& task) {
-    const Progress progress = task->advance();
+  for (auto next = running_.begin(); next != running_.end();) {
+    const auto task = next++;
+    const Progress progress = (*task)->advance();
     most = std::max(most, progress);
-    return progress == Progress::kFinished;
-  });
+    if (progress == Progress::kFinished) {
+      running_.erase(task);
+    } else if (WaitList* list = progress == Progress::kAsleep ? (*task)->wait_list() : nullptr) {
+      list->asleep_.splice(list->asleep_.end(), running_, task);
+    }
+  }
   return most;
 }
 

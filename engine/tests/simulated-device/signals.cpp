@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "scheduler.h"
-
 namespace simulated {
 namespace {
 
@@ -55,6 +53,8 @@ class Handler : public Task {
     const bool keep = function_(value, argument_);
     return keep ? Progress::kMoved : Progress::kFinished;
   }
+
+  WaitList* wait_list() override { return &signal_.handlers(); }
 
  private:
   Signal& signal_;
@@ -124,11 +124,11 @@ hsa_signal_value_t Signal::wait(hsa_signal_condition_t condition, hsa_signal_val
 
 void Signal::attach_handler() {
   ++references_;
-  ++handlers_;
+  handlers_.join();
 }
 
 void Signal::detach_handler() {
-  --handlers_;
+  handlers_.leave();
   release();
 }
 
@@ -138,7 +138,8 @@ void Signal::release() {
 
 void Signal::announce_change() {
   waiters_.notify();
-  if (handlers_ != 0) the<HandlerThread>().wake();
+  the<HandlerThread>().wake(handlers_);
+  the<DeviceThread>().wake(transfers_);
   the<DeviceThread>().wake();  // Any signal may be a doorbell or a dependency.
 }
 

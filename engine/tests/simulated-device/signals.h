@@ -5,6 +5,7 @@
 
 #include <atomic>
 
+#include "scheduler.h"
 #include "support.h"
 #include "wakeup.h"
 
@@ -41,6 +42,8 @@ class Signal {
   void release();
 
   amd_signal_t& layout() { return layout_; }
+  WaitList& handlers() { return handlers_; }
+  WaitList& transfers() { return transfers_; }
 
  private:
   void announce_change();
@@ -48,7 +51,8 @@ class Signal {
   amd_signal_t layout_{};  // First: a handle is the address of AMD's structure.
   Wakeup waiters_;
   std::atomic<int> references_{0};
-  std::atomic<int> handlers_{0};
+  WaitList handlers_;
+  WaitList transfers_;
 };
 
 }  // namespace simulated

@@ -22,21 +22,29 @@ class Transfer : public Task {
       : work_(std::move(work)), dependencies_(std::move(dependencies)), completion_(completion) {}
 
   Progress advance() override {
+    if (wait_list_ == nullptr && dependencies_.size() == 1 && dependencies_.front().handle != 0) {
+      wait_list_ = &Signal::of(dependencies_.front()).transfers();
+      wait_list_->join();
+    }
     // A dependency that was met stays met, even if HIP then reuses its signal.
     dependencies_.erase(
         std::remove_if(dependencies_.begin(), dependencies_.end(), Signal::is_complete),
         dependencies_.end());
     if (!dependencies_.empty()) return Progress::kAsleep;
+    if (wait_list_ != nullptr) wait_list_->leave();
     const uint64_t started = timestamp();
     work_();
     Signal::complete(completion_, started);
     return Progress::kFinished;
   }
 
+  WaitList* wait_list() override { return wait_list_; }
+
  private:
   std::function<void()> work_;
   std::vector<hsa_signal_t> dependencies_;
   hsa_signal_t completion_;
+  WaitList* wait_list_ = nullptr;  // That of its last dependency, once the others are met.
 };
 
 hsa_status_t submit_copy(Rectangle destination, Rectangle source, Extent extent,
@@ -94,7 +102,8 @@ hsa_status_t hsa_amd_memory_async_copy_rect(
                      completion_signal);
 }
 
-// Nothing moves, but a prefetch still takes its place in a stream's order.
+// Nothing moves, but a prefetch still takes its place in a stream's order. It succeeds on any
+// memory, since ROCr does not pass on the driver's refusal.
 hsa_status_t hsa_amd_svm_prefetch_async(void* ptr, size_t /*size*/, hsa_agent_t /*agent*/,
                                         uint32_t num_dep_signals, const hsa_signal_t* dep_signals,
                                         hsa_signal_t completion_signal) {
