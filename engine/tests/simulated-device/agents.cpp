@@ -2,6 +2,7 @@
 #include "agents.h"
 
 #include <hsa/hsa_ext_amd.h>
+#include <hsa/hsa_ext_image.h>
 
 #include <array>
 #include <optional>
@@ -16,6 +17,7 @@ constexpr size_t kNameCapacity = 64;
 constexpr size_t kUuidCapacity = 21;
 constexpr uint16_t kLargestBlock = 1024;
 constexpr uint32_t kCacheSize = 16384;
+constexpr uint32_t kImageSide = 16384;
 // HSA_AMD_AGENT_INFO_SCRATCH_LIMIT_MAX, which HIP 7 asks for and HIP 6's headers lack.
 constexpr unsigned kScratchLimitAttribute = 0xA116;
 constexpr uint64_t kWallClockHertz = 100'000'000;
@@ -77,6 +79,15 @@ std::optional<uint32_t> agent_number(hsa_agent_t agent, unsigned attribute) {
     case HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY:
     case HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY:
       return 1000;  // MHz
+    case HSA_EXT_AGENT_INFO_MAX_SAMPLER_HANDLERS:
+    case HSA_EXT_AGENT_INFO_MAX_IMAGE_RD_HANDLES:
+    case HSA_EXT_AGENT_INFO_MAX_IMAGE_RORW_HANDLES:
+      return 16;
+    case HSA_EXT_AGENT_INFO_IMAGE_1D_MAX_ELEMENTS:
+    case HSA_EXT_AGENT_INFO_IMAGE_1DA_MAX_ELEMENTS:
+    case HSA_EXT_AGENT_INFO_IMAGE_1DB_MAX_ELEMENTS:
+    case HSA_EXT_AGENT_INFO_IMAGE_ARRAY_MAX_LAYERS:
+      return kImageSide;
     default:
       return std::nullopt;
   }
@@ -111,11 +122,19 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, v
     case HSA_AGENT_INFO_VERSION_MINOR:
       return answer<uint16_t>(value, 1);
     case HSA_AGENT_INFO_EXTENSIONS:
-      return answer<std::array<uint8_t, 128>>(value, {});
+      // HIP has a row pitch only for a device with images. It also then reaches the image
+      // functions, which say that they are missing, where it would refuse without a word.
+      return answer<std::array<uint8_t, 128>>(value, {1U << HSA_EXTENSION_IMAGES});
+    case HSA_EXT_AGENT_INFO_IMAGE_2D_MAX_ELEMENTS:
+    case HSA_EXT_AGENT_INFO_IMAGE_2DA_MAX_ELEMENTS:
+      return answer<std::array<uint32_t, 2>>(value, {kImageSide, kImageSide});
+    case HSA_EXT_AGENT_INFO_IMAGE_3D_MAX_ELEMENTS:
+      return answer<std::array<uint32_t, 3>>(value, {kImageSide, kImageSide, kImageSide});
     case HSA_AMD_AGENT_INFO_MEMORY_PROPERTIES:
     case HSA_AMD_AGENT_INFO_AQL_EXTENSIONS:
       return answer<std::array<uint8_t, 8>>(value, {});
     case HSA_AMD_AGENT_INFO_COOPERATIVE_QUEUES:
+      return answer<bool>(value, true);
     case HSA_AMD_AGENT_INFO_SVM_DIRECT_HOST_ACCESS:
       return answer<bool>(value, false);
     case HSA_AMD_AGENT_INFO_HDP_FLUSH: {

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "support.h"
+
 namespace simulated {
 namespace {
 
@@ -59,6 +61,18 @@ class ElfFile {
     return slice(bytes_, section.sh_offset, section.sh_size);
   }
 
+  bool is_relocated(const Elf64_Sym& entry) const {
+    for (size_t index = 0; index < header_.e_shnum; ++index) {
+      const Elf64_Shdr table = section(index);
+      if (table.sh_type != SHT_RELA || (table.sh_flags & SHF_ALLOC) == 0) continue;
+      for (size_t row = 0; row < table.sh_size / sizeof(Elf64_Rela); ++row) {
+        const auto relocation = record_at<Elf64_Rela>(contents(table), row);
+        if (relocation.r_offset - entry.st_value < entry.st_size) return true;
+      }
+    }
+    return false;
+  }
+
   Symbol load(const Elf64_Sym& entry, std::string_view names) const {
     const std::string_view tail = names.substr(entry.st_name);
     const std::string name(tail.substr(0, tail.find('\0')));
@@ -68,6 +82,7 @@ class ElfFile {
     }
     const Elf64_Shdr home = section(entry.st_shndx);
     if (home.sh_type == SHT_NOBITS) return {name, "", std::vector<char>(entry.st_size)};
+    if (is_relocated(entry)) say("unsupported address in the initial value of '" + name + "'");
     const auto initial = slice(contents(home), entry.st_value - home.sh_addr, entry.st_size);
     return {name, "", {initial.begin(), initial.end()}};
   }

@@ -7,17 +7,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
 #include "agents.h"
 #include "scheduler.h"
 #include "system.h"
+#include "virtual_memory.h"
 
 namespace simulated {
 namespace {
 
-// Only pages that are touched cost the host anything.
 constexpr size_t kGpuMemory = size_t{8} << 30U;
 constexpr size_t kPinnableMemory = size_t{64} << 30U;
 constexpr int kReadWrite = PROT_READ | PROT_WRITE;
@@ -29,10 +30,26 @@ struct Allocation {
   int file = -1;                // Backs the pages once they are exported.
 };
 
+// A process counts what it holds, whether it allocated that or attached it.
 struct Ledger {
   std::mutex mutex;
-  std::map<char*, Allocation> allocations;
+  Ranges<Allocation> allocations;
   std::map<uint64_t, size_t> used_by_agent;
+
+  size_t available(hsa_agent_t agent) {
+    return total_memory(agent) - std::min(used_by_agent[agent.handle], total_memory(agent));
+  }
+
+  // What ROCr could hand out without asking the driver.
+  size_t left_in_block(hsa_agent_t agent) {
+    const size_t used = used_by_agent[agent.handle];
+    return is_gpu(agent) ? align_up(used, kBlockSize) - used : 0;
+  }
+
+  void add(void* pages, const Allocation& allocation) {
+    used_by_agent[allocation.owner.handle] += allocation.size;
+    allocations[static_cast<char*>(pages)] = allocation;
+  }
 };
 
 // The contents of an IPC handle. The importer opens the exporter's file through /proc.
@@ -61,9 +78,7 @@ hsa_status_t unmap(void* address, hsa_amd_pointer_type_t type) {
   const Allocation& allocation = found->second;
   munmap(address, allocation.size);
   if (allocation.file >= 0) close(allocation.file);
-  if (type == HSA_EXT_POINTER_TYPE_HSA) {
-    ledger.used_by_agent[allocation.owner.handle] -= allocation.size;
-  }
+  ledger.used_by_agent[allocation.owner.handle] -= allocation.size;
   ledger.allocations.erase(found);
   return HSA_STATUS_SUCCESS;
 }
@@ -110,21 +125,34 @@ size_t total_memory(hsa_agent_t agent) { return is_gpu(agent) ? kGpuMemory : kPi
 size_t available_memory(hsa_agent_t agent) {
   auto& ledger = the<Ledger>();
   const std::lock_guard lock(ledger.mutex);
-  return total_memory(agent) - ledger.used_by_agent[agent.handle];
+  return ledger.available(agent);
+}
+
+bool charge(hsa_agent_t owner, size_t size) {
+  auto& ledger = the<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  if (size > ledger.available(owner)) return false;
+  ledger.used_by_agent[owner.handle] += size;
+  return true;
+}
+
+void refund(hsa_agent_t owner, size_t size) {
+  auto& ledger = the<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  ledger.used_by_agent[owner.handle] -= size;
 }
 
 hsa_status_t allocate(hsa_agent_t owner, size_t size, void** address) {
   if (size == 0) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  if (forked_after_init()) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
   auto& ledger = the<Ledger>();
   const std::lock_guard lock(ledger.mutex);
-  size_t& used = ledger.used_by_agent[owner.handle];
-  if (size > total_memory(owner) - used) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
-  size = (size + kPageSize - 1) / kPageSize * kPageSize;
-  void* pages = mmap(nullptr, size, kReadWrite, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
-  used += size;
-  ledger.allocations[static_cast<char*>(pages)] = {size, owner, HSA_EXT_POINTER_TYPE_HSA};
+  if (size > (forked_after_init() ? ledger.left_in_block(owner) : ledger.available(owner))) {
+    return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  }
+  size = align_up(size, kPageSize);
+  void* pages = mmap(nullptr, size, kReadWrite, kUnbacked, -1, 0);
+  if (pages == MAP_FAILED) return host_refused("memory");
+  ledger.add(pages, {size, owner, HSA_EXT_POINTER_TYPE_HSA});
   *address = pages;
   return HSA_STATUS_SUCCESS;
 }
@@ -138,13 +166,13 @@ hsa_status_t hsa_amd_memory_pool_free(void* ptr) {
 hsa_status_t hsa_amd_pointer_info(const void* ptr, hsa_amd_pointer_info_t* info,
                                   void* (* /*alloc*/)(size_t), uint32_t* /*num_agents_accessible*/,
                                   hsa_agent_t** /*accessible*/) {
+  info->type = HSA_EXT_POINTER_TYPE_UNKNOWN;
+  describe_mapping(ptr, *info);
   auto& ledger = the<Ledger>();
   const std::lock_guard lock(ledger.mutex);
-  info->type = HSA_EXT_POINTER_TYPE_UNKNOWN;
-  const auto above = ledger.allocations.upper_bound(static_cast<char*>(const_cast<void*>(ptr)));
-  if (above == ledger.allocations.begin()) return HSA_STATUS_SUCCESS;
-  const auto& [start, allocation] = *std::prev(above);
-  if (ptr < start + allocation.size) {
+  const auto found = range_holding(ledger.allocations, ptr);
+  if (found != ledger.allocations.end()) {
+    const auto& [start, allocation] = *found;
     info->type = allocation.type;
     info->agentBaseAddress = start;
     info->hostBaseAddress = start;
@@ -170,11 +198,16 @@ hsa_status_t hsa_amd_memory_lock_to_pool(void* host_ptr, size_t /*size*/, hsa_ag
 
 hsa_status_t hsa_amd_memory_unlock(void* /*host_ptr*/) { return HSA_STATUS_SUCCESS; }
 
-// Managed memory never moves, so advice about where to keep it has nothing to act on.
-hsa_status_t hsa_amd_svm_attributes_set(void* /*ptr*/, size_t /*size*/,
+// Managed memory never moves, so advice about where to keep it has nothing to act on. The driver
+// takes advice only on ordinary memory of the host, and refuses what it allocated or mapped itself.
+hsa_status_t hsa_amd_svm_attributes_set(void* ptr, size_t /*size*/,
                                         hsa_amd_svm_attribute_pair_t* /*attribute_list*/,
                                         size_t /*attribute_count*/) {
-  return forked_after_init() ? HSA_STATUS_ERROR_OUT_OF_RESOURCES : HSA_STATUS_SUCCESS;
+  if (forked_after_init() || is_reserved_for_gpus(ptr)) return HSA_STATUS_ERROR;
+  auto& ledger = the<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  const bool is_allocated = range_holding(ledger.allocations, ptr) != ledger.allocations.end();
+  return is_allocated ? HSA_STATUS_ERROR : HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsa_amd_ipc_memory_create(void* ptr, size_t /*len*/, hsa_amd_ipc_memory_t* handle) {
@@ -186,8 +219,10 @@ hsa_status_t hsa_amd_ipc_memory_create(void* ptr, size_t /*len*/, hsa_amd_ipc_me
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   }
   Allocation& allocation = found->second;
+  // Pinned memory is pages of the process, which the driver does not export.
+  if (!is_gpu(allocation.owner)) return HSA_STATUS_ERROR;
   if (allocation.file < 0) allocation.file = move_to_file(ptr, allocation.size);
-  if (allocation.file < 0) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  if (allocation.file < 0) return host_refused("a file for exported memory");
   return answer<Export>(handle, {getpid(), allocation.file, inode_of(allocation.file),
                                  allocation.size, allocation.owner});
 }
@@ -202,25 +237,13 @@ hsa_status_t hsa_amd_ipc_memory_attach(const hsa_amd_ipc_memory_t* handle, size_
   if (pages == MAP_FAILED) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   auto& ledger = the<Ledger>();
   const std::lock_guard lock(ledger.mutex);
-  ledger.allocations[static_cast<char*>(pages)] = {exported.size, exported.owner,
-                                                   HSA_EXT_POINTER_TYPE_IPC};
+  ledger.add(pages, {exported.size, exported.owner, HSA_EXT_POINTER_TYPE_IPC});
   *mapped_ptr = pages;
   return HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsa_amd_ipc_memory_detach(void* mapped_ptr) {
   return unmap(mapped_ptr, HSA_EXT_POINTER_TYPE_IPC);
-}
-
-// HIP 7 takes managed memory this way. It is aligned to a page, whatever was asked for.
-hsa_status_t hsa_amd_vmem_address_reserve_align(void** va, size_t size, uint64_t /*address*/,
-                                                uint64_t /*alignment*/, uint64_t /*flags*/) {
-  *va = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return *va == MAP_FAILED ? HSA_STATUS_ERROR_OUT_OF_RESOURCES : HSA_STATUS_SUCCESS;
-}
-
-hsa_status_t hsa_amd_vmem_address_free(void* va, size_t size) {
-  return munmap(va, size) == 0 ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_INVALID_ARGUMENT;
 }
 
 }  // extern "C"

@@ -1,5 +1,5 @@
 // Each agent's memory pools, and who can reach them.
-#include <hsa/hsa_ext_amd.h>
+#include "pools.h"
 
 #include "agents.h"
 #include "memory.h"
@@ -49,6 +49,8 @@ hsa_amd_memory_pool_link_info_t pcie_link() {
 
 }  // namespace
 
+hsa_agent_t owner_of(hsa_amd_memory_pool_t pool) { return Pool::of(pool).owner; }
+
 extern "C" {
 
 hsa_status_t hsa_amd_agent_iterate_memory_pools(
@@ -72,8 +74,9 @@ hsa_status_t hsa_amd_memory_pool_get_info(hsa_amd_memory_pool_t memory_pool,
       return answer<uint32_t>(value, pool.flags());
     case HSA_AMD_MEMORY_POOL_INFO_SIZE:
       return answer<size_t>(value, global ? total_memory(pool.owner) : kSharedMemoryPerBlock);
-    case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_GRANULE:
     case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_REC_GRANULE:
+      return answer<size_t>(value, is_gpu(pool.owner) ? kBlockSize : kPageSize);
+    case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_GRANULE:
     case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALIGNMENT:
       return answer<size_t>(value, kPageSize);
     default:
@@ -98,7 +101,7 @@ hsa_status_t hsa_amd_agent_memory_pool_get_info(hsa_agent_t agent,
 
 hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_pool, size_t size,
                                           uint32_t /*flags*/, void** ptr) {
-  return allocate(Pool::of(memory_pool).owner, size, ptr);
+  return allocate(owner_of(memory_pool), size, ptr);
 }
 
 }  // extern "C"

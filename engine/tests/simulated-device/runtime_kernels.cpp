@@ -136,8 +136,8 @@ void wait_value(KernelArguments arguments) {
   while (!compare(comparison, word.load(), value, mask)) Fiber::pause();
 }
 
-// The heap serves `malloc` in kernels, which no built-in kernel calls.
-void initialize_heap(KernelArguments /*arguments*/) {}
+// No built-in kernel calls `malloc` or waits for its whole grid, so neither needs preparing.
+void prepare_nothing(KernelArguments /*arguments*/) {}
 
 constexpr std::array kRuntimeKernels{
     RuntimeKernel{"__amd_rocclr_copyBuffer", copy_buffer},
@@ -145,7 +145,8 @@ constexpr std::array kRuntimeKernels{
     RuntimeKernel{"__amd_rocclr_copyBufferRectAligned", copy_buffer_rectangle<true>},
     RuntimeKernel{"__amd_rocclr_fillBufferAligned", fill_buffer},
     RuntimeKernel{"__amd_rocclr_fillBufferAligned2D", fill_rows},
-    RuntimeKernel{"__amd_rocclr_initHeap", initialize_heap},
+    RuntimeKernel{"__amd_rocclr_gwsInit", prepare_nothing},
+    RuntimeKernel{"__amd_rocclr_initHeap", prepare_nothing},
     RuntimeKernel{"__amd_rocclr_streamOpsWait", wait_value, /*waits=*/true},
     RuntimeKernel{"__amd_rocclr_streamOpsWrite", write_value},
 };

@@ -76,6 +76,7 @@ std::vector<unsigned> select_gpus(unsigned count, const char* filter) {
     return selected;
   }
   for (const std::string_view entry : split_at_commas(filter)) {
+    if (entry.rfind("GPU-", 0) == 0) say("unsupported UUID in ROCR_VISIBLE_DEVICES");
     const auto index = parse_number(entry);
     if (!index || *index >= count) break;
     if (std::count(selected.begin(), selected.end(), *index) != 0) break;

@@ -3,6 +3,7 @@
 
 #include <hsa/hsa.h>
 
+#include <cerrno>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
@@ -46,6 +47,13 @@ hsa_status_t answer(void* out, const Value& value) {
 inline hsa_status_t unknown_attribute(const std::string& owner, unsigned attribute) {
   say("unsupported " + owner + " attribute " + std::to_string(attribute));
   return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+}
+
+// For a limit of the host that a GPU would not meet. The cause is in `errno`.
+inline hsa_status_t host_refused(const char* what) {
+  const std::string cause = std::strerror(errno);
+  say(std::string("the host refused ") + what + ": " + cause);
+  return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
 }
 
 // Most HSA handles hold the address of the object behind them.

@@ -1,0 +1,10 @@
+// Each agent's memory pools.
+#pragma once
+
+#include <hsa/hsa_ext_amd.h>
+
+namespace simulated {
+
+hsa_agent_t owner_of(hsa_amd_memory_pool_t pool);
+
+}  // namespace simulated
