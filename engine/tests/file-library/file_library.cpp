@@ -11,6 +11,7 @@
 #include <link.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <map>
@@ -37,6 +38,7 @@ namespace {
 constexpr int by_descriptor = 1;
 constexpr int io_not_supported = 5008;
 constexpr int runtime_error = 5011;
+constexpr int invalid_memory_type = 5013;
 constexpr int invalid_value = 5022;
 constexpr int memory_already_registered = 5023;
 constexpr int memory_not_registered = 5024;
@@ -52,8 +54,37 @@ std::string setting(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+// From whichever runtime the process has loaded, so that this library links to none.
+void* runtime_function(const char* name) {
+  void* program = dlopen(nullptr, RTLD_LAZY);
+  link_map* loaded = nullptr;
+  dlinfo(program, RTLD_DI_LINKMAP, &loaded);
+  for (; loaded != nullptr; loaded = loaded->l_next) {
+    void* library = dlopen(loaded->l_name, RTLD_LAZY | RTLD_NOLOAD);
+    if (void* function = library == nullptr ? nullptr : dlsym(library, name)) return function;
+  }
+  std::abort();
+}
+
+// hipFile takes only device memory. Gives 0 for that, and else its code.
+int check_memory(const void* buffer) {
+  constexpr int device_memory = 2;
+  // hipPointerAttribute_t, of which only the first field is read.
+  struct {
+    int type;
+    std::array<void*, 4> others;
+  } attributes{};
+  using Describe = int (*)(void* attributes, const void* pointer);
+  static const auto describe =
+      reinterpret_cast<Describe>(runtime_function("hipPointerGetAttributes"));
+  if (buffer == nullptr) return invalid_value;
+  const bool is_known = describe(&attributes, buffer) == 0;
+  return is_known && attributes.type == device_memory ? 0 : invalid_memory_type;
+}
+
 ssize_t transfer(bool writes, void* file, const void* buffer, size_t size, off_t offset,
                  off_t buffer_offset) {
+  if (offset < 0 || buffer_offset < 0) return -invalid_value;
   int descriptor = -1;
   {
     const std::lock_guard lock(mutex);
@@ -94,21 +125,11 @@ void run_queued(void* data) {
       transfer(it->writes, it->file, it->buffer, *it->size, *it->offset, *it->buffer_offset);
 }
 
-// From whichever runtime the process has loaded, so that this library links to none.
-void* runtime_function(const char* name) {
-  void* program = dlopen(nullptr, RTLD_LAZY);
-  link_map* loaded = nullptr;
-  dlinfo(program, RTLD_DI_LINKMAP, &loaded);
-  for (; loaded != nullptr; loaded = loaded->l_next) {
-    void* library = dlopen(loaded->l_name, RTLD_LAZY | RTLD_NOLOAD);
-    if (void* function = library == nullptr ? nullptr : dlsym(library, name)) return function;
-  }
-  std::abort();
-}
-
 FileError enqueue(const Queued& queued, void* stream) {
   using Launch = int (*)(void* stream, void (*function)(void*), void* data);
   static const auto launch = reinterpret_cast<Launch>(runtime_function("hipLaunchHostFunc"));
+  // Now, since a host function may not call the runtime.
+  if (const int code = check_memory(queued.buffer)) return {code, 0};
   auto* data = new Queued(queued);
   const int status = launch(stream, run_queued, data);
   if (status == 0) return {};
@@ -147,6 +168,7 @@ void hipFileHandleDeregister(void* file) {
 }
 
 FileError hipFileBufRegister(const void* buffer, size_t size, int /*flags*/) {
+  if (const int code = check_memory(buffer)) return {code, 0};
   const std::lock_guard lock(mutex);
   return {buffer_sizes.emplace(buffer, size).second ? 0 : memory_already_registered, 0};
 }
@@ -157,11 +179,13 @@ FileError hipFileBufDeregister(const void* buffer) {
 }
 
 ssize_t hipFileRead(void* file, void* buffer, size_t size, off_t offset, off_t buffer_offset) {
+  if (const int code = check_memory(buffer)) return -code;
   return transfer(false, file, buffer, size, offset, buffer_offset);
 }
 
 ssize_t hipFileWrite(void* file, const void* buffer, size_t size, off_t offset,
                      off_t buffer_offset) {
+  if (const int code = check_memory(buffer)) return -code;
   return transfer(true, file, buffer, size, offset, buffer_offset);
 }
 

@@ -20,8 +20,11 @@ steps:
   - register_buffer: dev
   - {register_buffer: dev, expect: file_memory_already_registered}
   - deregister_buffer: dev
-  # What hipFile itself says to these two has not been measured.
-  - {register_buffer: {buffer: null, size: 4KiB}, expect: {hip: any, otherwise: file_invalid_value}}
-  - {file_read: {file: f, buffer: dev, offset: -4096}, expect: {hip: error, otherwise: file_invalid_value}}
+  - {register_buffer: {buffer: null, size: 4KiB}, expect: file_invalid_value}
+  - {file_read: {file: f, buffer: dev, offset: -4096}, expect: file_invalid_value}
+  - when: backend == "hip"  # hipFile takes only device memory
+    steps:
+      - {register_buffer: host, expect: file_invalid_memory_type}
+      - {file_write: {file: f, buffer: host}, expect: file_invalid_memory_type}
   - deregister_file: f
   - close: f
