@@ -46,6 +46,8 @@ mod scratch;
 mod selection;
 mod shipped;
 mod shrink;
+#[cfg(unix)]
+mod simulated_device;
 mod stored_formats;
 mod support;
 mod test_libraries;

@@ -1,4 +1,4 @@
-//! Every file in `scenarios/`, once on the cpu device and once on real HIP over the simulated device.
+//! Every file in `scenarios/`, on the cpu device and on each version of real HIP over the simulated device.
 //!
 //! A new file needs nothing here. A case that does not pass needs a line in `engine/tests/shipped-exceptions.txt`.
 
@@ -7,22 +7,20 @@ use std::process::Command;
 
 use walkdir::WalkDir;
 
-use crate::support::{Finish, SimulatedHip, isolated, repository, runner};
+use crate::support::{Finish, SimulatedHip, repository, runner};
 
 /// The params that make the slower scenarios short.
 pub const REDUCED: [&str; 6] =
     ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=200ms", "file_size=16MiB"];
-
-/// What the simulated device cannot do.
-const SIMULATED: [&str; 2] = ["--set=runs_own_kernels=false", "--set=counts_all_processes=false"];
 
 const ONLY_ROUTINES: &str = "shared.yaml";
 
 /// The verdict of each case that does not pass on a runtime.
 fn exceptions(runtime: &str) -> BTreeMap<&'static str, &'static str> {
     let lines = include_str!("../shipped-exceptions.txt").lines();
+    let covers = |name| name == runtime || (name == "hip" && runtime.starts_with(name));
     let exception = |line: &'static str| match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [runtimes, verdict, case] => runtimes.split(',').any(|it| it == runtime).then_some((case, verdict)),
+        [runtimes, verdict, case] => runtimes.split(',').any(covers).then_some((case, verdict)),
         _ => panic!("`{line}` is not RUNTIMES VERDICT CASE"),
     };
     lines.filter(|line| !line.is_empty() && !line.starts_with('#')).filter_map(exception).collect()
@@ -41,6 +39,8 @@ fn all_pass_on(runtime: &str, mut command: Command) {
     let not_passed: BTreeMap<_, _> =
         column("id").zip(column("verdict")).filter(|&(_, verdict)| verdict != "pass").collect();
     assert_eq!(not_passed, exceptions(runtime), "{said}");
+    // Such a line means that the case met something that the device lacks, or that the device is noisy.
+    assert!(!said.contains("simulated device: "), "{said}");
 
     let entries = WalkDir::new(repository("scenarios")).into_iter().map(|entry| entry.expect("an entry"));
     let files =
@@ -57,16 +57,28 @@ fn pass_on_cpu() {
     );
 }
 
-#[test]
-fn pass_on_hip() {
-    let Some(hip) = SimulatedHip::find() else { return };
-    all_pass_on("hip6", hip.runner(2, [&["run"], &SIMULATED[..]].concat()));
+fn all_pass_on_hip(version: &'static str) {
+    let Some(with_hip) = SimulatedHip::with_version(version) else { return };
+    // The script takes the nearest version once Debian has dropped this one.
+    let listed = with_hip(&["devices"]).finish().exits(0).stdout;
+    let in_use =
+        listed.lines().next().and_then(|line| line.strip_prefix("hip: version ")).expect("a version");
+    let mut command = with_hip(&["run"]);
+    command.env("SIMULATED_GPUS", "2");
+    all_pass_on(&format!("hip{in_use}"), command);
 }
 
 #[test]
-#[ignore = "it downloads HIP 7.2 from Debian experimental"]
-fn pass_on_hip7() {
-    let mut command = isolated(Command::new(repository("engine/tests/simulated-device/hip7.sh")));
-    command.args([env!("CARGO_BIN_EXE_scenario-runner"), "run"]).args(SIMULATED).env("SIMULATED_GPUS", "2");
-    all_pass_on("hip7", command);
+fn pass_on_hip_6_3() {
+    all_pass_on_hip("6.3");
+}
+
+#[test]
+fn pass_on_hip_6_4() {
+    all_pass_on_hip("6.4");
+}
+
+#[test]
+fn pass_on_hip_7_2() {
+    all_pass_on_hip("7.2");
 }

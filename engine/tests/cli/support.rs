@@ -159,7 +159,7 @@ impl SimulatedHip {
         if hip.device().exists() {
             return Some(hip);
         }
-        skip("HIP is not installed; run engine/tests/simulated-device/install.sh");
+        skip("HIP is not installed; run .ci/install-hip 6.3");
         None
     }
 
@@ -176,6 +176,22 @@ impl SimulatedHip {
         command.args(["--backend", "hip", "--library"]).arg(self.library());
         command.env("LD_PRELOAD", self.device()).env("SIMULATED_GPUS", devices.to_string());
         command
+    }
+
+    /// Makes commands that run the binary through `.ci/with-hip`. Nothing, and a visible skip, if that version is
+    /// not installed, so that no test downloads it.
+    pub fn with_version(version: &'static str) -> Option<impl Fn(&[&str]) -> Command> {
+        let hip = Self::find()?;
+        if version != "6.3" && !hip.0.join(format!("debian-{version}")).exists() {
+            skip(&format!("HIP {version} is not installed; run .ci/install-hip {version}"));
+            return None;
+        }
+        Some(move |arguments: &[&str]| {
+            let mut command = isolated(Command::new(repository(".ci/with-hip")));
+            command.args([version, env!("CARGO_BIN_EXE_scenario-runner")]).args(arguments);
+            command.env("SIMULATED_HIP", repository("").join(&hip.0));
+            command
+        })
     }
 }
 

@@ -12,7 +12,7 @@ buffers:
 
 steps:
   - {ipc_export: {buffer: null, to: memory}, expect: invalid_value}
-  - {ipc_export: {buffer: host, to: memory}, expect: {hip: success, otherwise: invalid_value}}
+  - {ipc_export: {buffer: host, to: memory}, expect: invalid_value}
   - {ipc_export: {buffer: dev, to: memory, out: null}, when: backend == "hip", expect: invalid_value}  # crashes CUDA
   - {ipc_export: {event: plain, to: signal}, expect: {hip: invalid_configuration, otherwise: invalid_handle}}
   - ipc_export: {buffer: dev, to: memory}

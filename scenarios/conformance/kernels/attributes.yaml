@@ -21,5 +21,5 @@ steps:
 
   - {function_attribute: {kernel: empty, attribute: 99}, expect: invalid_value}
   - {function_attribute: {kernel: empty, attribute: registers, out: null}, expect: invalid_value}
-  - {set_function_attribute: {kernel: empty, attribute: max_dynamic_shared_bytes, value: 1GiB}, expect: {hip6: success, otherwise: invalid_value}}
-  - {set_function_attribute: {kernel: empty, attribute: preferred_shared_carveout, value: 101}, expect: {hip6: success, otherwise: invalid_value}}
+  - {set_function_attribute: {kernel: empty, attribute: max_dynamic_shared_bytes, value: 1GiB}, expect: {hip6.3: success, otherwise: invalid_value}}
+  - {set_function_attribute: {kernel: empty, attribute: preferred_shared_carveout, value: 101}, expect: {hip6.3: success, otherwise: invalid_value}}

@@ -1,5 +1,5 @@
 name: kernels-errors
-# quick/modules/load-text-file has an image that is none, since that aborts HIP 6.
+# quick/modules/load-text-file has an image that is none, since that aborts HIP 6.3.
 description: Launches refuse a shape past the device's limits, and the module ops a bad name, handle or output.
 tags: [conformance, kernels, modules, errors]
 
@@ -10,8 +10,8 @@ kernels:
 steps:
   - {launch: {kernel: loaded, block: 2048}, expect: invalid_value}
   - {launch: {kernel: loaded, block: [32, 32, 2]}, expect: invalid_value}
-  - {launch: {kernel: loaded, block: 0}, expect: {hip6: invalid_configuration, otherwise: invalid_value}}
-  - {launch: {kernel: loaded, grid: 0}, expect: {hip6: invalid_configuration, otherwise: invalid_value}}
+  - {launch: {kernel: loaded, block: 0}, expect: {hip6.3: invalid_configuration, otherwise: invalid_value}}
+  - {launch: {kernel: loaded, grid: 0}, expect: {hip6.3: invalid_configuration, otherwise: invalid_value}}
   - {launch: {kernel: loaded, shared: 1MiB}, expect: invalid_value}
   - {launch: {kernel: registered, block: 2048}, expect: {hip7: invalid_configuration, otherwise: invalid_value}}
   - {launch: {kernel: registered, block: 0}, expect: {hip: invalid_configuration, otherwise: invalid_value}}

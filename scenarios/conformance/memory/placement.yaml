@@ -34,7 +34,8 @@ steps:
   - sync: s
   - check: {buffer: shared, equals: element % 251}
 
+  # AMD's driver refuses this too, but only after the call has queued it, and HIP is not told.
   - {prefetch: {buffer: dev, to: 0}, expect: {hip: success, otherwise: invalid_value}}
   - {prefetch: {buffer: shared, to: devices}, expect: invalid_device}
-  - {advise: {buffer: dev, advice: set_read_mostly}, expect: {hip: success, otherwise: invalid_value}}
+  - {advise: {buffer: dev, advice: set_read_mostly}, expect: invalid_value}
   - {advise: {buffer: shared, advice: 99}, expect: invalid_value}

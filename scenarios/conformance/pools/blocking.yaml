@@ -3,11 +3,18 @@ description: Behind a held stream, every pool op returns, except that HIP waits 
 tags: [conformance, memory, pools, blocking]
 include: [../shared.yaml]
 stall: 10s
+matrix:
+  flags: [default, non_blocking]
+known_failures:
+  - when: backend == "hip" and runtime_version == 702 and flags == "default"
+    verdict: hang
+    reason: HIP 7.2 grows a pool by a command on the default stream, and waits for it
 
 gates: [g]
 counters: [holds, releases]
 threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
-streams: [s]
+streams:
+  s: {flags: "${flags}"}
 
 steps:
   - hold: {gate: g, stream: s}

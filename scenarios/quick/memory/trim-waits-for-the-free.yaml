@@ -8,9 +8,10 @@ streams: [s]
 
 steps:
   - create_pool: p
-  - set_pool_attribute: {pool: p, name: release_threshold, value: -1}
   - alloc: {name: large, size: 32MiB, pool: p, stream: s}
   - alloc: {name: small, size: 2KiB, pool: p, stream: s}
+  # Not sooner, because of what new-pool-keeps-its-threshold shows.
+  - set_pool_attribute: {pool: p, name: release_threshold, value: -1}
   - hold: {gate: g, stream: s}
   - free: {buffer: large, stream: s}
   - {pool_attribute: {pool: p, name: reserved}, save: at_first}

@@ -6,8 +6,8 @@ matrix:
   to: [device, pinned, pageable]
 params:
   on_host: from != "device" and to != "device"
-  # CUDA stages a small pageable upload and returns. HIP 6 waits.
-  blocks: on_host or to == "pageable" or (from == "pageable" and backend == "hip" and runtime_version < 700)
+  # CUDA stages a small pageable upload and returns. So does HIP from 6.4 on.
+  blocks: on_host or to == "pageable" or (from == "pageable" and backend == "hip" and runtime_version < 604)
 timeout: 20s
 
 gates: [g]

@@ -1,14 +1,21 @@
 # After the hipModuleGetGlobal tests in ROCm/hip-tests.
 description: A module's global has its exact size, and what the host writes there a kernel and a copy both read.
 tags: [modules, memory]
-params:
-  runs_own_kernels: true  # a simulated device may not
+matrix:
+  reader: [copy, kernel]
 
 buffers:
   host: {size: 64 * 4, memory: pinned}
   out: {size: 64 * 4, memory: mapped}
 
 steps:
+  - when: reader == "kernel" and backend == "hip"
+    steps:
+      - call: {function: hipDeviceGetName, args: [host, {i32: len(host)}, {i32: 0}]}
+      - call: {function: strcmp, library: c, args: [host, {text: Simulated device (not a GPU)}], returns: i32}
+        save: difference
+      - {skip: the simulated device runs only built-in kernels, when: difference == 0}
+
   - load_module:
       name: m
       code: |
@@ -18,9 +25,11 @@ steps:
   - {get_global: {name: table, module: m}, save: bytes}
   - assert: bytes == 64 * 4
   - memset: {buffer: table, type: i32, value: 42}
-  - memcpy: {to: host, from: table}
-  - check: {buffer: host, type: i32, equals: 42}
-  - when: runs_own_kernels
+  - when: reader == "copy"
+    steps:
+      - memcpy: {to: host, from: table}
+      - check: {buffer: host, type: i32, equals: 42}
+  - when: reader == "kernel"
     steps:
       - launch: {kernel: read_table, block: 64, args: [out]}
       - sync_device

@@ -9,7 +9,7 @@ steps:
   - fork: child
   - when: process == "child"
     steps:
-      - alloc: {name: refused, size: 1MiB}
+      - alloc: {name: refused, size: 64MiB}  # HIP can cut a small one from a block that the parent took
         expect: error
         within: 5s
       - exit: {via: immediate}  # the stream and the exit handlers are the parent's

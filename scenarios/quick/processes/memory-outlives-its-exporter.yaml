@@ -3,7 +3,6 @@ description: A buffer whose exporter has ended is given back once the last proce
 tags: [ipc, processes, memory, leaks]
 params:
   size: 256MiB
-  counts_all_processes: true  # in its free memory, as a real device does
 
 ipc_handles: [memory]
 barriers:
@@ -29,4 +28,4 @@ steps:
   - {mem_info: free, save: while_open}
   - ipc_close_buffer: theirs
   - {mem_info: free, save: once_closed}
-  - {assert: once_closed - while_open >= size / 2, when: counts_all_processes}
+  - assert: once_closed - while_open >= size / 2
