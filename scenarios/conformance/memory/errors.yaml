@@ -30,10 +30,8 @@ steps:
   - memcpy: {to: null, from: null, size: 0}
   - {memcpy: {to: null, from: pinned, size: 4}, expect: invalid_value}
   - {memcpy: {to: dev, from: null, size: 4, stream: s}, expect: invalid_value}
-  - when: backend != "hip"  # which starts these copies, and overruns the buffer
-    steps:
-      - {memcpy: {to: dev, from: pinned, size: 8MiB}, expect: invalid_value}
-      - {memcpy: {to: pinned, from: dev, size: 8MiB, stream: s}, expect: invalid_value}
+  - {memcpy: {to: dev, from: pinned, size: 8MiB}, expect: invalid_value}
+  - {memcpy: {to: pinned, from: dev, size: 8MiB, stream: s}, expect: invalid_value}
 
   - memset: {buffer: null, value: 0, size: 0}
   - {memset: {buffer: null, value: 0, size: 4}, expect: invalid_value}
