@@ -6,8 +6,6 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "support.h"
-
 namespace simulated {
 namespace {
 
@@ -82,9 +80,8 @@ class ElfFile {
     }
     const Elf64_Shdr home = section(entry.st_shndx);
     if (home.sh_type == SHT_NOBITS) return {name, "", std::vector<char>(entry.st_size)};
-    if (is_relocated(entry)) say("unsupported address in the initial value of '" + name + "'");
     const auto initial = slice(contents(home), entry.st_value - home.sh_addr, entry.st_size);
-    return {name, "", {initial.begin(), initial.end()}};
+    return {name, "", {initial.begin(), initial.end()}, is_relocated(entry)};
   }
 
   std::string_view bytes_;

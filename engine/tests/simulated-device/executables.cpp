@@ -94,6 +94,10 @@ hsa_status_t hsa_executable_symbol_get_info(hsa_executable_symbol_t executable_s
     case HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_SIZE:
       return answer<uint32_t>(value, symbol.value.size());
     case HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS:
+      // Not on loading, since hipRTC adds such variables and nothing reads them.
+      if (symbol.lacks_address) {
+        say("unsupported address in the initial value of '" + symbol.name + "'");
+      }
       return answer<uint64_t>(value, to_handle(symbol.value.data()));
     default:
       return unknown_attribute("symbol", attribute);
