@@ -13,4 +13,4 @@ set -euo pipefail
 reports=reports/$SLURM_ARRAY_JOB_ID
 mkdir -p "$reports"
 echo "Task $SLURM_ARRAY_TASK_ID is on node $SLURMD_NODENAME"
-exec scenario-runner run --shard auto --json "$reports/$SLURM_ARRAY_TASK_ID.json" "$@"
+exec scenario-runner run --strict --shard auto --json "$reports/$SLURM_ARRAY_TASK_ID.json" "$@"

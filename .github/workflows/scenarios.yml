@@ -50,7 +50,7 @@ jobs:
       # An artifact loses its permissions.
       - run: chmod +x bin/scenario-runner
       - run: >-
-          bin/scenario-runner run scenarios --backend "$BACKEND"
+          bin/scenario-runner run scenarios --backend "$BACKEND" --strict
           --shard "$SHARD" --json "$NAME.json"
         env:
           SHARD: ${{ matrix.shard }}
@@ -70,7 +70,7 @@ jobs:
       - run: rustup toolchain install stable --profile minimal
       - run: cargo +stable install --locked --path . --root .
       # The image has MinGW-w64's g++, which builds the cpu device's kernels.
-      - run: bin/scenario-runner run scenarios --backend $env:BACKEND --json windows.json
+      - run: bin/scenario-runner run scenarios --backend $env:BACKEND --strict --json windows.json
         env:
           CXX: g++
       - uses: actions/upload-artifact@v5
@@ -95,7 +95,7 @@ jobs:
           path: shards
           merge-multiple: true
       - run: chmod +x bin/scenario-runner
-      - run: bin/scenario-runner merge shards/*.json --github --json report.json --junit report.xml --html report.html
+      - run: bin/scenario-runner merge shards/*.json --strict --github --json report.json --junit report.xml --html report.html
       - uses: actions/upload-artifact@v5
         if: ${{ !cancelled() }}
         with:

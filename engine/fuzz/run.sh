@@ -9,11 +9,11 @@ coverage=(level=3 inline-8bit-counters pc-table trace-compares)
 
 cp ../../Cargo.lock .
 RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-sanitizer-coverage-}" \
-  cargo build --quiet --target "$host"
+  cargo build --quiet --example "$target" --target "$host"
 mkdir -p "target/corpus-$target"
 if [[ $target == planner ]]; then
   find ../../scenarios ../tests -name '*.yaml' -exec cp {} target/corpus-planner \;
 else
   sed -nE 's/.*(assert|when|size): //p' ../tests/*/*.yaml | split -l 1 -a 3 - target/corpus-expression/
 fi
-exec "target/$host/debug/$target" -max_total_time="${2:-600}" -timeout=20 -artifact_prefix=target/ "target/corpus-$target"
+exec "target/$host/debug/examples/$target" -max_total_time="${2:-600}" -timeout=20 -artifact_prefix=target/ "target/corpus-$target"

@@ -7,6 +7,7 @@ mod backend;
 mod board;
 mod cli;
 mod expr;
+mod interrupt;
 mod limits;
 mod ops;
 mod os;

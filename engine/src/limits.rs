@@ -24,3 +24,5 @@ pub const OUTPUT_BYTES: usize = 1 << 20;
 pub const C_BYTES: u32 = 1 << 16;
 /// In one process, for `races`.
 pub const RECORDED_STEPS: u64 = 100_000;
+/// Of a refused file's faults, or of its warnings, on the terminal.
+pub const SHOWN_FAULTS: usize = 50;

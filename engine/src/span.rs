@@ -79,7 +79,7 @@ pub fn with_slashes(path: &std::path::Path) -> String {
 }
 
 /// A line of a file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Location {
     pub file: String,
     /// Counted from 1.
@@ -197,8 +197,10 @@ pub fn nearest<'a>(written: &str, candidates: impl Iterator<Item = &'a str>) -> 
         return None;
     }
     let written = written.to_lowercase();
-    let allowed = written.chars().count().div_ceil(3);
+    let length = written.chars().count();
+    let allowed = length.div_ceil(3);
     candidates
+        .filter(|name| name.chars().count().abs_diff(length) <= allowed)
         .map(|name| (strsim::damerau_levenshtein(&written, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= allowed)
         .min()

@@ -1,9 +1,9 @@
 //! What the vendors call their libraries, and where they install them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::api::Backend;
-use crate::os::on_linux_or_windows;
+use crate::os::{loader, on_linux_or_windows};
 
 pub(super) struct LibraryName {
     /// What a person calls it.
@@ -33,7 +33,11 @@ pub(super) struct Installation {
     pub files: LibraryName,
     /// The current library, then the one that it replaced.
     pub markers: [LibraryName; 2],
+    /// How the names of the libraries that work for the compiler start.
+    compiler_parts: &'static [&'static str],
     root_variables: &'static [&'static str],
+    /// The one of them that people set to pick an installation.
+    choosing_variable: &'static str,
     /// On Windows, an installer sets the variable instead.
     default_root: Option<&'static str>,
 }
@@ -61,6 +65,8 @@ pub(super) const HIP: Installation = Installation {
         LibraryName::new("ROCTX", ["librocprofiler-sdk-roctx.so.1", ""], "roctxMarkA"),
         LibraryName::new("ROCTX", ["libroctx64.so.4", ""], "roctxMarkA"),
     ],
+    compiler_parts: on_linux_or_windows(&["libamd_comgr", "libLLVM", "libclang-cpp"], &["amd_comgr"]),
+    choosing_variable: "ROCM_PATH",
     root_variables: on_linux_or_windows(&["ROCM_PATH", "HIP_PATH"], &["HIP_PATH", "ROCM_PATH"]),
     default_root: on_linux_or_windows(Some("/opt/rocm"), None),
 };
@@ -83,6 +89,8 @@ pub(super) const CUDA: Installation = Installation {
         LibraryName::new("NVTX", ["libnvtx3interop.so.1", ""], "nvtxMarkA"),
         LibraryName::new("NVTX", ["libnvToolsExt.so.1", "nvToolsExt64_1.dll"], "nvtxMarkA"),
     ],
+    compiler_parts: &[],
+    choosing_variable: "CUDA_PATH",
     root_variables: &["CUDA_PATH", "CUDA_HOME"],
     default_root: on_linux_or_windows(Some("/usr/local/cuda"), None),
 };
@@ -94,6 +102,25 @@ pub(super) fn nvrtc_builtins(major: i32, minor: i32) -> String {
     let name =
         on_linux_or_windows("libnvrtc-builtins.so.{major}.{minor}", "nvrtc-builtins64_{major}{minor}.dll");
     name.replace("{major}", &major.to_string()).replace("{minor}", &minor.to_string())
+}
+
+/// Newer releases of ROCm install in `core-VERSION` folders under its root. `core` comes first, then the newest.
+fn core_folders(root: &Path) -> Vec<PathBuf> {
+    let version = |name: &str| match name {
+        "core" => Some(vec![u32::MAX]),
+        _ => name.strip_prefix("core-")?.split('.').map(|part| part.parse().ok()).collect(),
+    };
+    let entries = root.read_dir().into_iter().flatten().flatten();
+    let mut folders = Vec::from_iter(
+        entries.filter_map(|entry| Some((version(entry.file_name().to_str()?)?, entry.path()))),
+    );
+    folders.sort();
+    folders.into_iter().rev().map(|(_, path)| path).collect()
+}
+
+/// What to try when the newest runtime has no device. AMD's driver for Windows installs HIP 6 beside HIP 7.
+pub fn older_runtime(backend: Backend) -> Option<String> {
+    HIP.runtime.file(HIP.majors[1]).filter(|_| backend == Backend::Hip && on_linux_or_windows(false, true))
 }
 
 impl Installation {
@@ -109,7 +136,41 @@ impl Installation {
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
         let named = self.root_variables.iter().filter_map(std::env::var_os).filter(|root| !root.is_empty());
         let roots = named.map(PathBuf::from).chain(self.default_root.map(PathBuf::from));
+        let roots = roots.flat_map(|root| [root.clone()].into_iter().chain(core_folders(&root)));
         roots.flat_map(|root| LIBRARY_FOLDERS.map(|folder| root.join(folder)))
+    }
+
+    /// A warning, if the environment names another installation than the one that holds this runtime.
+    pub fn doubt(&self, runtime: &Path) -> Option<String> {
+        let name = self.choosing_variable;
+        let root = PathBuf::from(std::env::var_os(name).filter(|root| !root.is_empty())?);
+        let is_inside = dunce::canonicalize(&root).is_ok_and(|root| runtime.starts_with(root));
+        // An installation may be made of links to files elsewhere.
+        let files = self.majors.iter().filter_map(|major| self.runtime.file(*major));
+        let mut links = files.flat_map(|file| LIBRARY_FOLDERS.map(|folder| root.join(folder).join(&file)));
+        let is_linked = links.any(|link| dunce::canonicalize(link).is_ok_and(|file| file == runtime));
+        (!is_inside && !is_linked).then(|| {
+            format!(
+                "{name} is {}, but the runtime in use is {}; unset {name} if that is meant",
+                root.display(),
+                runtime.display()
+            )
+        })
+    }
+
+    /// The libraries that work for this compiler: those that the runtime has loaded, or else those beside it.
+    pub fn parts_of_compiler(&self, compiler: &Path) -> Vec<PathBuf> {
+        let is_part = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            self.compiler_parts.iter().any(|start| name.starts_with(start)) && path.is_file()
+        };
+        let beside = compiler.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();
+        let mut parts = Vec::from_iter(loader::loaded_libraries().into_iter().filter(is_part));
+        if parts.is_empty() {
+            parts.extend(beside.map(|entry| entry.path()).filter(is_part));
+        }
+        parts.sort();
+        parts
     }
 
     /// How to use a runtime that is somewhere else.

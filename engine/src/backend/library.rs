@@ -78,7 +78,14 @@ impl Libraries {
         }
         let (given, real) = (&self.runtime.path, self.runtime.real_path());
         let beside: Vec<&Path> = [given.parent(), real.parent()].into_iter().flatten().collect();
-        search(self.installation, name, majors, &beside)
+        // PyTorch's wheels have their libraries under names with no version.
+        let files = majors.iter().filter_map(|major| name.file(*major));
+        let unversioned =
+            files.filter_map(|file| Some(real.with_file_name(file.split_inclusive(".so").next()?)));
+        match { unversioned }.find(|path| path.exists() && real.extension() == Some("so".as_ref())) {
+            Some(path) => SharedLibrary::open(&path)?.identified_as(name),
+            None => search(self.installation, name, majors, &beside),
+        }
     }
 
     /// A library that a scenario names: beside the runtime, or else on the loader's path.
@@ -101,8 +108,10 @@ impl Libraries {
     }
 }
 
-/// Tries `first`, the loader's path, then the installation's folders. A file that is there but does not load
-/// ends the search, because testing another runtime than the intended one is worse than testing none.
+/// Tries `first`, the loader's path, then the installation's folders. The first folder with any of the versions wins.
+///
+/// A file that is there but does not load ends the search, because testing another runtime than the intended one
+/// is worse than testing none.
 fn search(
     installation: &Installation,
     name: &LibraryName,
@@ -122,8 +131,15 @@ fn search(
         }
     }
 
+    // The loader is asked for one name at a time, so a newer version in a later folder would win.
+    let loaders_folders = loader::search_folders();
+    let first_folder_of =
+        |file: &String| loaders_folders.iter().position(|folder| folder.join(file).exists());
+    let mut on_loaders_path = files.clone();
+    on_loaders_path.sort_by_key(|file| first_folder_of(file).unwrap_or(usize::MAX));
+
     for place in &places {
-        for file in &files {
+        for file in if place.is_some() { &files } else { &on_loaders_path } {
             let Some(path) = candidate(place.as_deref(), file) else { continue };
             match SharedLibrary::open(&path) {
                 Ok(library) => return library.identified_as(name),

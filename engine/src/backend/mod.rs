@@ -17,8 +17,9 @@ mod survey;
 mod symbols;
 mod toolchain;
 
-pub use fat_binary::fat_binary;
+pub use fat_binary::{combine, fat_binary};
 pub use health::examine;
+pub use installation::older_runtime;
 pub use open::open;
 pub use survey::survey;
 pub use symbols::add_symbols;
@@ -26,12 +27,14 @@ pub use toolchain::{Compiled, Toolchain, Unit, file_identity, headers};
 
 use crate::program::Machine;
 
-/// The compiler for a machine's kernels.
-pub fn toolchain(machine: &Machine) -> Box<dyn Toolchain + '_> {
+/// The compiler for the kernels of one of a machine's devices.
+pub fn toolchain(machine: &Machine, device: usize) -> Box<dyn Toolchain + '_> {
     match &machine.compiler {
-        Some(settings) => {
-            Box::new(runtime_compiler::RuntimeCompiler { backend: machine.runtime.backend, settings })
-        }
+        Some(settings) => Box::new(runtime_compiler::RuntimeCompiler {
+            backend: machine.runtime.backend,
+            settings,
+            target: &settings.targets[device],
+        }),
         None => Box::new(cpu::HostToolchain),
     }
 }

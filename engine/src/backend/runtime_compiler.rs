@@ -2,19 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, c_char, c_void};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::library::SharedLibrary;
 use super::{Compiled, Toolchain, Unit, compiler_log, file_identity, headers, installation, signature};
 use crate::api::Backend;
-use crate::program::{BuildError, BuiltEntry, VendorCompiler};
+use crate::program::{BuildError, BuiltEntry, Target, VendorCompiler};
 
 const SUCCESS: i32 = 0;
 const COMPILATION_FAILED: i32 = 6;
+/// hipRTC, and the library that compiles for it, add what these hold to their options.
+const OPTION_VARIABLES: [&str; 3] =
+    ["HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND", "AMD_COMGR_DRIVER_OPTIONS_APPEND"];
 
 pub(super) struct RuntimeCompiler<'a> {
     pub backend: Backend,
     pub settings: &'a VendorCompiler,
+    pub target: &'a Target,
 }
 
 impl RuntimeCompiler<'_> {
@@ -23,7 +27,9 @@ impl RuntimeCompiler<'_> {
     }
 
     fn options(&self) -> Vec<String> {
-        self.settings.target_options.iter().cloned().chain(["-std=c++17".to_owned()]).collect()
+        let flag = if self.backend == Backend::Hip { "--offload-arch" } else { "--gpu-architecture" };
+        let clock = self.target.clock_kilohertz.map(|rate| format!("-DWALL_CLOCK_KHZ={rate}"));
+        [format!("{flag}={}", self.target.name), "-std=c++17".to_owned()].into_iter().chain(clock).collect()
     }
 
     fn build<'a>(
@@ -54,7 +60,11 @@ impl RuntimeCompiler<'_> {
 
 impl Toolchain for RuntimeCompiler<'_> {
     fn identity(&self) -> Result<String, BuildError> {
-        Ok(format!("{} {:?}", file_identity(self.library()?)?, self.options()))
+        let files = [self.library()?].into_iter().chain(self.settings.parts.iter().map(PathBuf::as_path));
+        let files = files.map(file_identity).collect::<Result<Vec<_>, _>>()?;
+        let appended =
+            OPTION_VARIABLES.map(|name| std::env::var_os(name).filter(|_| self.backend == Backend::Hip));
+        Ok(format!("{files:?} {:?} {appended:?}", self.options()))
     }
 
     fn compile(&self, unit: &Unit) -> Result<Compiled, BuildError> {

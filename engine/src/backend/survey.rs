@@ -7,7 +7,7 @@ use super::library::{Libraries, SharedLibrary};
 use crate::api::constants::{Constant, attribute};
 use crate::api::types::Out;
 use crate::api::{Backend, Function, Status, dotted, signature};
-use crate::program::{Device, Machine, Runtime, VendorCompiler};
+use crate::program::{Device, Machine, Runtime, Target, VendorCompiler};
 
 /// `hipDeviceAttributeWallClockRate`, in kilohertz.
 const HIP_WALL_CLOCK_RATE: i32 = 10_017;
@@ -34,7 +34,7 @@ pub fn survey(runtime: &Runtime) -> Result<Machine, String> {
         return Err(format!("{path} is version {}, and only {supported} are supported", dotted(version)));
     }
     let ordinals = 0..survey.device_count(version)?;
-    let devices = ordinals.map(|ordinal| survey.device(ordinal)).collect::<Result<Vec<_>, _>>()?;
+    let devices = ordinals.clone().map(|ordinal| survey.device(ordinal)).collect::<Result<Vec<_>, _>>()?;
 
     let compiler = libraries.companion(&installation.compiler, &[version / 100]);
     let mut files = vec![libraries.runtime.real_path(), survey.driver.real_path()];
@@ -46,9 +46,14 @@ pub fn survey(runtime: &Runtime) -> Result<Machine, String> {
         libraries: files,
         devices,
         compiler: Some(VendorCompiler {
+            parts: compiler
+                .iter()
+                .flat_map(|library| installation.parts_of_compiler(&library.real_path()))
+                .collect(),
             library: compiler.map(|library| library.path),
-            target_options: survey.target_options()?,
+            targets: ordinals.map(|ordinal| survey.target(ordinal)).collect::<Result<_, _>>()?,
         }),
+        warnings: Vec::from_iter(installation.doubt(&libraries.runtime.real_path())),
     })
 }
 
@@ -111,7 +116,7 @@ impl Survey<'_> {
 
         Ok(Device {
             name: self.text(self.pick("hipDeviceGetName", "cuDeviceGetName"), device)?,
-            arch: self.target(ordinal)?.split(':').next().unwrap_or_default().to_owned(),
+            arch: self.target_name(ordinal)?.split(':').next().unwrap_or_default().to_owned(),
             identity: self
                 .text(self.pick("hipDeviceGetPCIBusId", "cuDeviceGetPCIBusId"), device)?
                 .to_lowercase(),
@@ -120,7 +125,7 @@ impl Survey<'_> {
     }
 
     /// What a compiler calls the device: `gfx942:sramecc+:xnack-` or `sm_90`.
-    fn target(&self, ordinal: i32) -> Result<String, String> {
+    fn target_name(&self, ordinal: i32) -> Result<String, String> {
         if self.backend == Backend::Cuda {
             let part = |constant: Constant| self.attribute(constant.value(self.backend) as i32, ordinal);
             let (major, minor) = (attribute::COMPUTE_CAPABILITY_MAJOR, attribute::COMPUTE_CAPABILITY_MINOR);
@@ -134,16 +139,11 @@ impl Survey<'_> {
         Ok(until_nul(&properties.target))
     }
 
-    fn target_options(&self) -> Result<Vec<String>, String> {
-        let target = self.target(0)?;
-        if self.backend == Backend::Cuda {
-            return Ok(vec![format!("--gpu-architecture={target}")]);
-        }
-        let mut options = vec![format!("--offload-arch={target}")];
+    fn target(&self, ordinal: i32) -> Result<Target, String> {
         // A runtime that does not know the rate gives zero, and `device_clock.h` has the usual one.
-        let rate = self.attribute(HIP_WALL_CLOCK_RATE, 0)?;
-        options.extend((rate > 0).then(|| format!("-DWALL_CLOCK_KHZ={rate}")));
-        Ok(options)
+        let rate =
+            if self.backend == Backend::Hip { self.attribute(HIP_WALL_CLOCK_RATE, ordinal)? } else { 0 };
+        Ok(Target { name: self.target_name(ordinal)?, clock_kilohertz: (rate > 0).then_some(rate as u32) })
     }
 
     fn attribute(&self, attribute: i32, ordinal: i32) -> Result<i32, String> {

@@ -11,7 +11,9 @@ use super::histogram::Sharding;
 use super::ipc::IpcCell;
 use super::process::ProcessStatus;
 use super::trace::{TraceCount, TracedStep};
-use super::{BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, ThreadSlot, Word};
+use super::{
+    BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, SiteVisit, ThreadSlot, Word,
+};
 use crate::limits;
 use crate::program::{IpcName, Program};
 
@@ -34,7 +36,7 @@ macro_rules! shared {
 }
 
 shared!(Header, ProcessStatus, ThreadSlot, Counter, Word, BarrierState, GroupState, HistogramShard);
-shared!(IpcCell, Lineage, PlannedFault, StoppedThread, TraceCount, TracedStep);
+shared!(SiteVisit, IpcCell, Lineage, PlannedFault, StoppedThread, TraceCount, TracedStep);
 
 /// An array at an offset from the start of an area.
 struct Part<T> {
@@ -65,6 +67,7 @@ pub(super) struct Layout {
     header: Part<Header>,
     planned_faults: Part<PlannedFault>,
     ipc_cells: Part<IpcCell>,
+    visits: Part<SiteVisit>,
     header_bytes: usize,
     pub processes: u32,
     pub area_bytes: usize,
@@ -95,6 +98,7 @@ impl Layout {
             header: Part::append(&mut header_bytes, 1),
             planned_faults: Part::append(&mut header_bytes, program.fault_plan.sites.len()),
             ipc_cells: Part::append(&mut header_bytes, IpcName::places_of(&program.ipc_handles) as usize),
+            visits: Part::append(&mut header_bytes, program.sites.len()),
             header_bytes: header_bytes.next_multiple_of(AREA_ALIGNMENT),
             processes: if program.children.iter().any(|child| child.count > 0) {
                 limits::PROCESSES
@@ -137,6 +141,10 @@ impl Layout {
 
     pub fn ipc_cells<'a>(&self, memory: &'a MmapRaw) -> &'a [IpcCell] {
         self.ipc_cells.view(memory, 0)
+    }
+
+    pub fn visits<'a>(&self, memory: &'a MmapRaw) -> &'a [SiteVisit] {
+        self.visits.view(memory, 0)
     }
 
     /// The area that starts at an offset in a mapping.

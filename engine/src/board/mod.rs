@@ -15,6 +15,7 @@ mod record;
 mod recording;
 mod thread;
 mod trace;
+mod visit;
 mod word;
 
 use std::fs::File;
@@ -35,6 +36,7 @@ pub use process::{Counter, GroupState, ProcessArea};
 pub use recording::{Moment, Performer, Recorded};
 pub use thread::{Position, Role, ThreadSlot, ThreadState};
 pub use trace::{ThreadTrace, TracedStep};
+pub use visit::SiteVisit;
 pub use word::{Aborted, Word};
 
 use crate::os;
@@ -112,6 +114,11 @@ impl Board {
 
     pub fn ipc_cells(&self) -> &[IpcCell] {
         self.layout.ipc_cells(&self.memory)
+    }
+
+    /// By site.
+    pub fn visits(&self) -> &[SiteVisit] {
+        self.layout.visits(&self.memory)
     }
 
     pub fn failure(&self) -> Option<Failure> {

@@ -2,9 +2,10 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::time::Duration;
 
 use super::{Duties, StopMark};
-use crate::program::{Body, Program};
+use crate::program::{Body, Program, Site};
 
 /// Whose a thread slot is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -35,6 +36,20 @@ impl Role {
             Self::Main => Some(&program.main),
             Self::Member { group, .. } => Some(&program.groups[group as usize].body),
             Self::Callback | Self::ExitHandler => None,
+        }
+    }
+
+    /// The longest that its call at this site may take.
+    ///
+    /// A callback has the limit of the thread that queued it. An exit handler's calls are the main thread's.
+    pub fn stall(self, program: &Program, site: &Site) -> Option<Duration> {
+        let of_author =
+            site.group.map_or(program.main.stall, |group| program.groups[group as usize].body.stall);
+        match self {
+            _ if !site.is_under_stall() => None,
+            Self::Main => program.main.stall,
+            Self::Member { .. } | Self::Callback => of_author,
+            Self::ExitHandler => program.main.stall.or(of_author),
         }
     }
 }

@@ -49,9 +49,6 @@ pub fn compare(options: &CompareOptions) -> Ended {
         };
         return Err(refuse(format!("{first} and {second} have no {what} in common{advice}")));
     }
-    match print(describe_comparison(&comparison)) {
-        Err(Exit::Error) => Err(Exit::Error),
-        // A reader that has left must not turn a regression into a success.
-        _ => Ok(if comparison.has_findings() { Exit::Failure } else { Exit::Success }),
-    }
+    print(describe_comparison(&comparison))?;
+    Ok(if comparison.has_findings() { Exit::Failure } else { Exit::Success })
 }

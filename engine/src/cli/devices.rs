@@ -34,5 +34,8 @@ fn describe(machine: &Machine) -> String {
     if let Some(Err(cause)) = machine.compiler.as_ref().map(|compiler| &compiler.library) {
         text += &format!("  kernels cannot be compiled: {cause}\n");
     }
+    for warning in &machine.warnings {
+        text += &format!("  warning: {warning}\n");
+    }
     text
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::options::{SuiteOptions, time_limit};
+use super::options::{SuiteOptions, show_warnings, time_limit};
 use super::rerun_line::{RerunLine, flag};
 use super::{Ended, counted, halt, print};
 use crate::outcome::{CaseResult, Exit};
@@ -37,6 +37,7 @@ pub fn explore(options: &ExploreOptions) -> Ended {
     let machine = options.suite.runtime.machine()?;
     let (settings, compiler) = (options.suite.settings(&machine)?, Kernels::new(&machine));
     let suite = options.suite.suite(&machine, &compiler, &settings)?;
+    show_warnings(&suite);
     let runs = options.runs.or(options.time.is_none().then_some(DEFAULT_RUNS));
     let budget = Budget { runs, time: options.time, stops_at_failure: options.fail_fast };
     let (backend, mut exit) = (machine.runtime.backend, Exit::Success);

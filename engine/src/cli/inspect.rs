@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::options::SuiteOptions;
-use super::{Ended, complain, counted, print};
+use super::options::{SuiteOptions, show_warnings};
+use super::{Ended, complain, counted, print, refuse_warnings};
 use crate::outcome::{Exit, Shard};
 use crate::plan::Suite;
 use crate::probe::Kernels;
@@ -44,16 +44,29 @@ fn with_checked(options: &SuiteOptions, show: impl FnOnce(&Suite, &Machine) -> E
     }
 }
 
-pub fn check(options: &SuiteOptions) -> Ended {
-    with_checked(options, |suite, machine| {
+#[derive(Args)]
+pub struct CheckOptions {
+    /// Exit with 1 if there is a warning
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    suite: SuiteOptions,
+}
+
+pub fn check(options: &CheckOptions) -> Ended {
+    with_checked(&options.suite, |suite, machine| {
         let (cases, files) = (counted(suite.headings.len(), "case"), counted(suite.file_count(), "file"));
-        let unmatched = report::unmatched_entries(&suite.known_failure_lists);
-        print(format_args!("{unmatched}{cases} in {files}: valid for {}\n", machine.runtime.backend))
+        let warnings = suite.warnings.iter().chain(&suite.case_warnings).cloned().collect();
+        let warnings =
+            report::warning_lines(&warnings) + &report::unmatched_entries(&suite.known_failure_lists);
+        print(format_args!("{warnings}{cases} in {files}: valid for {}\n", machine.runtime.backend))?;
+        Ok(if options.strict && !warnings.is_empty() { refuse_warnings() } else { Exit::Success })
     })
 }
 
 pub fn explain(options: &SuiteOptions) -> Ended {
     with_checked(options, |suite, _| {
+        show_warnings(suite);
         for index in 0..suite.headings.len() {
             let case = suite.case(index).map_err(|cause| complain(Exit::Usage, cause))?;
             print(format_args!("{}{}", if index == 0 { "" } else { "\n" }, tools::explain::explain(&case)))?;
@@ -99,6 +112,7 @@ pub fn list(ListOptions { format, shards, suite: options }: &ListOptions) -> End
     let machine = options.runtime.machine()?;
     let settings = options.settings(&machine)?;
     let suite = options.suite(&machine, &NoCompiler, &settings)?;
+    show_warnings(&suite);
     match format {
         ListFormat::Ids => {
             print(suite.headings.iter().map(|case| format!("{}\n", case.id)).collect::<String>())

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::reports::ReportOptions;
-use super::{Ended, complain};
+use super::reports::{ReportOptions, refuse_replacing};
+use super::{Ended, complain, conclude};
 use crate::outcome::{Exit, Summary};
 use crate::report::{self, json};
 
@@ -17,17 +17,28 @@ pub struct MergeOptions {
     /// Exit with 1 if a case was skipped
     #[arg(long)]
     fail_on_skip: bool,
+    /// Exit with 1 if a report has a warning
+    #[arg(long)]
+    strict: bool,
+    /// Overwrite a report that `run` wrote
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     reports: ReportOptions,
 }
 
 pub fn merge(options: &MergeOptions) -> Ended {
     let wanted = options.reports.wanted();
-    if let Some(input) = options.inputs.iter().find(|input| wanted.would_replace(input)) {
-        let message = format!("{} is to be merged, so the result cannot replace it", input.display());
+    wanted.check_distinct().map_err(|fault| complain(Exit::Usage, fault))?;
+    refuse_replacing(&wanted, options.inputs.iter().map(PathBuf::as_path), "is to be merged")?;
+    if let Some((flag, path)) = wanted.over_a_runs_report().filter(|_| !options.force) {
+        let message = format!(
+            "{} is a report that `run` wrote, and {flag} would overwrite it; \
+             name another file after {flag}, or add --force",
+            path.display()
+        );
         return Err(complain(Exit::Usage, message));
     }
-    wanted.remove_earlier(None);
     let refuse = |faults: Vec<String>| {
         let faults: Vec<_> = faults.iter().map(|fault| report::harmless(fault)).collect();
         complain(Exit::Usage, faults.join("\nerror: "))
@@ -44,5 +55,8 @@ pub fn merge(options: &MergeOptions) -> Ended {
     }
     let merged = report::merge(inputs, options.fail_on_skip).map_err(refuse)?;
     let report_failed = !report::publish(&wanted, &merged);
-    Ok(Summary { tally: merged.summary, interrupted: false, report_failed }.exit(options.fail_on_skip))
+    let lists = merged.invocations.iter().flat_map(|invocation| &invocation.request.known_failure_lists);
+    let has_warnings = !(merged.warnings().is_empty() && report::unmatched_entries(lists).is_empty());
+    let summary = Summary { tally: merged.summary, interrupted: false, report_failed, has_warnings };
+    Ok(conclude(&summary, options.fail_on_skip, options.strict))
 }

@@ -22,7 +22,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::outcome::Exit;
+use crate::interrupt::{self, Stop};
+use crate::outcome::{Exit, Summary};
 use crate::{probe, report, tools, worker};
 use options::{RuntimeOptions, SuiteOptions};
 
@@ -39,7 +40,7 @@ enum Command {
     /// Run scenarios, each case in a fresh process
     Run(Box<run::RunOptions>),
     /// Check scenarios and compile their own kernels, without running them
-    Check(SuiteOptions),
+    Check(inspect::CheckOptions),
     /// Print the id of each case, or a job matrix
     List(inspect::ListOptions),
     /// Print every call that each case makes
@@ -93,7 +94,22 @@ pub fn main() -> ExitCode {
         Some("__keeper") => return crate::os::keeper_main(),
         _ => {}
     }
-    let ended = match Arguments::parse_from(arguments).command {
+    let command = Arguments::parse_from(arguments).command;
+    let has_results_to_save = matches!(command, Command::Run(_) | Command::Explore(_) | Command::Shrink(_));
+    if let Err(error) = interrupt::listen(if has_results_to_save { Stop::InGoodOrder } else { Stop::AtOnce })
+    {
+        return complain(Exit::Error, format_args!("cannot start threads: {error}")).into();
+    }
+    match execute(command) {
+        // Whatever else went wrong may have come from the signal.
+        Err(_) if interrupt::received().is_some() => Exit::Interrupted,
+        Ok(exit) | Err(exit) => exit,
+    }
+    .into()
+}
+
+fn execute(command: Command) -> Ended {
+    match command {
         Command::Run(options) => run::run(&options),
         Command::Check(options) => inspect::check(&options),
         Command::List(options) => inspect::list(&options),
@@ -120,16 +136,16 @@ pub fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Arguments::command(), "scenario-runner", &mut script);
             print(String::from_utf8_lossy(&script))
         }
-    };
-    ended.unwrap_or_else(|exit| exit).into()
+    }
 }
 
-/// A reader that has seen enough, such as `head`, ends the command quietly.
+/// A reader that has seen enough, such as `head`, changes neither what the command does nor its exit code.
 fn print(text: impl std::fmt::Display) -> Ended {
     match write!(std::io::stdout(), "{text}") {
-        Ok(()) => Ok(Exit::Success),
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Err(Exit::Success),
-        Err(error) => Err(complain(Exit::Error, format_args!("cannot write to standard output: {error}"))),
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(complain(Exit::Error, format_args!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(Exit::Success),
     }
 }
 
@@ -139,8 +155,20 @@ fn complain(exit: Exit, message: impl std::fmt::Display) -> Exit {
     exit
 }
 
+fn refuse_warnings() -> Exit {
+    complain(Exit::Failure, "--strict allows no warning")
+}
+
+/// The exit code of `run` or `merge`.
+fn conclude(summary: &Summary, fail_on_skip: bool, is_strict: bool) -> Exit {
+    match summary.exit(fail_on_skip) {
+        Exit::Success if is_strict && summary.has_warnings => refuse_warnings(),
+        exit => exit,
+    }
+}
+
 fn write_output(path: &std::path::Path, text: &str) -> Result<(), Exit> {
-    std::fs::write(path, text)
+    report::replace_file(path, text)
         .map_err(|error| complain(Exit::Error, format_args!("cannot write {}: {error}", path.display())))
 }
 

@@ -11,12 +11,13 @@ use super::selection::SelectionOptions;
 use super::{complain, counted, earlier};
 use crate::api::Backend;
 use crate::expr::{self, Form, Type};
+use crate::limits::SHOWN_FAULTS;
 use crate::outcome::Exit;
 use crate::plan::known_list::KnownList;
 use crate::plan::{Context, Files, Problem, Settings, Suite};
 use crate::program::{Case, Compiler, Machine, Runtime};
 use crate::span::Excerpt;
-use crate::{probe, report};
+use crate::{interrupt, probe, report};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum BackendChoice {
@@ -77,6 +78,13 @@ impl RuntimeOptions {
         for runtime in self.candidates()? {
             match probe::machine(&runtime) {
                 Ok(machine) => return Ok(machine),
+                // `auto` must not take the next back end for that.
+                Err(_) if let Some(signal) = interrupt::received() => {
+                    return Err(complain(
+                        Exit::Interrupted,
+                        format_args!("interrupted by {signal} before any device was found"),
+                    ));
+                }
                 Err(cause) => causes.push(format!("the {} back end is missing: {cause}", runtime.backend)),
             }
         }
@@ -137,6 +145,11 @@ pub fn time_limit(text: &str) -> Result<Duration, String> {
 }
 
 impl SuiteOptions {
+    /// The files that the command line names to be read, apart from a report.
+    pub fn input_files(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().chain(&self.known_lists).chain(&self.runtime.library).map(PathBuf::as_path)
+    }
+
     pub fn settings(&self, machine: &Machine) -> Result<Settings, Exit> {
         let known_lists = self.known_lists.iter().map(|path| KnownList::read(path));
         let mut settings = Settings {
@@ -174,17 +187,11 @@ impl SuiteOptions {
         let checked =
             rayon::scope(|_| Files::read(&paths, settings).check(Context { machine, compiler, settings }));
         let suite = checked.map_err(|problems| show_problems(&problems))?;
-        if let [first, ..] = &suite.lost_failures[..] {
-            let (lost, first) = (counted(suite.lost_failures.len(), "failure"), report::harmless(first));
-            let _ = writeln!(
-                std::io::stderr(),
-                "warning: these paths lack {lost} of the report, such as `{first}`"
-            );
-        }
         // An empty shard is fine, and so is a report with nothing to rerun.
         let is_empty =
             if settings.selection.shard.is_some() { suite.selected == 0 } else { suite.headings.is_empty() };
         if is_empty && failures.is_none_or(|failures| !failures.is_empty()) {
+            show_warnings(&suite);
             return Err(complain(Exit::Usage, why_empty(&suite, settings)));
         }
         Ok(suite)
@@ -218,6 +225,11 @@ pub fn only_case(suite: &Suite, out: &Path) -> Result<Case, Exit> {
     Ok(case)
 }
 
+/// Those that belong to no case, for a command whose output has no place for them.
+pub fn show_warnings(suite: &Suite) {
+    let _ = write!(std::io::stderr(), "{}", report::warning_lines(&suite.warnings.iter().cloned().collect()));
+}
+
 fn why_empty(suite: &Suite, settings: &Settings) -> &'static str {
     match (settings.selection.is_everything(), suite.selected) {
         (true, _) => "there is no case in these paths",
@@ -227,12 +239,11 @@ fn why_empty(suite: &Suite, settings: &Settings) -> &'static str {
 }
 
 pub fn show_problems(problems: &[Problem]) -> Exit {
-    const SHOWN: usize = 50;
-    for problem in problems.iter().take(SHOWN) {
+    for problem in problems.iter().take(SHOWN_FAULTS) {
         let _ = writeln!(std::io::stderr(), "{}", problem.render(console::colors_enabled_stderr()));
     }
-    let cut = if problems.len() > SHOWN {
-        format!(", of which the first {SHOWN} are shown")
+    let cut = if problems.len() > SHOWN_FAULTS {
+        format!(", of which the first {SHOWN_FAULTS} are shown")
     } else {
         String::new()
     };

@@ -1,6 +1,6 @@
 //! The `races` command.
 
-use super::options::SuiteOptions;
+use super::options::{SuiteOptions, show_warnings};
 use super::{Ended, counted, halt, print};
 use crate::outcome::Exit;
 use crate::probe::Kernels;
@@ -12,6 +12,7 @@ pub fn races(options: &SuiteOptions) -> Ended {
     let machine = options.runtime.cpu_machine()?;
     let (settings, compiler) = (options.settings(&machine)?, Kernels::new(&machine));
     let suite = options.suite(&machine, &compiler, &settings)?;
+    show_warnings(&suite);
     let (mut errors, mut warnings, mut unfinished) = (0, 0, 0);
     for (index, heading) in suite.headings.iter().enumerate() {
         let trials = Trials { machine: &machine, compiler: &compiler };

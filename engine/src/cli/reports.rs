@@ -1,9 +1,11 @@
 //! The flags for report files, which `run` and `merge` share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::complain;
+use crate::outcome::Exit;
 use crate::{plan, report};
 
 #[derive(Args)]
@@ -35,6 +37,21 @@ impl ReportOptions {
             github: self.github_summary.clone().filter(|_| self.github),
             ..Default::default()
         }
+    }
+}
+
+/// `role` says what the files are, as in `is to be merged`.
+pub fn refuse_replacing<'a>(
+    reports: &report::Options,
+    inputs: impl IntoIterator<Item = &'a Path>,
+    role: &str,
+) -> Result<(), Exit> {
+    match inputs.into_iter().find_map(|input| Some((input, reports.writer_of(input)?))) {
+        Some((input, flag)) => Err(complain(
+            Exit::Usage,
+            format_args!("{} {role}, so {flag} cannot replace it", input.display()),
+        )),
+        None => Ok(()),
     }
 }
 

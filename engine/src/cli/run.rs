@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Ended;
 use super::options::{SuiteOptions, folder};
-use super::reports::{ReportOptions, report_path};
+use super::reports::{ReportOptions, refuse_replacing, report_path};
 use super::rerun_line::{RerunLine, flag};
-use crate::outcome::{Invocation, Request};
+use super::{Ended, complain, conclude};
+use crate::outcome::{Exit, Invocation, Request};
 use crate::{probe, report, supervisor};
 
 #[derive(Args)]
@@ -38,6 +38,9 @@ pub struct RunOptions {
     /// Exit with 1 if a case is skipped
     #[arg(long)]
     fail_on_skip: bool,
+    /// Exit with 1 if there is a warning
+    #[arg(long)]
+    strict: bool,
     /// What reports call this platform [default: its back end, version, architecture and OS]
     #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     label: Option<String>,
@@ -81,7 +84,12 @@ impl RunOptions {
 pub fn run(options: &RunOptions) -> Ended {
     let reports =
         report::Options { live: options.live, trace: options.trace.clone(), ..options.reports.wanted() };
-    reports.remove_earlier(options.suite.selection.rerun.as_deref());
+    reports.check_distinct().map_err(|fault| complain(Exit::Usage, fault))?;
+    let earlier = options.suite.selection.rerun.as_deref();
+    // A new JSON report may take the place of the one that it reruns.
+    let rerun_input = earlier.filter(|&path| reports.writer_of(path) != Some("--json"));
+    refuse_replacing(&reports, options.suite.input_files().chain(rerun_input), "is an input")?;
+    reports.remove_earlier(earlier);
     let machine = options.suite.runtime.machine()?;
     let settings = options.suite.settings(&machine)?;
     let kernels = probe::Kernels::new(&machine);
@@ -115,8 +123,8 @@ pub fn run(options: &RunOptions) -> Ended {
         fail_fast: options.fail_fast,
         known_failure_lists: suite.known_failure_lists.clone(),
     };
-    let invocation = Invocation { request, ..run.invocation() };
+    let invocation = Invocation { request, warnings: suite.warnings.clone(), ..run.invocation() };
     let summary =
         report::during(&reports, &invocation, &suite.headings, |events| supervisor::run(&run, events));
-    Ok(summary.exit(options.fail_on_skip))
+    Ok(conclude(&summary, options.fail_on_skip, options.strict))
 }

@@ -1,7 +1,7 @@
 //! A syntax tree to a typed expression.
 
-use super::{Domain, Expr, Form, Operator, Syntax, Type, Unary};
-use crate::span::{Checked, Excerpt};
+use super::{Domain, Expr, Form, Operator, Syntax, Type, Unary, wide};
+use crate::span::{Checked, Diagnostic, Excerpt};
 
 /// The functions that any expression may call, each with its parameters.
 pub const FUNCTIONS: [(&str, &[&str]); 8] = [
@@ -33,6 +33,11 @@ pub trait Names {
     /// Every text that a name can hold, if there are only a few.
     fn choices(&self, name: &str) -> Option<&'static [&'static str]>;
 
+    /// Is told that a name is compared with a text that is written out.
+    fn compared_with_text(&mut self, name: Excerpt, text: Excerpt);
+
+    fn warn(&mut self, warning: Diagnostic);
+
     fn intern(&mut self, text: &str) -> u32;
 
     fn seed(&self) -> u64;
@@ -43,12 +48,13 @@ impl Typed {
         Self { value_type, expr }
     }
 
-    /// The value as another type, where that loses nothing.
+    /// The value as another type, where that loses nothing. An integer keeps its bits.
     fn converted(self, wanted: Type) -> Option<Expr> {
-        let whole = |word: u64| Unary::Round.apply(word).ok().filter(|_| f64::from_bits(word).fract() == 0.0);
+        let whole = |word: u64| Unary::Whole.apply(word).ok();
         match (self.value_type, wanted) {
             (found, _) if found == wanted => Some(self.expr),
-            (Type::Integer, Type::Float) => Some(self.expr.unary(Unary::ToFloat)),
+            (Type::Integer | Type::Unsigned, Type::Integer | Type::Unsigned) => Some(self.expr),
+            (Type::Integer | Type::Unsigned, Type::Float) => Some(self.widened().unary(Unary::ToFloat)),
             (Type::Float, Type::Integer) => self.expr.as_constant().and_then(whole).map(Expr::Constant),
             _ => None,
         }
@@ -60,10 +66,12 @@ impl Typed {
             let fault =
                 written.fault(format!("expected {}, found {}", wanted.described(), found.described()));
             match (found, wanted) {
-                (Type::Integer | Type::Float, Type::Duration) => {
+                (Type::Integer | Type::Unsigned | Type::Float, Type::Duration) => {
                     fault.help("a duration needs a unit: `50ms`, `n * 1s`")
                 }
-                (Type::Integer, Type::Boolean) => fault.help(format!("compare it: `{} != 0`", written.text)),
+                (Type::Integer | Type::Unsigned, Type::Boolean) => {
+                    fault.help(format!("compare it: `{} != 0`", written.text))
+                }
                 (Type::Duration, Type::Integer | Type::Float) => {
                     fault.help("divide it by a unit: `took / 1ms`")
                 }
@@ -87,15 +95,54 @@ pub fn check(syntax: &Syntax, names: &mut dyn Names) -> Checked<Typed> {
         Form::Binary(operator, operands) => {
             check_choice(&operands[0], &operands[1], names)?;
             check_choice(&operands[1], &operands[0], names)?;
-            let (left, right) = (check(&operands[0], names)?, check(&operands[1], names)?);
-            binary(*operator, left, right, syntax.written)
+            combine(*operator, &operands[0], &operands[1], syntax.written, names)
         }
     }
+}
+
+fn combine(
+    operator: Operator,
+    left: &Syntax,
+    right: &Syntax,
+    whole: Excerpt,
+    names: &mut dyn Names,
+) -> Checked<Typed> {
+    let [first, second] = check_pair(left, right, names)?;
+    let orders = matches!(
+        operator,
+        Operator::Less | Operator::LessOrEqual | Operator::Greater | Operator::GreaterOrEqual
+    );
+    for (syntax, value, other) in [(left, &first, &second), (right, &second, &first)] {
+        if let (Form::Name(name), Type::Integer, Some(word)) =
+            (&syntax.form, value.value_type, value.expr.as_constant())
+            && (orders && other.value_type == Type::Unsigned && (word as i64) < 0)
+        {
+            let warning = name.fault(format!("`{}` is {}, which is below every u64", name.text, word as i64));
+            names.warn(warning.help(format!("if it stands for a large u64, write {word:#x} here")));
+        }
+    }
+    binary(operator, first, second, whole)
+}
+
+/// Beside a `u64`, a literal such as `0xffffffffffffffff` is one too.
+fn check_pair(left: &Syntax, right: &Syntax, names: &mut dyn Names) -> Checked<[Typed; 2]> {
+    let mut pair = [check(left, names)?, check(right, names)?];
+    if pair.iter().any(Typed::is_wide) {
+        for (syntax, value) in [left, right].into_iter().zip(&mut pair) {
+            if matches!(syntax.form, Form::Literal(Type::Integer, word) if (word as i64) < 0) {
+                value.value_type = Type::Unsigned;
+            }
+        }
+    }
+    Ok(pair)
 }
 
 /// `backend == "hpi"` would be false everywhere, and so skip a case without a word.
 fn check_choice(subject: &Syntax, other: &Syntax, names: &mut dyn Names) -> Checked<()> {
     let Form::Name(name) = subject.form else { return Ok(()) };
+    if let Form::Text(text) = other.form {
+        names.compared_with_text(name, Excerpt::derived(text, other.written.span));
+    }
     let Some(choices) = names.choices(name.text) else { return Ok(()) };
     match other.form {
         Form::Text(text) if !choices.contains(&text) => {
@@ -114,7 +161,11 @@ fn check_as(syntax: &Syntax, wanted: Type, names: &mut dyn Names) -> Checked<Exp
 }
 
 fn signed(operand: &Syntax, on_integer: Unary, on_float: Unary, names: &mut dyn Names) -> Checked<Typed> {
-    let Typed { value_type, expr } = check(operand, names)?;
+    let value = check(operand, names)?;
+    let Typed { value_type, expr } = match (value.value_type, on_integer) {
+        (Type::Unsigned, Unary::Absolute) => return Ok(value),
+        _ => value.signed(),
+    };
     match value_type {
         Type::Integer | Type::Duration => Ok(Typed::new(value_type, expr.unary(on_integer))),
         Type::Float => Ok(Typed::new(value_type, expr.unary(on_float))),
@@ -126,11 +177,17 @@ fn binary(operator: Operator, left: Typed, right: Typed, written: Excerpt) -> Ch
     use Operator::*;
     use Type::{Boolean, Duration, Float, Integer, Text};
 
+    let are_integers = left.value_type.is_integer() && right.value_type.is_integer();
+    if are_integers && (left.is_wide() || right.is_wide()) && !matches!(operator, And | Or) {
+        return Ok(wide::binary(operator, left, right));
+    }
+    // Below, a float takes the exact value back out.
+    let (left, right) = (left.signed(), right.signed());
     let types = (left.value_type, right.value_type);
     let on_floats = |left: Typed, right: Typed| {
         let float = |operand: Typed| match operand.value_type {
             Float => operand.expr,
-            _ => operand.expr.unary(Unary::ToFloat),
+            _ => operand.widened().unary(Unary::ToFloat),
         };
         float(left).binary(operator, Domain::Float, float(right))
     };
@@ -184,7 +241,14 @@ fn call(whole: Excerpt, name: Excerpt, arguments: &[Syntax], names: &mut dyn Nam
     match (name.text, arguments) {
         ("if", [condition, then, otherwise]) => {
             let condition = check_as(condition, Type::Boolean, names)?;
-            let (first, second) = (check(then, names)?, check(otherwise, names)?);
+            let branches = check_pair(then, otherwise, names)?;
+            if branches.iter().any(Typed::is_wide)
+                && branches.iter().all(|branch| branch.value_type.is_integer() && branch.is_never_negative())
+            {
+                let [first, second] = branches.map(|branch| branch.expr);
+                return Ok(Typed::new(Type::Unsigned, condition.choose(first, second)));
+            }
+            let [first, second] = branches.map(Typed::signed);
             let value_type = if second.value_type == Type::Float { Type::Float } else { first.value_type };
             let first = first.into_type(value_type, then.written)?;
             Ok(Typed::new(
@@ -192,11 +256,9 @@ fn call(whole: Excerpt, name: Excerpt, arguments: &[Syntax], names: &mut dyn Nam
                 condition.choose(first, second.into_type(value_type, otherwise.written)?),
             ))
         }
-        ("min", [left, right]) => binary(Operator::Min, check(left, names)?, check(right, names)?, whole),
-        ("max", [left, right]) => binary(Operator::Max, check(left, names)?, check(right, names)?, whole),
-        ("align_up", [left, right]) => {
-            binary(Operator::AlignUp, check(left, names)?, check(right, names)?, whole)
-        }
+        ("min", [left, right]) => combine(Operator::Min, left, right, whole, names),
+        ("max", [left, right]) => combine(Operator::Max, left, right, whole, names),
+        ("align_up", [left, right]) => combine(Operator::AlignUp, left, right, whole, names),
         ("abs", [operand]) => signed(operand, Unary::Absolute, Unary::AbsoluteFloat, names),
         ("len", [operand]) => integer(names.length(operand)?),
         ("hex", [operand]) => Ok(Typed::new(Type::Hex, check_as(operand, Type::Integer, names)?)),

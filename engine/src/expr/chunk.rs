@@ -78,7 +78,7 @@ impl Expr {
     }
 
     /// Evaluates every operand for every element, even those that `if`, `and` and `or` would pass over.
-    /// Gives nothing after any fault.
+    /// Gives nothing after any fault, or where the elements must be taken one by one.
     fn evaluate_together(
         &self,
         environment: &impl Environment,
@@ -91,6 +91,7 @@ impl Expr {
             Self::Input(_) => {
                 values.iter_mut().enumerate().for_each(|(at, value)| *value = first + at as u64)
             }
+            _ if self.needs_wide_arithmetic() => return None,
             Self::Unary(operator, operand) => {
                 operand.evaluate_together(environment, first, values)?;
                 apply_unary(*operator, values)?;
@@ -184,7 +185,7 @@ fn apply_binary(operator: Operator, domain: Domain, values: &mut [u64], other: O
         Domain::Float => specialize!(operator: Operator in [Add Subtract Multiply Divide] => {
             each(values, other, |left, right| operator().apply(Domain::Float, left, right))
         }),
-        Domain::Duration | Domain::Address => {
+        Domain::Duration | Domain::Address | Domain::Wide => {
             each(values, other, |left, right| operator.apply(domain, left, right))
         }
     }

@@ -17,7 +17,12 @@ pub enum Fault {
     Shift(i64),
     Alignment(i64),
     DoesNotFit(i64, Scalar),
-    Index { index: i64, length: u32 },
+    /// With the float's bits.
+    NotWhole(u64),
+    Index {
+        index: i64,
+        length: u32,
+    },
     OffsetPastEnd(u64),
     NoSamples,
 }
@@ -30,6 +35,9 @@ impl std::fmt::Display for Fault {
             Self::Shift(bits) => write!(formatter, "a shift by {bits} is outside 0 to 63"),
             Self::Alignment(alignment) => write!(formatter, "an alignment of {alignment} is not positive"),
             Self::DoesNotFit(value, scalar) => write!(formatter, "{value} does not fit in {}", scalar.name()),
+            Self::NotWhole(bits) => {
+                write!(formatter, "no integer equals {:?}; is `type: f32` missing?", f64::from_bits(*bits))
+            }
             Self::Index { index, length } => {
                 write!(formatter, "index {index} is outside an array of {length}")
             }
@@ -58,6 +66,7 @@ impl Expr {
             Self::Slot(slot) => Ok(environment.load(*slot)),
             Self::Element(element) => Ok(environment.load(element.slot(environment)?)),
             Self::Input(input) => environment.input(*input),
+            _ if self.needs_wide_arithmetic() => self.evaluate_wide(environment),
             Self::Unary(operator, operand) => operator.apply(operand.evaluate(environment)?),
             Self::Binary(operator, domain, operands) => {
                 match (operator, operands[0].evaluate(environment)?) {

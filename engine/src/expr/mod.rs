@@ -11,6 +11,7 @@ mod scalar;
 mod syntax;
 mod tree;
 mod value;
+mod wide;
 
 pub use check::{FUNCTIONS, Names, Typed, check};
 pub use chunk::CHUNK;

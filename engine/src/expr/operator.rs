@@ -14,6 +14,8 @@ pub enum Domain {
     Duration,
     /// Wraps, so that a wrong offset reaches the runtime.
     Address,
+    /// Exact over all of `i64` and `u64`, for operands of which one is a `u64`. See [`super::wide`].
+    Wide,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,7 +155,7 @@ impl Operator {
     }
 
     #[inline(always)]
-    fn compare<T: PartialOrd>(self, left: T, right: T) -> bool {
+    pub(super) fn compare<T: PartialOrd>(self, left: T, right: T) -> bool {
         match self {
             Self::Equal => left == right,
             Self::NotEqual => left != right,
@@ -187,6 +189,12 @@ pub enum Unary {
     ToFloat,
     /// A float to the nearest integer.
     Round,
+    /// A float to the integer that it equals, if there is one.
+    Whole,
+    /// Marks its operand as a `u64`, for an operator in [`Domain::Wide`].
+    Unsigned,
+    /// Passes on a `u64`, or a result in [`Domain::Wide`], if it fits in an `i64`.
+    Signed,
     /// Gives the bits that C holds for the scalar: from an integer that must fit, or from a float.
     Encode(Scalar),
     /// Passes on what is left of a buffer after an offset, unless it is negative.
@@ -204,10 +212,12 @@ impl Unary {
             Self::AbsoluteFloat => Ok(float.abs().to_bits()),
             Self::Not => Ok(word ^ 1),
             Self::ToFloat => Ok((integer as f64).to_bits()),
-            Self::Round if (i64::MIN as f64..i64::MAX as f64).contains(&float) => {
+            Self::Whole if float.fract() != 0.0 => Err(Fault::NotWhole(word)),
+            Self::Round | Self::Whole if (i64::MIN as f64..i64::MAX as f64).contains(&float) => {
                 Ok(float.round() as i64 as u64)
             }
-            Self::Round => Err(Fault::Overflow),
+            Self::Round | Self::Whole => Err(Fault::Overflow),
+            Self::Unsigned | Self::Signed => Ok(word),
             Self::Encode(scalar) => scalar.encode(word),
             Self::Remaining if integer < 0 => Err(Fault::OffsetPastEnd(integer.unsigned_abs())),
             Self::Remaining => Ok(word),

@@ -55,6 +55,11 @@ impl Scalar {
         if matches!(self, Self::F32 | Self::F64) { Type::Float } else { Type::Integer }
     }
 
+    /// The type of a name that saves one.
+    pub fn saved_type(self) -> Type {
+        if self == Self::U64 { Type::Unsigned } else { self.value_type() }
+    }
+
     /// A value as a word whose low bytes are what C holds. `u64` takes any bits, as hex literals wrap.
     #[inline(always)]
     pub fn encode(self, word: u64) -> Result<u64, Fault> {

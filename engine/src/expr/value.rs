@@ -12,6 +12,8 @@ pub const FOREVER: i64 = i64::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Type {
     Integer,
+    /// An integer that came from a `u64`, and so is never negative.
+    Unsigned,
     Float,
     /// 0 or 1.
     Boolean,
@@ -24,9 +26,13 @@ pub enum Type {
 }
 
 impl Type {
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Integer | Self::Unsigned)
+    }
+
     pub fn described(self) -> &'static str {
         match self {
-            Self::Integer => "an integer",
+            Self::Integer | Self::Unsigned => "an integer",
             Self::Float => "a float",
             Self::Boolean => "a condition",
             Self::Duration => "a duration",
@@ -39,6 +45,7 @@ impl Type {
     pub fn write(self, word: u64, texts: &[String], out: &mut String) {
         let written = match self {
             Self::Integer => write!(out, "{}", word as i64),
+            Self::Unsigned => write!(out, "{word}"),
             Self::Float => write!(out, "{:?}", f64::from_bits(word)),
             Self::Boolean => write!(out, "{}", word != 0),
             Self::Duration => out.write_str(&format_duration(word as i64)),

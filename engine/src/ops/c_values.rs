@@ -235,7 +235,7 @@ impl Lowering<'_> {
         }
         let kind = match plain {
             Plain::Number(scalar) => {
-                return Ok(CValue::Number { scalar, value, save: self.saved(options, scalar.value_type())? });
+                return Ok(CValue::Number { scalar, value, save: self.saved(options, scalar.saved_type())? });
             }
             Plain::Pointer => {
                 return Ok(CValue::Pointer { value, save: self.saved(options, Type::Integer)? });

@@ -40,7 +40,13 @@ pub static FAMILY: Family = Family {
             fields: &[Field::required("values", Kind::Map(&Kind::Value), "Each name with its value.")],
             lower: |lowering, fields| {
                 for entry in fields["values"].map("a map of names and values")? {
-                    let value = lowering.assigned_value(&entry.value)?;
+                    let mut value = lowering.assigned_value(&entry.value)?;
+                    // `let: {n: 0}` under a `when` must not give a `u64` a sign.
+                    if let Some(Binding::Variable(Type::Unsigned, _)) = lowering.scope.find(entry.name().text)
+                        && (value.value_type.is_integer() && value.is_never_negative())
+                    {
+                        value.value_type = Type::Unsigned;
+                    }
                     let slot = lowering.scope.variable(entry.name(), value.value_type)?;
                     lowering.set(Place::Slot(slot), value.expr);
                 }
@@ -60,7 +66,7 @@ pub static FAMILY: Family = Family {
                 "A condition, or a list of them.",
             )],
             lower: |lowering, fields| {
-                for node in fields["that"].one_or_many() {
+                for node in lowering.conditions(&fields["that"]) {
                     let assertion = Box::new(lowering.assertion(node)?);
                     lowering.at(node.span, "assert", |lowering| lowering.emit(Action::Assert(assertion)));
                 }
@@ -178,11 +184,21 @@ impl Lowering<'_> {
         lowered
     }
 
+    /// Those of an `assert`.
+    pub fn conditions<'n>(&mut self, node: &'n Node) -> &'n [Node] {
+        if node.one_or_many().is_empty() {
+            self.scope.warn(node.fault("this list is empty, so it asserts nothing"));
+        }
+        node.one_or_many()
+    }
+
     pub fn assertion(&mut self, node: &Node) -> Checked<Assertion> {
         self.scope.operands = Some(Vec::new());
         let condition = self.value(node, Type::Boolean);
         let written = node.scalar("a condition")?.text.trim().to_owned();
-        let operands = self.scope.operands.take().into_iter().flatten().filter(|(name, _)| *name != written);
+        let operands = self.scope.operands.take().unwrap_or_default();
+        operands.iter().for_each(|(_, value)| self.scope.note_asserted(node.span, &value.expr));
+        let operands = operands.into_iter().filter(|(name, _)| *name != written);
         let operands = operands.map(|(name, value)| (name, value.value_type, value.expr)).collect();
         Ok(Assertion { condition: condition?, written, operands })
     }

@@ -5,7 +5,7 @@ use super::{Family, Field, Fields, Kind, Lowering, Op};
 use crate::expr::{Expr, Place, Scalar, Type, Typed, Unary};
 use crate::program::{Action, Check, Region};
 use crate::scope::{Column, Memory};
-use crate::span::Checked;
+use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
 
 const BUFFER: Field = Field::required("buffer", Kind::Handle("buffer"), "Any buffer but a `device` one.");
@@ -33,7 +33,7 @@ pub static FAMILY: Family = Family {
             ],
             lower: |lowering, fields| {
                 let region = region(lowering, fields, "count")?;
-                let value = element_value(lowering, &fields["value"], region.scalar)?;
+                let value = filled_value(lowering, &fields["value"], region.scalar)?;
                 lowering.emit(Action::Fill { region: Box::new(region), value });
                 Ok(())
             },
@@ -60,8 +60,8 @@ pub static FAMILY: Family = Family {
             ],
             lower: |lowering, fields| {
                 let region = region(lowering, fields, "count")?;
-                let equals = element_value(lowering, &fields["equals"], region.scalar)?;
-                let tolerance = fields.map("tolerance", |node| lowering.value(node, Type::Float))?;
+                let equals = expected_value(lowering, &fields["equals"], region.scalar)?;
+                let tolerance = fields.map("tolerance", |node| tolerance(lowering, node))?;
                 lowering.emit(Action::Check(Box::new(Check { region, equals, tolerance })));
                 Ok(())
             },
@@ -75,7 +75,7 @@ pub static FAMILY: Family = Family {
             beside: &[Field::required("save", Kind::Name, "The element at the offset.")],
             lower: |lowering, fields| {
                 let region = Region { count: Some(Expr::Constant(1)), ..region(lowering, fields, "count")? };
-                let into = result(lowering, fields, region.scalar.value_type())?;
+                let into = result(lowering, fields, region.scalar.saved_type())?;
                 lowering.emit(Action::Read { region: Box::new(region), into });
                 Ok(())
             },
@@ -143,18 +143,74 @@ pub(super) fn region(lowering: &mut Lowering, fields: &Fields, count_key: &str) 
     })
 }
 
-/// An expression of `element`, rounded to the scalar's value type.
-fn element_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked<Expr> {
-    let written = node.scalar("a number")?;
+/// An expression that may use `element`.
+fn of_element(lowering: &mut Lowering, written: Excerpt, scalar: Scalar) -> Checked<Typed> {
     lowering.scope.in_data_op = true;
     let typed = lowering.typed(written);
     lowering.scope.in_data_op = false;
-    let value = match (typed?, scalar.value_type()) {
-        (Typed { value_type: Type::Float, expr }, Type::Integer) => {
-            lowering.settled(expr.unary(Unary::Round), written)?
-        }
-        (typed, wanted) => typed.into_type(wanted, written)?,
-    };
+    // In fewer bits, a large `u64` would pass for a small negative number.
+    Ok(if scalar.bytes() < size_of::<u64>() { typed?.signed() } else { typed? })
+}
+
+/// The value in the scalar's value type, if it fits the scalar.
+fn fitted(lowering: &Lowering, value: Typed, scalar: Scalar, written: Excerpt) -> Checked<Expr> {
+    let value = lowering.settled(value.into_type(scalar.value_type(), written)?, written)?;
     lowering.encode(value.clone(), scalar, written)?;
     Ok(value)
+}
+
+const STATE_THE_TYPE: &str = "state the elements' type, such as `type: f32`; the default is `u8`";
+
+fn filled_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked<Expr> {
+    let written = node.scalar("a number")?;
+    let mut value = of_element(lowering, written, scalar)?;
+    if (value.value_type, scalar.value_type()) == (Type::Float, Type::Integer) {
+        if value.expr.as_constant().is_none_or(|bits| Unary::Whole.apply(bits).is_err()) {
+            let warning = written.fault(format!("this float is rounded to fit {}", scalar.name()));
+            lowering.scope.warn(warning.help(STATE_THE_TYPE));
+        }
+        value = Typed::new(Type::Integer, value.expr.unary(Unary::Round));
+    }
+    fitted(lowering, value, scalar, written)
+}
+
+/// An expectation is never changed to fit, beyond the last digits of an `f32`.
+fn expected_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked<Expr> {
+    let written = node.scalar("a number")?;
+    let mut value = of_element(lowering, written, scalar)?;
+    let constant = value.expr.as_constant().filter(|_| !lowering.scope.is_dead);
+    let misfit = |shown: String| written.fault(format!("{shown} does not fit in {}", scalar.name()));
+    match (value.value_type, scalar, constant) {
+        (Type::Float, Scalar::F32, Some(bits)) => {
+            let (exact, held) = (f64::from_bits(bits), f64::from_bits(bits) as f32);
+            if exact.is_finite() != held.is_finite() || (exact == 0.0) != (held == 0.0) {
+                return misfit(format!("{exact:?}")).help(format!("an f32 would hold it as {held:?}")).into();
+            }
+        }
+        (Type::Integer, Scalar::F32 | Scalar::F64, Some(word)) => {
+            let exact = word as i64;
+            let held = if scalar == Scalar::F32 { f64::from(exact as f32) } else { exact as f64 };
+            if held as i128 != exact.into() {
+                let help = format!("the check compares with {held:?}, which is the nearest that does");
+                lowering.scope.warn(misfit(exact.to_string()).help(help));
+            }
+        }
+        (Type::Float, _, _) if scalar.value_type() == Type::Integer => {
+            if let Some(bits) = constant.filter(|&bits| Unary::Whole.apply(bits).is_err()) {
+                return misfit(format!("{:?}", f64::from_bits(bits))).help(STATE_THE_TYPE).into();
+            }
+            value = Typed::new(Type::Integer, value.expr.unary(Unary::Whole));
+        }
+        _ => {}
+    }
+    fitted(lowering, value, scalar, written)
+}
+
+fn tolerance(lowering: &mut Lowering, node: &Node) -> Checked<Expr> {
+    let tolerance = lowering.value(node, Type::Float)?;
+    if tolerance.as_constant().is_some_and(|bits| f64::from_bits(bits) >= 1.0) {
+        let warning = node.fault("with this tolerance, a buffer of zeros passes any check");
+        lowering.scope.warn(warning.help("it is relative to the expected value: 0.01 allows 1%"));
+    }
+    Ok(tolerance)
 }

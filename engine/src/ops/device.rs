@@ -125,7 +125,7 @@ pub static FAMILY: Family = Family {
                 let saved =
                     fields.map("of", |node| lowering.choice(node, "figure", &MEMORY_FACTS))?.unwrap_or(0);
                 let mut outputs = [Argument::Output(None), Argument::Output(None)];
-                outputs[saved] = lowering.saved_output(fields, Type::Integer)?;
+                outputs[saved] = lowering.saved_output(fields, Type::Unsigned)?;
                 lowering.call(Function::MemGetInfo, outputs);
                 Ok(())
             },
@@ -139,7 +139,7 @@ pub static FAMILY: Family = Family {
             beside: &[Field::save("The limit, in bytes.")],
             lower: |lowering, fields| {
                 let name = lowering.enumerator(&fields["name"], "limit", limit::ALL)?;
-                let value = lowering.saved_output(fields, Type::Integer)?;
+                let value = lowering.saved_output(fields, Type::Unsigned)?;
                 lowering.call(Function::DeviceGetLimit, [value, name]);
                 Ok(())
             },

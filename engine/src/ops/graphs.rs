@@ -143,7 +143,7 @@ fn saved_as_text(
     let number = lowering.temporary("number", Holds::Value(Type::Integer))?;
     let backend = lowering.backend();
     let names = known.iter().map(|constant| (constant.value(backend).into(), constant.portable()));
-    let name = lowering.name_of_number(&Expr::Slot(number), names, "unknown");
+    let name = lowering.name_of_number(Some(&saved), &Expr::Slot(number), names, "unknown");
     let then = lowering.collect(|lowering| {
         lowering.set(saved, name);
         Ok(())

@@ -333,7 +333,9 @@ impl Lowering<'_> {
                 lowering.call(Function::RegisterFatBinaryEnd, [Argument::Slot(binary)]);
             }
             let undo = lowering.collect(|lowering| {
-                lowering.call(Function::UnregisterFatBinary, [Argument::Slot(binary)]);
+                lowering.at_destruction(|lowering| {
+                    lowering.call(Function::UnregisterFatBinary, [Argument::Slot(binary)]);
+                });
                 Ok(())
             });
             lowering.emit(Action::AtExit(undo));

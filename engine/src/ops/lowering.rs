@@ -1,6 +1,6 @@
 //! The state in which one case's steps are turned into a program's.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -49,8 +49,12 @@ pub struct Lowering<'a> {
     pub fault_plan: FaultPlan,
     pub(super) gate_kernel: Option<EntryPoint>,
     /// The `Live` columns that some step may clear.
-    pub(super) destroyed: Vec<Slot>,
+    pub(super) destroyed: HashSet<Slot>,
     pub thread: ThreadState,
+    /// The routines that a step names, whether or not it runs.
+    pub used_routines: HashSet<&'a str>,
+    /// Whether a `when` that is false for the whole case has left a step out.
+    pub has_discarded: bool,
 
     /// The step being lowered. What it emits is reported at this site.
     pub(super) origin: Site,
@@ -67,6 +71,8 @@ pub struct Lowering<'a> {
 /// What is known about the thread being lowered.
 #[derive(Default)]
 pub struct ThreadState {
+    /// None for a process's main thread.
+    pub group: Option<u32>,
     /// The barriers that it names.
     pub barriers: BTreeSet<u32>,
     pub(super) declared: Vec<Declared>,
@@ -117,8 +123,10 @@ impl<'a> Lowering<'a> {
             gates: Vec::new(),
             fault_plan: FaultPlan::default(),
             gate_kernel: None,
-            destroyed: Vec::new(),
+            destroyed: HashSet::new(),
             thread: ThreadState::default(),
+            used_routines: HashSet::new(),
+            has_discarded: false,
             origin: Site {
                 span: Span::default(),
                 op: 0,
@@ -126,6 +134,7 @@ impl<'a> Lowering<'a> {
                 symbol: None,
                 used_at: None,
                 is_declaration: false,
+                group: None,
                 is_racy: false,
             },
             expectation: None,
@@ -163,6 +172,13 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// Inside a declaration, for the steps that undo it.
+    pub(super) fn at_destruction(&mut self, action: impl FnOnce(&mut Self)) {
+        let was_declaration = std::mem::replace(&mut self.origin.is_declaration, false);
+        action(self);
+        self.origin.is_declaration = was_declaration;
+    }
+
     /// Collects what `action` emits, to put inside another step. The current `expect` does not reach it.
     pub fn collect(&mut self, action: impl FnOnce(&mut Self) -> Checked<()>) -> Steps {
         let outer = (std::mem::take(&mut self.emitted), self.expectation.take());
@@ -186,10 +202,11 @@ impl<'a> Lowering<'a> {
         let was_dead = std::mem::replace(&mut self.scope.is_dead, true);
         self.collect_block(action);
         self.scope.is_dead = was_dead;
+        self.has_discarded = true;
     }
 
     pub(super) fn new_site(&mut self, function: Option<Function>) -> u32 {
-        self.sites.push(Site { function, ..self.origin });
+        self.sites.push(Site { function, group: self.thread.group, ..self.origin });
         self.sites.len() as u32 - 1
     }
 
@@ -245,13 +262,18 @@ impl<'a> Lowering<'a> {
         self.scope.frame().allocate(name, "", None, holds)
     }
 
-    /// The text that stands for a number which the runtime gives.
+    /// The text that stands for a number which the runtime gives, to be saved at `saved`.
     pub(super) fn name_of_number(
         &mut self,
+        saved: Option<&Place>,
         number: &Expr,
-        names: impl DoubleEndedIterator<Item = (u64, String)>,
+        names: impl DoubleEndedIterator<Item = (u64, String)> + Clone,
         otherwise: &str,
     ) -> Expr {
+        if let Some(Place::Slot(slot)) = saved {
+            let words = names.clone().map(|(_, name)| name).chain([otherwise.to_owned()]);
+            self.scope.doubts.note_saved_words(*slot, words);
+        }
         let mut text = |text: &str| Expr::Constant(self.scope.text(text).into());
         names.rev().fold(text(otherwise), |rest, (value, name)| {
             number

@@ -181,17 +181,17 @@ fn pointer_attribute(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     // The first word holds two `int`s.
     let half =
         |operator, operand| Expr::Slot(found).binary(operator, Domain::Integer, Expr::Constant(operand));
-    let (value_type, value) = match fact {
+    let saved = lowering.saved(fields, if fact == "type" { Type::Text } else { Type::Integer })?;
+    let value = match fact {
         "type" => {
             let names = PointerAttributes::KINDS.into_iter().enumerate();
             let names = names.map(|(number, name)| (number as u64, name.to_owned()));
-            (Type::Text, lowering.name_of_number(&half(Operator::BitAnd, u32::MAX.into()), names, "other"))
+            lowering.name_of_number(saved.as_ref(), &half(Operator::BitAnd, u32::MAX.into()), names, "other")
         }
-        "device" => (Type::Integer, half(Operator::ShiftRight, 32)),
-        "device_pointer" => (Type::Integer, Expr::Slot(found.after(1))),
-        _ => (Type::Integer, Expr::Slot(found.after(2))),
+        "device" => half(Operator::ShiftRight, 32),
+        "device_pointer" => Expr::Slot(found.after(1)),
+        _ => Expr::Slot(found.after(2)),
     };
-    let saved = lowering.saved(fields, value_type)?;
     let then = lowering.collect(|lowering| {
         saved.into_iter().for_each(|place| lowering.set(place, value.clone()));
         Ok(())

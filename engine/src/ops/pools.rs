@@ -98,7 +98,7 @@ pub static FAMILY: Family = Family {
             beside: &[Field::save("The attribute's value.")],
             lower: |lowering, fields| {
                 let [pool, name] = attribute(lowering, fields)?;
-                let value = lowering.saved_output(fields, Type::Integer)?;
+                let value = lowering.saved_output(fields, Type::Unsigned)?;
                 lowering.call(Function::MemPoolGetAttribute, [pool, name, value]);
                 Ok(())
             },

@@ -119,6 +119,7 @@ impl Lowering<'_> {
         }
         let child = self.children.len() as u32;
         self.scope.define(name, |_| false, |_| Ok(Binding::Shared(Shared::Process, child)))?;
+        self.scope.doubts.note_process(name.text);
         self.children.push(Child {
             name: self.scope.text(name.text),
             count: if self.scope.is_dead { 0 } else { count },

@@ -181,9 +181,7 @@ impl Lowering<'_> {
 
     pub(super) fn note_destroyed(&mut self, resource: &Resource) {
         self.set(resource.place(Column::Live), Expr::Constant(0));
-        if !self.destroyed.contains(&resource.first_slot(Column::Live)) {
-            self.destroyed.push(resource.first_slot(Column::Live));
-        }
+        self.destroyed.insert(resource.first_slot(Column::Live));
     }
 
     /// Emits the destruction of the thread's declared resources, last first.

@@ -55,8 +55,14 @@ impl<'a> Lowering<'a> {
     pub(super) fn routine(&mut self, node: &Node) -> Checked<(&'a str, &'a Routine)> {
         let word = self.word(node, "a routine's name")?;
         match self.routines.get_key_value(word.excerpt().text) {
-            Some((name, routine)) => Ok((name, routine)),
-            None => self.unknown_word(word.excerpt(), "routine", &self.routines.keys().collect::<Vec<_>>()),
+            Some((name, routine)) => {
+                self.used_routines.insert(name);
+                Ok((name, routine))
+            }
+            None => {
+                let known = self.scope.may_suggest().then(|| Vec::from_iter(self.routines.keys()));
+                self.unknown_word(word.excerpt(), "routine", &known.unwrap_or_default())
+            }
         }
     }
 

@@ -106,6 +106,7 @@ impl Lowering<'_> {
         if latch.or(counter).is_none() {
             return fields.fault(format!("{signal} needs a `latch` or a `counter`")).into();
         }
+        counter.inspect(|&counter| self.scope.doubts.note_incremented(counter));
         let restart = fields.map("restart", |node| self.constant(node, Type::Boolean))? != Some(0);
         let site = self.at_declaration(entry.key.span, "signals", |lowering| lowering.new_site(None));
         Ok(SignalHandler { site, signal, latch, counter, restart })

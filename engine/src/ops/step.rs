@@ -255,14 +255,13 @@ impl Lowering<'_> {
         if let Some(Binding::Shared(Shared::Counter, _)) = self.scope.find(name.text) {
             return name.fault(format!("`{}` is already a counter", name.text)).into();
         }
-        let index = self.scope.histograms.iter().position(|known| known == name.text).unwrap_or_else(|| {
-            self.scope.histograms.push(name.text.to_owned());
+        let index = *self.scope.histograms.entry(name.text.to_owned()).or_insert_with(|| {
             self.measured_at.push(None);
-            self.measured_at.len() - 1
+            self.measured_at.len() as u32 - 1
         });
         if !self.scope.is_dead {
-            self.measured_at[index].get_or_insert(name.span);
+            self.measured_at[index as usize].get_or_insert(name.span);
         }
-        Ok(index as u32)
+        Ok(index)
     }
 }

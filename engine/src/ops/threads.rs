@@ -96,9 +96,8 @@ pub static FAMILY: Family = Family {
             ],
             lower: |lowering, fields| {
                 let counter = lowering.shared(&fields["counter"], Shared::Counter)?;
-                let by = fields
-                    .map("by", |node| lowering.value(node, Type::Integer))?
-                    .unwrap_or(Expr::Constant(1));
+                let by = fields.map("by", |node| lowering.signed(node))?.unwrap_or(Expr::Constant(1));
+                lowering.scope.doubts.note_incremented(counter);
                 lowering.emit(Action::Increment { counter, by });
                 Ok(())
             },

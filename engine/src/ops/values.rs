@@ -64,6 +64,12 @@ impl Lowering<'_> {
         self.typed(written)?.into_type(wanted, written)
     }
 
+    /// An integer that must fit in an `i64`.
+    pub(super) fn signed(&mut self, node: &Node) -> Checked<Expr> {
+        let written = node.scalar(Type::Integer.described())?;
+        self.typed(written)?.signed().into_type(Type::Integer, written)
+    }
+
     /// A value as the bits that C holds for it. One that does not fit is a fault.
     pub(super) fn encoded(&mut self, node: &Node, scalar: Scalar) -> Checked<Expr> {
         let value = self.value(node, scalar.value_type())?;
@@ -239,9 +245,7 @@ impl Lowering<'_> {
     fn names_an_integer(&self, name: &str) -> bool {
         matches!(
             self.scope.find(name),
-            Some(
-                Binding::Value(Typed { value_type: Type::Integer, .. }) | Binding::Variable(Type::Integer, _)
-            )
+            Some(Binding::Value(Typed { value_type, .. }) | Binding::Variable(value_type, _)) if value_type.is_integer()
         )
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Request;
+use super::{Request, Warning};
 use crate::api::{Backend, dotted};
 
 /// One use of `scenario-runner run`, and the machine that it ran on.
@@ -26,11 +26,20 @@ pub struct Invocation {
     pub libraries: Vec<String>,
     /// In the runtime's order.
     pub devices: Vec<DeviceFacts>,
+    /// The warnings that belong to no case, such as that of a file which gives none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
     #[serde(flatten)]
     pub request: Request,
 }
 
 impl Invocation {
+    /// An id that matches no case is one too.
+    pub fn has_warnings(&self) -> bool {
+        !self.warnings.is_empty()
+            || self.request.known_failure_lists.iter().any(|list| !list.unmatched.is_empty())
+    }
+
     /// Its label, or else such as `hip 6.3 gfx942 linux`. A merged report has each case once for a platform.
     pub fn platform(&self) -> String {
         self.request.label.clone().unwrap_or_else(|| {

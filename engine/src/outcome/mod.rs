@@ -11,6 +11,7 @@ mod request;
 mod result;
 mod summary;
 mod timeline;
+mod warning;
 
 use std::collections::BTreeMap;
 
@@ -25,6 +26,7 @@ pub use request::{KnownFailureList, Request, Shard, UnmatchedId};
 pub use result::{CaseResult, NativeStack, Runs, Stopped, ThreadState};
 pub use summary::{Exit, Summary, Tally};
 pub use timeline::{Slice, SliceKind, Timeline};
+pub use warning::Warning;
 
 use crate::api::Backend;
 

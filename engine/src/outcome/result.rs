@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseHeading, Excerpt, Metric, Phase, Verdict};
+use super::{CaseHeading, Excerpt, Metric, Phase, Verdict, Warning};
 use crate::span::Location;
 
 /// One case and how it ended. With `runs`, the details are those of its first worst run.
@@ -65,6 +65,9 @@ pub struct CaseResult {
     /// What the verdict does not show, such as a planned fault that never fired.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Signs that it tested less than it seems to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
     /// The scratch folder that a failure left, with its files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scratch: Option<String>,
@@ -97,8 +100,16 @@ impl CaseResult {
             rerun: None,
             scratch: None,
             notes: Vec::new(),
+            warnings: Vec::new(),
             output: String::new(),
         }
+    }
+
+    /// Keeps them in the order of their lines, each once.
+    pub fn add_warnings(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+        self.warnings.extend(warnings);
+        self.warnings.sort();
+        self.warnings.dedup();
     }
 
     pub fn not_run(heading: &CaseHeading) -> Self {

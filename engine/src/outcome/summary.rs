@@ -32,6 +32,7 @@ pub struct Summary {
     pub interrupted: bool,
     /// A report could not be written.
     pub report_failed: bool,
+    pub has_warnings: bool,
 }
 
 impl Summary {

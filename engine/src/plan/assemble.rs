@@ -10,7 +10,7 @@ use crate::expr::Template;
 use crate::limits;
 use crate::ops::{Field, Fields, Lowering, ipc, resources};
 use crate::program::{
-    Action, Barrier, Body, Counter, Group, Histogram, Instrument, Program, SignalHandler, Steps,
+    Action, Barrier, Body, Counter, Group, Histogram, Instrument, Program, SignalHandler, Site, Steps,
 };
 use crate::scope::{Binding, Frame, Owner, Shared};
 use crate::span::{Checked, Diagnostic, Excerpt};
@@ -53,7 +53,11 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
     lowering.thread.has_started_groups |= groups.iter().any(|group| !group.is_manual);
     let steps = section(lowering, file, "steps");
     // Threads see every name that the main thread has while they run.
-    bodies.groups = groups.iter().map(|group| group.lower(lowering, &mut bodies.barriers)).collect();
+    bodies.groups =
+        (0..).zip(&groups).map(|(index, group)| group.lower(index, lowering, &mut bodies.barriers)).collect();
+    if bodies.main.stall.is_some() {
+        groups.iter().zip(&bodies.groups).for_each(|(declared, group)| declared.doubt_stall(group, lowering));
+    }
     let barriers_before_teardown = take(&mut lowering.thread.barriers);
     let teardown = section(lowering, file, "teardown");
     let teardown_barriers = take(&mut lowering.thread.barriers);
@@ -195,9 +199,20 @@ fn declare_groups<'n>(lowering: &mut Lowering, file: &Fields<'n>) -> Vec<Declare
 }
 
 impl DeclaredGroup<'_> {
-    fn lower(&self, lowering: &mut Lowering, barriers: &mut [Barrier]) -> Group {
+    /// For a file that has a `stall`, which is the main thread's alone.
+    fn doubt_stall(&self, group: &Group, lowering: &mut Lowering) {
+        let sites = group.body.every_step().into_iter().map(|step| &lowering.sites[step.site as usize]);
+        if self.fields.get("stall").is_none() && { sites }.any(Site::is_under_stall) {
+            let warning =
+                self.name.fault(format!("the file's `stall` does not cover the group `{}`", group.name));
+            lowering.scope.warn(warning.help("give the group a `stall` of its own, or `stall: forever`"));
+        }
+    }
+
+    fn lower(&self, index: u32, lowering: &mut Lowering, barriers: &mut [Barrier]) -> Group {
         let stall = optional(lowering, &self.fields, "stall", Lowering::constant_duration).flatten();
         let main_thread = take(&mut lowering.thread);
+        lowering.thread.group = Some(index);
         lowering.scope.group_frame = Some(Frame::new(false));
         lowering.scope.enter(Owner::Thread);
         let steps = lowering.at(self.name.span, "thread", |lowering| {
@@ -285,8 +300,9 @@ impl Bodies {
         for barrier in barriers.iter_mut().filter(|barrier| barrier.parties == 0) {
             barrier.parties = barrier.members.max(1);
         }
-        let histograms =
-            take(&mut lowering.scope.histograms).into_iter().zip(take(&mut lowering.measured_at));
+        let mut histograms = Vec::from_iter(take(&mut lowering.scope.histograms));
+        histograms.sort_by_key(|&(_, index)| index);
+        let histograms = histograms.into_iter().map(|(name, _)| name).zip(take(&mut lowering.measured_at));
         Program {
             backend: lowering.backend(),
             main,

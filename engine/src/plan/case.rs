@@ -10,8 +10,9 @@ use crate::expr::Type;
 use crate::ops::{Fields, Lowering};
 use crate::os::Termination;
 use crate::outcome::{CaseHeading, Phase, Verdict};
+use crate::program::judging::Judging;
 use crate::program::{Case, KnownFailure, Outlook};
-use crate::span::{Checked, Refusal, Span, with_slashes};
+use crate::span::{Checked, Diagnostic, Refusal, Span, with_slashes};
 use crate::spec::Node;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -19,7 +20,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// `None` if the matrix excludes the combination.
 pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<Option<Case>> {
     let fields = scenario.fields();
-    let scope = names::built_in(context);
+    let mut scope = names::built_in(context);
+    scope.axis_words = Arc::clone(&scenario.matrix.words);
     let lowering =
         &mut Lowering::new(scope, context.machine, context.compiler, &scenario.sources, &scenario.routines);
 
@@ -59,8 +61,9 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
 
     let bodies = assemble::bodies(lowering, &fields);
     lowering.scope.after_exit = true;
+    let conditions = fields.get("assert").map(|node| lowering.conditions(node)).unwrap_or_default();
     let assertion = |node: &Node| Some((node.span, lowering.attempt(|lowering| lowering.assertion(node))?));
-    let assertions = listed(&fields, "assert").iter().filter_map(assertion).collect();
+    let assertions = conditions.iter().filter_map(assertion).collect();
     if !lowering.faults.is_empty() {
         return Err(Refusal(std::mem::take(&mut lowering.faults)));
     }
@@ -77,7 +80,10 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
     for body in program.groups.iter_mut().map(|group| &mut group.body).chain([&mut program.main]) {
         body.stall = context.settings.stretched(body.stall);
     }
-    Ok(Some(Case {
+    doubt_routines(lowering);
+    let warnings = std::mem::take(&mut lowering.scope.doubts)
+        .conclude(|counter| &program.counters[counter as usize].name);
+    let mut case = Case {
         heading,
         sources,
         program,
@@ -91,7 +97,26 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
         assertions,
         expect_exit,
         expect_exit_at: fields.get("expect_exit").map(|node| node.span),
-    }))
+        steps_at: fields.get("steps").map_or(fields.span, |node| node.span),
+        has_discarded_steps: lowering.has_discarded,
+        warnings,
+    };
+    match case.unmet {
+        Some(_) => case.warnings.clear(),
+        None => case.warnings.extend(Judging::of(&case).before_the_run()),
+    }
+    Ok(Some(case))
+}
+
+/// A key such as `steps` that is indented too far becomes a routine, which nothing uses.
+fn doubt_routines(lowering: &mut Lowering) {
+    for key in keys::OF_STEPS.into_iter().filter(|key| !lowering.used_routines.contains(key)) {
+        if let Some(routine) = lowering.routines.get(key).filter(|routine| routine.span.file == 0) {
+            let warning =
+                Diagnostic::new(routine.span, format!("this `{key}` is a routine, and no step uses it"));
+            lowering.scope.warn(warning.help(keys::INDENTED));
+        }
+    }
 }
 
 fn listed<'n>(fields: &Fields<'n>, key: &str) -> &'n [Node] {

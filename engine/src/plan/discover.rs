@@ -6,17 +6,19 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{KnownList, Problem};
+use crate::outcome::Warning;
 
 /// Files as they are given, and folders' files in sorted order. One that is reached twice counts once.
 ///
 /// A known-failure list may lie among the scenarios, and is none of them.
-pub fn scenario_files(paths: &[PathBuf], lists: &[KnownList]) -> (Vec<PathBuf>, Vec<Problem>) {
-    let (mut files, mut problems) = (Vec::new(), Vec::new());
+pub fn scenario_files(paths: &[PathBuf], lists: &[KnownList]) -> (Vec<PathBuf>, Vec<Problem>, Vec<Warning>) {
+    let (mut files, mut problems, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     for path in paths {
         if !path.is_dir() {
             files.push(path.clone());
             continue;
         }
+        let found_before = files.len();
         for entry in
             WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible)
         {
@@ -31,10 +33,14 @@ pub fn scenario_files(paths: &[PathBuf], lists: &[KnownList]) -> (Vec<PathBuf>, 
                 Err(error) => problems.push(Problem::General(error.to_string())),
             }
         }
+        if files.len() == found_before {
+            warnings
+                .push(Warning::general(format!("the folder {} has no .yaml or .yml file", path.display())));
+        }
     }
     let mut seen: HashSet<_> = lists.iter().flat_map(|list| list.path.canonicalize()).collect();
     files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
-    (files, problems)
+    (files, problems, warnings)
 }
 
 fn is_visible(entry: &DirEntry) -> bool {

@@ -8,8 +8,11 @@ use crate::ops::{Field, Kind, ipc};
 use crate::outcome::Metric;
 
 const CONDITIONS: Kind = Kind::OneOrMany(&Kind::Condition);
-const STALL: Field =
-    Field::optional("stall", Kind::Duration, "The longest that one of the thread's runtime calls may take.");
+const STALL: Field = Field::optional(
+    "stall",
+    Kind::Duration,
+    "The longest that one of the thread's runtime calls may take. The file's is the main thread's.",
+);
 
 pub const FILE: &[Field] = &[
     Field::optional("version", Kind::Integer, "The language's version: 1, which is also the default."),
@@ -73,6 +76,9 @@ pub const FILE: &[Field] = &[
 
 /// A file with routines and none but these keys is there to be included, and has no cases.
 pub const LIBRARY: [&str; 4] = ["version", "description", "routines", "include"];
+
+pub const OF_STEPS: [&str; 3] = ["setup", "steps", "teardown"];
+pub const INDENTED: &str = "if these are the file's own steps, line the key up with `routines`";
 
 pub const STARTS: [&str; 2] = ["auto", "manual"];
 

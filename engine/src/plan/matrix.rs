@@ -1,11 +1,12 @@
 //! The matrix: its axes, their values, and each combination's id.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::Settings;
 use crate::expr::{self, Form, Syntax, Type};
 use crate::limits;
-use crate::scope::{Binding, Scope};
+use crate::scope::{AxisWords, Binding, Scope};
 use crate::span::{Checked, Diagnostic, Excerpt};
 use crate::spec::{Node, Value};
 
@@ -13,6 +14,9 @@ use crate::spec::{Node, Value};
 pub struct Matrix {
     axes: Vec<Axis>,
     pub exclude: Vec<Node>,
+    pub words: Arc<AxisWords>,
+    /// Whether `--set` has left an axis one value.
+    pub is_pinned: bool,
 }
 
 struct Axis {
@@ -37,17 +41,20 @@ enum Meaning {
 impl Matrix {
     pub fn read(node: Option<&Node>, settings: &Settings) -> Checked<Self> {
         let Some(node) = node else { return Ok(Self::default()) };
-        let mut matrix = Self::default();
+        let (mut matrix, mut words) = (Self::default(), AxisWords::new());
         for entry in node.map("a map of axes")? {
             if entry.name().text == "exclude" {
                 matrix.exclude = entry.value.one_or_many().to_vec();
                 continue;
             }
             let mut axis = Axis::read(&entry.key, &entry.value)?;
+            axis.note_words(&mut words);
             if let Some((_, pinned)) = settings.overrides.iter().rfind(|(name, _)| name == entry.name().text)
             {
                 axis.pin(pinned)
                     .map_err(|refusal| super::names::overridden(entry.name(), pinned, refusal))?;
+                axis.note_words(&mut words);
+                matrix.is_pinned = true;
             }
             matrix.axes.push(axis);
             if matrix.combinations() > limits::CASES {
@@ -57,7 +64,7 @@ impl Matrix {
                     .into();
             }
         }
-        Ok(matrix)
+        Ok(Self { words: Arc::new(words), ..matrix })
     }
 
     pub fn combinations(&self) -> u64 {
@@ -107,6 +114,10 @@ impl Axis {
         self.key.as_scalar().expect("keys are scalars")
     }
 
+    fn note_words(&self, words: &mut AxisWords) {
+        self.values.iter().for_each(|value| value.note_words(self.name().text, words));
+    }
+
     /// Keeps one value: one of its own by its label, or a new one of a type that it has.
     fn pin(&mut self, written: &str) -> Checked<()> {
         let pinned = match self.values.iter().position(|value| value.label == written) {
@@ -145,6 +156,16 @@ impl Literal {
 
     fn text(text: &str) -> Self {
         Self { label: text.to_owned(), meaning: Meaning::Text }
+    }
+
+    fn note_words(&self, path: &str, words: &mut AxisWords) {
+        match &self.meaning {
+            Meaning::Text => _ = words.entry(path.to_owned()).or_default().insert(self.label.clone()),
+            Meaning::Row(fields) => {
+                fields.iter().for_each(|(name, value)| value.note_words(&format!("{path}.{name}"), words));
+            }
+            Meaning::Word(..) | Meaning::List(_) => {}
+        }
     }
 
     fn value_type(&self) -> Option<Type> {

@@ -21,9 +21,9 @@ use rayon::prelude::*;
 
 use crate::expr::FOREVER;
 use crate::limits;
-use crate::outcome::{CaseHeading, KnownFailureList};
+use crate::outcome::{CaseHeading, KnownFailureList, Warning};
 use crate::program::{Case, Compiler, Machine};
-use crate::span::{Diagnostic, Sources};
+use crate::span::{Checked, Diagnostic, Sources};
 pub use discover::is_yaml;
 use known_list::KnownList;
 use scenario::Scenario;
@@ -87,17 +87,25 @@ impl Problem {
 pub struct Files {
     scenarios: Vec<Scenario>,
     problems: Vec<Problem>,
+    warnings: Vec<Warning>,
 }
 
 impl Files {
     /// Reads files, and the scenarios in folders.
     pub fn read(paths: &[PathBuf], settings: &Settings) -> Self {
-        let (paths, mut problems) = discover::scenario_files(paths, &settings.known_lists);
+        let (paths, mut problems, mut warnings) = discover::scenario_files(paths, &settings.known_lists);
         let loaded: Vec<_> = paths.par_iter().map(|path| Scenario::load(path, settings)).collect();
         let mut scenarios = Vec::new();
         for (scenario, faults) in loaded {
             scenarios.extend(scenario);
             problems.extend(faults);
+        }
+        let included: HashSet<_> =
+            scenarios.iter().flat_map(|scenario| &scenario.included).cloned().collect();
+        for library in scenarios.extract_if(.., |scenario| scenario.is_library()) {
+            if !library.sources.file(0).path.canonicalize().is_ok_and(|path| included.contains(&path)) {
+                warnings.push(library.unincluded());
+            }
         }
         if problems.is_empty() {
             problems
@@ -110,18 +118,22 @@ impl Files {
             )));
             scenarios.clear();
         }
-        Self { scenarios, problems }
+        Self { scenarios, problems, warnings }
     }
 
     /// One scenario, as if it were the file at that path.
     pub fn of_text(path: &Path, text: &str, settings: &Settings) -> Self {
         let (scenario, problems) = Scenario::of_text(path, text.to_owned(), settings);
-        Self { scenarios: Vec::from_iter(scenario), problems }
+        Self {
+            scenarios: Vec::from_iter(scenario.filter(|it| !it.is_library())),
+            problems,
+            warnings: Vec::new(),
+        }
     }
 
     /// Plans every selected case once, to find every fault before anything runs.
     pub fn check(self, context: Context<'_>) -> Result<Suite<'_>, Vec<Problem>> {
-        let (Self { scenarios, mut problems }, settings) = (self, context.settings);
+        let (Self { scenarios, mut problems, mut warnings }, settings) = (self, context.settings);
         let (candidates, selection) = (select::candidates(&scenarios), &settings.selection);
         let is_selected = |case: &&Candidate| selection.takes(&case.id, &scenarios[case.scenario].tags);
         let selected: Vec<_> = candidates.iter().filter(is_selected).collect();
@@ -130,12 +142,16 @@ impl Files {
             shares[selected[position].scenario].push((position, selected[position].combination));
         }
 
-        let files = scenarios.par_iter().zip(shares);
-        let checked: Vec<_> = files.map(|(scenario, share)| check_cases(scenario, &share, context)).collect();
-        let mut headings = Vec::new();
-        for (scenario, (cases, faults)) in scenarios.iter().zip(checked) {
-            problems.extend(faults.into_iter().map(|fault| scenario.problem(fault)));
-            headings.extend(cases);
+        let files = scenarios.par_iter().zip(&shares);
+        let checked: Vec<_> = files.map(|(scenario, share)| check_cases(scenario, share, context)).collect();
+        let (mut headings, mut case_warnings) = (Vec::new(), BTreeSet::new());
+        for ((scenario, share), checked) in scenarios.iter().zip(&shares).zip(checked) {
+            let is_whole = share.len() as u64 == scenario.matrix.combinations() && !scenario.matrix.is_pinned;
+            warnings.extend((is_whole && checked.headings.is_empty()).then(|| scenario.all_excluded()));
+            case_warnings
+                .extend(checked.warnings.iter().map(|warning| Warning::in_file(&scenario.sources, warning)));
+            problems.extend(checked.faults.into_iter().map(|fault| scenario.problem(fault)));
+            headings.extend(checked.headings);
         }
         problems.extend(select::repeated_ids(&candidates, &scenarios));
         let ids: HashSet<&str> = candidates.iter().map(|candidate| candidate.id.as_str()).collect();
@@ -147,13 +163,22 @@ impl Files {
         }
         let origins = headings.iter().map(|heading| selected[heading.position]);
         let earlier_failures = selection.earlier_failures.iter().flat_map(BTreeMap::keys);
+        if let lost @ [first, ..] =
+            &Vec::from_iter(earlier_failures.filter(|id| !ids.contains(id.as_str())))[..]
+        {
+            let lost = format!("{} failure{}", lost.len(), if lost.len() == 1 { "" } else { "s" });
+            warnings
+                .push(Warning::general(format!("these paths lack {lost} of the report, such as `{first}`")));
+        }
+        warnings.extend(context.machine.warnings.iter().map(Warning::general));
         Ok(Suite {
             origins: origins.map(|origin| (origin.scenario, origin.combination)).collect(),
             headings,
             selected: selected.len(),
             fingerprint: select::fingerprint(&selected, &scenarios, settings),
             known_failure_lists: settings.known_lists.iter().map(|list| list.audit(&ids)).collect(),
-            lost_failures: earlier_failures.filter(|id| !ids.contains(id.as_str())).cloned().collect(),
+            warnings,
+            case_warnings,
             scenarios,
             context,
         })
@@ -172,31 +197,42 @@ fn unknown_override(name: &str, scenarios: &[Scenario]) -> Option<Problem> {
     )))
 }
 
-/// The headings of a file's share of positions and combinations, and the faults found in any of them.
-fn check_cases(
-    scenario: &Scenario,
-    share: &[(usize, u64)],
-    context: Context,
-) -> (Vec<CaseHeading>, BTreeSet<Diagnostic>) {
-    // A fault is usually in every case, so a large matrix stops at the first batch that has one.
+/// What planning found in a file's cases.
+#[derive(Default)]
+struct CheckedCases {
+    headings: Vec<CaseHeading>,
+    faults: BTreeSet<Diagnostic>,
+    warnings: BTreeSet<Diagnostic>,
+}
+
+/// `share` is the file's positions and combinations.
+fn check_cases(scenario: &Scenario, share: &[(usize, u64)], context: Context) -> CheckedCases {
+    // A fault is usually in every case, so a matrix stops at the first batch that has one.
     const BATCH: usize = 256;
-    let (mut cases, mut faults) = (Vec::new(), BTreeSet::from_iter(scenario.faults.iter().cloned()));
-    for batch in share.chunks(BATCH) {
+    let mut checked =
+        CheckedCases { faults: scenario.faults.iter().cloned().collect(), ..Default::default() };
+    let (first, rest) = share.split_at(share.len().min(1));
+    for batch in std::iter::once(first).chain(rest.chunks(BATCH)) {
         let plan = |&(position, combination): &(usize, u64)| {
-            case::plan(scenario, combination, context)
-                .map(|case| Some(CaseHeading { position, ..case?.heading }))
+            let case = case::plan(scenario, combination, context)?;
+            Ok(case.map(|case| (CaseHeading { position, ..case.heading }, case.warnings)))
         };
-        for planned in batch.par_iter().map(plan).collect::<Vec<_>>() {
+        for planned in batch.par_iter().map(plan).collect::<Vec<Checked<_>>>() {
             match planned {
-                Ok(case) => cases.extend(case),
-                Err(refusal) => faults.extend(refusal.0),
+                Ok(Some((heading, warnings))) => {
+                    checked.headings.push(heading);
+                    checked.warnings.extend(warnings);
+                }
+                Ok(None) => {}
+                Err(refusal) => checked.faults.extend(refusal.0),
             }
         }
-        if !faults.is_empty() {
+        // A few faults are worth the rest of the first batch, which may have others.
+        if checked.faults.len() > if std::ptr::eq(batch, first) { limits::SHOWN_FAULTS } else { 0 } {
             break;
         }
     }
-    (cases, faults)
+    checked
 }
 
 /// Cases that are known to be valid.
@@ -209,8 +245,10 @@ pub struct Suite<'a> {
     pub selected: usize,
     pub fingerprint: String,
     pub known_failure_lists: Vec<KnownFailureList>,
-    /// The ids to rerun that no file has now.
-    pub lost_failures: Vec<String>,
+    /// Those that belong to no case.
+    pub warnings: Vec<Warning>,
+    /// Those that the cases are known to have before they run.
+    pub case_warnings: BTreeSet<Warning>,
     context: Context<'a>,
 }
 

@@ -105,7 +105,9 @@ pub fn overridden(name: Excerpt, written: &str, mut refusal: Refusal) -> Refusal
 
 fn below(mut refusal: Refusal, lowering: &Lowering, later: &[Entry]) -> Refusal {
     for fault in &mut refusal.0 {
-        if later.iter().any(|param| param.name().text == lowering.sources.text(fault.span)) {
+        if lowering.scope.may_suggest()
+            && later.iter().any(|param| param.name().text == lowering.sources.text(fault.span))
+        {
             fault.help = Some("a param can use only those above it: move that one up".to_owned());
         }
     }

@@ -9,6 +9,7 @@ use super::{Problem, Settings, keys};
 use crate::limits;
 use crate::ops::routines::{ROUTINE_KEYS, Routine, Routines};
 use crate::ops::{self, Fields, resources};
+use crate::outcome::Warning;
 use crate::span::{Checked, Diagnostic, Sources};
 use crate::spec::{self, Node};
 
@@ -19,12 +20,14 @@ pub struct Scenario {
     pub tags: Vec<String>,
     pub matrix: Matrix,
     pub routines: Routines,
+    /// The files that it includes, however indirectly, with their links resolved.
+    pub included: HashSet<PathBuf>,
     /// Those that leave the rest worth checking.
     pub faults: Vec<Diagnostic>,
 }
 
 impl Scenario {
-    /// A file of routines alone gives no scenario, and neither does one that cannot be read.
+    /// A file that cannot be read gives nothing.
     pub fn load(path: &Path, settings: &Settings) -> (Option<Self>, Vec<Problem>) {
         match spec::read_text(path) {
             Ok(text) => Self::of_text(path, text, settings),
@@ -50,11 +53,14 @@ impl Scenario {
             let matrix = Matrix::read(fields.get("matrix"), settings)?;
             Ok((root, name, tags, matrix))
         });
-        let Loader { sources, routines, mut faults, .. } = loader;
+        let Loader { sources, routines, mut faults, included, .. } = loader;
         let sources = Arc::new(sources);
         match loaded {
-            Ok((root, name, tags, matrix)) if !is_library(&root) => {
-                return (Some(Self { sources, root, name, tags, matrix, routines, faults }), Vec::new());
+            Ok((root, name, tags, matrix)) if faults.is_empty() || !is_library(&root) => {
+                return (
+                    Some(Self { sources, root, name, tags, matrix, routines, included, faults }),
+                    Vec::new(),
+                );
             }
             Ok(_) => {}
             Err(refusal) => faults.extend(refusal.0),
@@ -65,6 +71,32 @@ impl Scenario {
 
     pub fn fields(&self) -> Fields<'_> {
         file_keys(&self.root)
+    }
+
+    /// Whether it has only routines, and so no case.
+    pub fn is_library(&self) -> bool {
+        is_library(&self.root)
+    }
+
+    /// The warning for a file of routines that no other file includes.
+    pub fn unincluded(&self) -> Warning {
+        let message =
+            "this file gives no case, since it has only routines, and no other file here includes it";
+        let mut own = keys::OF_STEPS.iter().filter_map(|key| self.routines.get(*key));
+        let warning = match own.find(|routine| routine.span.file == 0) {
+            Some(routine) => Diagnostic::new(routine.span, message).help(keys::INDENTED),
+            None => self.root.fault(message),
+        };
+        Warning::in_file(&self.sources, &warning)
+    }
+
+    /// The warning for a file of which `exclude` leaves nothing.
+    pub fn all_excluded(&self) -> Warning {
+        let at = self.matrix.exclude.first().unwrap_or(&self.root);
+        Warning::in_file(
+            &self.sources,
+            &at.fault("this file gives no case here, since `exclude` drops them all"),
+        )
     }
 
     pub fn problem(&self, fault: Diagnostic) -> Problem {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::backend::Compiled;
+use crate::interrupt::Temporary;
 use crate::os;
 use crate::program::{BuildError, Built, BuiltEntry};
 
@@ -79,11 +80,12 @@ impl Cache {
     }
 
     fn publish(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+        let (mut file, partial) = Temporary::file_in(&self.folder)?;
         file.write_all(bytes)?;
-        match file.persist(path) {
+        drop(file);
+        match fs::rename(partial.path(), path) {
             // Windows does not replace a file that is being read, and another runner may have been first.
-            Err(refused) if !fs::read(path).is_ok_and(|stored| stored == bytes) => Err(refused.error),
+            Err(refused) if !fs::read(path).is_ok_and(|stored| stored == bytes) => Err(refused),
             _ => Ok(()),
         }
     }

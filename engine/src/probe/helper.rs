@@ -32,9 +32,9 @@ fn answer(folder: &Path) -> Result<(), Box<dyn Error>> {
     let reply = match request {
         Request::Survey(runtime) => postcard::to_stdvec(&backend::survey(&runtime))?,
         Request::Examine(runtime, device) => postcard::to_stdvec(&backend::examine(&runtime, device))?,
-        Request::Compile { machine, text, path, entries } => {
+        Request::Compile { machine, device, text, path, entries } => {
             let unit = Unit { text: &text, path: &path, entries: &entries };
-            postcard::to_stdvec(&compile(&*backend::toolchain(&machine), &unit))?
+            postcard::to_stdvec(&compile(&*backend::toolchain(&machine, device), &unit))?
         }
     };
     Ok(fs::write(folder.join(REPLY_FILE), reply)?)

@@ -7,15 +7,24 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::cache::{Cache, Key};
 use super::{includes, request};
 use crate::api::Backend;
-use crate::backend::{self, Unit};
+use crate::backend::{self, Compiled, Unit};
 use crate::program::{BuildError, Built, BuiltEntry, Code, Compiler, Image, Machine, builtin};
 
 type Outcome = Result<Arc<Built>, BuildError>;
+type Pending = Arc<OnceLock<Outcome>>;
+
+/// Which devices an image is built for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Devices {
+    /// This one, and those that are like it.
+    Like(usize),
+    All,
+}
 
 /// The compiler for one machine.
 pub struct Kernels {
     machine: Machine,
-    outcomes: Mutex<HashMap<Image, Arc<OnceLock<Outcome>>>>,
+    outcomes: Mutex<HashMap<(Image, Devices), Pending>>,
 }
 
 impl Kernels {
@@ -23,15 +32,57 @@ impl Kernels {
         Self { machine: machine.clone(), outcomes: Mutex::default() }
     }
 
-    fn build_anew(&self, image: &Image) -> Result<Built, BuildError> {
+    fn build_once(&self, image: &Image, devices: Devices) -> Outcome {
+        // The map is unlocked while compiling, so only those who want this image wait for it.
+        let outcome = {
+            let mut outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(outcomes.entry((image.clone(), devices)).or_default())
+        };
+        let build = || match devices {
+            Devices::Like(device) => self.build_anew(image, device).map(Arc::new),
+            Devices::All => self.combine(image),
+        };
+        outcome.get_or_init(build).clone()
+    }
+
+    fn build_anew(&self, image: &Image, device: usize) -> Result<Built, BuildError> {
         match &image.code {
-            Code::Builtin(name) => self.builtin(name, &image.entries),
-            Code::Source { text, path } => self.compile(&Unit { text, path, entries: &image.entries }),
+            Code::Builtin(name) => self.builtin(name, &image.entries, device),
+            Code::Source { text, path } => {
+                self.compile(&Unit { text, path, entries: &image.entries }, device)
+            }
             Code::Binary(path) => binary(path, &image.entries),
         }
     }
 
-    fn builtin(&self, name: &str, entries: &[String]) -> Result<Built, BuildError> {
+    /// Builds the image for each architecture, and joins the results in one file.
+    fn combine(&self, image: &Image) -> Outcome {
+        let first = self.build(image)?;
+        let targets = self.machine.compiler.as_ref().map_or(&[][..], |compiler| &compiler.targets);
+        let is_first_of_its_kind =
+            |&device: &usize| targets[..device].iter().all(|it| it.name != targets[device].name);
+        let devices = Vec::from_iter((0..targets.len()).filter(is_first_of_its_kind));
+        if devices.len() < 2 || matches!(image.code, Code::Binary(_)) {
+            return Ok(first);
+        }
+        let mut images = Vec::new();
+        for device in devices {
+            let built = self.build_once(image, Devices::Like(device)).map_err(|error| match error {
+                BuildError::Rejected { message, log, .. } => BuildError::Unavailable(format!(
+                    "this case can use device {device}, and a kernel does not compile for its {}: {message}\n{log}",
+                    targets[device].name
+                )),
+                other => other,
+            })?;
+            let unreadable =
+                |error| BuildError::Unavailable(format!("cannot read {}: {error}", built.path.display()));
+            images.push((&targets[device], std::fs::read(&built.path).map_err(unreadable)?));
+        }
+        let image = backend::combine(self.machine.runtime.backend, &images);
+        Cache::of_user()?.store(None, Compiled { image, entries: first.entries.clone() }).map(Arc::new)
+    }
+
+    fn builtin(&self, name: &str, entries: &[String], device: usize) -> Result<Built, BuildError> {
         let builtin = builtin::find(name).ok_or_else(|| BuildError::NoSuchEntry(name.to_owned()))?;
         if let Some(unknown) = entries.iter().find(|entry| *entry != name) {
             return Err(BuildError::NoSuchEntry(unknown.clone()));
@@ -40,19 +91,19 @@ impl Kernels {
         // Asking a vendor's compiler for the signature would add a second kernel to the image.
         let asked =
             if self.machine.runtime.backend == Backend::Cpu { vec![name.to_owned()] } else { Vec::new() };
-        let built = self.compile(&Unit { text: builtin.source, path: &path, entries: &asked })?;
+        let built = self.compile(&Unit { text: builtin.source, path: &path, entries: &asked }, device)?;
         let entry = BuiltEntry { symbol: name.to_owned(), parameters: Some(builtin.parameters.to_vec()) };
         Ok(Built { entries: vec![entry; entries.len()], ..built })
     }
 
-    fn compile(&self, unit: &Unit) -> Result<Built, BuildError> {
-        let toolchain = backend::toolchain(&self.machine).identity()?;
+    fn compile(&self, unit: &Unit, device: usize) -> Result<Built, BuildError> {
+        let toolchain = backend::toolchain(&self.machine, device).identity()?;
         let cache = Cache::of_user()?;
         let key = key(&toolchain, unit);
         if let Some(built) = key.and_then(|key| cache.find(key)) {
             return Ok(built);
         }
-        let compiled = request::compile(&self.machine, unit)?;
+        let compiled = request::compile(&self.machine, device, unit)?;
         // If a header was edited meanwhile, nobody knows which version the compiler read.
         cache.store(key.filter(|_| key == self::key(&toolchain, unit)), compiled)
     }
@@ -60,12 +111,11 @@ impl Kernels {
 
 impl Compiler for Kernels {
     fn build(&self, image: &Image) -> Outcome {
-        // The map is unlocked while compiling, so only those who want this image wait for it.
-        let outcome = {
-            let mut outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
-            Arc::clone(outcomes.entry(image.clone()).or_default())
-        };
-        outcome.get_or_init(|| self.build_anew(image).map(Arc::new)).clone()
+        self.build_once(image, Devices::Like(0))
+    }
+
+    fn build_for_every_device(&self, image: &Image) -> Outcome {
+        self.build_once(image, Devices::All)
     }
 }
 

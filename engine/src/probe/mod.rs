@@ -14,19 +14,36 @@ pub use kernels::Kernels;
 pub use request::examine;
 
 use crate::api::Backend;
-use crate::backend::cpu;
+use crate::backend::{self, cpu};
 use crate::program::{Machine, Runtime};
 
 /// Finds a runtime and its devices. The error says why the back end cannot be used.
 pub fn machine(runtime: &Runtime) -> Result<Machine, String> {
     match runtime.backend {
-        Backend::Hip | Backend::Cuda => request::survey(runtime),
+        Backend::Hip | Backend::Cuda => {
+            request::survey(runtime).or_else(|cause| with_older_runtime(runtime, cause))
+        }
         Backend::Cpu => Ok(Machine {
             runtime: runtime.clone(),
             runtime_version: cpu::VERSION,
             libraries: Vec::new(),
             devices: cpu::devices(runtime.cpu_devices),
             compiler: None,
+            warnings: Vec::new(),
         }),
     }
+}
+
+/// Where a driver installs two runtimes, the newer one may not support the machine's GPU.
+fn with_older_runtime(runtime: &Runtime, cause: String) -> Result<Machine, String> {
+    let older = backend::older_runtime(runtime.backend).filter(|_| runtime.library.is_none());
+    let Some(Ok(mut machine)) =
+        older.map(|file| request::survey(&Runtime { library: Some(file.into()), ..runtime.clone() }))
+    else {
+        return Err(cause);
+    };
+    machine.warnings.push(format!(
+        "an older runtime is in use, since the newer one cannot be: {cause}; --library picks one"
+    ));
+    Ok(machine)
 }

@@ -7,12 +7,13 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::backend::{Compiled, Unit};
+use crate::interrupt::{self, Temporary};
 use crate::os::{Termination, children};
 use crate::program::{BuildError, Machine, Runtime};
 
@@ -25,12 +26,22 @@ const TIME_LIMIT_VARIABLE: &str = "SCENARIO_RUNNER_HELPER_SECONDS";
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(120);
 /// How much of the end of a failed helper's output is quoted.
 const QUOTED_BYTES: u64 = 2000;
+const LOOK_FOR_SIGNALS: Duration = Duration::from_millis(20);
+const TIME_TO_DIE: Duration = Duration::from_millis(200);
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {
     Survey(Runtime),
     Examine(Runtime, usize),
-    Compile { machine: Machine, text: String, path: PathBuf, entries: Vec<String> },
+    Compile { machine: Machine, device: usize, text: String, path: PathBuf, entries: Vec<String> },
+}
+
+impl Request {
+    /// Whether a signal has stopped the runner. Its reports name the devices, so those get a moment more.
+    fn is_called_off(&self) -> bool {
+        let patience = if matches!(self, Self::Survey(_)) { Duration::from_secs(2) } else { Duration::ZERO };
+        interrupt::time_since_received().is_some_and(|time| time >= patience)
+    }
 }
 
 pub(super) fn survey(runtime: &Runtime) -> Result<Machine, String> {
@@ -44,9 +55,9 @@ pub fn examine(runtime: &Runtime, device: usize) -> Result<(), String> {
         .map_err(|fault| format!("the process that tried it {fault}"))?
 }
 
-pub(super) fn compile(machine: &Machine, unit: &Unit) -> Result<Compiled, BuildError> {
+pub(super) fn compile(machine: &Machine, device: usize, unit: &Unit) -> Result<Compiled, BuildError> {
     let (text, path, entries) = (unit.text.to_owned(), unit.path.to_owned(), unit.entries.to_vec());
-    ask(&Request::Compile { machine: machine.clone(), text, path, entries }).map_err(|fault| {
+    ask(&Request::Compile { machine: machine.clone(), device, text, path, entries }).map_err(|fault| {
         BuildError::Unavailable(format!("the process that compiles {} {fault}", unit.path.display()))
     })?
 }
@@ -54,8 +65,11 @@ pub(super) fn compile(machine: &Machine, unit: &Unit) -> Result<Compiled, BuildE
 /// The error continues a sentence about the process.
 fn ask<Reply: DeserializeOwned>(request: &Request) -> Result<Reply, String> {
     let could_not_run = |error: io::Error| format!("could not be run: {error}");
+    if request.is_called_off() {
+        return Err(could_not_run(io::ErrorKind::Interrupted.into()));
+    }
     let limit = time_limit().map_err(could_not_run)?;
-    let folder = tempfile::Builder::new().prefix("scenario-runner-").tempdir().map_err(could_not_run)?;
+    let folder = Temporary::folder().map_err(could_not_run)?;
     let ending = run(request, folder.path(), limit);
 
     let reply = fs::read(folder.path().join(REPLY_FILE)).ok();
@@ -88,8 +102,20 @@ fn run(request: &Request, folder: &Path, limit: Duration) -> io::Result<Option<T
     // A process that is stuck in a driver may outlast even a kill, so another thread does the waiting.
     let (sender, ended) = mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(children::wait_for_termination(&child)))?;
-    let ending = ended.recv_timeout(limit).ok();
+    let started = Instant::now();
+    let ending = loop {
+        match ended.recv_timeout(LOOK_FOR_SIGNALS) {
+            Ok(ending) => break Some(ending),
+            Err(_) if request.is_called_off() => break Some(Err(io::ErrorKind::Interrupted.into())),
+            Err(_) if started.elapsed() >= limit => break None,
+            Err(_) => {}
+        }
+    };
     group.kill();
+    // A compiler that is still dying could write to the folder while it is removed.
+    if ending.as_ref().is_none_or(Result::is_err) {
+        let _ = ended.recv_timeout(TIME_TO_DIE);
+    }
     group.reap();
     ending.transpose()
 }

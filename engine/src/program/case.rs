@@ -1,12 +1,13 @@
 //! One combination of a file's matrix, with all that is needed to run and judge it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Assertion, Instrument, Pauses, Program};
 use crate::os::Termination;
 use crate::outcome::{CaseHeading, Phase, Verdict};
-use crate::span::{Sources, Span};
+use crate::span::{Diagnostic, Sources, Span};
 
 #[derive(Debug)]
 pub struct Case {
@@ -29,9 +30,20 @@ pub struct Case {
     pub assertions: Vec<(Span, Assertion)>,
     pub expect_exit: Termination,
     pub expect_exit_at: Option<Span>,
+    /// What a warning about the whole case points at.
+    pub steps_at: Span,
+    /// Whether a `when` that is false for the whole case has left a step out.
+    pub has_discarded_steps: bool,
+    /// Those that are known before the run.
+    pub warnings: BTreeSet<Diagnostic>,
 }
 
 impl Case {
+    /// Whether it gets all of the machine's devices, to use or to pick from.
+    pub fn takes_every_device(&self) -> bool {
+        self.sees_every_device || self.env.iter().any(|(name, _)| name.ends_with("_VISIBLE_DEVICES"))
+    }
+
     pub fn with_pauses(mut self, seed: Option<u64>) -> Self {
         if let Some(seed) = seed {
             self.program.instrument = Instrument::Pauses(Pauses::new(seed, self.timeout));

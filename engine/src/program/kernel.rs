@@ -84,7 +84,13 @@ pub enum BuildError {
 
 /// Builds images for one machine. Each is built once, however often it is asked for.
 pub trait Compiler: Sync {
+    /// For the first device, and those that are like it.
     fn build(&self, image: &Image) -> Result<Arc<Built>, BuildError>;
+
+    /// One file with code for each of the machine's architectures.
+    fn build_for_every_device(&self, image: &Image) -> Result<Arc<Built>, BuildError> {
+        self.build(image)
+    }
 }
 
 /// For planning that needs no kernel's signature.

@@ -29,6 +29,8 @@ pub struct Machine {
     pub devices: Vec<Device>,
     /// `cpu` has none: it uses the host's.
     pub compiler: Option<VendorCompiler>,
+    /// Signs that this may not be the runtime that was meant.
+    pub warnings: Vec<String>,
 }
 
 /// hipRTC or NVRTC.
@@ -36,8 +38,19 @@ pub struct Machine {
 pub struct VendorCompiler {
     /// The library that holds it, or why there is none. Only kernels need it.
     pub library: Result<PathBuf, String>,
-    /// The options that describe the first device.
-    pub target_options: Vec<String>,
+    /// The libraries that do its work for it.
+    pub parts: Vec<PathBuf>,
+    /// For each device.
+    pub targets: Vec<Target>,
+}
+
+/// What a compiler must know of a device.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Target {
+    /// Such as `gfx942:sramecc+:xnack-` or `sm_90`.
+    pub name: String,
+    /// The rate of an AMD device's wall clock, if the runtime knows it.
+    pub clock_kilohertz: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -2,12 +2,14 @@
 //!
 //! Nothing here knows YAML, and nothing here runs.
 
+mod bounds;
 pub mod builtin;
 mod call;
 mod case;
 mod data_paths;
 mod fault;
 mod instrument;
+pub mod judging;
 mod kernel;
 mod leak;
 mod machine;
@@ -27,7 +29,7 @@ pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, Threa
 pub use instrument::{Instrument, Pauses};
 pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, NoCompiler, ParameterType};
 pub use leak::{Growth, Leakable, STRETCHES};
-pub use machine::{Device, Machine, Runtime, VendorCompiler};
+pub use machine::{Device, Machine, Runtime, Target, VendorCompiler};
 pub use native::{CValue, NativeCall, Returns, Symbol, SymbolSource};
 pub use process::{Child, IpcName, IpcPlace, ProcessAction, Recipient, SignalHandler, Threads};
 pub use step::{Action, Assertion, Check, Inside, ProcessFact, Region, Repeat, Step, Steps};
@@ -122,6 +124,8 @@ pub struct Site {
     pub used_at: Option<u32>,
     /// Whether it creates a declared resource. The runtime starts up in those calls, so `stall` leaves them out.
     pub is_declaration: bool,
+    /// The group whose steps hold it, in a callback or an exit handler too.
+    pub group: Option<u32>,
     /// Whether `races` leaves it out.
     pub is_racy: bool,
 }
@@ -136,6 +140,11 @@ pub struct Counter {
 impl Site {
     pub fn is_call(&self) -> bool {
         self.function.is_some() || self.symbol.is_some()
+    }
+
+    /// Whether it is a call that `stall` limits.
+    pub fn is_under_stall(&self) -> bool {
+        self.is_call() && !self.is_declaration
     }
 
     /// The name of the function that the step calls.

@@ -152,7 +152,7 @@ pub struct Region {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Check {
     pub region: Region,
-    /// As in [`Action::Fill`], and rounded to the scalar before it is compared.
+    /// As in [`Action::Fill`], and encoded as the scalar before it is compared.
     pub equals: Expr,
     /// A float, relative to the expected value.
     pub tolerance: Option<Expr>,

@@ -3,25 +3,26 @@
 use super::{Action, Argument, Body, Program, Step};
 
 impl Step {
+    /// The steps that it queues on a stream.
+    pub fn callback(&self) -> Option<&[Self]> {
+        let Action::Call(call) = &self.action else { return None };
+        call.arguments.iter().find_map(|argument| match argument {
+            Argument::Callback(steps) => Some(&steps[..]),
+            _ => None,
+        })
+    }
+
     /// The steps that it holds, whichever thread runs them.
     pub fn inner(&self) -> impl Iterator<Item = &Self> {
-        let (mut callback, mut own): (&[Self], &[Self]) = (&[], &[]);
-        match &self.action {
-            Action::Call(call) => {
-                own = &call.then;
-                for argument in &call.arguments {
-                    if let Argument::Callback(steps) = argument {
-                        callback = steps;
-                    }
-                }
-            }
-            Action::Native(call) => own = &call.then,
-            Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => own = steps,
-            Action::Repeat(repeat) => own = &repeat.steps,
-            Action::NewThreads(new) => own = &new.steps,
-            _ => {}
-        }
-        callback.iter().chain(own)
+        let own: &[Self] = match &self.action {
+            Action::Call(call) => &call.then,
+            Action::Native(call) => &call.then,
+            Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => steps,
+            Action::Repeat(repeat) => &repeat.steps,
+            Action::NewThreads(new) => &new.steps,
+            _ => &[],
+        };
+        self.callback().unwrap_or_default().iter().chain(own)
     }
 }
 

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::journal::Journal;
 use super::json::Report;
+use super::outputs::RUNS_SIGNATURE;
+use crate::interrupt::Temporary;
 use crate::outcome::{CaseHeading, CaseResult, Invocation, Tally, Verdict};
 
 /// Writes a whole report.
@@ -38,6 +40,15 @@ enum Source<'a> {
 impl<'a> Contents<'a> {
     pub fn of(report: &'a Report) -> Self {
         Self { invocations: &report.invocations, tally: &report.summary, source: Source::Read(&report.cases) }
+    }
+
+    pub fn is_merged(&self) -> bool {
+        matches!(self.source, Source::Read(_))
+    }
+
+    /// Ends a report in XML or HTML, so that `merge` can tell it from one of its own.
+    pub fn sign(&self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(if self.is_merged() { "" } else { RUNS_SIGNATURE }.as_bytes())
     }
 
     /// Every case in order, read one at a time.
@@ -111,14 +122,23 @@ impl Target {
             Self::Regular(path) => path,
             Self::Stream(stream) => return write_to(stream),
         };
-        // Made by `File`, since a temporary file's own permissions would hide the report from other users.
-        let partial = tempfile::Builder::new()
-            .prefix(".report-")
-            .make_in(path.parent().unwrap_or(path), |path| File::create_new(path))?;
-        write_to(partial.as_file())?;
-        partial.as_file().sync_all()?;
-        partial.persist(path)?;
-        Ok(())
+        let (file, partial) = Temporary::file_in(path.parent().unwrap_or(path))?;
+        write_to(&file)?;
+        file.sync_all()?;
+        drop(file);
+        fs::rename(partial.path(), path)
+    }
+}
+
+/// Changes nothing. A pipe is not opened, since its reader would take that for the whole report.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(found) if !found.is_file() => Ok(()),
+        _ => match Target::open(path)? {
+            Target::Regular(path) => Temporary::file_in(path.parent().unwrap_or(&path)).map(drop),
+            Target::Stream(_) => Ok(()),
+        },
     }
 }
 

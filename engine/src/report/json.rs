@@ -1,5 +1,6 @@
 //! The JSON report and its schema.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -8,7 +9,7 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::file::Contents;
-use crate::outcome::{CaseResult, Invocation, Tally};
+use crate::outcome::{CaseResult, Invocation, Tally, Warning};
 
 /// Raised only if a field is removed or changes its meaning.
 pub const VERSION: u32 = 1;
@@ -20,12 +21,23 @@ pub struct Report<Cases = Vec<CaseResult>> {
     /// The version of this format.
     #[schemars(extend("const" = VERSION))]
     pub version: u32,
+    /// Whether `merge` wrote it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub merged: bool,
     /// Where and when the cases ran. `run` writes one, and `merge` one for each run that it joined.
     pub invocations: Vec<Invocation>,
     /// How many cases have each verdict. One that no case has is absent.
     pub summary: Tally,
     /// Every selected case, in the order of `list`.
     pub cases: Cases,
+}
+
+impl Report {
+    /// Its runs' and its cases', each once.
+    pub fn warnings(&self) -> BTreeSet<Warning> {
+        let of_runs = self.invocations.iter().flat_map(|invocation| &invocation.warnings);
+        of_runs.chain(self.cases.iter().flat_map(|case| &case.warnings)).cloned().collect()
+    }
 }
 
 pub fn schema() -> schemars::Schema {
@@ -68,6 +80,7 @@ pub fn read(path: &Path) -> Result<Report, String> {
 pub(super) fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
     let report = Report {
         version: VERSION,
+        merged: contents.is_merged(),
         invocations: contents.invocations.to_vec(),
         summary: contents.tally.clone(),
         cases: Streamed(contents),

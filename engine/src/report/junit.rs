@@ -9,12 +9,14 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, T
 use super::file::Contents;
 use super::platform;
 use super::terminal::{both_ends, harmless, plain_details};
-use crate::outcome::{CaseResult, Invocation, Verdict};
+use crate::outcome::{CaseResult, Invocation, Verdict, Warning};
 
 /// Kept from each end of a case's output. CI servers choke on more, and the whole report is made in memory.
 const OUTPUT_BYTES: usize = 32 << 10;
 /// Past this much output in all, only cases that went wrong keep theirs.
 const QUIET_OUTPUT_BYTES: usize = 8 << 20;
+/// It has no test, and holds the warnings that belong to no case.
+const WARNINGS_SUITE: &str = "warnings";
 
 pub(super) fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
     let (mut suites, mut output_bytes) = (BTreeMap::new(), 0);
@@ -38,12 +40,25 @@ pub(super) fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> 
             .or_insert_with_key(|(file, invocation)| suite(file, &contents.invocations[*invocation]))
             .add_test_case(test);
     }
+    for (index, invocation) in
+        contents.invocations.iter().enumerate().filter(|(_, it)| !it.warnings.is_empty())
+    {
+        let suite = suites
+            .entry((WARNINGS_SUITE.to_owned(), index))
+            .or_insert_with(|| suite(WARNINGS_SUITE, invocation));
+        suite.set_system_err(lines(&invocation.warnings));
+    }
     let mut report = Report::new("scenario-runner");
     for mut suite in suites.into_values() {
         suite.set_time(suite.test_cases.iter().filter_map(|test| test.time).sum());
         report.add_test_suite(suite);
     }
-    report.serialize(out).map_err(io::Error::other)
+    report.serialize(&mut *out).map_err(io::Error::other)?;
+    contents.sign(out)
+}
+
+fn lines(warnings: &[Warning]) -> String {
+    text(&warnings.iter().map(|warning| format!("{warning}\n")).collect::<String>())
 }
 
 /// XML cannot hold every character, even escaped. Those it cannot are shown, not dropped.
@@ -98,6 +113,9 @@ fn test_case(result: &CaseResult, package: &str) -> TestCase {
     let mut test = TestCase::new(text(&heading.id), status);
     test.set_classname(text(&format!("{package}.{}", heading.id.split('[').next().unwrap_or_default())));
     test.set_time(Duration::try_from_secs_f64(result.seconds).unwrap_or_default());
+    if !result.warnings.is_empty() {
+        test.set_system_err(lines(&result.warnings));
+    }
     let params = heading.params.iter().map(|(name, value)| (format!("param.{name}"), value.clone()));
     let rates = result.metrics.iter().map(|(name, metric)| (format!("rate.{name}"), metric.rate.to_string()));
     test.add_properties(

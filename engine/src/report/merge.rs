@@ -69,7 +69,7 @@ fn joined(suites: impl Iterator<Item = Vec<Part>>) -> Report {
         }
         cases[first..].sort_by_key(|case| case.heading.position);
     }
-    Report { version: VERSION, invocations, summary, cases }
+    Report { version: VERSION, merged: true, invocations, summary, cases }
 }
 
 /// One fault for each pair of parts that have a shard or a case in common.

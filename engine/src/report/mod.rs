@@ -10,6 +10,7 @@ mod journal;
 pub mod json;
 mod junit;
 mod merge;
+mod outputs;
 mod platform;
 mod terminal;
 mod trace;
@@ -21,10 +22,11 @@ use std::path::{Path, PathBuf};
 use crossbeam::channel::Receiver;
 
 use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
-use file::{Contents, Files, Format, Wanted};
+use file::{Contents, Files, Format, Unwritable, Wanted};
 pub use merge::merge;
+pub use outputs::is_same_file;
 use terminal::Terminal;
-pub use terminal::{describe_comparison, harmless, plain_description, unmatched_entries};
+pub use terminal::{describe_comparison, harmless, plain_description, unmatched_entries, warning_lines};
 use trace::Trace;
 
 /// Few, since each may hold a case's output: slow reports hold the run back instead of filling memory.
@@ -45,21 +47,15 @@ pub struct Options {
 }
 
 impl Options {
-    /// Comes first, so that a run that never starts leaves no earlier run's reports to be taken for its own.
-    /// The one that is still to be read stays.
-    pub fn remove_earlier(&self, input: Option<&Path>) {
-        let is_input = |path: &Path| input.is_some_and(|input| is_same_file(input, path));
-        let paths =
-            self.files().filter(|file| !file.is_appended).map(|file| file.path).chain(self.trace.clone());
-        for path in paths.filter(|path| path.is_file() && !is_input(path)) {
-            // A link, such as `/dev/stdout`, must still lead to its file, so that is only emptied.
-            // One that cannot be changed cannot be replaced either, and that is reported.
-            let _ = if path.is_symlink() { std::fs::write(path, "") } else { std::fs::remove_file(path) };
-        }
-    }
-
-    pub fn would_replace(&self, file: &Path) -> bool {
-        self.files().any(|wanted| is_same_file(&wanted.path, file))
+    /// Finds a path that cannot be written while every file is still as it was.
+    fn check_writable(&self) -> Result<(), Unwritable> {
+        let paths = self
+            .files()
+            .filter(|file| !(file.is_appended && file.path.is_file()))
+            .map(|file| file.path)
+            .chain(self.trace.clone());
+        { paths }
+            .try_for_each(|path| file::check_writable(&path).map_err(|cause| Unwritable::new(&path, cause)))
     }
 
     fn files(&self) -> impl Iterator<Item = Wanted> {
@@ -81,8 +77,9 @@ impl Options {
     }
 }
 
-pub fn is_same_file(left: &Path, right: &Path) -> bool {
-    left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
+/// Writes a file so that it is whole at every moment.
+pub fn replace_file(path: &Path, text: &str) -> std::io::Result<()> {
+    file::Target::open(path)?.write(|out| out.write_all(text.as_bytes()))
 }
 
 /// Calls `run`, and reports the events that it sends. If a report cannot be written, nothing runs.
@@ -92,6 +89,9 @@ pub fn during(
     headings: &[CaseHeading],
     run: impl FnOnce(Events),
 ) -> Summary {
+    if let Err(fault) = options.check_writable() {
+        return failed(&fault);
+    }
     let trace =
         match options.trace.as_deref().map(|path| Trace::create(path, invocation, headings)).transpose() {
             Ok(trace) => trace,
@@ -111,12 +111,19 @@ pub fn during(
             Err(fault) => return failed(&format!("cannot start threads: {fault}")),
         };
         run(events);
-        reporter.join().unwrap_or_else(|_| failed(&"the reports panicked, which is a bug in the runner"))
+        let mut summary =
+            reporter.join().unwrap_or_else(|_| failed(&"the reports panicked, which is a bug in the runner"));
+        summary.has_warnings |= invocation.has_warnings();
+        summary
     })
 }
 
 /// Writes and shows a merged report. Returns whether every file could be written.
 pub fn publish(options: &Options, report: &json::Report) -> bool {
+    if let Err(fault) = options.check_writable() {
+        complain(&fault);
+        return false;
+    }
     let (contents, _paused) = (Contents::of(report), options.pause_commands());
     let faults: Vec<_> = options.files().filter_map(|file| file::write_once(file, &contents).err()).collect();
     terminal::show_merged(report);
@@ -136,7 +143,9 @@ fn consume(
         match &event {
             Event::Finished { case, result } => {
                 *summary.tally.entry(result.verdict).or_default() += 1;
+                summary.has_warnings |= !result.warnings.is_empty();
                 files.record(*case, result);
+                trace.iter_mut().for_each(|trace| trace.add_warnings(&result.warnings));
             }
             Event::Timeline { case, timeline } => {
                 trace.iter_mut().for_each(|trace| trace.add(*case, timeline))

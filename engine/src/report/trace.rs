@@ -1,5 +1,6 @@
 //! The timeline, in the Trace Event Format's JSON, which Perfetto opens.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::file::{Target, Unwritable};
 use crate::os;
-use crate::outcome::{CaseHeading, Invocation, Slice, SliceKind, Timeline};
+use crate::outcome::{CaseHeading, Invocation, Slice, SliceKind, Timeline, Warning};
 
 /// A process whose timeline would pass this is only counted.
 const MOST_MIB: usize = 48;
@@ -24,6 +25,8 @@ pub struct Trace<'a> {
     /// Processes and threads are numbered afresh, since the system reuses its ids.
     last_id: usize,
     left_out: u32,
+    /// The cases' own.
+    warnings: BTreeSet<Warning>,
 }
 
 impl<'a> Trace<'a> {
@@ -35,7 +38,17 @@ impl<'a> Trace<'a> {
     ) -> Result<Self, Unwritable> {
         let target = Target::open(path).map_err(|cause| Unwritable::new(path, cause))?;
         let (started, events) = (os::now(), String::new());
-        let trace = Self { path, target, invocation, headings, started, events, last_id: 0, left_out: 0 };
+        let trace = Self {
+            path,
+            target,
+            invocation,
+            headings,
+            started,
+            events,
+            last_id: 0,
+            left_out: 0,
+            warnings: BTreeSet::new(),
+        };
         if let Target::Regular(_) = trace.target {
             trace.finish()?;
         }
@@ -64,6 +77,10 @@ impl<'a> Trace<'a> {
         }
     }
 
+    pub fn add_warnings(&mut self, warnings: &[Warning]) {
+        self.warnings.extend(warnings.iter().cloned());
+    }
+
     pub fn shortfall(&self) -> Option<String> {
         (self.left_out > 0)
             .then(|| format!("processes that did not fit in the trace's {MOST_MIB} MiB: {}", self.left_out))
@@ -71,7 +88,7 @@ impl<'a> Trace<'a> {
 
     pub fn finish(&self) -> Result<(), Unwritable> {
         let events = self.events.strip_prefix(',').unwrap_or_default();
-        let facts = json!({"invocation": self.invocation, "processes_left_out": self.left_out});
+        let facts = json!({"invocation": self.invocation, "processes_left_out": self.left_out, "warnings": self.warnings});
         let contents = |out: &mut dyn Write| {
             writeln!(out, "{{\"traceEvents\":[{events}\n],\"displayTimeUnit\":\"ns\",\"otherData\":{facts}}}")
         };

@@ -1,16 +1,21 @@
 //! Names to slots: what each name means at a point in a file, and the frames that hold its value.
 
 mod binding;
+mod doubts;
 mod frame;
 mod process;
 mod resolve;
 
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 pub use binding::{Binding, Column, Kernel, Memory, Resource, ResourceKind, Shared, Signature};
+pub use doubts::Doubts;
 pub use frame::Frame;
 
 use crate::expr::{self, Slot, Type, Typed};
+use crate::limits;
 use crate::program::Holds;
 use crate::span::{Checked, Diagnostic, Excerpt, Refusal};
 
@@ -36,6 +41,9 @@ struct Definition {
 /// What a name meant before [`Scope::hide`].
 pub struct Hidden(Option<Definition>);
 
+/// The texts that each axis, or each field such as `host.name`, has over the whole matrix.
+pub type AxisWords = HashMap<String, HashSet<String>>;
+
 pub struct Scope {
     layers: Vec<(Owner, HashMap<String, Definition>)>,
     pub main_frame: Frame,
@@ -43,7 +51,8 @@ pub struct Scope {
     pub group_frame: Option<Frame>,
     pub texts: Vec<String>,
     text_indices: HashMap<String, u32>,
-    pub histograms: Vec<String>,
+    /// Each with its index.
+    pub histograms: HashMap<String, u32>,
     /// How many threads each group has.
     pub group_sizes: Vec<u32>,
     seed: u64,
@@ -59,6 +68,10 @@ pub struct Scope {
     pub sees_every_device: bool,
     /// While an assertion is checked, the names and metrics that it reads.
     pub operands: Option<Vec<(String, Typed)>>,
+    pub axis_words: Arc<AxisWords>,
+    pub doubts: Doubts,
+    /// Finding one reads every name, so their number is bounded.
+    suggestions_left: Cell<usize>,
 }
 
 impl Scope {
@@ -69,7 +82,7 @@ impl Scope {
             group_frame: None,
             texts: Vec::new(),
             text_indices: HashMap::new(),
-            histograms: Vec::new(),
+            histograms: HashMap::new(),
             group_sizes: Vec::new(),
             seed,
             block: 0,
@@ -78,6 +91,9 @@ impl Scope {
             after_exit: false,
             sees_every_device: false,
             operands: None,
+            axis_words: Arc::default(),
+            doubts: Doubts::default(),
+            suggestions_left: Cell::new(2 * limits::SHOWN_FAULTS),
         };
         scope.text("main");
         scope
@@ -128,12 +144,20 @@ impl Scope {
         }
     }
 
+    /// Whether a fault is still among those that someone will read, and so worth a search for what was meant.
+    pub fn may_suggest(&self) -> bool {
+        self.suggestions_left.replace(self.suggestions_left.get().saturating_sub(1)) > 0
+    }
+
     fn unknown(&self, name: Excerpt, wanted: &str, fits: impl Fn(&Binding) -> bool) -> Diagnostic {
         let fault = name.fault(format!("unknown {wanted} `{}`", name.text));
         match name.text.to_lowercase().as_str() {
             "yes" | "on" | "true" => return fault.help("write `true`"),
             "no" | "off" | "false" => return fault.help("write `false`"),
             _ => {}
+        }
+        if !self.may_suggest() {
+            return fault;
         }
         let all = self.layers.iter().flat_map(|(_, names)| names);
         let mut names: Vec<_> = all.filter(|(_, known)| fits(&known.binding)).map(|(name, _)| name).collect();
@@ -201,16 +225,25 @@ impl Scope {
         Ok(binding)
     }
 
-    /// The slot that `let`, `save` or a loop's `index` writes.
+    /// The slot that `let`, `save` or a loop's `index` writes. Integers share one, signed as the latest is.
     pub fn variable(&mut self, name: Excerpt, value_type: Type) -> Checked<Slot> {
+        let is_alike = |old: Type| old == value_type || old.is_integer() && value_type.is_integer();
         let binding = self.define(
             name,
-            |old| matches!(old, Binding::Variable(old_type, _) if *old_type == value_type),
+            |old| matches!(old, Binding::Variable(old_type, _) if is_alike(*old_type)),
             |frame| {
                 Ok(Binding::Variable(value_type, frame.allocate(name, "", None, Holds::Value(value_type))?))
             },
         )?;
-        let Binding::Variable(_, slot) = binding else { unreachable!("both closures deal in variables") };
+        let Binding::Variable(old_type, slot) = binding else {
+            unreachable!("both closures deal in variables")
+        };
+        if old_type != value_type
+            && !self.is_dead
+            && let Some(definition) = self.layers.last_mut().and_then(|(_, names)| names.get_mut(name.text))
+        {
+            definition.binding = Binding::Variable(value_type, slot);
+        }
         Ok(slot)
     }
 

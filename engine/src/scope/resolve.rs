@@ -1,5 +1,7 @@
 //! What an expression's names and calls refer to: values, metrics and handles.
 
+use std::collections::BTreeSet;
+
 use super::binding::with_article;
 use super::{Binding, Column, Owner, ResourceKind, Scope, Shared};
 use crate::expr::{self, Domain, Expr, Fault, Form, Input, Names, Operator, Statistic, Syntax, Type, Typed};
@@ -24,7 +26,14 @@ impl Scope {
                     Some((_, value)) => Ok(value.clone()),
                     None => path
                         .fault(format!("this `{}` has no field `{field}`", first.text))
-                        .suggest(field, fields.iter().map(|(name, _)| name))
+                        .suggest(
+                            field,
+                            self.may_suggest()
+                                .then_some(fields.iter())
+                                .into_iter()
+                                .flatten()
+                                .map(|(name, _)| name),
+                        )
                         .into(),
                 }
             },
@@ -203,12 +212,13 @@ impl Scope {
             _ => return whole.fault(format!("`{function}` takes one name")).into(),
         };
         let name = histogram.written;
-        match self.histograms.iter().position(|known| known == name.text) {
-            Some(index) => Ok(Typed::new(value_type, Expr::Input(Input::Histogram(index as u32, statistic)))),
-            None => name
-                .fault(format!("no step has `measure: {}`", name.text))
-                .suggest(name.text, &self.histograms)
-                .into(),
+        match self.histograms.get(name.text) {
+            Some(&index) => Ok(Typed::new(value_type, Expr::Input(Input::Histogram(index, statistic)))),
+            None => {
+                let known = self.may_suggest().then(|| BTreeSet::from_iter(self.histograms.keys()));
+                let fault = name.fault(format!("no step has `measure: {}`", name.text));
+                fault.suggest(name.text, known.into_iter().flatten()).into()
+            }
         }
     }
 }
@@ -291,6 +301,14 @@ impl Names for Scope {
             _ => return None,
         };
         self.definition(name).is_some_and(|(owner, _)| owner == Owner::Language).then_some(choices)
+    }
+
+    fn compared_with_text(&mut self, name: Excerpt, text: Excerpt) {
+        self.doubt_text(name, text);
+    }
+
+    fn warn(&mut self, warning: Diagnostic) {
+        Scope::warn(self, warning);
     }
 
     fn intern(&mut self, text: &str) -> u32 {

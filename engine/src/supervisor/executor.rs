@@ -10,15 +10,15 @@ use super::judge::{self, Evidence};
 use super::output::Listener;
 use super::process::Processes;
 use super::retries::with_retries;
-use super::runs::{Runs, listed_skip};
+use super::runs::{Runs, is_known, listed_skip};
 use super::scratch::Scratch;
 use super::watch::{Ending, Watch};
-use super::{Run, interrupt, stacks, timeline};
+use super::{Run, hints, stacks, timeline, unjudged};
 use crate::api::Backend;
-use crate::outcome::{CaseResult, Event, Events, Verdict};
-use crate::probe;
+use crate::outcome::{CaseResult, Event, Events, Verdict, Warning};
 use crate::program::{BuildError, Built, Case, Program};
 use crate::worker::Job;
+use crate::{interrupt, probe};
 
 pub struct Executor<'a> {
     pub run: &'a Run<'a>,
@@ -39,7 +39,7 @@ impl Executor<'_> {
         if let Some(skipped) = listed_skip(&case) {
             return Ok(skipped);
         }
-        let images = self.build(&case.program)?;
+        let images = self.build(&case)?;
         let placement = self.gpus.place(&case)?;
         case.env.extend(placement.variable());
         if self.run.traced {
@@ -53,7 +53,9 @@ impl Executor<'_> {
             runner_pid: std::process::id(),
             is_wrapped: !self.run.wrapper.is_empty(),
         };
-        with_retries(self.run.policy.retries, || self.attempt(&case, &mut job, &placement))
+        let mut result = with_retries(self.run.policy.retries, || self.attempt(&case, &mut job, &placement))?;
+        result.add_warnings(case.warnings.iter().map(|warning| Warning::in_file(&case.sources, warning)));
+        Ok(result)
     }
 
     /// All of the case's `runs`.
@@ -90,7 +92,7 @@ impl Executor<'_> {
             return result;
         }
         for device in placement.devices.clone().take_while(|_| interrupt::received().is_none()) {
-            if let Err(cause) = probe::examine(&machine.runtime, device) {
+            if let (Err(cause), None) = (probe::examine(&machine.runtime, device), interrupt::received()) {
                 let (identity, id) = (&machine.devices[device].identity, &result.heading.id);
                 let loss = format!("GPU {identity} has not worked since {id} hung: {cause}");
                 result.notes.push(loss.clone());
@@ -101,9 +103,13 @@ impl Executor<'_> {
     }
 
     /// Planning has refused a scenario whose own code does not compile, so what fails here is the machine.
-    fn build(&self, program: &Program) -> Result<Vec<Built>, String> {
+    fn build(&self, case: &Case) -> Result<Vec<Built>, String> {
         let compiler = self.run.compiler;
-        let built = program.images.par_iter().map(|image| match compiler.build(image) {
+        let build = |image| match case.takes_every_device() {
+            true => compiler.build_for_every_device(image),
+            false => compiler.build(image),
+        };
+        let built = case.program.images.par_iter().map(|image| match build(image) {
             Ok(built) => Ok(Built::clone(&built)),
             Err(BuildError::Unavailable(cause)) => Err(cause),
             Err(BuildError::NoSuchEntry(entry)) => Err(format!("the compiled code has no kernel `{entry}`")),
@@ -147,11 +153,23 @@ impl Executor<'_> {
             }
         }
         let metrics = watch.meter.finish();
-        let mut result = Evidence { case, board, process, ending, threads, metrics }.judge();
+        let evidence = Evidence { case, board, process, ending, threads, metrics };
+        let mut result = evidence.judge();
+        if result.verdict == Verdict::Pass {
+            let warnings = unjudged::warnings(case, board, &evidence.threads);
+            result.add_warnings(warnings.iter().map(|warning| Warning::in_file(&case.sources, warning)));
+        }
+        if is_known(case, &result)
+            && let Some(hidden) = evidence.hidden_failure().filter(|hidden| !is_known(case, hidden))
+        {
+            let note = format!("it also failed as `known_failures` says: {}", result.message);
+            result = CaseResult { metrics: result.metrics, notes: vec![note], ..hidden };
+        }
         super::faults::describe(case, board, &mut result);
         result.seconds = seconds;
-        result.stacks = stacks;
+        result.stacks = if result.verdict == Verdict::Fail { Vec::new() } else { stacks };
         result.notes.extend(board.note());
+        result.notes.extend(hints::for_result(self.run.machine, case, board, &result));
         result.output = capture.finish();
         judge::excuse_exhausted_memory(&mut result);
         if let Some(survivor) = self.processes.survivor() {

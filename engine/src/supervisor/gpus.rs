@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Condvar, Mutex};
 
 use crate::api::Backend;
-use crate::program::{Case, Machine};
+use crate::program::{Case, Machine, VendorCompiler};
 
 pub struct Gpus<'a> {
     machine: &'a Machine,
@@ -38,13 +38,10 @@ fn visibility_variables(backend: Backend) -> &'static [&'static str] {
     }
 }
 
-/// Kernels are compiled for the first device, so cases spread only over the devices that are like it.
+/// `arch` and a case's kernels are the first device's, so cases spread only over the devices that are like it.
 pub fn interchangeable(machine: &Machine) -> Vec<usize> {
-    let is_alike = |&device: &usize| machine.devices[device].arch == machine.devices[0].arch;
-    match machine.runtime.backend {
-        Backend::Cpu => vec![0],
-        Backend::Hip | Backend::Cuda => (0..machine.devices.len()).filter(is_alike).collect(),
-    }
+    let Some(VendorCompiler { targets, .. }) = &machine.compiler else { return vec![0] };
+    (0..targets.len()).filter(|&device| targets[device] == targets[0]).collect()
 }
 
 impl<'a> Gpus<'a> {
@@ -60,13 +57,11 @@ impl<'a> Gpus<'a> {
 
     /// Waits for room. The error says why no GPU is left for the case.
     pub fn place(&'a self, case: &Case) -> Result<Placement<'a>, String> {
-        let picks_its_own = case.env.iter().any(|(name, _)| name.ends_with("_VISIBLE_DEVICES"));
-        let choices =
-            if case.sees_every_device || picks_its_own || self.machine.runtime.backend == Backend::Cpu {
-                std::iter::once(0..self.machine.devices.len()).collect()
-            } else {
-                interchangeable(self.machine).into_iter().map(|device| device..device + 1).collect::<Vec<_>>()
-            };
+        let choices = if case.takes_every_device() || self.machine.runtime.backend == Backend::Cpu {
+            std::iter::once(0..self.machine.devices.len()).collect()
+        } else {
+            interchangeable(self.machine).into_iter().map(|device| device..device + 1).collect::<Vec<_>>()
+        };
         let _turn = self.turn.lock().expect("no holder panics");
         let mut states = self.states.lock().expect("no holder panics");
         loop {

@@ -7,7 +7,7 @@ use super::metrics::Metrics;
 use super::threads::{STUCK_SECONDS, Sighting};
 use super::watch::Ending;
 use crate::board::{Board, Failure, FailureKind, ProcessArea, Role};
-use crate::expr::format_duration;
+use crate::expr::{Expr, format_duration};
 use crate::os::{Signal, Termination};
 use crate::outcome::{CaseResult, Excerpt, Phase, Stopped, Verdict};
 use crate::program::Case;
@@ -47,6 +47,25 @@ impl Evidence<'_> {
             None => self.by_ending(),
         };
         CaseResult { metrics: self.metrics.by_name(&self.case.program), ..result }
+    }
+
+    /// How the top-level assertions fail, for a run that went wrong in another way first.
+    ///
+    /// If every process was through its steps, they are judged as usual. Otherwise only one that no further step
+    /// could have mended counts.
+    pub fn hidden_failure(&self) -> Option<CaseResult> {
+        let is_complete = self.board.processes().all(|process| process.phase() == Some(Phase::Exit))
+            && self.board.failure().is_none_or(|failure| failure.phase == Some(Phase::Exit));
+        if is_complete {
+            return Some(self.by_metrics()).filter(|result| result.verdict == Verdict::Fail);
+        }
+        let program = &self.case.program;
+        let value_of = |figure: &Expr| Some(figure.evaluate(&self.metrics).ok()? as i64);
+        let mut assertions = self.case.assertions.iter();
+        let (span, assertion) =
+            assertions.find(|(_, assertion)| program.is_broken_for_good(&assertion.condition, &value_of))?;
+        let message = assertion.violation(&self.metrics, &program.texts)?;
+        Some(verdict_at(self.case, Verdict::Fail, Some(*span), &message))
     }
 
     /// The first failure fixes the verdict, whatever became of the process afterwards.

@@ -4,11 +4,10 @@ use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::interrupt;
 use crate::api::Backend;
-use crate::os;
 use crate::outcome::{Event, Events};
 use crate::program::Machine;
+use crate::{interrupt, os};
 
 const FOLDER_VARIABLE: &str = "SCENARIO_RUNNER_LOCKS";
 const RETRY: Duration = Duration::from_millis(50);

@@ -7,7 +7,7 @@ mod executor;
 mod family;
 mod faults;
 mod gpus;
-mod interrupt;
+mod hints;
 mod judge;
 mod locks;
 mod metrics;
@@ -19,6 +19,7 @@ mod scratch;
 mod stacks;
 mod threads;
 mod timeline;
+mod unjudged;
 mod watch;
 
 use std::num::NonZeroUsize;
@@ -29,9 +30,9 @@ use std::time::SystemTime;
 
 use chrono::{DateTime, SecondsFormat, Utc};
 
-use crate::os;
 use crate::outcome::{CaseHeading, CaseResult, DeviceFacts, Event, Events, Invocation, Request, Verdict};
 use crate::program::{Case, Compiler, Machine};
+use crate::{interrupt, os};
 use executor::Executor;
 use gpus::Gpus;
 use process::Processes;
@@ -86,6 +87,7 @@ impl Run<'_> {
             runtime_version: self.machine.runtime_version,
             libraries: self.machine.libraries.iter().map(|path| path.display().to_string()).collect(),
             devices: devices.collect(),
+            warnings: Vec::new(),
             request: Request::default(),
         }
     }
@@ -105,8 +107,8 @@ pub fn run(run: &Run, events: Events) {
 }
 
 fn supervise(run: &Run, events: &Events, verdicts: &AtomicUsize) -> Result<(), String> {
-    let processes = interrupt::listen().and_then(|()| Processes::start(run.wrapper));
-    let processes = processes.map_err(|fault| format!("cannot supervise processes: {fault}"))?;
+    let processes =
+        Processes::start(run.wrapper).map_err(|fault| format!("cannot supervise processes: {fault}"))?;
     let _locks = locks::acquire(run.machine, events)?;
     let jobs = run.jobs.map_or(gpus::interchangeable(run.machine).len(), NonZeroUsize::get);
     let (next_case, has_failed, running) = Default::default();

@@ -1,7 +1,9 @@
 //! One verdict from a case's runs and its `known_failures`.
 
+use std::collections::BTreeSet;
+
 use super::scratch::Scratch;
-use crate::outcome::{self, CaseResult, Excerpt, Verdict};
+use crate::outcome::{self, CaseResult, Excerpt, Verdict, Warning};
 use crate::program::{Case, KnownFailure, Outlook};
 
 /// From best to worst. A known failure ranks low, so that it cannot hide a new one in another run.
@@ -24,6 +26,8 @@ pub struct Runs<'a> {
     count: outcome::Runs,
     seconds: f64,
     cut_short: bool,
+    /// Of every run.
+    warnings: BTreeSet<Warning>,
 }
 
 impl<'a> Runs<'a> {
@@ -35,6 +39,7 @@ impl<'a> Runs<'a> {
             count: outcome::Runs { matching: 0, total: 0 },
             seconds: 0.0,
             cut_short: false,
+            warnings: BTreeSet::new(),
         }
     }
 
@@ -49,6 +54,7 @@ impl<'a> Runs<'a> {
         }
         self.cut_short = matches!(run.verdict, Verdict::Skip | Verdict::NotRun | Verdict::Error);
         self.seconds += run.seconds;
+        self.warnings.extend(run.warnings.drain(..));
         self.count.total += 1;
         let severity = |run: &CaseResult| SEVERITY.iter().position(|&verdict| verdict == run.verdict);
         match &self.worst {
@@ -64,6 +70,7 @@ impl<'a> Runs<'a> {
     pub fn conclude(self) -> CaseResult {
         let mut result = self.worst.unwrap_or_else(|| CaseResult::not_run(&self.case.heading));
         result.seconds = self.seconds;
+        result.add_warnings(self.warnings);
         result.runs = (self.case.runs > 1).then_some(self.count);
         if result.verdict == Verdict::Pass
             && entry(self.case, Outlook::Flaky).is_none()
@@ -97,6 +104,10 @@ fn by_entry(known: &KnownFailure, verdict: Verdict, message: &str, result: CaseR
         known_reason: Some(known.reason.clone()),
         ..result
     }
+}
+
+pub fn is_known(case: &Case, run: &CaseResult) -> bool {
+    case.known_failures.iter().any(|known| covers(known, run))
 }
 
 fn covers(known: &KnownFailure, run: &CaseResult) -> bool {

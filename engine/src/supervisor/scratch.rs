@@ -2,20 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
+use crate::interrupt::Temporary;
 use crate::outcome::{CaseResult, Verdict};
 
 /// Dropping it removes the folder.
-pub struct Scratch(TempDir);
+pub struct Scratch(Temporary);
 
 impl Scratch {
     /// Its path has no links in it, so the worker can tell what is inside.
     pub fn create(parent: &Path) -> Result<Self, String> {
-        let mut builder = tempfile::Builder::new();
-        let folder =
-            dunce::canonicalize(parent).and_then(|real| builder.prefix("scenario-runner-").tempdir_in(real));
-        folder
+        Temporary::folder_in(parent)
             .map(Self)
             .map_err(|error| format!("cannot make a scratch folder in {}: {error}", parent.display()))
     }

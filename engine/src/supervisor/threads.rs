@@ -77,8 +77,8 @@ impl<'a> Tracker<'a> {
     pub fn stalled(&self, process: u32) -> Option<(u32, Duration)> {
         self.running(process).filter(|(_, visit)| !visit.time.is_zero()).find_map(|(slot, visit)| {
             let site = &self.program.sites[visit.position?.site as usize];
-            let limit = self.board.role(slot).body(self.program)?.stall?;
-            (site.is_call() && !site.is_declaration && visit.time > limit).then_some((slot, limit))
+            let limit = self.board.role(slot).stall(self.program, site)?;
+            (visit.time > limit).then_some((slot, limit))
         })
     }
 

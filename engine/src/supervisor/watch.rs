@@ -5,11 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::family::Family;
-use super::interrupt;
 use super::metrics::Meter;
 use super::process::Worker;
 use super::threads::{STUCK_SECONDS, Sighting, Tracker};
 use crate::board::Board;
+use crate::interrupt;
 use crate::os::{Termination, children};
 use crate::outcome::{Metric, Phase};
 use crate::program::Case;

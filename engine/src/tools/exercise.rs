@@ -58,6 +58,7 @@ pub fn scenario(path: &Path) -> bool {
             memory: 0,
         }],
         compiler: None,
+        warnings: Vec::new(),
     });
     let settings = Settings::default();
     match Files::read(&[path.to_owned()], &settings).check(Context {

@@ -68,7 +68,11 @@ impl<'a> Notation<'a> {
                 Unary::Not => format!("not {}", self.operand(operand, Type::Boolean, u8::MAX)),
                 Unary::Round => format!("round({})", self.value(operand, Type::Float)),
                 Unary::Encode(scalar) => self.operand(operand, scalar.value_type(), floor),
-                Unary::ToFloat | Unary::Remaining => self.operand(operand, Type::Integer, floor),
+                Unary::Whole => self.operand(operand, Type::Float, floor),
+                Unary::Unsigned => self.operand(operand, Type::Unsigned, floor),
+                Unary::ToFloat | Unary::Remaining | Unary::Signed => {
+                    self.operand(operand, Type::Integer, floor)
+                }
             },
             Expr::Binary(operator, domain, operands) => self.binary(*operator, *domain, operands, floor),
             Expr::If(operands) => {

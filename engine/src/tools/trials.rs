@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use crate::interrupt::Temporary;
 use crate::outcome::{CaseHeading, CaseResult, Event, Exit, Verdict};
 use crate::program::{Case, Compiler, Machine};
 use crate::report::harmless;
@@ -30,7 +31,7 @@ impl Trials<'_> {
         heading: &CaseHeading,
         plan: &(dyn Fn() -> Result<Case, String> + Sync),
     ) -> Result<CaseResult, Halt> {
-        let scratch = tempfile::tempdir().map_err(Halt::error)?;
+        let scratch = Temporary::folder().map_err(Halt::error)?;
         let run = supervisor::Run {
             headings: std::slice::from_ref(heading),
             plan: &|_| Ok(Case { runs: 1, known_failures: Vec::new(), ..plan()? }),
@@ -38,7 +39,7 @@ impl Trials<'_> {
             compiler: self.compiler,
             seed: 0,
             jobs: None,
-            scratch: dunce::canonicalize(scratch.path()).map_err(Halt::error)?,
+            scratch: scratch.path().to_owned(),
             wrapper: &[],
             live: false,
             traced: false,

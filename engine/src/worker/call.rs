@@ -35,10 +35,8 @@ impl Thread<'_> {
         if self.process.recorder.is_some() {
             self.record_return(call, status)?;
         }
-        if let Some(callback) = self.staging.callback.take()
-            && !succeeded
-        {
-            callback.take_back();
+        if let Some(ticket) = self.staging.callback.take() {
+            ticket.settle(self, succeeded);
         }
         if !call.expect.allows(status) {
             return Err(self.fail_status(call, returned));

@@ -5,7 +5,7 @@
 
 use std::ffi::c_void;
 
-use super::deferred::Deferred;
+use super::callbacks::Ticket;
 use crate::api::types::Stream;
 use crate::api::{DynamicFunction, Entry, MAX_ARGUMENTS, Returned, Status};
 
@@ -22,51 +22,31 @@ pub fn call_dynamic(function: &DynamicFunction, arguments: u64, result: u64) {
     unsafe { function.call(arguments, result) }
 }
 
-unsafe extern "C" fn run_once(data: *mut c_void) {
-    // SAFETY: the data is a `QueuedCallback`'s, and outside a graph the runtime calls a function once.
-    unsafe { Box::from_raw(data.cast::<Deferred>()) }.run();
+/// A user-space address leaves the top 16 bits of a word free.
+const SERIAL_SHIFT: u32 = 48;
+
+/// A ticket as a callback's data.
+pub fn data_of(ticket: Ticket) -> u64 {
+    std::ptr::from_ref(ticket.locker).expose_provenance() as u64 | u64::from(ticket.serial) << SERIAL_SHIFT
 }
 
-/// The address of a host function that runs a [`QueuedCallback`] and frees it.
+unsafe extern "C" fn redeem(data: *mut c_void) {
+    let (address, serial) = (data.addr() & ((1 << SERIAL_SHIFT) - 1), (data.addr() >> SERIAL_SHIFT) as u16);
+    // SAFETY: the data is from `data_of`, and a locker is never freed.
+    Ticket { locker: unsafe { &*std::ptr::with_exposed_provenance(address) }, serial }.redeem();
+}
+
+/// The address of a host function that takes a ticket.
 pub fn host_function() -> u64 {
-    run_once as *const () as u64
+    redeem as *const () as u64
 }
 
-/// The same, as the older callback API takes it. No graph can hold one.
+/// The same, as the older callback API takes it.
 pub fn stream_callback() -> u64 {
     unsafe extern "C" fn run(_: Stream, _: Status, data: *mut c_void) {
         // SAFETY: the data is the same.
-        unsafe { run_once(data) }
+        unsafe { redeem(data) }
     }
 
     run as *const () as u64
-}
-
-/// The address of a host function that runs a copy. Nothing says when a graph is done with one, so it is never freed.
-pub fn replayable_host_function() -> u64 {
-    unsafe extern "C" fn run(data: *mut c_void) {
-        // SAFETY: the data is a `QueuedCallback`'s.
-        unsafe { &*data.cast::<Deferred>() }.copy().run();
-    }
-
-    run as *const () as u64
-}
-
-/// A callback that belongs to the runtime.
-pub struct QueuedCallback(*mut Deferred);
-
-impl QueuedCallback {
-    pub fn new(callback: Deferred) -> Self {
-        Self(Box::into_raw(Box::new(callback)))
-    }
-
-    pub fn data(&self) -> u64 {
-        self.0 as u64
-    }
-
-    /// Frees one that the runtime refused.
-    pub fn take_back(self) {
-        // SAFETY: the call that would have queued it failed, so nothing else has the pointer.
-        drop(unsafe { Box::from_raw(self.0) });
-    }
 }

@@ -60,7 +60,7 @@ impl Thread<'_> {
             ThreadState::NotStarted => Ok(None),
             ThreadState::Running => Ok(position.filter(|position| {
                 let site = &program.sites[position.site as usize];
-                site.is_call() && !site.is_declaration && inside.op.is_none_or(|op| op == site.op)
+                site.is_under_stall() && inside.op.is_none_or(|op| op == site.op)
             })),
             ThreadState::Ended => {
                 let call =

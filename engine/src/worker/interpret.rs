@@ -9,7 +9,7 @@ use super::translate::{Instruction, Instructions, Wrapper};
 use crate::board::{FailureKind, Moment};
 use crate::expr::{Expr, FOREVER, Fault, Template, format_duration};
 use crate::os;
-use crate::program::{Action, ProcessFact, Repeat};
+use crate::program::{Action, Growth, Leakable, ProcessFact, Repeat};
 
 impl Thread<'_> {
     /// Calls are kept apart from the other steps, so that this loop stays small.
@@ -40,6 +40,7 @@ impl Thread<'_> {
     #[inline(never)]
     fn take(&self, step: &Instruction) -> Outcome {
         let (process, &Instruction { site, action, inner, .. }) = (self.process, step);
+        let visit = || &process.visits[site as usize];
         match action {
             _ if let Some(wrapper) = step.wrapper => match wrapper {
                 Wrapper::Trace => self.trace(step)?,
@@ -51,13 +52,19 @@ impl Thread<'_> {
             Action::Native(_) => self.call_native(step.native.as_ref().expect("it is prepared"), inner)?,
             Action::Set(place, value) => self.store(place, self.evaluate(value)?)?,
             Action::If { condition, .. } => {
+                visit().reach();
                 if self.evaluate(condition)? != 0 {
+                    visit().enter();
                     self.run(inner)?;
                 }
             }
             Action::Repeat(repeat) => self.repeat(site, repeat, inner)?,
             Action::Timed { within, histogram, .. } => self.time(site, within.as_ref(), *histogram, inner)?,
-            Action::AtExit(_) => self.register_exit_handler(inner)?,
+            Action::AtExit(_) => {
+                visit().reach();
+                visit().enter();
+                self.register_exit_handler(inner)?
+            }
             Action::Process(action) => self.act_on_process(site, action)?,
 
             Action::Start(groups) => self.start(groups)?,
@@ -92,7 +99,10 @@ impl Thread<'_> {
             Action::WaitAtGate { gate, ticket } => self.wait_at_gate(*gate, ticket)?,
 
             Action::Fill { region, value } => self.fill(region, value)?,
-            Action::Check(check) => self.check(check)?,
+            Action::Check(check) => {
+                self.check(check)?;
+                visit().reach();
+            }
             Action::Read { region, into } => self.store(into, self.read(region)?)?,
             Action::Hash { region, into } => self.store(into, self.hash(region)?)?,
             Action::HashFile { path, size, into } => {
@@ -104,12 +114,11 @@ impl Thread<'_> {
                 if let Some(violation) = assertion.violation(self, &process.program.texts) {
                     return Err(self.fail(violation));
                 }
+                visit().reach();
             }
             Action::JudgeGrowth(growth) => {
-                let allowed = f64::from_bits(self.evaluate(&growth.allowed)?);
-                if let Some(violation) = growth.violation(|slot| self.word(slot).load(Relaxed), allowed) {
-                    return Err(self.fail(violation));
-                }
+                self.judge_growth(growth)?;
+                visit().reach();
             }
             Action::Print(line) => self.print(line)?,
             Action::Skip(reason) => self.stop_with(FailureKind::Skip, reason)?,
@@ -125,6 +134,11 @@ impl Thread<'_> {
             return Err(self.fail(format!("cannot repeat {times} times")));
         }
         let deadline = repeat.duration.as_ref().map_or(Ok(None), |duration| self.deadline_after(duration))?;
+        let visit = &self.process.visits[site as usize];
+        visit.reach();
+        if times > 0 {
+            visit.enter();
+        }
         let (index, outer_pass) = (self.word(repeat.index), self.slot.pass());
         for pass in 0..times as u64 {
             index.store(pass, Relaxed);
@@ -173,7 +187,26 @@ impl Thread<'_> {
             let [taken, limit] = [taken as i64, limit].map(format_duration);
             return Err(self.fail(format!("the step took {taken}, expected within {limit}")));
         }
+        if within.is_some() {
+            process.visits[site as usize].reach();
+        }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn judge_growth(&self, growth: &Growth) -> Outcome {
+        let allowed = f64::from_bits(self.evaluate(&growth.allowed)?);
+        let Some(mut violation) = growth.violation(|slot| self.word(slot).load(Relaxed), allowed) else {
+            return Ok(());
+        };
+        if let (Leakable::HostMemory, kept @ 1..) = (growth.of, self.process.lasting_callbacks.load(Relaxed))
+        {
+            violation += &format!(
+                "\nhint: this may be the runner's own memory, since it keeps the values of {kept} callbacks \
+                 that a graph may hold or that were refused"
+            );
+        }
+        Err(self.fail(violation))
     }
 
     #[inline(never)]

@@ -4,6 +4,7 @@
 //! across one. It reports only through the board, and leaves the verdict to the supervisor.
 
 mod call;
+mod callbacks;
 mod census;
 mod children;
 mod data;

@@ -1,6 +1,7 @@
 //! What the threads of a worker share.
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Job;
@@ -12,7 +13,7 @@ use super::signals::Timers;
 use super::thread::{Frame, Thread};
 use super::translate::{Instructions, Translator};
 use crate::api::Table;
-use crate::board::{Aborted, BarrierState, Board, MetricClock, ProcessArea, Slots};
+use crate::board::{Aborted, BarrierState, Board, MetricClock, ProcessArea, SiteVisit, Slots};
 use crate::os;
 use crate::outcome::Phase;
 use crate::program::{Gate, Instrument, Program};
@@ -24,6 +25,7 @@ pub struct Process {
     pub(super) board: &'static Board,
     pub(super) area: ProcessArea<'static>,
     pub(super) clock: &'static MetricClock,
+    pub(super) visits: &'static [SiteVisit],
     /// In nanoseconds.
     pub(super) warmup: u64,
     main_steps: Instructions,
@@ -31,6 +33,8 @@ pub struct Process {
     pub(super) census: Census,
     pub(super) main_frame: Frame,
     pub(super) timers: Timers,
+    /// How many callbacks must keep their values for good.
+    pub(super) lasting_callbacks: AtomicU64,
     pub(super) recorder: Option<Recorder>,
     pub(super) runner_pid: u32,
     /// Where a spawned process starts, so that it finds libraries by the same relative paths.
@@ -67,12 +71,14 @@ impl Process {
             board,
             area: board.own(),
             clock: board.clock(),
+            visits: board.visits(),
             warmup: program.warmup.as_nanos().try_into().unwrap_or(u64::MAX),
             main_steps,
             groups,
             census: Census::default(),
             main_frame: Frame::zeroed(main.frame_size),
             timers: Timers::default(),
+            lasting_callbacks: AtomicU64::new(0),
             recorder,
             runner_pid: job.runner_pid,
             first_folder,

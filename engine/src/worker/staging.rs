@@ -3,7 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use super::foreign::QueuedCallback;
+use super::callbacks::Ticket;
+use super::foreign;
 use super::native::NativeScratch;
 use super::thread::{Outcome, Thread};
 use super::translate::Staged;
@@ -23,7 +24,7 @@ pub struct Staging {
     texts: RefCell<[String; MAX_ARGUMENTS]>,
     kernel_arguments: [Cell<u64>; kernel_argument_words(KERNEL_ARGUMENTS)],
     pub native: RefCell<NativeScratch>,
-    pub callback: Cell<Option<QueuedCallback>>,
+    pub callback: Cell<Option<Ticket>>,
     /// The address of a word that is never changed or freed, for each value that has needed one.
     lasting: RefCell<BTreeMap<u64, u64>>,
     /// Whether the runtime may yet write to the thread's frame, which must then outlive the thread.
@@ -97,11 +98,10 @@ impl Thread<'_> {
             Staged::KernelArguments(values) => {
                 lay_out_kernel_arguments(&staging.kernel_arguments, values, |value| self.evaluate(value))
             }
-            Staged::Callback(steps) => {
-                let callback = QueuedCallback::new(self.callback(steps));
-                let data = callback.data();
-                staging.callback.set(Some(callback));
-                Ok(data)
+            Staged::Callback(step) => {
+                let ticket = step.issue(self);
+                staging.callback.set(Some(ticket));
+                Ok(foreign::data_of(ticket))
             }
             Staged::Unreadable(reason) => Err(self.stop(reason.kind, reason.message.clone())),
         }

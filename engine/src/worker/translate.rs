@@ -5,6 +5,7 @@
 use std::cell::Cell;
 
 use super::Job;
+use super::callbacks::CallbackStep;
 use super::foreign;
 use super::images::{ImageForms, Unreadable};
 use super::native_layout::PreparedNative;
@@ -13,7 +14,7 @@ use super::staging::{STRUCT_WORDS, kernel_argument_words, lay_out_kernel_argumen
 use super::trace::is_worth_tracing;
 use crate::api::{Backend, Entry, Function, MAX_ARGUMENTS, Status, Table};
 use crate::expr::{Domain, Expr, Operator, Place, Scalar, Slot, Template};
-use crate::program::{Action, Argument, Call, Instrument, ParameterType, Step};
+use crate::program::{Action, Argument, Call, Instrument, ParameterType, Program, Step, SymbolSource};
 
 pub type Instructions = &'static [Instruction];
 
@@ -65,7 +66,7 @@ pub enum Staged {
     Array(Slot),
     Struct(&'static [(Scalar, Expr)]),
     KernelArguments(&'static [(ParameterType, Expr)]),
-    Callback(Instructions),
+    Callback(&'static CallbackStep),
     /// Fails the step, which may never be reached.
     Unreadable(Unreadable),
 }
@@ -90,6 +91,14 @@ pub struct Translator<'a> {
     starts: Vec<u32>,
 }
 
+/// A `call` may begin a capture too: by a function that says so, or by any in a library of the scenario's own.
+fn may_capture(program: &Program) -> bool {
+    program.functions.contains(&Function::StreamBeginCapture)
+        || program.symbols.iter().any(|symbol| {
+            symbol.name.contains("BeginCapture") || !matches!(symbol.library, SymbolSource::Known(_))
+        })
+}
+
 impl<'a> Translator<'a> {
     pub fn new(job: &'a Job, table: &'a Table) -> Self {
         let images = job.program.images.iter().zip(&job.images);
@@ -98,7 +107,7 @@ impl<'a> Translator<'a> {
             is_traced: job.program.traced_steps > 0,
             is_recorded: matches!(job.program.instrument, Instrument::Record(_)),
             may_pause: matches!(job.program.instrument, Instrument::Pauses(_)),
-            may_capture: job.program.functions.contains(&Function::StreamBeginCapture),
+            may_capture: may_capture(&job.program),
             table,
             images: images.map(|(image, built)| ImageForms::new(image, built)).collect(),
             starts: vec![0; job.program.groups.len()],
@@ -136,7 +145,7 @@ impl<'a> Translator<'a> {
                 inner = self.steps(&call.then, repeated);
             }
             Action::Call(call) => {
-                prepared = Some(Box::new(self.call(call, repeated)));
+                prepared = Some(Box::new(self.call(*site, call, repeated)));
                 inner = self.steps(&call.then, repeated);
             }
             Action::If { condition, steps } if self.is_recorded && is_shared(condition) => {
@@ -163,10 +172,10 @@ impl<'a> Translator<'a> {
         wanted.fold(plain, |instruction, (wrapper, _)| wrap(vec![instruction].leak(), wrapper))
     }
 
-    fn call(&mut self, call: &'static Call, repeated: bool) -> PreparedCall {
+    fn call(&mut self, site: u32, call: &'static Call, repeated: bool) -> PreparedCall {
         let (mut words, mut loads, mut staged) = ([0; MAX_ARGUMENTS], Vec::new(), Vec::new());
         for (position, argument) in call.arguments.iter().enumerate() {
-            match self.argument(call.function, argument, repeated) {
+            match self.argument(site, call.function, argument, repeated) {
                 Operand::Known(word) => words[position] = word,
                 Operand::Loaded { slot, offset } => {
                     words[position] = offset;
@@ -183,7 +192,13 @@ impl<'a> Translator<'a> {
         PreparedCall { call, entry: self.table.entry(call.function), words, loads, staged, ends_at_success }
     }
 
-    fn argument(&mut self, function: Function, argument: &'static Argument, repeated: bool) -> Operand {
+    fn argument(
+        &mut self,
+        site: u32,
+        function: Function,
+        argument: &'static Argument,
+        repeated: bool,
+    ) -> Operand {
         let constant = |value: &Expr| value.as_constant().ok_or(());
         let known_or = |word: Result<u64, ()>, staged| word.map_or(Operand::Staged(staged), Operand::Known);
         let readable = |address: Result<u64, Unreadable>| {
@@ -224,11 +239,12 @@ impl<'a> Translator<'a> {
             Argument::Symbol(point) => Operand::Known(self.images[point.image as usize].symbol(point.entry)),
             Argument::HostFunction => Operand::Known(match function {
                 Function::StreamAddCallback => foreign::stream_callback(),
-                _ if self.may_capture => foreign::replayable_host_function(),
                 _ => foreign::host_function(),
             }),
             Argument::Callback(steps) => {
-                Operand::Staged(Staged::Callback(self.steps(steps, repeated || self.may_capture)))
+                let steps = self.steps(steps, repeated || self.may_capture);
+                let step = CallbackStep::new(site, steps, self.may_capture);
+                Operand::Staged(Staged::Callback(Box::leak(Box::new(step))))
             }
         }
     }

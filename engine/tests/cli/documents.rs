@@ -47,7 +47,13 @@ fn generated_files_are_current() {
 
 #[test]
 fn the_schema_accepts_every_valid_file() {
-    let folders = ["scenarios", "engine/tests/must-pass", "engine/tests/must-fail", "engine/tests/explained"];
+    let folders = [
+        "scenarios",
+        "engine/tests/must-pass",
+        "engine/tests/must-fail",
+        "engine/tests/warned",
+        "engine/tests/explained",
+    ];
     for path in folders.into_iter().flat_map(|folder| files_in(folder, "yaml")) {
         let faults = schema_faults(&std::fs::read_to_string(&path).expect("a scenario"));
         assert!(faults.is_empty(), "{}: {faults:#?}", path.display());

@@ -31,7 +31,7 @@ fn compare(scenario: &Path, command: &str, code: i32) {
         return;
     }
     let flags = text.lines().next().and_then(|line| line.strip_prefix("# flags:")).and_then(shlex::split);
-    let finished = runner([command, "--backend", "cpu", "--cpu-devices", "2"])
+    let finished = runner(command.split(' ').chain(["--backend", "cpu", "--cpu-devices", "2"]))
         .arg(scenario.file_name().expect("a file"))
         .args(flags.unwrap_or_default())
         .current_dir(scenario.parent().expect("a folder"))
@@ -67,6 +67,12 @@ fn must_fail_files_fail() {
 #[test]
 fn must_pass_files_pass() {
     compare_folder("must-pass", "run", 0);
+}
+
+/// Each passes, so only its warnings can fail the command.
+#[test]
+fn files_that_test_less_than_they_seem_to_get_warnings() {
+    compare_folder("warned", "run --strict", 1);
 }
 
 #[test]

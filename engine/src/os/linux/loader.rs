@@ -1,5 +1,6 @@
 //! Opening libraries, and questions for the dynamic loader.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::ffi::{CStr, OsStr};
 use std::mem::MaybeUninit;
@@ -32,4 +33,18 @@ pub fn library_containing(address: usize) -> Option<PathBuf> {
         CStr::from_ptr(information.assume_init().dli_fname)
     };
     Some(OsStr::from_bytes(name.to_bytes()).into())
+}
+
+/// The folders in which a bare name is looked up before the system's own, in order.
+pub fn search_folders() -> Vec<PathBuf> {
+    std::env::var_os("LD_LIBRARY_PATH").iter().flat_map(std::env::split_paths).collect()
+}
+
+/// The files that this process has mapped.
+pub fn loaded_libraries() -> Vec<PathBuf> {
+    let maps = std::fs::read("/proc/self/maps").unwrap_or_default();
+    let paths = maps
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| line.get(line.iter().position(|&byte| byte == b'/')?..));
+    BTreeSet::from_iter(paths).into_iter().map(|path| OsStr::from_bytes(path).into()).collect()
 }

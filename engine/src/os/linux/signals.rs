@@ -1,6 +1,6 @@
 //! Catching signals, and sending them now or from a timer.
 
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
@@ -24,7 +24,7 @@ pub fn catch(
     signals: impl IntoIterator<Item = (Signal, bool)>,
     observer: impl Fn(Signal) + Send + Sync + 'static,
 ) -> io::Result<()> {
-    extern "C" fn handle(signal: c_int) {
+    extern "C" fn handle(signal: c_int, _: *mut libc::siginfo_t, _: *mut c_void) {
         // SAFETY: it is this thread's `errno`, which the interrupted code may be about to read.
         let errno = unsafe { libc::__errno_location().read() };
         OBSERVER.get().inspect(|observer| observer(Signal(signal)));
@@ -37,8 +37,9 @@ pub fn catch(
         // SAFETY: zeros are a valid action with an empty mask, and the handler has the signature that it implies.
         checked(unsafe {
             let mut action: libc::sigaction = mem::zeroed();
-            action.sa_sigaction = handle as extern "C" fn(c_int) as usize;
-            action.sa_flags = if restart { libc::SA_RESTART } else { 0 };
+            action.sa_sigaction = handle as *const () as usize;
+            // rocprofv3 takes some signals over, and passes them on only to a handler of this form.
+            action.sa_flags = libc::SA_SIGINFO | if restart { libc::SA_RESTART } else { 0 };
             libc::sigaction(signal.0, &action, ptr::null_mut())
         })
     })

@@ -50,6 +50,17 @@ pub fn look_for_companions_of(library: &Path) {
     }
 }
 
+/// The folders in which a bare name is looked up, in order.
+pub fn search_folders() -> Vec<PathBuf> {
+    let system = std::env::var_os("SystemRoot").map(|root| Path::new(&root).join("System32"));
+    system.into_iter().chain(std::env::var_os("PATH").iter().flat_map(std::env::split_paths)).collect()
+}
+
+/// Not known here.
+pub fn loaded_libraries() -> Vec<PathBuf> {
+    Vec::new()
+}
+
 pub fn library_containing(address: usize) -> Option<PathBuf> {
     module_containing(address, &mut [0; MAX_PATH_UNITS]).map(|(_, path)| OsString::from_wide(path).into())
 }

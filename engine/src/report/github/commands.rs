@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::outcome::{CaseResult, Verdict};
+use crate::outcome::{CaseResult, Verdict, Warning};
 use crate::report::terminal::{abridged, counted, harmless};
 
 /// GitHub shows this many errors for a step, and as many warnings.
@@ -50,7 +50,7 @@ pub struct Annotations(Vec<Annotation>);
 
 struct Annotation {
     level: &'static str,
-    file: String,
+    file: Option<String>,
     line: Option<usize>,
     /// Of the first case.
     title: String,
@@ -69,16 +69,30 @@ impl Annotations {
             Some(location) => (&location.file, Some(location.line)),
             None => (&result.heading.file, None),
         };
-        let place = (level, file, line);
-        if let Some(same) = self.0.iter_mut().find(|other| (other.level, &other.file, other.line) == place) {
+        let place = (level, Some(file), line);
+        if let Some(same) =
+            self.0.iter_mut().find(|other| (other.level, other.file.as_ref(), other.line) == place)
+        {
             same.other_cases += 1;
-        } else if self.0.iter().filter(|other| other.level == level).count() < MOST_OF_A_LEVEL {
+        } else if self.has_room_for(level) {
             let title = harmless(&format!("{}: {} on {platform}", result.verdict.name(), result.heading.id));
             let mut lines = abridged(&result.message, MESSAGE_LINES);
             lines.extend(result.rerun.iter().map(|line| format!("rerun: {}", harmless(line))));
-            let (file, message) = (file.clone(), lines.join("\n"));
+            let (file, message) = (Some(file.clone()), lines.join("\n"));
             self.0.push(Annotation { level, file, line, title, message, other_cases: 0 });
         }
+    }
+
+    pub fn add_warning(&mut self, warning: &Warning) {
+        if self.has_room_for("warning") {
+            let (file, line) = warning.location.as_ref().map(|at| (at.file.clone(), at.line)).unzip();
+            let (title, message) = ("tests less than it seems to".to_owned(), harmless(&warning.to_string()));
+            self.0.push(Annotation { level: "warning", file, line, title, message, other_cases: 0 });
+        }
+    }
+
+    fn has_room_for(&self, level: &str) -> bool {
+        self.0.iter().filter(|other| other.level == level).count() < MOST_OF_A_LEVEL
     }
 
     /// For use during a [`Pause`].
@@ -92,13 +106,18 @@ impl Annotations {
 
 impl Annotation {
     fn command(&self) -> String {
-        let line = self.line.map(|line| format!(",line={line}")).unwrap_or_default();
+        let file = self
+            .file
+            .as_ref()
+            .map(|file| format!("file={},", property(&in_workspace(file))))
+            .unwrap_or_default();
+        let line = self.line.map(|line| format!("line={line},")).unwrap_or_default();
         let others = match self.other_cases {
             0 => String::new(),
             count => format!(", and {}", counted(count, "more case")),
         };
-        let (file, title) = (property(&in_workspace(&self.file)), property(&(self.title.clone() + &others)));
-        format!("::{} file={file}{line},title={title}::{}\n", self.level, data(&self.message))
+        let title = property(&(self.title.clone() + &others));
+        format!("::{} {file}{line}title={title}::{}\n", self.level, data(&self.message))
     }
 }
 

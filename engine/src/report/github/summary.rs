@@ -1,8 +1,10 @@
 //! The step summary. Users' text is only ever in an HTML block or a code block, where Markdown means nothing.
 
-use crate::outcome::{CaseResult, Tally, Verdict};
+use std::collections::BTreeSet;
+
+use crate::outcome::{CaseResult, Tally, Verdict, Warning};
 use crate::report::platform::{self, Platform, Platforms};
-use crate::report::terminal::{both_ends, counted, harmless, plain_counts, plain_description};
+use crate::report::terminal::{both_ends, counted, harmless, plain_counts, plain_description, warning_lines};
 
 /// GitHub drops a step's whole summary past 1 MiB, and a step may hold several runs.
 const CASES_BYTES: usize = 200 << 10;
@@ -39,7 +41,7 @@ impl<'a> StepSummary<'a> {
         }
     }
 
-    pub fn finish(self, tally: &Tally) -> String {
+    pub fn finish(self, tally: &Tally, warnings: &BTreeSet<Warning>) -> String {
         let rows: String = self.platforms.all.iter().zip(&self.tallies).map(row).collect();
         let left_out = match self.left_out {
             0 => String::new(),
@@ -49,8 +51,10 @@ impl<'a> StepSummary<'a> {
         let title = if tally.is_empty() { cases } else { format!("{cases}: {}", plain_counts(tally)) };
         // It starts with a blank line, since the file may already hold something.
         format!(
-            "\n### {title}\n\n<table>\n<tr><th>platform</th><th>cases</th><th>ran with</th></tr>\n{rows}</table>\n\n{}{}{left_out}",
-            self.wrong, self.flaky
+            "\n### {title}\n\n<table>\n<tr><th>platform</th><th>cases</th><th>ran with</th></tr>\n{rows}</table>\n\n{}{}{}{left_out}",
+            code_block(&both_ends(&console::strip_ansi_codes(&warning_lines(warnings)), FLAKY_BYTES)),
+            self.wrong,
+            self.flaky
         )
     }
 }
@@ -93,8 +97,12 @@ fn case(result: &CaseResult, platform: &str) -> String {
         result.verdict.name(),
         code(&result.heading.id),
         code(platform),
-        description.lines().map(|line| format!("    {line}\n")).collect::<String>()
+        code_block(&description)
     )
+}
+
+fn code_block(text: &str) -> String {
+    text.lines().map(|line| format!("    {line}\n")).collect()
 }
 
 /// In `code`, GitHub also makes no link, mention or emoji of it.

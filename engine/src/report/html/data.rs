@@ -1,12 +1,13 @@
 //! The page's data, as `types.d.ts` describes it. It is bounded, so that a browser can always open it.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::mem::take;
 
 use serde::Serialize;
 use serde_json::json;
 
-use crate::outcome::{CaseResult, Invocation, Tally, Verdict};
+use crate::outcome::{CaseResult, Invocation, Tally, Verdict, Warning};
 use crate::report::file::Contents;
 use crate::report::platform::{self, Platforms};
 use crate::report::terminal::{both_ends, thread_rows};
@@ -15,6 +16,7 @@ use crate::report::terminal::{both_ends, thread_rows};
 const TEXT_BYTES: usize = 16 << 10;
 /// The same, of a message that stands for a whole case or attempt.
 const BRIEF_BYTES: usize = 200;
+const LISTED_WARNINGS: usize = 1000;
 
 /// What is left for some of the cases. Past the bytes a case is brief, and past the cases it is only counted.
 #[derive(Clone, Copy)]
@@ -32,6 +34,8 @@ struct Case {
     column: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     thread_rows: Vec<ThreadRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warning_lines: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     brief: bool,
 }
@@ -47,12 +51,15 @@ pub fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
     let mut tallies = vec![Tally::new(); platforms.all.len()];
     // No number of passes may crowd out a failure.
     let (mut quiet_room, mut alarming_room) = (ROOM, ROOM);
+    let mut warnings: BTreeSet<_> =
+        contents.invocations.iter().flat_map(|run| run.warnings.clone()).collect();
     let mut separator = "";
     write!(out, r#"{{"cases":["#)?;
     for result in contents.cases() {
         let result = result?;
         let column = platforms.of_invocation[result.invocation];
         *tallies[column].entry(result.verdict).or_default() += 1;
+        warnings.extend(result.warnings.iter().cloned());
         let is_alarming = result.verdict.went_wrong() || result.verdict == Verdict::Flaky;
         let room = if is_alarming { &mut alarming_room } else { &mut quiet_room };
         if room.cases > 0 {
@@ -69,16 +76,22 @@ pub fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
     let invocations = invocations.map(|(run, column)| json!({"column": column, "facts": facts(run)}));
     write!(
         out,
-        r#"],"platforms":{},"invocations":{},"summary":{}}}"#,
+        r#"],"platforms":{},"invocations":{},"summary":{},"warnings":{},"warning_count":{}}}"#,
         inert(&columns.collect::<Vec<_>>())?,
         inert(&invocations.collect::<Vec<_>>())?,
-        inert(contents.tally)?
+        inert(contents.tally)?,
+        inert(&lines(warnings.iter().take(LISTED_WARNINGS)))?,
+        warnings.len()
     )
 }
 
 /// JSON in which no `</script>` or `<!--` can end or change the element around it.
 fn inert(value: &impl Serialize) -> io::Result<String> {
     Ok(serde_json::to_string(value)?.replace('<', "\\u003c"))
+}
+
+fn lines<'a>(warnings: impl Iterator<Item = &'a Warning>) -> Vec<String> {
+    warnings.map(ToString::to_string).collect()
 }
 
 fn facts(invocation: &Invocation) -> Vec<(&'static str, String)> {
@@ -93,11 +106,12 @@ fn in_full(mut result: CaseResult, column: usize) -> Case {
     result.output = both_ends(&result.output, TEXT_BYTES);
     result.message = both_ends(&result.message, TEXT_BYTES);
     result.attempts = result.attempts.iter().map(gist).collect();
-    Case { result, column, thread_rows, brief: false }
+    let warning_lines = lines(take(&mut result.warnings).iter());
+    Case { result, column, thread_rows, warning_lines, brief: false }
 }
 
 fn in_brief(result: &CaseResult, column: usize) -> Case {
-    Case { result: gist(result), column, thread_rows: Vec::new(), brief: true }
+    Case { result: gist(result), column, thread_rows: Vec::new(), warning_lines: Vec::new(), brief: true }
 }
 
 fn gist(result: &CaseResult) -> CaseResult {

@@ -47,6 +47,11 @@ function stackView({ threads, frames }) {
   return element("details", "", title, element("pre", "block", frames.join("\n")));
 }
 
+/** @param {string} line */
+function warningView(line) {
+  return element("p", "note warning", line);
+}
+
 /** @param {string} command */
 function copyable(command) {
   const text = element("pre", "", command);
@@ -91,6 +96,7 @@ export function showCase(result, { platforms, invocations }) {
     result.message && element("pre", "message", result.message),
     result.location && sourceView(result.location),
     ...notes.map((note) => note && element("p", "note", note)),
+    ...(result.warning_lines ?? []).map(warningView),
     section("Threads", result.thread_rows && threadTable(result.thread_rows)),
     section("Attempts", ...attempts),
     section("Metrics", metrics.length > 0 && element("div", "metrics", ...metrics)),
@@ -101,6 +107,13 @@ export function showCase(result, { platforms, invocations }) {
     section("Ran with", factList(invocations[result.invocation].facts)),
   );
   fill(part("detail"), article);
+}
+
+/** @param {Report} report */
+export function showWarnings({ warnings, warning_count }) {
+  const title = element("h2", "", counted(warning_count, "warning"));
+  const unlisted = warning_count > warnings.length && element("p", "note", "The JSON report has the rest.");
+  fill(part("detail"), element("article", "", title, ...warnings.map(warningView), unlisted));
 }
 
 /**

@@ -1,6 +1,6 @@
 // The summary, and what the reader has chosen. The choices live in the address, so a view can be linked to.
 
-import { showCase, showPlatform } from "./detail.js";
+import { showCase, showPlatform, showWarnings } from "./detail.js";
 import { button, counted, element, fill, part, spoken, total, VERDICTS } from "./elements.js";
 import { drawRows, rowsOf, scrollToRow, worstOf } from "./grid.js";
 
@@ -8,6 +8,9 @@ import { drawRows, rowsOf, scrollToRow, worstOf } from "./grid.js";
 const report = JSON.parse(part("data").textContent ?? "");
 const allRows = rowsOf(report);
 const search = /** @type {HTMLInputElement} */ (part("search"));
+
+/** In place of a platform's number, it shows the list of warnings. */
+const WARNINGS = "warnings";
 
 /** @type {Row[]} */
 let matching = [];
@@ -68,6 +71,8 @@ function drawHeader() {
     part("summary"),
     element("p", "", "scenario-runner"),
     element("h1", mood, headline),
+    report.warning_count > 0 &&
+      button("warning", () => choose({ platform: WARNINGS }), counted(report.warning_count, "warning")),
     unlisted > 0 && element("small", "", `This page has no room to list ${counted(unlisted, "case")}.`),
   );
   fill(part("platforms"), ...platforms.map(platformCard));
@@ -116,7 +121,8 @@ function draw() {
   drawFilters(verdicts);
   fill(part("count"), `${matching.length.toLocaleString("en")} of ${counted(allRows.length, "row")}`);
   const platform = Number(chosen.get("platform") ?? -1);
-  if (report.platforms[platform]) showPlatform(platform, report);
+  if (chosen.get("platform") === WARNINGS) showWarnings(report);
+  else if (report.platforms[platform]) showPlatform(platform, report);
   else if (selected) showCase(selected, report);
   else fill(part("detail"), element("p", "empty", "No case matches."));
   part("detail").scrollTop = 0;

@@ -24,5 +24,6 @@ pub(super) fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> 
     data::write(contents, out)?;
     let lines = SCRIPTS.iter().flat_map(|script| script.split_inclusive('\n'));
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
-    write!(out, "{}{script}{}", frame[2], frame[3])
+    write!(out, "{}{script}{}", frame[2], frame[3])?;
+    contents.sign(out)
 }

@@ -6,6 +6,9 @@ interface Report {
   summary: Tally;
   /** Fewer than the summary counts, if the page has no room for all. */
   cases: Case[];
+  /** Those of the runs and of the cases, each once. Fewer than the count, if the page has no room for all. */
+  warnings: string[];
+  warning_count: number;
 }
 
 type Tally = Record<string, number>;
@@ -46,6 +49,7 @@ interface Case {
   runs?: { matching: number; total: number };
   attempts?: { verdict: string; message: string }[];
   notes?: string[];
+  warning_lines?: string[];
   scratch?: string;
   rerun?: string;
   output?: string;

@@ -6,7 +6,7 @@ use std::io::Write;
 use console::style;
 
 use super::text::{counted, harmless};
-use super::{case, counts, unmatched_entries};
+use super::{case, counts, unmatched_entries, warning_count, warning_lines};
 use crate::outcome::{Invocation, Tally, Verdict};
 use crate::report::json::Report;
 
@@ -23,12 +23,19 @@ pub fn show_merged(report: &Report) {
         }
     }
     let lists = report.invocations.iter().flat_map(|invocation| &invocation.request.known_failure_lists);
+    let warnings = report.warnings();
+    text += &warning_lines(&warnings);
     text += &unmatched_entries(lists);
     for (platform, tally) in &tallies {
         text += &format!("{}: {}\n", harmless(platform), counts(tally));
     }
     let (cases, runs) = (counted(report.cases.len(), "case"), counted(report.invocations.len(), "run"));
-    text += &format!("{} from {runs}: {}\n", style(cases).bold(), counts(&report.summary));
+    text += &format!(
+        "{} from {runs}: {}{}\n",
+        style(cases).bold(),
+        counts(&report.summary),
+        warning_count(&warnings)
+    );
     // A reader that has left must not change the exit code.
     let _ = std::io::stdout().write_all(text.as_bytes());
 }

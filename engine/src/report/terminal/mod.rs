@@ -11,14 +11,16 @@ mod stacks;
 mod text;
 mod threads;
 mod unmatched;
+mod warnings;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::time::Instant;
 
 use console::style;
 
 use crate::api::dotted;
-use crate::outcome::{CaseHeading, Event, Invocation, Tally, Verdict};
+use crate::outcome::{CaseHeading, Event, Invocation, Tally, Verdict, Warning};
 pub use case::{plain_description, plain_details};
 pub use compared::describe_comparison;
 pub use merged::show_merged;
@@ -27,6 +29,8 @@ use text::seconds;
 pub use text::{abridged, both_ends, counted, harmless};
 pub use threads::thread_rows;
 pub use unmatched::unmatched_entries;
+use warnings::warning_count;
+pub use warnings::warning_lines;
 
 /// How many failed cases the summary names again.
 const RECALLED_FAILURES: usize = 20;
@@ -38,6 +42,8 @@ pub struct Terminal<'a> {
     /// Absent when stdout is piped.
     progress: Option<Progress>,
     failures: Vec<(usize, Verdict)>,
+    /// They are shown at the end, where they do not scroll away.
+    warnings: BTreeSet<Warning>,
     after_blank_line: bool,
     is_live: bool,
 }
@@ -50,6 +56,7 @@ impl<'a> Terminal<'a> {
             started: Instant::now(),
             progress: None,
             failures: Vec::new(),
+            warnings: invocation.warnings.iter().cloned().collect(),
             after_blank_line: true,
             is_live,
         };
@@ -64,6 +71,7 @@ impl<'a> Terminal<'a> {
         }
         match event {
             Event::Finished { case, result } => {
+                self.warnings.extend(result.warnings.iter().cloned());
                 if result.verdict.went_wrong() {
                     self.failures.push((*case, result.verdict));
                     self.print_apart(&case::describe(result, !self.is_live));
@@ -96,12 +104,14 @@ impl<'a> Terminal<'a> {
         self.progress = None;
         let counts = counts(tally);
         let mut text = format!(
-            "{}{}{} in {}{}{counts}\n",
+            "{}{}{}{} in {}{}{counts}{}\n",
             self.gap(),
+            warning_lines(&self.warnings),
             unmatched_entries(&self.invocation.request.known_failure_lists),
             style(counted(self.headings.len(), "case")).bold(),
             seconds(self.started.elapsed().as_secs_f64()),
             if counts.is_empty() { "" } else { ": " },
+            warning_count(&self.warnings),
         );
         if self.headings.len() > 1 {
             self.failures.sort_unstable();

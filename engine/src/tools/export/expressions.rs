@@ -61,6 +61,8 @@ impl<'a> Writer<'a> {
             Expr::Element(element) => self.place(&Place::Element(element.clone())),
             Expr::Input(input) => return self.input(*input),
             Expr::Unary(operator, operand) => return self.unary(*operator, operand, value_type),
+            Expr::Binary(operator, Domain::Wide, _) if operator.is_comparison() => return self.wide(expr),
+            Expr::Binary(_, Domain::Wide, _) => return format!("int64_t({})", self.wide(expr)),
             Expr::Binary(operator, domain, operands) => return self.binary(*operator, *domain, operands),
             Expr::If(operands) => {
                 let [then, otherwise] = [1, 2].map(|branch| self.operand(&operands[branch], value_type));
@@ -156,12 +158,15 @@ impl<'a> Writer<'a> {
             Unary::Absolute => format!("std::abs({})", self.value(operand, value_type)),
             Unary::AbsoluteFloat => format!("std::abs({})", self.value(operand, Type::Float)),
             Unary::Not => format!("!{}", self.operand(operand, Type::Boolean)),
+            Unary::ToFloat if operand.is_wide() => format!("double({})", self.wide(operand)),
             Unary::ToFloat => format!("double({})", self.integer(operand)),
             Unary::Round => format!("int64_t(std::llround({}))", self.value(operand, Type::Float)),
             Unary::Encode(scalar) => {
                 format!("{}({})", c_type(scalar), self.value(operand, scalar.value_type()))
             }
+            Unary::Whole => format!("whole({})", self.value(operand, Type::Float)),
             Unary::Remaining => self.integer(operand),
+            Unary::Unsigned | Unary::Signed => format!("int64_t({})", self.integer(operand)),
         }
     }
 
@@ -185,6 +190,25 @@ impl<'a> Writer<'a> {
         format!("{function}({}, {})", self.value(&operands[0], types[0]), self.value(&operands[1], types[1]))
     }
 
+    /// An integer's exact value, where a `u64` takes part.
+    fn wide(&mut self, expr: &Expr) -> String {
+        let (operator, operands) = match expr {
+            Expr::Unary(Unary::Unsigned, operand) => {
+                return format!("Wide(uint64_t({}))", self.integer(operand));
+            }
+            Expr::Binary(operator, Domain::Wide, operands) => (*operator, operands),
+            _ => return format!("Wide({})", self.integer(expr)),
+        };
+        let [left, right] = [0, 1].map(|side| self.wide(&operands[side]));
+        let spelling = operator.spelling();
+        match operator {
+            Operator::Equal | Operator::NotEqual => format!("uint64_t({left}) {spelling} uint64_t({right})"),
+            Operator::Min | Operator::Max => format!("std::{spelling}({left}, {right})"),
+            Operator::AlignUp => format!("align_up_wide({left}, {right})"),
+            _ => format!("({left} {spelling} {right})"),
+        }
+    }
+
     /// A literal, or else a `std::string`.
     pub fn text(&mut self, template: &Template) -> String {
         if let Some(text) = template.as_literal() {
@@ -193,6 +217,7 @@ impl<'a> Writer<'a> {
         let parts = template.0.iter().map(|piece| match piece {
             Piece::Literal(text) => string_literal(text),
             Piece::Value(Type::Hex, value) => format!("hex_text({})", self.integer(value)),
+            Piece::Value(Type::Unsigned, value) => format!("uint64_t({})", self.integer(value)),
             Piece::Value(Type::Text, value) => format!("texts[{}]", self.value(value, Type::Text)),
             Piece::Value(Type::Duration, value) => {
                 format!("{} / 1e6, \"ms\"", self.operand(value, Type::Duration))

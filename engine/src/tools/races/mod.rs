@@ -15,6 +15,7 @@ use std::fmt::Write;
 
 use super::trials::{Halt, Trials};
 use crate::board::{Moment, Recorded};
+use crate::interrupt::Temporary;
 use crate::limits;
 use crate::outcome::{CaseHeading, Verdict};
 use crate::program::{Action, Case, Instrument};
@@ -61,17 +62,18 @@ pub fn analyse(
     heading: &CaseHeading,
     plan: &(dyn Fn() -> Result<Case, String> + Sync),
 ) -> Result<Analysis, Halt> {
-    let recording = tempfile::NamedTempFile::new().map_err(Halt::error)?;
+    let folder = Temporary::folder().map_err(Halt::error)?;
+    let recording = folder.path().join("recording");
+    std::fs::File::create(&recording).map_err(Halt::error)?;
     let recorded = || {
         let mut case = plan()?;
-        case.program.instrument =
-            Instrument::Record(std::path::absolute(recording.path()).map_err(|it| it.to_string())?);
+        case.program.instrument = Instrument::Record(recording.clone());
         case.assertions.clear();
         Ok(case)
     };
     let result = trials.run(heading, &recorded)?;
     let case = plan().map_err(Halt::error)?;
-    let mut entries = Recorded::read_all(recording.path()).map_err(Halt::error)?;
+    let mut entries = Recorded::read_all(&recording).map_err(Halt::error)?;
     let full_at = entries.iter().position(|entry| matches!(entry.moment, Moment::Full));
     entries.truncate(full_at.unwrap_or(entries.len()));
 

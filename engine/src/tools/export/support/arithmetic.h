@@ -8,6 +8,11 @@ inline int64_t align_up(int64_t value, int64_t unit) {
   return value + (unit - value % unit) % unit;
 }
 
+// Holds every int64_t and every uint64_t.
+using Wide = __int128;
+
+inline Wide align_up_wide(Wide value, Wide unit) { return value + (unit - value % unit) % unit; }
+
 // SplitMix64, cut to 31 bits.
 inline int64_t noise(uint64_t seed, uint64_t value) {
   const auto mix = [](uint64_t bits) {

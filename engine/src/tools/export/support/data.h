@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstring>
 #include <fstream>
 #include <type_traits>
@@ -51,6 +52,11 @@ struct Elements {
     return int64_t(sum);
   }
 };
+
+inline int64_t whole(double value, int line = __builtin_LINE()) {
+  if (value != std::trunc(value)) fail(join_text("no integer equals ", value), line);
+  return int64_t(value);
+}
 
 inline int64_t hash_file(const std::string& path, int64_t size = forever,
                          int line = __builtin_LINE()) {

@@ -1,0 +1,2 @@
+# flags: --strict
+steps: [{sync_device: , when: backend == "hip"}]

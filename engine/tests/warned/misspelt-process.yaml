@@ -1,0 +1,5 @@
+routines:
+  idle: []
+steps:
+  - spawn: {name: child, routine: idle}
+  - {fail: never, when: process == "chlid"}

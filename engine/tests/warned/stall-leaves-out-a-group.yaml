@@ -1,0 +1,3 @@
+stall: 60s
+threads:
+  worker: {steps: [sync_device]}

@@ -1,0 +1,1 @@
+steps: [let: {passes: 0}, {repeat: passes, steps: [sync_device]}]

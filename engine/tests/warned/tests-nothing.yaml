@@ -1,0 +1,1 @@
+steps: [{repeat: 0, steps: [fail: never]}]
