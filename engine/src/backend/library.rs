@@ -80,9 +80,9 @@ impl Libraries {
         let beside: Vec<&Path> = [given.parent(), real.parent()].into_iter().flatten().collect();
         // PyTorch's wheels have their libraries under names with no version.
         let files = majors.iter().filter_map(|major| name.file(*major));
-        let unversioned =
+        let mut unversioned =
             files.filter_map(|file| Some(real.with_file_name(file.split_inclusive(".so").next()?)));
-        match { unversioned }.find(|path| path.exists() && real.extension() == Some("so".as_ref())) {
+        match unversioned.find(|path| path.exists() && real.extension() == Some("so".as_ref())) {
             Some(path) => SharedLibrary::open(&path)?.identified_as(name),
             None => search(self.installation, name, majors, &beside),
         }

@@ -201,8 +201,8 @@ fn declare_groups<'n>(lowering: &mut Lowering, file: &Fields<'n>) -> Vec<Declare
 impl DeclaredGroup<'_> {
     /// For a file that has a `stall`, which is the main thread's alone.
     fn doubt_stall(&self, group: &Group, lowering: &mut Lowering) {
-        let sites = group.body.every_step().into_iter().map(|step| &lowering.sites[step.site as usize]);
-        if self.fields.get("stall").is_none() && { sites }.any(Site::is_under_stall) {
+        let mut sites = group.body.every_step().into_iter().map(|step| &lowering.sites[step.site as usize]);
+        if self.fields.get("stall").is_none() && sites.any(Site::is_under_stall) {
             let warning =
                 self.name.fault(format!("the file's `stall` does not cover the group `{}`", group.name));
             lowering.scope.warn(warning.help("give the group a `stall` of its own, or `stall: forever`"));

@@ -103,7 +103,7 @@ impl<'a> Judging<'a> {
     }
 
     pub fn idle_warning(&self) -> Diagnostic {
-        Diagnostic::new(self.case.steps_at, "this case makes no call and judges nothing, so it cannot fail")
+        Diagnostic::new(self.case.steps_at, "this case makes no call and judges nothing")
     }
 
     /// The warnings that need no run.

@@ -49,13 +49,11 @@ pub struct Options {
 impl Options {
     /// Finds a path that cannot be written while every file is still as it was.
     fn check_writable(&self) -> Result<(), Unwritable> {
-        let paths = self
-            .files()
-            .filter(|file| !(file.is_appended && file.path.is_file()))
-            .map(|file| file.path)
-            .chain(self.trace.clone());
-        { paths }
-            .try_for_each(|path| file::check_writable(&path).map_err(|cause| Unwritable::new(&path, cause)))
+        let files = self.files().filter(|file| !(file.is_appended && file.path.is_file()));
+        for path in files.map(|file| file.path).chain(self.trace.clone()) {
+            file::check_writable(&path).map_err(|cause| Unwritable::new(&path, cause))?;
+        }
+        Ok(())
     }
 
     fn files(&self) -> impl Iterator<Item = Wanted> {

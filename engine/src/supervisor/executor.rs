@@ -16,6 +16,7 @@ use super::watch::{Ending, Watch};
 use super::{Run, hints, stacks, timeline, unjudged};
 use crate::api::Backend;
 use crate::outcome::{CaseResult, Event, Events, Verdict, Warning};
+use crate::program::judging::Judging;
 use crate::program::{BuildError, Built, Case, Program};
 use crate::worker::Job;
 use crate::{interrupt, probe};
@@ -54,7 +55,10 @@ impl Executor<'_> {
             is_wrapped: !self.run.wrapper.is_empty(),
         };
         let mut result = with_retries(self.run.policy.retries, || self.attempt(&case, &mut job, &placement))?;
-        result.add_warnings(case.warnings.iter().map(|warning| Warning::in_file(&case.sources, warning)));
+        // A run that passed has said whether the case was idle, and any other verdict shows that it was not.
+        let idle = Judging::of(&case).idle_warning();
+        let warnings = case.warnings.iter().filter(|&warning| *warning != idle);
+        result.add_warnings(warnings.map(|warning| Warning::in_file(&case.sources, warning)));
         Ok(result)
     }
 

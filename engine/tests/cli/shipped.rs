@@ -30,7 +30,7 @@ fn exceptions(runtime: &str) -> BTreeMap<&'static str, &'static str> {
 fn all_pass_on(runtime: &str, mut command: Command) {
     #[cfg(unix)]
     command.env("LD_LIBRARY_PATH", crate::test_libraries::file_library());
-    command.arg("scenarios").args(REDUCED.iter().flat_map(|param| ["--set", param]));
+    command.args(["scenarios", "--strict"]).args(REDUCED.iter().flat_map(|param| ["--set", param]));
     let (finished, report) = command.finish_with_report();
     let said = finished.exits(0).stdout;
     let cases = report["cases"].as_array().expect("the report lists cases");
