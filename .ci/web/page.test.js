@@ -126,6 +126,17 @@ test("markup and control characters stay text", async () => {
   assert.deepEqual([await page.locator("img").count(), await page.locator("script").count()], [0, 2]);
 });
 
+test("warnings are counted at the top, listed, and shown beside their case", async () => {
+  const misspelt = `steps: [sync_device, {fail: never, when: 'process == "<img>"'}]`;
+  run(0, { "unused.yaml": "routines: {idle: []}", "misspelt.yaml": misspelt }, "--html=warned.html");
+  await open("warned.html");
+
+  await shows("#detail .warning", 'misspelt.yaml:1: no process is named "<img>"');
+  await page.getByText("2 warnings").click();
+  await shows("#detail .warning", "unused.yaml:1: this file gives no case");
+  assert.equal(await page.locator("img").count(), 0);
+});
+
 test("10,000 cases make a small page that draws only the rows in view", async () => {
   const axis = JSON.stringify([...Array(100).keys()]);
   const scenario = `matrix: {x: ${axis}, y: ${axis}}\nrequires: x == 70 and y < 5\nsteps: [assert: y != 3]`;

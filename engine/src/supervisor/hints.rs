@@ -31,7 +31,9 @@ pub fn for_result(machine: &Machine, case: &Case, board: &Board, result: &CaseRe
         && machine.runtime_version >= FIRST_HIP_WITHOUT_PRIORITIES
         && priorities.iter().any(|function| program.functions.contains(function))
     {
-        hints.push("this case uses stream priorities, which HIP 7.17 turns off".to_owned());
+        hints.push(
+            "this case uses stream priorities, which HIP is reported to turn off from 7.17 on".to_owned(),
+        );
     }
 
     let waits = |code: &Code| matches!(code, Code::Builtin(name) if name == "gate" || name == "delay");

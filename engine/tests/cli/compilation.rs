@@ -81,3 +81,48 @@ fn hiprtc_errors_point_at_their_cause() {
         hip.runner(1, ["run".into(), folder.path("case.yaml")]).finish().exits(2).says(message);
     }
 }
+
+#[test]
+fn options_that_the_environment_gives_hiprtc_are_part_of_the_key() {
+    let Some(hip) = SimulatedHip::find() else { return };
+    let folder = with_kernel();
+    folder.write("inner.h", "#define VALUE 7\nstatic_assert(ALLOWED, \"it is not allowed\");");
+    let check = |options| {
+        let mut command = hip.runner(1, ["check".into(), folder.path("case.yaml")]);
+        command.env("HIPRTC_COMPILE_OPTIONS_APPEND", options).finish()
+    };
+    check("-DALLOWED=true").exits(0);
+    check("-DALLOWED=false").exits(2).says("it is not allowed");
+}
+
+#[test]
+fn a_kernel_is_compiled_for_each_architecture_that_the_case_can_use() {
+    const ON_EACH_DEVICE: &str = "
+matrix: {via: [data, file, registered]}
+kernels: {early: {builtin: bump, via: registered}}
+buffers: {count: {size: 4, memory: pinned}}
+threads:
+  user:
+    count: devices
+    device: thread
+    kernels: {late: {builtin: bump, via: '${via}'}}
+    steps: [launch: {kernel: early, args: [count]}, launch: {kernel: late, args: [count]}, sync_device]
+setup: [fill: {buffer: count, value: 0}]
+teardown: [check: {buffer: count, type: i32, equals: 4}]
+";
+    let folder = Folder::new();
+    folder.write("each.yaml", ON_EACH_DEVICE);
+    let kernel =
+        "kernels: {k: {code: \"#ifdef __gfx1036__\\n#error too small\\n#endif\\n__global__ void k() {}\"}}";
+    folder.write("first.yaml", format!("{kernel}\nsteps: [sync_device]"));
+    folder.write("second.yaml", format!("{kernel}\nsteps: [set_device: 1]"));
+    for with_hip in ["6.3", "6.4", "7.2"].into_iter().filter_map(SimulatedHip::with_version) {
+        let run = |file| {
+            let mut command = with_hip(&["run", file]);
+            command.env("SIMULATED_ISA", "gfx1100,gfx1036").current_dir(folder.path("")).finish()
+        };
+        run("each.yaml").exits(0).says("3 passed");
+        run("first.yaml").exits(0);
+        run("second.yaml").exits(3).says("does not compile for its gfx1036").says("too small");
+    }
+}

@@ -117,3 +117,31 @@ fn whole_files_in_the_manual_do_what_it_says() {
     }
     assert!(count >= 5, "only {count} examples were found");
 }
+
+/// GitHub's name for a heading.
+fn anchor(heading: &str) -> String {
+    let kept = heading.chars().filter(|it| it.is_alphanumeric() || " -_".contains(*it));
+    kept.collect::<String>().trim().to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_in_the_manual_leads_to_something_in_the_packaged_crate() {
+    let pattern = |text| regex::Regex::new(text).expect("a valid pattern");
+    let (manifest, link) = (read("Cargo.toml"), pattern(r"\]\(([^):#]*)(?:#([^)]+))?\)"));
+    let included = pattern(r#"(?m)^  "/(.*)",$"#);
+    let included: Vec<_> = included.captures_iter(&manifest).map(|found| repository(&found[1])).collect();
+    for page in files_in("docs", "md").into_iter().chain([repository("README.md")]) {
+        for found in link.captures_iter(&std::fs::read_to_string(&page).expect("a page")) {
+            let place = format!("{} in {}", &found[0], page.display());
+            let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let target = target.canonicalize().expect(&place);
+            let holds_it = |root: &PathBuf| root.canonicalize().is_ok_and(|root| target.starts_with(root));
+            assert!(included.iter().any(holds_it), "{place} is not packaged");
+            if let Some(wanted) = found.get(2) {
+                let text = std::fs::read_to_string(&target).expect(&place);
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                assert!(headings.any(|line| anchor(line) == wanted.as_str()), "{place} has no such heading");
+            }
+        }
+    }
+}

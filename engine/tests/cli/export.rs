@@ -114,3 +114,16 @@ fn a_cuda_export_has_its_kernel_loop_and_threads() {
     let (_, test) = program.split_once("namespace scenario {\n").expect("its test");
     snapbox::Assert::new().action_env("SNAPSHOTS").eq(test, snapbox::file!["event-overflow.exported": Text]);
 }
+
+#[test]
+fn an_export_orders_a_u64_and_refuses_to_round_as_the_runner_does() {
+    ends_with(
+        "engine/tests/must-pass/u64-arithmetic.yaml",
+        "--set with_call=false",
+        0,
+        "18446744073709551615 0xffffffffffffffff",
+    );
+    ends_with("engine/tests/must-fail/u64-is-never-negative.yaml", "--set use=order", 1, "< Wide(100)");
+    let rounds = "engine/tests/must-fail/check-that-would-round.yaml";
+    ends_with(rounds, "--set mistake=fraction", 1, "no integer equals 0.01");
+}

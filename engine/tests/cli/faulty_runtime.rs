@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{Finish, Folder, repository};
+use crate::support::{Finish, Finished, Folder, repository};
 use crate::test_libraries::FaultyRuntime;
 
 const ROUND_TRIP: &str = "quick/callbacks/see-earlier-work.yaml";
@@ -107,4 +107,23 @@ fn a_mistyped_fault_is_not_taken_for_none() {
     for fault in ["hnag hipInit", "hang", "hang hipInit first"] {
         planted(fault, ELAPSED).finish().exits(3).says("is not FAULT CALL [NTH]");
     }
+}
+
+fn with_callbacks(fault: &str, status: &str) -> Finished {
+    let folder = Folder::new();
+    let callback =
+        format!("{{callback: , expect: {status}, steps: [increment: {{counter: sum, by: pass}}]}}");
+    let repeat = format!("{{repeat: {{times: 100, index: pass}}, steps: [{callback}]}}");
+    let text = format!("counters: [sum]\nsteps: [{repeat}, sync_device]\nassert: sum == 100 * 99 / 2");
+    FaultyRuntime::runner(fault, ["run".into(), folder.write("case.yaml", text)]).finish()
+}
+
+#[test]
+fn a_callback_that_is_queued_despite_an_error_keeps_its_values() {
+    with_callbacks("deny hipLaunchHostFunc", "invalid_value").exits(0);
+}
+
+#[test]
+fn a_callback_that_runs_twice_is_caught() {
+    with_callbacks("twice hipLaunchHostFunc 50", "success").exits(1).says("ran this callback twice");
 }

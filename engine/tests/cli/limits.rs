@@ -124,3 +124,13 @@ fn many_cases_each_run_once_and_leave_the_runner_no_descriptors() {
     assert_eq!(cases.iter().filter_map(|case| case["id"].as_str()).collect::<BTreeSet<_>>().len(), tens * 10);
     assert!(cases.iter().enumerate().all(|(index, case)| case["output"] == format!("{index}\n")));
 }
+
+/// A search for what each name meant would be quadratic, so only faults that may be shown get one.
+#[test]
+fn thousands_of_misspelt_names_get_suggestions_where_they_are_shown() {
+    let declared = lines(10_000, |n| format!("  - stream{n}"));
+    let said =
+        check(format!("streams:\n{declared}steps:\n{}", lines(10_000, |n| format!("  - sync: straem{n}"))));
+    let said = said.exits(2).says("of which the first 50 are shown").stderr;
+    assert_eq!(said.matches("did you mean `stream").count(), 50);
+}

@@ -23,6 +23,8 @@ mod github;
 mod golden;
 mod gpus;
 #[cfg(unix)]
+mod installations;
+#[cfg(unix)]
 mod junit;
 mod known_lists;
 mod layers;
@@ -31,6 +33,7 @@ mod limits;
 mod merge;
 #[cfg(unix)]
 mod other_tools;
+mod outputs;
 #[cfg(unix)]
 mod processes;
 mod races;
@@ -53,6 +56,7 @@ mod support;
 mod test_libraries;
 mod thread_faults;
 mod trace;
+mod warnings;
 #[cfg(unix)]
 mod watched;
 #[cfg(windows)]

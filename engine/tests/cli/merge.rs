@@ -59,7 +59,7 @@ fn platforms_are_kept_apart_and_a_merged_report_merges_again() {
 }
 
 #[test]
-fn an_incomplete_or_doubled_run_is_refused_and_leaves_no_report() {
+fn an_incomplete_or_doubled_run_is_refused_and_writes_nothing() {
     let folder = sharded();
     folder.on_cpu("run . --shard 3/3 --seed 1 --json seed.json").finish();
     folder.on_cpu("run . --shard 3/3 --set p=2 --json set.json").finish();
@@ -85,7 +85,7 @@ fn an_incomplete_or_doubled_run_is_refused_and_leaves_no_report() {
     ] {
         folder.write("all.json", "from an earlier day");
         merge(&folder, &format!("--json all.json 1.json 2.json {more}")).exits(2).says(message);
-        assert!(!folder.path("all.json").exists(), "{more}");
+        assert_eq!(folder.read("all.json"), "from an earlier day", "{more}");
     }
     merge(&folder, "1.json 2.json 3.json --json ./1.json").exits(2).says("cannot replace it");
     merge(&folder, "1.json 2.json 3.json").exits(1);

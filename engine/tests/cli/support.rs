@@ -118,6 +118,11 @@ impl Folder {
         path
     }
 
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).expect("a file of text")
+    }
+
     /// The binary, run from this folder.
     pub fn runner<S: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = S>) -> Command {
         let mut command = runner(arguments);

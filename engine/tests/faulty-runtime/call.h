@@ -44,7 +44,20 @@ Value& output(Value* pointer) {
   return *pointer;
 }
 
-enum class Fault { kHang, kCrash, kExit, kSlow, kFlood, kCorrupt, kDrop, kEarly, kLeak, kBlind };
+enum class Fault {
+  kHang,
+  kCrash,
+  kExit,
+  kSlow,
+  kFlood,
+  kCorrupt,
+  kDrop,
+  kEarly,
+  kLeak,
+  kBlind,
+  kDeny,
+  kTwice
+};
 
 // Counts a call, and suffers the faults that any call can have.
 void enter(std::string_view name);

@@ -16,8 +16,8 @@ namespace faulty {
 namespace {
 
 // In the order of `Fault`.
-constexpr std::string_view kFaultNames[] = {"hang",    "crash", "exit",  "slow", "flood",
-                                            "corrupt", "drop",  "early", "leak", "blind"};
+constexpr std::string_view kFaultNames[] = {"hang", "crash", "exit", "slow",  "flood", "corrupt",
+                                            "drop", "early", "leak", "blind", "deny",  "twice"};
 
 struct Plant {
   unsigned fault = 0;

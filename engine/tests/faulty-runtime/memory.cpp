@@ -131,6 +131,15 @@ EXPORTED Status hipHostGetDevicePointer(void** pointer, void* host, unsigned fla
   });
 }
 
+// Gives only the first field of hipPointerAttribute_t.
+EXPORTED Status hipPointerGetAttributes(int* type, const void* address) {
+  constexpr int kTypeOfPlace[] = {2, 1, 0};
+  return call(__func__, [&] {
+    const Lock lock = lock_device();
+    output(type) = kTypeOfPlace[static_cast<int>(place_of(address, 1))];
+  });
+}
+
 EXPORTED Status hipMemcpy(void* to, const void* from, std::size_t size, int /*direction*/) {
   return call(__func__, [&] { copy(to, from, size, nullptr, false); });
 }

@@ -227,6 +227,8 @@ EXPORTED Status hipLaunchHostFunc(void* stream, void (*function)(void*), void* d
     const Lock lock = lock_device();
     require(function != nullptr);
     submit(stream, [=] { function(data); });
+    if (has_fault(Fault::kTwice)) submit(stream, [=] { function(data); });
+    require(!has_fault(Fault::kDeny));
   });
 }
 

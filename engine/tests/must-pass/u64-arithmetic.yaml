@@ -1,4 +1,5 @@
 # flags: --strict
+params: {with_call: true}
 buffers: {h: {size: 16, memory: pinned}}
 routines:
   is_large:
@@ -23,6 +24,9 @@ steps:
   - create_pool: p
   - set_pool_attribute: {pool: p, name: release_threshold, value: -1}
   - {pool_attribute: {pool: p, name: release_threshold}, save: threshold}
-  - {call: {function: strtoull, library: c, args: [text: "18446744073709551615", null, i32: 10], returns: u64}, save: parsed}
-  - assert: [threshold > 1GiB, parsed > 1GiB]
+  - assert: threshold > 1GiB
+  - when: with_call
+    steps:
+      - {call: {function: strtoull, library: c, args: [text: "18446744073709551615", null, i32: 10], returns: u64}, save: parsed}
+      - assert: parsed > 1GiB
   - print: ${ones} ${hex(ones)} ${ones - ones} ${below}

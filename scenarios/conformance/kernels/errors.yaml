@@ -14,8 +14,8 @@ steps:
   - {launch: {kernel: loaded, grid: 0}, expect: {hip6.3: invalid_configuration, otherwise: invalid_value}}
   - {launch: {kernel: loaded, shared: 1MiB}, expect: invalid_value}
   - {launch: {kernel: registered, block: 2048}, expect: {hip7: invalid_configuration, otherwise: invalid_value}}
-  - {launch: {kernel: registered, block: 0}, expect: {hip: invalid_configuration, otherwise: invalid_value}}
-  - {launch: {kernel: registered, grid: 0}, expect: {hip: invalid_configuration, otherwise: invalid_value}}
+  - {launch: {kernel: registered, block: 0}, expect: {hip6.4: invalid_value, hip: invalid_configuration, otherwise: invalid_value}}
+  - {launch: {kernel: registered, grid: 0}, expect: {hip6.4: invalid_value, hip: invalid_configuration, otherwise: invalid_value}}
   - {launch: {kernel: registered, shared: 1MiB}, expect: invalid_value}
   - {launch: {kernel: null}, expect: invalid_handle}
   - launch: loaded  # a refused launch leaves no harm

@@ -199,13 +199,16 @@ impl<'a> Writer<'a> {
             Expr::Binary(operator, Domain::Wide, operands) => (*operator, operands),
             _ => return format!("Wide({})", self.integer(expr)),
         };
-        let [left, right] = [0, 1].map(|side| self.wide(&operands[side]));
+        let [left, right] = [0, 1].map(|side| match &operands[side] {
+            inner @ Expr::Binary(_, Domain::Wide, _) => format!("({})", self.wide(inner)),
+            plain => self.wide(plain),
+        });
         let spelling = operator.spelling();
         match operator {
             Operator::Equal | Operator::NotEqual => format!("uint64_t({left}) {spelling} uint64_t({right})"),
             Operator::Min | Operator::Max => format!("std::{spelling}({left}, {right})"),
             Operator::AlignUp => format!("align_up_wide({left}, {right})"),
-            _ => format!("({left} {spelling} {right})"),
+            _ => format!("{left} {spelling} {right}"),
         }
     }
 

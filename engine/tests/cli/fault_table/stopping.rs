@@ -1,11 +1,12 @@
 //! Signals to the runner, and what becomes of a case's descendants.
 
+use std::process::Stdio;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::{Case, ended};
-use crate::support::eventually;
+use crate::support::{Folder, eventually};
 use crate::watched::{Watched, send};
 
 /// Its second case forks, and both processes then hang in the runtime.
@@ -143,4 +144,58 @@ steps: [{print: 'I am ${pid}'}, init, {wait: go}]",
     // Only now may it end, so that it is there to be stopped however late that comes.
     send("USR1", &worker);
     run.finish().exits(0);
+}
+
+/// The files that a run has left in its `TMPDIR`, beside those of the test.
+fn left_behind(run: &Watched) -> Vec<String> {
+    let entries = run.folder.path("").read_dir().expect("the folder").flatten();
+    let names = entries.map(|entry| entry.file_name().display().to_string());
+    names.filter(|name| !["reports", "stdout", "stderr"].contains(&name.as_str())).collect()
+}
+
+#[test]
+fn a_signal_while_kernels_compile_still_gives_a_report() {
+    // A scenario's own kernel is compiled as the file is checked, and a built-in one before its case.
+    for kernel in ["{code: '__global__ void k() {}'}", "{builtin: empty}"] {
+        for signal in ["INT", "TERM"] {
+            let case = Case::new(&format!("kernels: {{k: {kernel}}}\nsteps: [launch: k]"));
+            let tools = Folder::new();
+            let script = "touch \"$TMPDIR/half-done.o\" \"$(dirname \"$0\")/begun\"; exec sleep 300";
+            let mut command = case.on_cpu();
+            command.env("CXX", format!("sh {}", tools.write("compiler.sh", script).display()));
+            let mut run = Watched::start(command.env("SCENARIO_RUNNER_CACHE", tools.path("cache")));
+            eventually("the compiler starts", || tools.path("begun").exists());
+            run.signal(signal);
+            run.finish().exits(130).says(&format!("SIG{signal}"));
+            assert_eq!(run.verdicts(), json!(["not_run"]));
+            assert_eq!(left_behind(&run), [""; 0]);
+        }
+    }
+}
+
+#[test]
+fn a_signal_stops_every_command_and_leaves_no_temporary_file() {
+    let folder = Folder::new();
+    let begin = "call: {function: creat, library: c, args: [{text: begun}, {i32: 0o600}], returns: errno}";
+    folder.write("waits.yaml", format!("timeout: forever\nsteps: [{{{begin}}}, sleep: forever]"));
+    folder.write("compiles.yaml", "kernels: {k: {code: '__global__ void k() {}'}}");
+    folder.write("compiler.sh", "touch \"$TMPDIR/half-done.o\" begun; exec sleep 300");
+    std::fs::create_dir(folder.path("temporary")).expect("a folder");
+    for line in [
+        "races waits.yaml",
+        "explore waits.yaml",
+        "shrink waits.yaml --out small.yaml",
+        "check compiles.yaml",
+        "races compiles.yaml",
+        "export compiles.yaml --to hip --out case.cpp",
+    ] {
+        let mut command = folder.on_cpu(line);
+        command.env("TMPDIR", folder.path("temporary")).env("CXX", "sh compiler.sh");
+        let mut runner = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("it starts");
+        eventually("it is under way", || std::fs::remove_file(folder.path("begun")).is_ok());
+        send("TERM", &runner.id().to_string());
+        eventually("it ends", || runner.try_wait().expect("its state").is_some());
+        assert_eq!(runner.wait().expect("it has ended").code(), Some(130), "{line}");
+        assert_eq!(folder.path("temporary").read_dir().expect("the folder").count(), 0, "{line}");
+    }
 }
