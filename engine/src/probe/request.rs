@@ -33,7 +33,7 @@ const TIME_TO_DIE: Duration = Duration::from_millis(200);
 pub(super) enum Request {
     Survey(Runtime),
     Examine(Runtime, usize),
-    Compile { machine: Machine, device: usize, text: String, path: PathBuf, entries: Vec<String> },
+    Compile { machine: Box<Machine>, device: usize, text: String, path: PathBuf, entries: Vec<String> },
 }
 
 impl Request {
@@ -57,7 +57,8 @@ pub fn examine(runtime: &Runtime, device: usize) -> Result<(), String> {
 
 pub(super) fn compile(machine: &Machine, device: usize, unit: &Unit) -> Result<Compiled, BuildError> {
     let (text, path, entries) = (unit.text.to_owned(), unit.path.to_owned(), unit.entries.to_vec());
-    ask(&Request::Compile { machine: machine.clone(), device, text, path, entries }).map_err(|fault| {
+    let machine = Box::new(machine.clone());
+    ask(&Request::Compile { machine, device, text, path, entries }).map_err(|fault| {
         BuildError::Unavailable(format!("the process that compiles {} {fault}", unit.path.display()))
     })?
 }

@@ -98,8 +98,8 @@ impl<'a> Judging<'a> {
         let judges_an_exit =
             case.expect_exit_at.is_some() || program.children.iter().any(|child| child.exit.is_some());
         let mut steps = program.bodies().flat_map(|(_, body)| &body.steps);
-        !(case.has_discarded_steps || judges_an_exit || !case.assertions.is_empty())
-            && !steps.any(|step| tests(step, is_entered))
+        let has_a_purpose = case.has_discarded_steps || judges_an_exit || !case.assertions.is_empty();
+        !has_a_purpose && !steps.any(|step| tests(step, is_entered))
     }
 
     pub fn idle_warning(&self) -> Diagnostic {
