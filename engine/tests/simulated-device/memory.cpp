@@ -42,8 +42,8 @@ struct Ledger {
 
   // What ROCr could hand out without asking the driver.
   size_t left_in_block(hsa_agent_t agent) {
-    const size_t used = used_by_agent[agent.handle];
-    return is_gpu(agent) ? align_up(used, kBlockSize) - used : 0;
+    const size_t used_size = used_by_agent[agent.handle];
+    return is_gpu(agent) ? align_up(used_size, kBlockSize) - used_size : 0;
   }
 
   void add(void* pages, const Allocation& allocation) {
