@@ -3,10 +3,11 @@ description: Repeating a 2 KiB upload does not make the process grow.
 tags: [memory, leaks]
 params:
   uploads: 200000
+  warmup_uploads: 40000  # pools fill first: HIP 7.2 grows for about 33,000 uploads, and then stays flat
   allowance: 16 + 1MiB / uploads  # bytes an upload; the leak passes this from 1,200 uploads on
 matrix:
   memory: [pageable, pinned]
-timeout: 60s + uploads * 1ms
+timeout: 60s + (warmup_uploads + uploads) * 1ms
 
 counters: [copies]
 buffers:
@@ -15,7 +16,7 @@ buffers:
 
 steps:
   - fill: {buffer: host, value: element & 255}
-  - leak_check: {times: uploads, warmup: 5000, rss: allowance}  # staging buffers and pools fill first
+  - leak_check: {times: uploads, warmup: warmup_uploads, rss: allowance}
     steps:
       - memcpy: {to: dev, from: host}
       - increment: copies
