@@ -27,6 +27,7 @@ impl SiteVisit {
         raise(&self.reached);
     }
 
+    /// A step that is entered counts as reached too.
     #[inline(always)]
     pub fn enter(&self) {
         raise(&self.entered);
@@ -42,9 +43,10 @@ impl SiteVisit {
     }
 
     pub fn read(&self) -> Visit {
+        let was_entered = self.entered.load(Relaxed);
         Visit {
-            was_reached: self.reached.load(Relaxed),
-            was_entered: self.entered.load(Relaxed),
+            was_reached: was_entered || self.reached.load(Relaxed),
+            was_entered,
             // A graph runs one callback many times.
             waiting_callbacks: self
                 .queued_callbacks

@@ -81,9 +81,10 @@ impl Ticket {
     pub fn settle(self, thread: &Thread, was_accepted: bool) {
         let Locker { process, step, .. } = self.locker;
         let visit = &process.visits[step.site as usize];
-        visit.reach();
         if was_accepted {
             visit.queue_callback();
+        } else {
+            visit.reach();
         }
         if was_accepted && !step.is_replayable {
             thread.slot.duties.shielded(|| lock(&step.lockers).push_back(self.locker));

@@ -52,16 +52,16 @@ impl Thread<'_> {
             Action::Native(_) => self.call_native(step.native.as_ref().expect("it is prepared"), inner)?,
             Action::Set(place, value) => self.store(place, self.evaluate(value)?)?,
             Action::If { condition, .. } => {
-                visit().reach();
                 if self.evaluate(condition)? != 0 {
                     visit().enter();
                     self.run(inner)?;
+                } else {
+                    visit().reach();
                 }
             }
             Action::Repeat(repeat) => self.repeat(site, repeat, inner)?,
             Action::Timed { within, histogram, .. } => self.time(site, within.as_ref(), *histogram, inner)?,
             Action::AtExit(_) => {
-                visit().reach();
                 visit().enter();
                 self.register_exit_handler(inner)?
             }
@@ -135,9 +135,10 @@ impl Thread<'_> {
         }
         let deadline = repeat.duration.as_ref().map_or(Ok(None), |duration| self.deadline_after(duration))?;
         let visit = &self.process.visits[site as usize];
-        visit.reach();
         if times > 0 {
             visit.enter();
+        } else {
+            visit.reach();
         }
         let (index, outer_pass) = (self.word(repeat.index), self.slot.pass());
         for pass in 0..times as u64 {
