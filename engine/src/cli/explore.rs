@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::options::{SuiteOptions, show_warnings, time_limit};
 use super::rerun_line::{RerunLine, flag};
-use super::{Ended, counted, halt, print};
-use crate::outcome::{CaseResult, Exit};
+use super::{Ended, halt, print};
+use crate::outcome::{CaseResult, Exit, counted};
 use crate::probe::Kernels;
 use crate::report::{harmless, plain_description};
 use crate::tools::explore::{Budget, Failures, explore as explore_case};

@@ -6,8 +6,8 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::options::{SuiteOptions, show_warnings};
-use super::{Ended, complain, counted, print, refuse_warnings};
-use crate::outcome::{Exit, Shard};
+use super::{Ended, complain, print, refuse_warnings};
+use crate::outcome::{Exit, Shard, counted};
 use crate::plan::Suite;
 use crate::probe::Kernels;
 use crate::program::{BuildError, Built, Compiler, Image, Machine, NoCompiler};

@@ -175,8 +175,3 @@ fn write_output(path: &std::path::Path, text: &str) -> Result<(), Exit> {
 fn halt(tools::trials::Halt(exit, cause): tools::trials::Halt) -> Exit {
     complain(exit, report::harmless(&cause))
 }
-
-/// `1 file`, `2 files`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -8,11 +8,11 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use super::selection::SelectionOptions;
-use super::{complain, counted, earlier};
+use super::{complain, earlier};
 use crate::api::Backend;
 use crate::expr::{self, Form, Type};
 use crate::limits::SHOWN_FAULTS;
-use crate::outcome::Exit;
+use crate::outcome::{Exit, counted};
 use crate::plan::known_list::KnownList;
 use crate::plan::{Context, Files, Problem, Settings, Suite};
 use crate::program::{Case, Compiler, Machine, Runtime};

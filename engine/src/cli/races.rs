@@ -1,8 +1,8 @@
 //! The `races` command.
 
 use super::options::{SuiteOptions, show_warnings};
-use super::{Ended, counted, halt, print};
-use crate::outcome::Exit;
+use super::{Ended, halt, print};
+use crate::outcome::{Exit, counted};
 use crate::probe::Kernels;
 use crate::report::harmless;
 use crate::tools::races::{Severity, analyse};

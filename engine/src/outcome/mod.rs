@@ -24,7 +24,7 @@ pub use invocation::{DeviceFacts, Invocation};
 pub use metric::{Durations, Interval, Metric, Quantile};
 pub use request::{KnownFailureList, Request, Shard, UnmatchedId};
 pub use result::{CaseResult, NativeStack, Runs, Stopped, ThreadState};
-pub use summary::{Exit, Summary, Tally};
+pub use summary::{Exit, Summary, Tally, counted};
 pub use timeline::{Slice, SliceKind, Timeline};
 pub use warning::Warning;
 

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 
 use crate::expr::FOREVER;
 use crate::limits;
-use crate::outcome::{CaseHeading, KnownFailureList, Warning};
+use crate::outcome::{CaseHeading, KnownFailureList, Warning, counted};
 use crate::program::{Case, Compiler, Machine};
 use crate::span::{Checked, Diagnostic, Sources};
 pub use discover::is_yaml;
@@ -166,7 +166,7 @@ impl Files {
         if let lost @ [first, ..] =
             &Vec::from_iter(earlier_failures.filter(|id| !ids.contains(id.as_str())))[..]
         {
-            let lost = format!("{} failure{}", lost.len(), if lost.len() == 1 { "" } else { "s" });
+            let lost = counted(lost.len(), "failure");
             warnings
                 .push(Warning::general(format!("these paths lack {lost} of the report, such as `{first}`")));
         }
@@ -212,7 +212,9 @@ fn check_cases(scenario: &Scenario, share: &[(usize, u64)], context: Context) ->
     let mut checked =
         CheckedCases { faults: scenario.faults.iter().cloned().collect(), ..Default::default() };
     let (first, rest) = share.split_at(share.len().min(1));
-    for batch in std::iter::once(first).chain(rest.chunks(BATCH)) {
+    // A few faults in the first case are worth the next batch, which may have others.
+    let later = rest.chunks(BATCH).map(|batch| (batch, 0));
+    for (batch, tolerated_faults) in [(first, limits::SHOWN_FAULTS)].into_iter().chain(later) {
         let plan = |&(position, combination): &(usize, u64)| {
             let case = case::plan(scenario, combination, context)?;
             Ok(case.map(|case| (CaseHeading { position, ..case.heading }, case.warnings)))
@@ -227,8 +229,7 @@ fn check_cases(scenario: &Scenario, share: &[(usize, u64)], context: Context) ->
                 Err(refusal) => checked.faults.extend(refusal.0),
             }
         }
-        // A few faults are worth the rest of the first batch, which may have others.
-        if checked.faults.len() > if std::ptr::eq(batch, first) { limits::SHOWN_FAULTS } else { 0 } {
+        if checked.faults.len() > tolerated_faults {
             break;
         }
     }

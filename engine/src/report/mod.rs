@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use crossbeam::channel::Receiver;
 
 use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
-use file::{Contents, Files, Format, Unwritable, Wanted};
+use file::{Contents, Files, Format, Wanted};
 pub use merge::merge;
 pub use outputs::is_same_file;
 use terminal::Terminal;
@@ -47,15 +47,6 @@ pub struct Options {
 }
 
 impl Options {
-    /// Finds a path that cannot be written while every file is still as it was.
-    fn check_writable(&self) -> Result<(), Unwritable> {
-        let files = self.files().filter(|file| !(file.is_appended && file.path.is_file()));
-        for path in files.map(|file| file.path).chain(self.trace.clone()) {
-            file::check_writable(&path).map_err(|cause| Unwritable::new(&path, cause))?;
-        }
-        Ok(())
-    }
-
     fn files(&self) -> impl Iterator<Item = Wanted> {
         let formats: [(&Option<PathBuf>, Format, bool); _] = [
             (&self.json, json::write, false),

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Options;
+use super::file::{self, Unwritable};
 
 /// The last line of a JUnit report or an HTML page that `run` wrote.
 pub(super) const RUNS_SIGNATURE: &str = "<!-- Written by scenario-runner run. -->\n";
@@ -52,6 +53,15 @@ impl Options {
                 }
                 taken.push((file, owner));
             }
+        }
+        Ok(())
+    }
+
+    /// Finds a path that cannot be written while every file is still as it was.
+    pub(super) fn check_writable(&self) -> Result<(), Unwritable> {
+        let is_added_to = |output: &Output| output.extension.is_none() && output.path.is_file();
+        for Output { path, .. } in self.outputs().filter(|output| !is_added_to(output)) {
+            file::check_writable(path).map_err(|cause| Unwritable::new(path, cause))?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ mod process;
 mod resolve;
 
 use std::cell::Cell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 pub use binding::{Binding, Column, Kernel, Memory, Resource, ResourceKind, Shared, Signature};
@@ -149,6 +149,16 @@ impl Scope {
         self.suggestions_left.replace(self.suggestions_left.get().saturating_sub(1)) > 0
     }
 
+    /// As [`Diagnostic::suggest`], while [`Self::may_suggest`]. After that the candidates are not even gathered.
+    fn suggest<Names: IntoIterator<Item: AsRef<str>>>(
+        &self,
+        fault: Diagnostic,
+        written: &str,
+        candidates: impl FnOnce() -> Names,
+    ) -> Diagnostic {
+        if self.may_suggest() { fault.suggest(written, candidates()) } else { fault }
+    }
+
     fn unknown(&self, name: Excerpt, wanted: &str, fits: impl Fn(&Binding) -> bool) -> Diagnostic {
         let fault = name.fault(format!("unknown {wanted} `{}`", name.text));
         match name.text.to_lowercase().as_str() {
@@ -156,14 +166,9 @@ impl Scope {
             "no" | "off" | "false" => return fault.help("write `false`"),
             _ => {}
         }
-        if !self.may_suggest() {
-            return fault;
-        }
         let all = self.layers.iter().flat_map(|(_, names)| names);
-        let mut names: Vec<_> = all.filter(|(_, known)| fits(&known.binding)).map(|(name, _)| name).collect();
-        names.sort();
-        names.dedup();
-        fault.suggest(name.text, names)
+        let fitting = all.filter(|(_, known)| fits(&known.binding)).map(|(name, _)| name);
+        self.suggest(fault, name.text, || BTreeSet::from_iter(fitting))
     }
 
     /// Gives a name its meaning in the innermost layer, and returns the meaning that it had there.

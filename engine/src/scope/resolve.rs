@@ -24,17 +24,10 @@ impl Scope {
                 };
                 match fields.iter().find(|(name, _)| name == field) {
                     Some((_, value)) => Ok(value.clone()),
-                    None => path
-                        .fault(format!("this `{}` has no field `{field}`", first.text))
-                        .suggest(
-                            field,
-                            self.may_suggest()
-                                .then_some(fields.iter())
-                                .into_iter()
-                                .flatten()
-                                .map(|(name, _)| name),
-                        )
-                        .into(),
+                    None => {
+                        let fault = path.fault(format!("this `{}` has no field `{field}`", first.text));
+                        self.suggest(fault, field, || fields.iter().map(|(name, _)| name)).into()
+                    }
                 }
             },
         )
@@ -215,9 +208,8 @@ impl Scope {
         match self.histograms.get(name.text) {
             Some(&index) => Ok(Typed::new(value_type, Expr::Input(Input::Histogram(index, statistic)))),
             None => {
-                let known = self.may_suggest().then(|| BTreeSet::from_iter(self.histograms.keys()));
                 let fault = name.fault(format!("no step has `measure: {}`", name.text));
-                fault.suggest(name.text, known.into_iter().flatten()).into()
+                self.suggest(fault, name.text, || BTreeSet::from_iter(self.histograms.keys())).into()
             }
         }
     }

@@ -116,7 +116,7 @@ teardown: [check: {buffer: count, type: i32, equals: 4}]
         "kernels: {k: {code: \"#ifdef __gfx1036__\\n#error too small\\n#endif\\n__global__ void k() {}\"}}";
     folder.write("first.yaml", format!("{kernel}\nsteps: [sync_device]"));
     folder.write("second.yaml", format!("{kernel}\nsteps: [set_device: 1]"));
-    for with_hip in ["6.3", "6.4", "7.2"].into_iter().filter_map(SimulatedHip::with_version) {
+    for with_hip in SimulatedHip::installed_versions() {
         let run = |file| {
             let mut command = with_hip(&["run", file]);
             command.env("SIMULATED_ISA", "gfx1100,gfx1036").current_dir(folder.path("")).finish()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::process::Command;
 
 use crate::support::{Finish, Finished, Folder};
 
@@ -24,11 +25,13 @@ fn contents(folder: &Folder) -> BTreeMap<OsString, Vec<u8>> {
     entries.map(|entry| (entry.file_name(), std::fs::read(entry.path()).expect("a file"))).collect()
 }
 
+fn command(folder: &Folder, line: &str) -> Command {
+    let takes_a_backend = !line.starts_with("merge") && !line.starts_with("compare");
+    if takes_a_backend { folder.on_cpu(line) } else { folder.runner(line.split(' ')) }
+}
+
 fn finish(folder: &Folder, line: &str) -> Finished {
-    match line.starts_with("merge") {
-        true => folder.runner(line.split(' ')).finish(),
-        false => folder.on_cpu(line).finish(),
-    }
+    command(folder, line).finish()
 }
 
 #[track_caller]
@@ -110,11 +113,9 @@ fn a_reader_that_has_left_changes_no_exit_code() {
         ("merge broken.json", 1),
         ("compare shard-1.json broken.json", 1),
     ] {
-        let takes_a_backend = !line.starts_with("merge") && !line.starts_with("compare");
-        let mut command = if takes_a_backend { folder.on_cpu(line) } else { folder.runner(line.split(' ')) };
         let (reader, writer) = std::io::pipe().expect("a pipe");
         drop(reader);
-        let finished = command.stdout(writer).finish();
+        let finished = command(&folder, line).stdout(writer).finish();
         assert_eq!(finished.code, Some(code), "{line}: {}", finished.stderr);
     }
 }

@@ -5,19 +5,14 @@ use std::process::{Child, Command, Stdio};
 
 use crate::support::{Finish, Finished, Folder, SimulatedHip, eventually, isolated, of_each, repository};
 
-const VERSIONS: [&str; 3] = ["6.3", "6.4", "7.2"];
 const SCENARIOS: &str = "engine/tests/simulated-device/scenarios";
 const RUNNER: &str = env!("CARGO_BIN_EXE_scenario-runner");
-
-fn installed_versions() -> impl Iterator<Item = impl Fn(&[&str]) -> Command> {
-    VERSIONS.into_iter().filter_map(SimulatedHip::with_version)
-}
 
 #[test]
 fn its_features_work_without_a_complaint() {
     let folder = format!("{SCENARIOS}/pass");
     let files = repository(&folder).read_dir().unwrap().count();
-    for with_hip in installed_versions() {
+    for with_hip in SimulatedHip::installed_versions() {
         let said = with_hip(&["run", &folder]).finish().exits(0).says(&format!(": {files} passed")).stdout;
         assert!(!said.contains("simulated device: "), "{said}");
     }
@@ -25,7 +20,7 @@ fn its_features_work_without_a_complaint() {
 
 #[test]
 fn mapped_memory_is_guarded_until_access_is_granted() {
-    for with_hip in installed_versions() {
+    for with_hip in SimulatedHip::installed_versions() {
         let (finished, report) =
             with_hip(&["run", &format!("{SCENARIOS}/fail/forbidden-write.yaml")]).finish_with_report();
         finished.exits(1).says("SIGSEGV");
@@ -35,7 +30,7 @@ fn mapped_memory_is_guarded_until_access_is_granted() {
 
 #[test]
 fn it_names_what_it_lacks() {
-    for with_hip in installed_versions() {
+    for with_hip in SimulatedHip::installed_versions() {
         with_hip(&["run", &format!("{SCENARIOS}/fail/missing-features.yaml")])
             .finish()
             .exits(1)
@@ -48,7 +43,7 @@ fn it_names_what_it_lacks() {
 
 #[test]
 fn each_gpu_has_its_own_architecture() {
-    for with_hip in installed_versions() {
+    for with_hip in SimulatedHip::installed_versions() {
         let devices = |variables: &[(&str, &str)]| {
             let mut command = with_hip(&["devices"]);
             command.env("SIMULATED_ISA", "gfx1100,gfx1036,gfx942:xnack-").envs(variables.to_vec()).finish()
@@ -83,7 +78,7 @@ fn the_script_explains_bad_usage() {
 fn the_script_runs_any_command_from_any_folder() {
     let folder = Folder::new();
     folder.write("case.yaml", "steps: [sync_device, assert: backend == \"hip\"]");
-    for with_hip in installed_versions() {
+    for with_hip in SimulatedHip::installed_versions() {
         let finish = |arguments: &[&str]| with_hip(arguments).current_dir(folder.path("")).finish();
         finish(&["run", "--backend", "hip", "--json", "report.json", "--", "case.yaml"]).exits(0);
         finish(&["explain", "case.yaml"]).exits(0).says("hipDeviceSynchronize");
@@ -95,7 +90,7 @@ fn the_script_runs_any_command_from_any_folder() {
 
 #[test]
 fn copies_of_the_script_run_side_by_side_and_take_signals() {
-    for with_hip in installed_versions() {
+    for with_hip in SimulatedHip::installed_versions() {
         let folder = Folder::new();
         let scenario = folder.write(
             "case.yaml",

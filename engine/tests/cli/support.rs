@@ -183,6 +183,11 @@ impl SimulatedHip {
         command
     }
 
+    /// [`Self::with_version`] for each version.
+    pub fn installed_versions() -> impl Iterator<Item = impl Fn(&[&str]) -> Command> {
+        ["6.3", "6.4", "7.2"].into_iter().filter_map(Self::with_version)
+    }
+
     /// Makes commands that run the binary through `.ci/with-hip`. Nothing, and a visible skip, if that version is
     /// not installed, so that no test downloads it.
     pub fn with_version(version: &'static str) -> Option<impl Fn(&[&str]) -> Command> {
