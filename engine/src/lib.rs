@@ -6,23 +6,33 @@ mod api;
 mod backend;
 mod board;
 mod cli;
+mod cpu;
+#[cfg(all(test, not(fuzzing)))]
+mod exercise;
+#[cfg(fuzzing)]
+pub mod exercise;
+mod explain;
+mod explore;
+mod export;
 mod expr;
 mod interrupt;
 mod limits;
+mod manual;
 mod ops;
 mod os;
 mod outcome;
 mod plan;
 mod probe;
 mod program;
+mod races;
 mod report;
 mod scope;
+mod shrink;
 mod span;
 mod spec;
 mod supervisor;
-mod tools;
+mod trials;
+
 mod worker;
 
 pub use cli::main;
-#[cfg(fuzzing)]
-pub use tools::exercise;

@@ -6,7 +6,7 @@ set -euo pipefail
 
 report=${1:?usage: note-real-runs.sh REPORT TRACE [RECORD]}
 trace=${2:?usage: note-real-runs.sh REPORT TRACE [RECORD]}
-record=${3:-$(dirname "$0")/../src/tools/real_runs.tsv}
+record=${3:-$(dirname "$0")/../src/manual/real_runs.tsv}
 
 seen=$(jq --raw-output --slurpfile reports "$report" '
   $reports[0] as $report

@@ -4,9 +4,9 @@
 #![allow(unsafe_code)]
 
 pub mod compiler_log;
-pub mod cpu;
 mod fat_binary;
 mod health;
+mod host_toolchain;
 mod installation;
 mod library;
 mod markers;
@@ -35,6 +35,6 @@ pub fn toolchain(machine: &Machine, device: usize) -> Box<dyn Toolchain + '_> {
             settings,
             target: &settings.targets[device],
         }),
-        None => Box::new(cpu::HostToolchain),
+        None => Box::new(host_toolchain::HostToolchain),
     }
 }

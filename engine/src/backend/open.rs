@@ -23,7 +23,7 @@ pub fn open(runtime: &Runtime, functions: &[Function]) -> Result<Table, String> 
         }
         Some(_) => None,
         None => {
-            super::cpu::fill(&mut table, runtime.cpu_devices);
+            crate::cpu::fill(&mut table, runtime.cpu_devices);
             None
         }
     };

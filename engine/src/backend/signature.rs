@@ -43,7 +43,7 @@ fn parameter(code: u32) -> Option<ParameterType> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::backend::cpu::HostToolchain;
+    use crate::backend::host_toolchain::HostToolchain;
     use crate::backend::{Toolchain, Unit};
     use crate::program::builtin;
 

@@ -7,11 +7,11 @@ use clap::Args;
 use super::options::{SuiteOptions, show_warnings, time_limit};
 use super::rerun_line::{RerunLine, flag};
 use super::{Ended, halt, print};
+use crate::explore::{Budget, Failures, explore as explore_case};
 use crate::outcome::{CaseResult, Exit, counted};
 use crate::probe::Kernels;
 use crate::report::{harmless, plain_description};
-use crate::tools::explore::{Budget, Failures, explore as explore_case};
-use crate::tools::trials::Trials;
+use crate::trials::Trials;
 
 const DEFAULT_RUNS: u64 = 100;
 

@@ -15,7 +15,6 @@ use crate::plan::Problem;
 use crate::probe::Kernels;
 use crate::program::{Machine, Runtime};
 use crate::report::harmless;
-use crate::tools;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Vendor {
@@ -75,7 +74,7 @@ pub fn export(options: &ExportOptions) -> Ended {
         return Err(complain(Exit::Error, cause));
     }
     let name = options.out.file_name().unwrap_or_default().to_string_lossy();
-    let program = tools::export::export(&case, &name).map_err(|refusals| {
+    let program = crate::export::export(&case, &name).map_err(|refusals| {
         show_problems(&Vec::from_iter(
             refusals.into_iter().map(|it| Problem::InFile(Arc::clone(&case.sources), it)),
         ))

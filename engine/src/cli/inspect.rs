@@ -11,7 +11,7 @@ use crate::outcome::{Exit, Shard, counted};
 use crate::plan::Suite;
 use crate::probe::Kernels;
 use crate::program::{BuildError, Built, Compiler, Image, Machine, NoCompiler};
-use crate::{report, tools};
+use crate::{explain, report};
 
 /// The most jobs that GitHub Actions makes from a matrix.
 const GITHUB_JOBS: u32 = 256;
@@ -69,7 +69,7 @@ pub fn explain(options: &SuiteOptions) -> Ended {
         show_warnings(suite);
         for index in 0..suite.headings.len() {
             let case = suite.case(index).map_err(|cause| complain(Exit::Usage, cause))?;
-            print(format_args!("{}{}", if index == 0 { "" } else { "\n" }, tools::explain::explain(&case)))?;
+            print(format_args!("{}{}", if index == 0 { "" } else { "\n" }, explain::explain(&case)))?;
         }
         Ok(Exit::Success)
     })

@@ -24,7 +24,7 @@ use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::interrupt::{self, Stop};
 use crate::outcome::{Exit, Summary};
-use crate::{probe, report, tools, worker};
+use crate::{manual, probe, report, trials, worker};
 use options::{RuntimeOptions, SuiteOptions};
 
 /// Runs YAML test scenarios on AMD HIP, NVIDIA CUDA or an embedded cpu device.
@@ -122,15 +122,15 @@ fn execute(command: Command) -> Ended {
         Command::Compare(options) => compare::compare(&options),
         Command::Devices(options) => devices::show(&options),
         Command::Schema { of: Document::Scenario } => {
-            print(format_args!("{:#}\n", tools::schema::scenario()))
+            print(format_args!("{:#}\n", manual::schema::scenario()))
         }
         Command::Schema { of: Document::Report } => {
             print(format_args!("{:#}\n", report::json::schema().as_value()))
         }
         Command::Schema { of: Document::KnownFailures } => {
-            print(format_args!("{:#}\n", tools::schema::known_failures()))
+            print(format_args!("{:#}\n", manual::schema::known_failures()))
         }
-        Command::Schema { of: Document::Reference } => print(tools::reference::markdown()),
+        Command::Schema { of: Document::Reference } => print(manual::reference::markdown()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "scenario-runner", &mut script);
@@ -172,6 +172,6 @@ fn write_output(path: &std::path::Path, text: &str) -> Result<(), Exit> {
         .map_err(|error| complain(Exit::Error, format_args!("cannot write {}: {error}", path.display())))
 }
 
-fn halt(tools::trials::Halt(exit, cause): tools::trials::Halt) -> Exit {
+fn halt(trials::Halt(exit, cause): trials::Halt) -> Exit {
     complain(exit, report::harmless(&cause))
 }

@@ -4,9 +4,9 @@ use super::options::{SuiteOptions, show_warnings};
 use super::{Ended, halt, print};
 use crate::outcome::{Exit, counted};
 use crate::probe::Kernels;
+use crate::races::{Severity, analyse};
 use crate::report::harmless;
-use crate::tools::races::{Severity, analyse};
-use crate::tools::trials::Trials;
+use crate::trials::Trials;
 
 pub fn races(options: &SuiteOptions) -> Ended {
     let machine = options.runtime.cpu_machine()?;

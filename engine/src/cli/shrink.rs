@@ -15,8 +15,8 @@ use crate::plan::Settings;
 use crate::probe::{self, Kernels};
 use crate::program::Runtime;
 use crate::report::harmless;
-use crate::tools::shrink::{Shrinker, Shrunk};
-use crate::tools::trials::Trials;
+use crate::shrink::{Shrinker, Shrunk};
+use crate::trials::Trials;
 
 #[derive(Args)]
 pub struct ShrinkOptions {

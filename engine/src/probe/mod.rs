@@ -14,8 +14,8 @@ pub use kernels::Kernels;
 pub use request::examine;
 
 use crate::api::Backend;
-use crate::backend::{self, cpu};
 use crate::program::{Machine, Runtime};
+use crate::{backend, cpu};
 
 /// Finds a runtime and its devices. The error says why the back end cannot be used.
 pub fn machine(runtime: &Runtime) -> Result<Machine, String> {

@@ -13,13 +13,13 @@ mod streams;
 
 use std::fmt::Write;
 
-use super::trials::{Halt, Trials};
 use crate::board::{Moment, Recorded};
 use crate::interrupt::Temporary;
 use crate::limits;
 use crate::outcome::{CaseHeading, Verdict};
 use crate::program::{Action, Case, Instrument};
 use crate::span::Location;
+use crate::trials::{Halt, Trials};
 use replay::Replay;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

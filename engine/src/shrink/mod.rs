@@ -8,12 +8,12 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::explain::explain;
-use super::trials::{Halt, Trials};
+use crate::explain::explain;
 use crate::expr::format_duration;
 use crate::outcome::{CaseResult, Exit, Phase, Verdict};
 use crate::plan::{Context, Files, Settings, Suite};
 use crate::program::Case;
+use crate::trials::{Halt, Trials};
 use document::Tree;
 use edits::Editor;
 use yaml::{Owner, Written};

@@ -8,10 +8,10 @@ use super::order::{Lane, Node, Order};
 use super::streams::{Capture, Event, Stream};
 use crate::api::Status;
 use crate::board::{Moment, Performer, Recorded, Role};
+use crate::explain::Notation;
 use crate::expr::{Expr, Input};
 use crate::program::{Action, Case, ProcessAction, Program};
 use crate::span::Location;
-use crate::tools::notation::Notation;
 
 /// Something that steps post to and others wait at. All but the last two belong to a process.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -28,7 +28,7 @@ macro_rules! provide {
         #[allow(unused_imports, reason = "a file may have only raw functions")]
         pub fn provide(table: &mut $crate::api::Table) {
             use $crate::api::{Function, Status, signature};
-            use $crate::backend::cpu::boundary::{Accept, enter};
+            use $crate::cpu::boundary::{Accept, enter};
 
             let functions = [
                 $({

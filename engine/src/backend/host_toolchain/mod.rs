@@ -1,13 +1,16 @@
 //! Builds HIP/CUDA source into a shared object, with the host's C++ compiler and the headers in `prelude/`.
 
+mod linkage;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-use super::image::KERNEL_TABLE;
-use super::linkage::Linkage;
+use linkage::Linkage;
+
 use crate::backend::{Compiled, Toolchain, Unit, compiler_log, file_identity, headers, signature};
+use crate::cpu::KERNEL_TABLE;
 use crate::os::{self, on_linux_or_windows};
 use crate::program::{BuildError, BuiltEntry};
 

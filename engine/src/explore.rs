@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::trials::{Halt, Trials};
 use crate::outcome::{CaseHeading, CaseResult, Exit, Verdict};
 use crate::program::Case;
+use crate::trials::{Halt, Trials};
 
 pub struct Budget {
     pub runs: Option<u64>,

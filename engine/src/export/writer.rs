@@ -6,13 +6,13 @@ use super::calls::is_registration;
 use super::expressions::{c_type, duration};
 use super::names::{Names, Thing, in_comment};
 use crate::api::{Backend, Library};
+use crate::explain::Notation;
 use crate::expr::{Expr, Place, Slot, Type};
 use crate::program::{
     Action, Case, Holds, Intervention, ProcessAction, ProcessFact, Program, Recipient, Region, Repeat, Step,
     ThreadSource,
 };
 use crate::span::Diagnostic;
-use crate::tools::notation::Notation;
 
 pub struct Writer<'a> {
     case: &'a Case,

@@ -8,8 +8,7 @@ use object::{
     SymbolKind,
 };
 
-use super::devices::MAX_SHARED_BYTES;
-use super::image::VARIABLE_TABLE;
+use crate::cpu::{MAX_SHARED_BYTES, VARIABLE_TABLE};
 
 /// How a compiler for Windows names the record of a thread-local variable that it looks up by a call.
 const EMULATED: &str = "__emutls_v.";

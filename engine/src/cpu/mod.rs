@@ -3,6 +3,8 @@
 //! Statuses, constants, ordering rules and which calls block all follow CUDA. Every stream is a thread, so
 //! work is really asynchronous. Each topic's file opens with the functions that it provides.
 
+#![allow(unsafe_code)]
+
 mod allocations;
 mod boundary;
 mod capture;
@@ -16,7 +18,7 @@ mod handles;
 mod image;
 mod ipc;
 mod launches;
-mod linkage;
+
 mod memory;
 mod modules;
 mod peers;
@@ -28,11 +30,12 @@ mod streams;
 mod symbols;
 mod thread_storage;
 mod timeline;
-mod toolchain;
+
 mod transfers;
 mod words;
 
-pub use toolchain::HostToolchain;
+pub use devices::MAX_SHARED_BYTES;
+pub use image::{KERNEL_TABLE, VARIABLE_TABLE};
 
 use crate::api::Table;
 use crate::os;

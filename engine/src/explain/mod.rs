@@ -1,6 +1,11 @@
 //! `explain`: everything that a case does, a line each, beside the line of the file that it comes from.
 
-use super::notation::Notation;
+mod native_notation;
+mod notation;
+mod process_notation;
+
+pub use notation::Notation;
+
 use crate::expr::{Expr, Type, format_duration};
 use crate::program::{
     Action, Argument, Body, Call, Case, Expectation, Holds, ProcessFact, Region, Repeat, Step, ThreadSource,
@@ -16,7 +21,7 @@ pub fn explain(case: &Case) -> String {
         text += &format!("with {name}={value}\n");
     }
     for handler in &program.signals {
-        text += &format!("{}\n", super::process_notation::handler(program, handler));
+        text += &format!("{}\n", process_notation::handler(program, handler));
     }
     let mut section = |title: String, main: &Body, body: &Body| {
         let stall = body

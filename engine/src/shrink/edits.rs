@@ -4,7 +4,7 @@ use super::document::{Shape, Tree};
 use super::yaml::holds_steps;
 use crate::expr::{self, Form, Type, format_duration};
 use crate::span::Excerpt;
-use crate::tools::trials::Halt;
+use crate::trials::Halt;
 
 /// Without one of these, a case would take longer to fail, or fail for a new reason.
 const KEPT: [&str; 6] = ["version", "timeout", "stall", "expect", "expect_exit", "matrix"];

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use super::explain::explain;
 use crate::api::Backend;
+use crate::explain::explain;
 use crate::expr::{self, Environment, Fault, Input, Slot, Type};
 use crate::plan::{Context, Files, Settings};
 use crate::program::{Device, Machine, NoCompiler, Runtime};
