@@ -17,6 +17,7 @@ mod export;
 mod expr;
 mod interrupt;
 mod limits;
+mod lowering;
 mod manual;
 mod ops;
 mod os;

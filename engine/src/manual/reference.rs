@@ -4,9 +4,11 @@ use super::real_runs;
 use crate::api::constants::Constant;
 use crate::api::status;
 use crate::api::{Backend, Effect};
-use crate::ops::resources::{self, declared_options};
-use crate::ops::routines::ROUTINE_KEYS;
-use crate::ops::{FAMILIES, Field, Kind, Op, STEP_KEYS, ipc, processes, signals};
+use crate::lowering::{Field, Kind, Op, STEP_KEYS};
+use crate::ops::control::routines::ROUTINE_KEYS;
+use crate::ops::declarations::{self, declared_options};
+use crate::ops::processes::{self, signals};
+use crate::ops::{CATALOG, ipc};
 use crate::plan::keys;
 
 const INTRODUCTION: &str = "\
@@ -35,13 +37,13 @@ pub fn markdown() -> String {
     ] {
         page += &format!("\n### {title}\n\n{}", table(fields));
     }
-    for key in resources::KEYS {
+    for key in declarations::KEYS {
         if let Kind::Resources(fields) = key.kind {
             page += &format!("\n### Declared {}\n\n{}", key.name, table(declared_options(fields)));
         }
     }
     page += &format!("\n## Any step\n\n{}", table(STEP_KEYS));
-    for family in FAMILIES {
+    for family in CATALOG.0 {
         page += &format!("\n## {}\n", family.title);
         page.extend(family.ops.iter().map(section));
     }

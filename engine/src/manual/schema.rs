@@ -6,8 +6,9 @@ use serde_json::{Map, Value, json};
 
 use crate::api::constants::Constant;
 use crate::api::status;
-use crate::ops::resources::declared_options;
-use crate::ops::{self, Field, Kind, Op, STEP_KEYS, by_backend};
+use crate::lowering::{Field, Kind, Op, STEP_KEYS, by_backend};
+use crate::ops::CATALOG;
+use crate::ops::declarations::declared_options;
 use crate::plan::{keys, known_list};
 
 pub fn scenario() -> Value {
@@ -77,14 +78,14 @@ fn definitions() -> Value {
 
 fn step() -> Value {
     let is_bare = |op: &&Op| !op.fields.iter().chain(op.beside).any(|field| field.is_required);
-    let bare: Vec<_> = ops::all().filter(is_bare).map(|op| op.name).collect();
+    let bare: Vec<_> = CATALOG.all().filter(is_bare).map(|op| op.name).collect();
     let mut properties: Map<_, _> =
-        ops::all().map(|op| (op.name.to_owned(), described(op_value(op), op.doc))).collect();
+        CATALOG.all().map(|op| (op.name.to_owned(), described(op_value(op), op.doc))).collect();
     let beside = [
         Field::optional("save", Kind::Name, "Name the op's result."),
         Field::optional("steps", Kind::Steps, "The op's steps; with no op, a plain group."),
     ];
-    for key in STEP_KEYS.iter().chain(&beside).chain(ops::all().flat_map(|op| op.beside)) {
+    for key in STEP_KEYS.iter().chain(&beside).chain(CATALOG.all().flat_map(|op| op.beside)) {
         properties.entry(key.name).or_insert_with(|| described(of(key.kind), key.doc));
     }
     any_of([

@@ -1,18 +1,15 @@
 //! Ops that copy and set memory through the runtime.
 
-use super::handles::Buffer;
-use super::memory::{BUFFER, IF_ASYNC, SIZE, call_either};
-use super::{Family, Field, Fields, Kind, Lowering, Op};
+use super::common::{BUFFER, FROM, IF_ASYNC, SIZE, TO, call_either};
 use crate::api::Function;
 use crate::api::constants::{Constant, direction};
 use crate::expr::{Domain, Expr, Operator, Scalar, Type};
+use crate::lowering::{Buffer, Emit, Family, Field, Fields, Kind, Lowering, Op};
 use crate::program::Argument;
 use crate::scope::Memory;
 use crate::span::Checked;
 use crate::spec::Node;
 
-pub const TO: Field = Field::required("to", Kind::Handle("buffer"), "The destination.");
-pub const FROM: Field = Field::required("from", Kind::Handle("buffer"), "The source.");
 const DIRECTION: Field = Field::optional(
     "direction",
     Kind::Constant(direction::ALL),
@@ -31,8 +28,9 @@ pub static FAMILY: Family = Family {
             fields: &[TO, FROM, SIZE, DIRECTION, IF_ASYNC],
             calls: &[Function::Memcpy, Function::MemcpyAsync],
             lower: |lowering, fields| {
-                let (to, from) = (lowering.buffer(&fields["to"])?, lowering.buffer(&fields["from"])?);
-                let size = lowering.size(fields, &[&to, &from])?;
+                let (to, from) =
+                    (lowering.names().buffer(&fields["to"])?, lowering.names().buffer(&fields["from"])?);
+                let size = lowering.names().size(fields, &[&to, &from])?;
                 let direction = stated_direction(lowering, fields, &to, &from)?;
                 let arguments = vec![to.address().into(), from.address().into(), size.into(), direction];
                 call_either(lowering, fields, [Function::Memcpy, Function::MemcpyAsync], arguments)
@@ -106,7 +104,8 @@ fn stated_direction(
     to: &Buffer,
     from: &Buffer,
 ) -> Checked<Argument> {
-    let stated = fields.map("direction", |node| lowering.enumerator(node, "direction", direction::ALL))?;
+    let stated =
+        fields.map("direction", |node| lowering.read().enumerator(node, "direction", direction::ALL))?;
     Ok(stated.unwrap_or_else(|| lowering.named(&natural_direction(to, from))))
 }
 
@@ -121,14 +120,17 @@ fn natural_direction(to: &Buffer, from: &Buffer) -> Constant {
 }
 
 fn copy_rows(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
-    let (to, from) = (lowering.buffer(&fields["to"])?, lowering.buffer(&fields["from"])?);
-    let width = lowering.value(&fields["width"], Type::Integer)?;
+    let (to, from) = (lowering.names().buffer(&fields["to"])?, lowering.names().buffer(&fields["from"])?);
+    let width = lowering.read().value(&fields["width"], Type::Integer)?;
     let mut or_width = |key| -> Checked<Argument> {
-        Ok(fields.map(key, |node| lowering.value(node, Type::Integer))?.unwrap_or(width.clone()).into())
+        Ok(fields
+            .map(key, |node| lowering.read().value(node, Type::Integer))?
+            .unwrap_or(width.clone())
+            .into())
     };
     let mut arguments =
         vec![to.address().into(), or_width("to_pitch")?, from.address().into(), or_width("from_pitch")?];
-    arguments.extend([width.into(), lowering.value(&fields["height"], Type::Integer)?.into()]);
+    arguments.extend([width.into(), lowering.read().value(&fields["height"], Type::Integer)?.into()]);
     arguments.push(stated_direction(lowering, fields, &to, &from)?);
     call_either(lowering, fields, [Function::Memcpy2D, Function::Memcpy2DAsync], arguments)
 }
@@ -137,9 +139,9 @@ fn set_bytes(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     if let Some(count) = fields.get("count") {
         return count.fault("`count` needs a `type`").help("bytes are given as `size`").into();
     }
-    let buffer = lowering.buffer(&fields["buffer"])?;
+    let buffer = lowering.names().buffer(&fields["buffer"])?;
     let (value, size) =
-        (lowering.encoded(&fields["value"], Scalar::I32)?, lowering.size(fields, &[&buffer])?);
+        (lowering.read().encoded(&fields["value"], Scalar::I32)?, lowering.names().size(fields, &[&buffer])?);
     let arguments = vec![buffer.address().into(), value.into(), size.into()];
     call_either(lowering, fields, [Function::Memset, Function::MemsetAsync], arguments)
 }
@@ -149,11 +151,11 @@ fn set_elements(lowering: &mut Lowering, fields: &Fields, scalar: &Node) -> Chec
         return size.fault("with a `type`, give `count` in place of `size`").into();
     }
     let scalar =
-        Scalar::from_name(TYPES[lowering.choice(scalar, "type", &TYPES)?]).expect("each is a scalar");
-    let buffer = lowering.buffer(&fields["buffer"])?;
-    let value = lowering.encoded(&fields["value"], scalar)?;
+        Scalar::from_name(TYPES[lowering.read().choice(scalar, "type", &TYPES)?]).expect("each is a scalar");
+    let buffer = lowering.names().buffer(&fields["buffer"])?;
+    let value = lowering.read().encoded(&fields["value"], scalar)?;
     let count = match (fields.get("count"), buffer.remaining()) {
-        (Some(count), _) => lowering.value(count, Type::Integer)?,
+        (Some(count), _) => lowering.read().value(count, Type::Integer)?,
         (None, Some(bytes)) => {
             bytes.binary(Operator::Divide, Domain::Integer, Expr::Constant(scalar.bytes() as u64))
         }

@@ -1,8 +1,7 @@
 //! Ops on the contents of buffers that the host can see. They call nothing in the runtime.
 
-use super::handles::Buffer;
-use super::{Family, Field, Fields, Kind, Lowering, Op};
 use crate::expr::{Expr, Place, Scalar, Type, Typed, Unary};
+use crate::lowering::{Buffer, Emit, Family, Field, Fields, Kind, Lowering, Op};
 use crate::program::{Action, Check, Region};
 use crate::scope::{Column, Memory};
 use crate::span::{Checked, Excerpt};
@@ -101,8 +100,8 @@ pub static FAMILY: Family = Family {
             beside: &[Field::required("save", Kind::Name, "The hash, as an integer.")],
             lower: |lowering, fields| {
                 if let ("path", node) = fields.one_of(&["buffer", "path"])? {
-                    let path = lowering.data_path(node)?;
-                    let size = fields.map("size", |node| lowering.value(node, Type::Integer))?;
+                    let path = lowering.paths.read(lowering.emitter.read(), node)?;
+                    let size = fields.map("size", |node| lowering.read().value(node, Type::Integer))?;
                     let into = result(lowering, fields, Type::Integer)?;
                     lowering.emit(Action::HashFile { path, size, into });
                     return Ok(());
@@ -119,19 +118,19 @@ pub static FAMILY: Family = Family {
 
 /// Where an op that requires `save` puts its result.
 pub(super) fn result(lowering: &mut Lowering, fields: &Fields, value_type: Type) -> Checked<Place> {
-    Ok(lowering.saved(fields, value_type)?.expect("`save` is required"))
+    Ok(lowering.names().saved(fields, value_type)?.expect("`save` is required"))
 }
 
 pub(super) fn region(lowering: &mut Lowering, fields: &Fields, count_key: &str) -> Checked<Region> {
     let node = &fields["buffer"];
     let name = node.scalar("a buffer")?.text.to_owned();
-    let buffer = lowering.buffer(node)?;
-    if buffer.memory() == Some(Memory::Device) && !lowering.scope.is_dead {
+    let buffer = lowering.names().buffer(node)?;
+    if buffer.memory() == Some(Memory::Device) && !lowering.is_dead() {
         let fault = node.fault(format!("the host cannot see `{name}`, which is device memory"));
         return fault.help("use a `pinned` or `pageable` buffer, and `memcpy` between the two").into();
     }
     let Buffer(Some(buffer)) = buffer else { return node.fault("`null` has no contents").into() };
-    let scalar = fields.map("type", |node| lowering.choice(node, "type", &Scalar::NAMES))?;
+    let scalar = fields.map("type", |node| lowering.read().choice(node, "type", &Scalar::NAMES))?;
     Ok(Region {
         name,
         live: buffer.load(Column::Live),
@@ -139,23 +138,23 @@ pub(super) fn region(lowering: &mut Lowering, fields: &Fields, count_key: &str) 
         size: buffer.load(Column::Size),
         offset: buffer.offset,
         scalar: scalar.map_or(Scalar::U8, |chosen| Scalar::ALL[chosen]),
-        count: fields.map(count_key, |node| lowering.value(node, Type::Integer))?,
+        count: fields.map(count_key, |node| lowering.read().value(node, Type::Integer))?,
     })
 }
 
 /// An expression that may use `element`.
 fn of_element(lowering: &mut Lowering, written: Excerpt, scalar: Scalar) -> Checked<Typed> {
-    lowering.scope.in_data_op = true;
-    let typed = lowering.typed(written);
-    lowering.scope.in_data_op = false;
+    lowering.scope().in_data_op = true;
+    let typed = lowering.read().typed(written);
+    lowering.scope().in_data_op = false;
     // In fewer bits, a large `u64` would pass for a small negative number.
     Ok(if scalar.bytes() < size_of::<u64>() { typed?.signed() } else { typed? })
 }
 
 /// The value in the scalar's value type, if it fits the scalar.
-fn fitted(lowering: &Lowering, value: Typed, scalar: Scalar, written: Excerpt) -> Checked<Expr> {
-    let value = lowering.settled(value.into_type(scalar.value_type(), written)?, written)?;
-    lowering.encode(value.clone(), scalar, written)?;
+fn fitted(lowering: &mut Lowering, value: Typed, scalar: Scalar, written: Excerpt) -> Checked<Expr> {
+    let value = lowering.read().settled(value.into_type(scalar.value_type(), written)?, written)?;
+    lowering.read().encode(value.clone(), scalar, written)?;
     Ok(value)
 }
 
@@ -167,7 +166,7 @@ fn filled_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked
     if (value.value_type, scalar.value_type()) == (Type::Float, Type::Integer) {
         if value.expr.as_constant().is_none_or(|bits| Unary::Whole.apply(bits).is_err()) {
             let warning = written.fault(format!("this float is rounded to fit {}", scalar.name()));
-            lowering.scope.warn(warning.help(STATE_THE_TYPE));
+            lowering.scope().warn(warning.help(STATE_THE_TYPE));
         }
         value = Typed::new(Type::Integer, value.expr.unary(Unary::Round));
     }
@@ -178,7 +177,7 @@ fn filled_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked
 fn expected_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked<Expr> {
     let written = node.scalar("a number")?;
     let mut value = of_element(lowering, written, scalar)?;
-    let constant = value.expr.as_constant().filter(|_| !lowering.scope.is_dead);
+    let constant = value.expr.as_constant().filter(|_| !lowering.is_dead());
     let misfit = |shown: String| written.fault(format!("{shown} does not fit in {}", scalar.name()));
     match (value.value_type, scalar, constant) {
         (Type::Float, Scalar::F32, Some(bits)) => {
@@ -192,7 +191,7 @@ fn expected_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Check
             let held = if scalar == Scalar::F32 { f64::from(exact as f32) } else { exact as f64 };
             if held as i128 != exact.into() {
                 let help = format!("the check compares with {held:?}, which is the nearest that does");
-                lowering.scope.warn(misfit(exact.to_string()).help(help));
+                lowering.scope().warn(misfit(exact.to_string()).help(help));
             }
         }
         (Type::Float, _, _) if scalar.value_type() == Type::Integer => {
@@ -207,10 +206,10 @@ fn expected_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Check
 }
 
 fn tolerance(lowering: &mut Lowering, node: &Node) -> Checked<Expr> {
-    let tolerance = lowering.value(node, Type::Float)?;
+    let tolerance = lowering.read().value(node, Type::Float)?;
     if tolerance.as_constant().is_some_and(|bits| f64::from_bits(bits) >= 1.0) {
         let warning = node.fault("with this tolerance, a buffer of zeros passes any check");
-        lowering.scope.warn(warning.help("it is relative to the expected value: 0.01 allows 1%"));
+        lowering.scope().warn(warning.help("it is relative to the expected value: 0.01 allows 1%"));
     }
     Ok(tolerance)
 }

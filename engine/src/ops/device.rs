@@ -1,14 +1,13 @@
 //! Ops on the runtime and its devices.
 
-use super::{Family, Field, Fields, Kind, Lowering, Op};
+use super::common::{DEVICE, device_index, device_or_first};
+use crate::api::Function;
 use crate::api::constants::{attribute, device_flag, limit};
-use crate::api::{Backend, Function};
-use crate::expr::{Expr, Place, Scalar, Type, Unary};
-use crate::program::{Action, Argument, Holds};
+use crate::expr::{Scalar, Type};
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op};
+use crate::program::Argument;
 use crate::span::Checked;
 use crate::spec::Node;
-
-pub const DEVICE: Field = Field::optional("device", Kind::Integer, "The device's index. The default is 0.");
 
 pub static FAMILY: Family = Family {
     title: "Devices",
@@ -20,7 +19,7 @@ pub static FAMILY: Family = Family {
             fields: &[Field::optional("flags", Kind::Integer, "The default, 0, is the only valid value.")],
             calls: &[Function::Init],
             lower: |lowering, fields| {
-                let flags = fields.map("flags", |node| lowering.encoded(node, Scalar::U32))?;
+                let flags = fields.map("flags", |node| lowering.read().encoded(node, Scalar::U32))?;
                 lowering.call(Function::Init, [flags.map_or(Argument::Constant(0), Argument::from)]);
                 Ok(())
             },
@@ -43,6 +42,7 @@ pub static FAMILY: Family = Family {
             calls: &[Function::GetDevice],
             beside: &[Field::save("The device's index.")],
             lower: |lowering, fields| integer_query(lowering, fields, Function::GetDevice),
+            ..Op::PLAIN
         },
         Op {
             name: "set_device_flags",
@@ -51,7 +51,7 @@ pub static FAMILY: Family = Family {
             fields: &[Field::required("flags", Kind::Flags(device_flag::ALL), "The flags.")],
             calls: &[Function::SetDeviceFlags],
             lower: |lowering, fields| {
-                let flags = lowering.flags(&fields["flags"], "flag", device_flag::ALL)?;
+                let flags = lowering.read().flags(&fields["flags"], "flag", device_flag::ALL)?;
                 lowering.call(Function::SetDeviceFlags, [flags]);
                 Ok(())
             },
@@ -84,9 +84,10 @@ pub static FAMILY: Family = Family {
             calls: &[Function::GetDeviceCount],
             beside: &[Field::save("The count.")],
             lower: |lowering, fields| {
-                lowering.scope.sees_every_device = true;
+                lowering.scope().sees_every_device = true;
                 integer_query(lowering, fields, Function::GetDeviceCount)
             },
+            ..Op::PLAIN
         },
         Op {
             name: "attribute",
@@ -100,12 +101,13 @@ pub static FAMILY: Family = Family {
             calls: &[Function::DeviceGetAttribute],
             beside: &[Field::save("The attribute's value.")],
             lower: |lowering, fields| {
-                let name = lowering.enumerator(&fields["name"], "attribute", attribute::ALL)?;
-                let device = lowering.device_or_first(fields)?;
-                let value = lowering.saved_output(fields, Type::Integer)?;
+                let name = lowering.read().enumerator(&fields["name"], "attribute", attribute::ALL)?;
+                let device = device_or_first(lowering.read(), fields)?;
+                let value = lowering.names().saved_output(fields, Type::Integer)?;
                 lowering.call(Function::DeviceGetAttribute, [value, name, device.into()]);
                 Ok(())
             },
+            ..Op::PLAIN
         },
         Op {
             name: "mem_info",
@@ -122,13 +124,15 @@ pub static FAMILY: Family = Family {
             calls: &[Function::MemGetInfo],
             beside: &[Field::save("The figure, in bytes.")],
             lower: |lowering, fields| {
-                let saved =
-                    fields.map("of", |node| lowering.choice(node, "figure", &MEMORY_FACTS))?.unwrap_or(0);
+                let saved = fields
+                    .map("of", |node| lowering.read().choice(node, "figure", &MEMORY_FACTS))?
+                    .unwrap_or(0);
                 let mut outputs = [Argument::Output(None), Argument::Output(None)];
-                outputs[saved] = lowering.saved_output(fields, Type::Unsigned)?;
+                outputs[saved] = lowering.names().saved_output(fields, Type::Unsigned)?;
                 lowering.call(Function::MemGetInfo, outputs);
                 Ok(())
             },
+            ..Op::PLAIN
         },
         Op {
             name: "limit",
@@ -138,11 +142,12 @@ pub static FAMILY: Family = Family {
             calls: &[Function::DeviceGetLimit],
             beside: &[Field::save("The limit, in bytes.")],
             lower: |lowering, fields| {
-                let name = lowering.enumerator(&fields["name"], "limit", limit::ALL)?;
-                let value = lowering.saved_output(fields, Type::Unsigned)?;
+                let name = lowering.read().enumerator(&fields["name"], "limit", limit::ALL)?;
+                let value = lowering.names().saved_output(fields, Type::Unsigned)?;
                 lowering.call(Function::DeviceGetLimit, [value, name]);
                 Ok(())
             },
+            ..Op::PLAIN
         },
         Op {
             name: "set_limit",
@@ -151,8 +156,8 @@ pub static FAMILY: Family = Family {
             fields: &[LIMIT, Field::required("value", Kind::Size, "Bytes.")],
             calls: &[Function::DeviceSetLimit],
             lower: |lowering, fields| {
-                let name = lowering.enumerator(&fields["name"], "limit", limit::ALL)?;
-                let value = lowering.value(&fields["value"], Type::Integer)?;
+                let name = lowering.read().enumerator(&fields["name"], "limit", limit::ALL)?;
+                let value = lowering.read().value(&fields["value"], Type::Integer)?;
                 lowering.call(Function::DeviceSetLimit, [name, value.into()]);
                 Ok(())
             },
@@ -176,82 +181,20 @@ const LIMIT: Field = Field::required("name", Kind::Constant(limit::ALL), "The li
 const MEMORY_FACTS: [&str; 2] = ["free", "total"];
 
 pub(super) fn set_device(lowering: &mut Lowering, device: &Node) -> Checked<()> {
-    let device = lowering.device(device)?;
+    let device = device_index(lowering.read(), device)?;
     lowering.call(Function::SetDevice, [device.into()]);
-    lowering.note_context();
+    lowering.context.note_binding_call(&lowering.emitter);
     Ok(())
 }
 
-fn reset_device(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
-    let has_reset = match lowering.thread.reset {
-        Some((slot, _)) => slot,
-        None => lowering.temporary("has_reset", Holds::Value(Type::Boolean))?,
-    };
-    let then = lowering.collect(|lowering| {
-        lowering.set(Place::Slot(has_reset), Expr::Constant(1));
-        if let Some(is_bound) = lowering.thread.context_flag {
-            lowering.set(Place::Slot(is_bound), Expr::Constant(0));
-        }
-        Ok(())
-    });
+fn reset_device(lowering: &mut Lowering, _: &Fields) -> Checked<()> {
+    let then = lowering.context.note_reset(&mut lowering.emitter)?;
     lowering.call(Function::DeviceReset, []).then = then;
-    if !lowering.scope.is_dead {
-        (lowering.thread.reset, lowering.thread.has_context) = (Some((has_reset, fields.span)), false);
-    }
     Ok(())
 }
 
 fn integer_query(lowering: &mut Lowering, fields: &Fields, function: Function) -> Checked<()> {
-    let output = lowering.saved_output(fields, Type::Integer)?;
+    let output = lowering.names().saved_output(fields, Type::Integer)?;
     lowering.call(function, [output]);
     Ok(())
-}
-
-impl Lowering<'_> {
-    /// A device's index.
-    pub(super) fn device(&mut self, node: &Node) -> Checked<Expr> {
-        let device = self.encoded(node, Scalar::I32)?;
-        self.scope.sees_every_device |= device != Expr::Constant(0);
-        Ok(device)
-    }
-
-    /// What [`DEVICE`] gives.
-    pub(super) fn device_or_first(&mut self, fields: &Fields) -> Checked<Expr> {
-        Ok(fields.map("device", |node| self.device(node))?.unwrap_or(Expr::Constant(0)))
-    }
-
-    /// The step's call binds a CUDA context to the thread, provided that it must succeed.
-    pub(super) fn note_context(&mut self) {
-        self.thread.has_context |= self.expectation.is_none();
-    }
-
-    /// CUDA's driver functions fail on a thread that the runtime has bound no context to. HIP's do not.
-    pub(super) fn bind_context(&mut self) -> Checked<()> {
-        if self.backend() != Backend::Cuda || self.thread.has_context {
-            return Ok(());
-        }
-        let device = self.temporary("current_device", Holds::Value(Type::Integer))?;
-        let mut steps = self.collect(|lowering| {
-            lowering.call(Function::GetDevice, [Argument::Output(Some(Place::Slot(device)))]);
-            lowering.call(Function::SetDevice, [Argument::Slot(device)]);
-            Ok(())
-        });
-        self.thread.has_context = true;
-        if self.scope.block == 0 {
-            self.emit_all(steps);
-            return Ok(());
-        }
-        // In a loop, only the first pass binds.
-        let is_bound = match self.thread.context_flag {
-            Some(flag) => flag,
-            None => self.temporary("has_context", Holds::Value(Type::Boolean))?,
-        };
-        self.thread.context_flag = Some(is_bound);
-        steps.extend(self.collect(|lowering| {
-            lowering.set(Place::Slot(is_bound), Expr::Constant(1));
-            Ok(())
-        }));
-        self.emit(Action::If { condition: Expr::Slot(is_bound).unary(Unary::Not), steps });
-        Ok(())
-    }
 }

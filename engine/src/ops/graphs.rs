@@ -1,11 +1,11 @@
 //! Ops that capture a stream's work in a graph, and replay it.
 
-use super::streams::STREAM;
-use super::{Family, Field, Fields, Kind, Lowering, Op};
+use super::common::{STREAM, name_of_number};
 use crate::api::Function;
 use crate::api::constants::{Constant, capture_mode, capture_status, instantiate_flag};
 use crate::api::types::HandleKind::{Graph, GraphExec};
 use crate::expr::{Expr, Place, Type};
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op};
 use crate::program::{Argument, Holds, Steps};
 use crate::scope::ResourceKind;
 use crate::span::Checked;
@@ -26,9 +26,10 @@ pub static FAMILY: Family = Family {
             ],
             calls: &[Function::StreamBeginCapture],
             lower: |lowering, fields| {
-                let mode = fields.map("mode", |node| lowering.enumerator(node, "mode", capture_mode::ALL))?;
+                let mode =
+                    fields.map("mode", |node| lowering.read().enumerator(node, "mode", capture_mode::ALL))?;
                 let arguments =
-                    [lowering.stream(fields)?, mode.unwrap_or(lowering.named(&capture_mode::GLOBAL))];
+                    [lowering.names().stream(fields)?, mode.unwrap_or(lowering.named(&capture_mode::GLOBAL))];
                 lowering.call(Function::StreamBeginCapture, arguments);
                 Ok(())
             },
@@ -45,14 +46,20 @@ pub static FAMILY: Family = Family {
             ],
             calls: &[Function::StreamEndCapture],
             lower: |lowering, fields| {
-                let stream = lowering.stream(fields)?;
+                let stream = lowering.names().stream(fields)?;
                 if fields.get("name").is_none() {
-                    let graph = lowering.output(fields, None)?;
+                    let graph = lowering.names().output(fields, None)?;
                     lowering.call(Function::StreamEndCapture, [stream, graph]);
                     return Ok(());
                 }
-                let graph = lowering.create(fields, ResourceKind::Handle(Graph))?;
-                lowering.call_to_create(fields, &graph, Function::StreamEndCapture, [stream], |_| Ok(()))
+                let graph = lowering.resources().create(fields, ResourceKind::Handle(Graph))?;
+                lowering.resources().call_to_create(
+                    fields,
+                    &graph,
+                    Function::StreamEndCapture,
+                    [stream],
+                    |_| Ok(()),
+                )
             },
             ..Op::PLAIN
         },
@@ -64,12 +71,13 @@ pub static FAMILY: Family = Family {
             calls: &[Function::StreamIsCapturing],
             beside: &[Field::save("The text `none`, `active` or `invalidated`.")],
             lower: |lowering, fields| {
-                let stream = lowering.stream(fields)?;
+                let stream = lowering.names().stream(fields)?;
                 let (number, then) = saved_as_text(lowering, fields, capture_status::ALL)?;
-                let status = lowering.output(fields, number)?;
+                let status = lowering.names().output(fields, number)?;
                 lowering.call(Function::StreamIsCapturing, [stream, status]).then = then;
                 Ok(())
             },
+            ..Op::PLAIN
         },
         Op {
             name: "exchange_capture_mode",
@@ -79,12 +87,13 @@ pub static FAMILY: Family = Family {
             calls: &[Function::ThreadExchangeStreamCaptureMode],
             beside: &[Field::save("The mode that it had, as text.")],
             lower: |lowering, fields| {
-                let mode = lowering.enumerator(&fields["mode"], "mode", capture_mode::ALL)?;
+                let mode = lowering.read().enumerator(&fields["mode"], "mode", capture_mode::ALL)?;
                 let (number, then) = saved_as_text(lowering, fields, capture_mode::ALL)?;
                 let mode = Argument::Exchanged(Box::new(mode), number);
                 lowering.call(Function::ThreadExchangeStreamCaptureMode, [mode]).then = then;
                 Ok(())
             },
+            ..Op::PLAIN
         },
         Op {
             name: "instantiate",
@@ -99,11 +108,13 @@ pub static FAMILY: Family = Family {
             calls: &[Function::GraphInstantiate],
             lower: |lowering, fields| {
                 let flags =
-                    fields.map("flags", |node| lowering.flags(node, "flag", instantiate_flag::ALL))?;
-                let arguments =
-                    [lowering.handle(&fields["graph"], Graph)?, flags.unwrap_or(Argument::Constant(0))];
-                let executable = lowering.create(fields, ResourceKind::Handle(GraphExec))?;
-                lowering.call_to_create(
+                    fields.map("flags", |node| lowering.read().flags(node, "flag", instantiate_flag::ALL))?;
+                let arguments = [
+                    lowering.names().handle(&fields["graph"], Graph)?,
+                    flags.unwrap_or(Argument::Constant(0)),
+                ];
+                let executable = lowering.resources().create(fields, ResourceKind::Handle(GraphExec))?;
+                lowering.resources().call_to_create(
                     fields,
                     &executable,
                     Function::GraphInstantiate,
@@ -124,7 +135,8 @@ pub static FAMILY: Family = Family {
             ],
             calls: &[Function::GraphLaunch],
             lower: |lowering, fields| {
-                let arguments = [lowering.handle(&fields["graph"], GraphExec)?, lowering.stream(fields)?];
+                let arguments =
+                    [lowering.names().handle(&fields["graph"], GraphExec)?, lowering.names().stream(fields)?];
                 lowering.call(Function::GraphLaunch, arguments);
                 Ok(())
             },
@@ -139,11 +151,11 @@ fn saved_as_text(
     fields: &Fields,
     known: &[Constant],
 ) -> Checked<(Option<Place>, Steps)> {
-    let Some(saved) = lowering.saved(fields, Type::Text)? else { return Ok((None, Steps::new())) };
+    let Some(saved) = lowering.names().saved(fields, Type::Text)? else { return Ok((None, Steps::new())) };
     let number = lowering.temporary("number", Holds::Value(Type::Integer))?;
     let backend = lowering.backend();
     let names = known.iter().map(|constant| (constant.value(backend).into(), constant.portable()));
-    let name = lowering.name_of_number(Some(&saved), &Expr::Slot(number), names, "unknown");
+    let name = name_of_number(lowering.scope(), Some(&saved), &Expr::Slot(number), names, "unknown");
     let then = lowering.collect(|lowering| {
         lowering.set(saved, name);
         Ok(())

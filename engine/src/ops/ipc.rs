@@ -1,15 +1,14 @@
 //! Ops that share buffers and events between processes.
 
-use super::memory::BUFFER;
-use super::{Family, Field, Fields, Kind, Lowering, Op};
+use super::common::BUFFER;
 use crate::api::Function;
 use crate::api::constants::ipc_flag;
 use crate::api::types::{HandleKind, IpcHandle};
 use crate::expr::{self, Expr, Form, Place, Slot};
-use crate::limits;
-use crate::program::{Argument, IpcName, IpcPlace, ProcessAction};
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op};
+use crate::program::{Argument, IpcPlace, ProcessAction};
 use crate::scope::{Binding, Column, Memory, ResourceKind, Shared};
-use crate::span::{Checked, Excerpt};
+use crate::span::Checked;
 use crate::spec::Node;
 
 pub const DECLARATION: &[Field] =
@@ -60,15 +59,21 @@ pub static FAMILY: Family = Family {
             ],
             calls: &[Function::IpcOpenMemHandle],
             lower: |lowering, fields| {
-                let flags = fields.map("flags", |node| lowering.flags(node, "flag", ipc_flag::ALL))?;
+                let flags = fields.map("flags", |node| lowering.read().flags(node, "flag", ipc_flag::ALL))?;
                 let flags = flags.unwrap_or(lowering.named(&ipc_flag::LAZY_ENABLE_PEER_ACCESS));
                 let handle = receive(lowering, &fields["from"])?;
-                let buffer = lowering.create(fields, ResourceKind::Buffer(Memory::Device))?;
+                let buffer = lowering.resources().create(fields, ResourceKind::Buffer(Memory::Device))?;
                 let arguments = [Argument::Array(handle), flags];
-                lowering.call_to_create(fields, &buffer, Function::IpcOpenMemHandle, arguments, |lowering| {
-                    lowering.set(buffer.place(Column::Size), Expr::Slot(handle.after(SIZE_WORD)));
-                    Ok(())
-                })
+                lowering.resources().call_to_create(
+                    fields,
+                    &buffer,
+                    Function::IpcOpenMemHandle,
+                    arguments,
+                    |lowering| {
+                        lowering.set(buffer.place(Column::Size), Expr::Slot(handle.after(SIZE_WORD)));
+                        Ok(())
+                    },
+                )
             },
             ..Op::PLAIN
         },
@@ -79,8 +84,8 @@ pub static FAMILY: Family = Family {
             fields: &[BUFFER],
             calls: &[Function::IpcCloseMemHandle],
             lower: |lowering, fields| {
-                let buffer = lowering.buffer(&fields["buffer"])?;
-                lowering.call_to_destroy(
+                let buffer = lowering.names().buffer(&fields["buffer"])?;
+                lowering.resources().call_to_destroy(
                     Function::IpcCloseMemHandle,
                     buffer.address().into(),
                     buffer.0.as_ref(),
@@ -97,8 +102,14 @@ pub static FAMILY: Family = Family {
             calls: &[Function::IpcOpenEventHandle],
             lower: |lowering, fields| {
                 let handle = Argument::Array(receive(lowering, &fields["from"])?);
-                let event = lowering.create(fields, ResourceKind::Handle(HandleKind::Event))?;
-                lowering.call_to_create(fields, &event, Function::IpcOpenEventHandle, [handle], |_| Ok(()))
+                let event = lowering.resources().create(fields, ResourceKind::Handle(HandleKind::Event))?;
+                lowering.resources().call_to_create(
+                    fields,
+                    &event,
+                    Function::IpcOpenEventHandle,
+                    [handle],
+                    |_| Ok(()),
+                )
             },
             ..Op::PLAIN
         },
@@ -108,10 +119,10 @@ pub static FAMILY: Family = Family {
 fn export(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let (function, exported, size) = match fields.one_of(&["buffer", "event"])? {
         ("buffer", node) => {
-            let buffer = lowering.buffer(node)?;
+            let buffer = lowering.names().buffer(node)?;
             (Function::IpcGetMemHandle, buffer.address().into(), buffer.remaining())
         }
-        (_, node) => (Function::IpcGetEventHandle, lowering.handle(node, HandleKind::Event)?, None),
+        (_, node) => (Function::IpcGetEventHandle, lowering.names().handle(node, HandleKind::Event)?, None),
     };
     let (to, from) =
         (place(lowering, &fields["to"])?, lowering.temporary_struct("ipc_handle", IpcPlace::WORDS)?);
@@ -120,7 +131,7 @@ fn export(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
         lowering.emit_for_process(ProcessAction::Publish { from, to });
         Ok(())
     });
-    let output = lowering.struct_output(fields, from)?;
+    let output = lowering.names().struct_output(fields, from)?;
     lowering.call(function, [output, exported]).then = then;
     Ok(())
 }
@@ -134,39 +145,25 @@ fn receive(lowering: &mut Lowering, node: &Node) -> Checked<Slot> {
 
 /// `name`, or `name(index)` for an array.
 fn place(lowering: &mut Lowering, node: &Node) -> Checked<IpcPlace> {
-    let word = lowering.word(node, "the name of one IPC handle")?;
+    let word = lowering.read().word(node, "the name of one IPC handle")?;
     let syntax = expr::parse(word.excerpt())?;
     let (written, indices) = match &syntax.form {
         Form::Call(name, indices) => (*name, &indices[..]),
         _ => (syntax.written, &[][..]),
     };
     let fits = |known: &Binding| matches!(known, Binding::Shared(Shared::IpcHandle, _));
-    let Binding::Shared(_, name) = lowering.scope.resolve_as(&expr::parse(written)?, "IPC handle", &fits)?
+    let Binding::Shared(_, name) =
+        lowering.scope().resolve_as(&expr::parse(written)?, "IPC handle", &fits)?
     else {
         unreachable!("it fits")
     };
-    let index = match (lowering.ipc_handles[name as usize].length, indices) {
+    let index = match (lowering.ipc_handles.length(name), indices) {
         (None, []) => None,
-        (Some(length), [index]) => Some(lowering.scope.index(index, length)?),
+        (Some(length), [index]) => Some(lowering.scope().index(index, length)?),
         (None, _) => {
             return written.fault(format!("`{}` is an IPC handle, not an array", written.text)).into();
         }
         (Some(_), _) => return syntax.written.fault("expected one index").into(),
     };
     Ok(IpcPlace { name, index })
-}
-
-impl Lowering<'_> {
-    pub fn declare_ipc_handle(&mut self, name: Excerpt, options: &Fields) -> Checked<()> {
-        let first = IpcName::places_of(&self.ipc_handles);
-        let length = options.map("count", |node| self.count(node, limits::IPC_HANDLES, "IPC handles"))?;
-        if first + length.unwrap_or(1) > limits::IPC_HANDLES {
-            return name
-                .fault(format!("this is past the limit of {} IPC handles", limits::IPC_HANDLES))
-                .into();
-        }
-        self.scope.declare(name, Binding::Shared(Shared::IpcHandle, self.ipc_handles.len() as u32))?;
-        self.ipc_handles.push(IpcName { name: name.text.to_owned(), length, first });
-        Ok(())
-    }
 }

@@ -1,7 +1,7 @@
 //! Ops that annotate a profiler's timeline.
 
-use super::{Family, Field, Fields, Kind, Lowering, Op};
 use crate::api::Function;
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op, lower_steps};
 use crate::program::Argument;
 use crate::span::Checked;
 
@@ -28,16 +28,17 @@ pub static FAMILY: Family = Family {
             beside: &[Field::required("steps", Kind::Steps, "What the range covers.")],
             lower: |lowering, fields| {
                 lowering.attempt(|lowering| annotate(lowering, fields, Function::RangePush));
-                lowering.steps(&fields["steps"])?;
+                lower_steps(lowering, &fields["steps"])?;
                 lowering.call(Function::RangePop, []);
                 Ok(())
             },
+            ..Op::PLAIN
         },
     ],
 };
 
 fn annotate(lowering: &mut Lowering, fields: &Fields, function: Function) -> Checked<()> {
-    let text = lowering.template(&fields["text"])?;
+    let text = lowering.read().template(&fields["text"])?;
     lowering.call(function, [Argument::Text(text)]);
     Ok(())
 }

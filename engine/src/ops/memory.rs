@@ -1,25 +1,17 @@
 //! Ops that allocate and free memory.
 
-use super::{Family, Field, Fields, Kind, Lowering, Op};
+use super::common::BUFFER;
 use crate::api::Function;
 use crate::api::constants::{attach_flag, host_flag};
 use crate::api::types::HandleKind;
 use crate::expr::Type;
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op, free_function};
 use crate::program::Argument;
 use crate::scope::{Column, Memory, ResourceKind};
 use crate::span::Checked;
 
 /// Enough for `O_DIRECT`.
 const PAGEABLE_ALIGNMENT: u64 = 4096;
-
-pub const SIZE: Field =
-    Field::optional("size", Kind::Size, "Bytes. The default is the rest of the buffer, the smaller of two.");
-pub const BUFFER: Field = Field::required("buffer", Kind::Handle("buffer"), "The buffer.");
-pub const IF_ASYNC: Field = Field::optional(
-    "stream",
-    Kind::Handle("stream"),
-    "The stream. Without one, the call is the synchronous one.",
-);
 
 pub const ALLOC: Op = Op {
     name: "alloc",
@@ -84,24 +76,26 @@ pub static FAMILY: Family = Family {
 };
 
 fn memory_kind(lowering: &mut Lowering, fields: &Fields) -> Checked<Option<Memory>> {
-    fields.map("memory", |node| Ok(Memory::ALL[lowering.choice(node, "kind of memory", &Memory::NAMES)?]))
+    fields.map("memory", |node| {
+        Ok(Memory::ALL[lowering.read().choice(node, "kind of memory", &Memory::NAMES)?])
+    })
 }
 
 fn alloc(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let memory = memory_kind(lowering, fields)?.unwrap_or(Memory::Device);
-    let size = lowering.value(&fields["size"], Type::Integer)?;
+    let size = lowering.read().value(&fields["size"], Type::Integer)?;
     let flags = fields.map("flags", |node| match memory {
-        Memory::Pinned | Memory::Mapped => lowering.flags(node, "flag", host_flag::ALL),
+        Memory::Pinned | Memory::Mapped => lowering.read().flags(node, "flag", host_flag::ALL),
         _ => node.fault(format!("{} memory takes no flags", memory.name())).into(),
     })?;
     let bytes = Argument::from(size.clone());
     let (function, arguments) = match memory {
         Memory::Device if let Some(pool) = fields.get("pool") => {
-            let pool = lowering.handle(pool, HandleKind::Pool)?;
-            (Function::MallocFromPoolAsync, vec![bytes, pool, lowering.stream(fields)?])
+            let pool = lowering.names().handle(pool, HandleKind::Pool)?;
+            (Function::MallocFromPoolAsync, vec![bytes, pool, lowering.names().stream(fields)?])
         }
         Memory::Device if fields.get("stream").is_some() => {
-            (Function::MallocAsync, vec![bytes, lowering.stream(fields)?])
+            (Function::MallocAsync, vec![bytes, lowering.names().stream(fields)?])
         }
         Memory::Device => (Function::Malloc, vec![bytes]),
         _ if let Some(node) = fields.get("pool").or(fields.get("stream")) => {
@@ -116,8 +110,8 @@ fn alloc(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
         Memory::Managed => (Function::MallocManaged, vec![bytes, lowering.named(&attach_flag::GLOBAL)]),
         Memory::Pageable => (Function::PageableAlloc, vec![Argument::Constant(PAGEABLE_ALIGNMENT), bytes]),
     };
-    let buffer = lowering.create(fields, ResourceKind::Buffer(memory))?;
-    lowering.call_to_create(fields, &buffer, function, arguments, |lowering| {
+    let buffer = lowering.resources().create(fields, ResourceKind::Buffer(memory))?;
+    lowering.resources().call_to_create(fields, &buffer, function, arguments, |lowering| {
         lowering.set(buffer.place(Column::Size), size);
         if memory == Memory::Mapped {
             let on_device = Argument::Output(Some(buffer.place(Column::Companion)));
@@ -129,37 +123,15 @@ fn alloc(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
 }
 
 fn free(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
-    let buffer = lowering.buffer(&fields["buffer"])?;
+    let buffer = lowering.names().buffer(&fields["buffer"])?;
     let function = if fields.get("stream").is_some() {
         fields.one_of(&["memory", "stream"])?;
         Function::FreeAsync
     } else {
         free_function(memory_kind(lowering, fields)?.or(buffer.memory()).unwrap_or(Memory::Device))
     };
-    let stream = fields.map("stream", |node| lowering.handle(node, HandleKind::Stream))?;
+    let stream = fields.map("stream", |node| lowering.names().handle(node, HandleKind::Stream))?;
     let arguments: Vec<_> = std::iter::once(buffer.address().into()).chain(stream).collect();
-    lowering.call_to_destroy_with(function, arguments, buffer.0.as_ref());
-    Ok(())
-}
-
-pub(super) fn free_function(memory: Memory) -> Function {
-    match memory {
-        Memory::Device | Memory::Managed => Function::Free,
-        Memory::Pinned | Memory::Mapped => Function::HostFree,
-        Memory::Pageable => Function::PageableFree,
-    }
-}
-
-/// Calls the synchronous function, or with a `stream` the asynchronous one, which takes it last.
-pub(super) fn call_either(
-    lowering: &mut Lowering,
-    fields: &Fields,
-    [synchronous, asynchronous]: [Function; 2],
-    mut arguments: Vec<Argument>,
-) -> Checked<()> {
-    let stream = fields.map("stream", |node| lowering.handle(node, HandleKind::Stream))?;
-    let function = if stream.is_some() { asynchronous } else { synchronous };
-    arguments.extend(stream);
-    lowering.call(function, arguments);
+    lowering.resources().call_to_destroy_with(function, arguments, buffer.0.as_ref());
     Ok(())
 }

@@ -1,9 +1,9 @@
 //! The `call` op, which reaches any C function.
 
-use super::c_values::Outputs;
-use super::{Family, Field, Fields, Kind, Lowering, Op};
+use super::c_values::{Outputs, c_argument, c_described_result, c_result, note_created};
 use crate::api::{Backend, Library};
 use crate::expr::{Template, Type};
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op, Reader, by_backend};
 use crate::program::{Action, Expectation, NativeCall, Returns, Symbol, SymbolSource};
 use crate::span::Checked;
 use crate::spec::Node;
@@ -18,9 +18,6 @@ const LIBRARIES: [(&str, Library); 5] = [
     ("markers", Library::Marker),
     ("c", Library::C),
 ];
-
-/// The ways to return that are no value's type.
-pub(super) const CONVENTIONS: [&str; 5] = ["status", "errno", "count", "file_error", "void"];
 
 pub static FAMILY: Family = Family { title: "Any function", ops: &[CALL] };
 
@@ -52,6 +49,7 @@ pub const CALL: Op = Op {
         ),
     ],
     beside: &[Field::save("The returned value, unless that is only a status.")],
+    calls_any: true,
     lower: call,
     ..Op::PLAIN
 };
@@ -62,26 +60,25 @@ fn call(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let given = fields.get("args").map_or(&[][..], Node::one_or_many);
     let arguments: Vec<_> = given
         .iter()
-        .map(|node| lowering.attempt(|lowering| lowering.c_argument(node, &mut outputs)))
+        .map(|node| lowering.attempt(|lowering| c_argument(lowering, node, &mut outputs)))
         .collect();
     let returns = returns(lowering, fields, &mut outputs)?;
-    let destroyed = fields.map("destroys", |node| lowering.resource(node, "handle or buffer", |_| true))?;
+    let destroyed =
+        fields.map("destroys", |node| lowering.names().resource(node, "handle or buffer", |_| true))?;
     if let (Some(expect), Returns::Void | Returns::Value(_)) = (fields.get("expect"), &returns) {
         let fault = expect.fault("this function returns no status to expect");
         return fault.help("`save` its value, and `assert` on that").into();
     }
     let then = lowering.collect(|lowering| {
-        destroyed.flatten().inspect(|resource| lowering.note_destroyed(resource));
-        lowering.note_created(outputs)
+        destroyed.flatten().inspect(|resource| lowering.resources().note_destroyed(resource));
+        note_created(lowering, outputs)
     });
     let Some(arguments) = arguments.into_iter().collect() else { return Ok(()) };
     match symbol {
-        _ if lowering.scope.is_dead => {}
+        _ if lowering.is_dead() => {}
         Some(symbol) => {
-            let known = lowering.symbols.iter().position(|known| *known == symbol);
-            let index = known.unwrap_or(lowering.symbols.len()) as u32;
-            lowering.symbols.extend(known.is_none().then_some(symbol));
-            let expect = lowering.expectation.clone().unwrap_or(Expectation::Success);
+            let index = lowering.symbols.index_of(symbol);
+            let expect = lowering.expectation().unwrap_or(Expectation::Success);
             lowering.emit(Action::Native(Box::new(NativeCall {
                 symbol: index,
                 arguments,
@@ -102,21 +99,27 @@ fn call(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
 fn symbol(lowering: &mut Lowering, fields: &Fields) -> Checked<Option<Symbol>> {
     let library = match fields.get("library") {
         None => Some(SymbolSource::Known(Library::Runtime)),
-        Some(node) => lowering.by_backend("library", node, None, source)?,
+        Some(node) => by_backend::pick(lowering.read(), "library", node, None, source)?,
     };
     let is_modelled = lowering.backend() == Backend::Cpu
         && matches!(library, Some(SymbolSource::Known(Library::Runtime | Library::Driver | Library::File)));
-    let name = lowering.by_backend("function", &fields["function"], is_modelled.then_some("cuda"), c_name)?;
+    let name = by_backend::pick(
+        lowering.read(),
+        "function",
+        &fields["function"],
+        is_modelled.then_some("cuda"),
+        c_name,
+    )?;
     Ok(name.zip(library).map(|(name, library)| Symbol { name, library }))
 }
 
-fn source(lowering: &mut Lowering, node: &Node) -> Checked<SymbolSource> {
-    let name = c_name(lowering, node)?;
+fn source(read: &mut Reader, node: &Node) -> Checked<SymbolSource> {
+    let name = c_name(read, node)?;
     if let Some((_, library)) = LIBRARIES.iter().find(|(word, _)| *word == name) {
         return Ok(SymbolSource::Known(*library));
     }
     if name.contains(std::path::is_separator) {
-        return Ok(SymbolSource::Path(lowering.beside_file(node.span, &name)));
+        return Ok(SymbolSource::Path(read.beside_file(node.span, &name)));
     }
     if name.contains('.') {
         return Ok(SymbolSource::Named(name));
@@ -125,8 +128,8 @@ fn source(lowering: &mut Lowering, node: &Node) -> Checked<SymbolSource> {
     fault.suggest(&name, LIBRARIES.map(|(word, _)| word)).into()
 }
 
-fn c_name(lowering: &mut Lowering, node: &Node) -> Checked<String> {
-    match lowering.constant_text(node)? {
+fn c_name(read: &mut Reader, node: &Node) -> Checked<String> {
+    match read.constant_text(node)? {
         text if text.is_empty() || text.contains('\0') => node.fault(format!("{text:?} is no name")).into(),
         text => Ok(text),
     }
@@ -134,16 +137,18 @@ fn c_name(lowering: &mut Lowering, node: &Node) -> Checked<String> {
 
 fn returns<'n>(lowering: &mut Lowering, fields: &Fields<'n>, outputs: &mut Outputs<'n>) -> Checked<Returns> {
     let (node, save) = (fields.get("returns"), fields.get("save"));
-    let word =
-        node.filter(|node| node.as_map().is_none()).map(|node| lowering.word(node, "a type")).transpose()?;
+    let word = node
+        .filter(|node| node.as_map().is_none())
+        .map(|node| lowering.read().word(node, "a type"))
+        .transpose()?;
     let returns = match (node, word.as_ref().map(|word| word.excerpt().text)) {
         (None, _) | (_, Some("status")) => Returns::Status,
         (_, Some("file_error")) => Returns::FileError,
         (_, Some("void")) => Returns::Void,
-        (_, Some("errno")) => return Ok(Returns::Errno(lowering.saved(fields, Type::Integer)?)),
-        (_, Some("count")) => return Ok(Returns::Count(lowering.saved(fields, Type::Integer)?)),
-        (Some(node), Some(_)) => return Ok(Returns::Value(lowering.c_result(node, save, outputs)?)),
-        (Some(node), None) => Returns::Value(lowering.c_described_result(node, outputs)?),
+        (_, Some("errno")) => return Ok(Returns::Errno(lowering.names().saved(fields, Type::Integer)?)),
+        (_, Some("count")) => return Ok(Returns::Count(lowering.names().saved(fields, Type::Integer)?)),
+        (Some(node), Some(_)) => return Ok(Returns::Value(c_result(lowering, node, save, outputs)?)),
+        (Some(node), None) => Returns::Value(c_described_result(lowering, node, outputs)?),
     };
     match (save, &returns) {
         (None, _) => Ok(returns),

@@ -1,11 +1,9 @@
 //! Ops between two devices.
 
-use super::copies::{FROM, TO};
-use super::device::DEVICE;
-use super::memory::{IF_ASYNC, SIZE, call_either};
-use super::{Family, Field, Kind, Op};
+use super::common::{DEVICE, FROM, IF_ASYNC, SIZE, TO, call_either, device_index, device_or_first};
 use crate::api::Function;
 use crate::expr::{Expr, Scalar, Type};
+use crate::lowering::{Emit, Family, Field, Kind, Op};
 
 const PEER: Field = Field::required("peer", Kind::Integer, "The index of the device that has the memory.");
 
@@ -20,11 +18,15 @@ pub static FAMILY: Family = Family {
             calls: &[Function::DeviceCanAccessPeer],
             beside: &[Field::save("Whether it can.")],
             lower: |lowering, fields| {
-                let (device, peer) = (lowering.device_or_first(fields)?, lowering.device(&fields["peer"])?);
-                let can = lowering.saved_output(fields, Type::Boolean)?;
+                let (device, peer) = (
+                    device_or_first(lowering.read(), fields)?,
+                    device_index(lowering.read(), &fields["peer"])?,
+                );
+                let can = lowering.names().saved_output(fields, Type::Boolean)?;
                 lowering.call(Function::DeviceCanAccessPeer, [can, device.into(), peer.into()]);
                 Ok(())
             },
+            ..Op::PLAIN
         },
         Op {
             name: "enable_peer_access",
@@ -36,8 +38,8 @@ pub static FAMILY: Family = Family {
             ],
             calls: &[Function::DeviceEnablePeerAccess],
             lower: |lowering, fields| {
-                let peer = lowering.device(&fields["peer"])?;
-                let flags = fields.map("flags", |node| lowering.encoded(node, Scalar::U32))?;
+                let peer = device_index(lowering.read(), &fields["peer"])?;
+                let flags = fields.map("flags", |node| lowering.read().encoded(node, Scalar::U32))?;
                 let arguments = [peer.into(), flags.unwrap_or(Expr::Constant(0)).into()];
                 lowering.call(Function::DeviceEnablePeerAccess, arguments);
                 Ok(())
@@ -51,7 +53,7 @@ pub static FAMILY: Family = Family {
             fields: &[PEER],
             calls: &[Function::DeviceDisablePeerAccess],
             lower: |lowering, fields| {
-                let peer = lowering.device(&fields["peer"])?;
+                let peer = device_index(lowering.read(), &fields["peer"])?;
                 lowering.call(Function::DeviceDisablePeerAccess, [peer.into()]);
                 Ok(())
             },
@@ -71,13 +73,14 @@ pub static FAMILY: Family = Family {
             ],
             calls: &[Function::MemcpyPeer, Function::MemcpyPeerAsync],
             lower: |lowering, fields| {
-                let (to, from) = (lowering.buffer(&fields["to"])?, lowering.buffer(&fields["from"])?);
+                let (to, from) =
+                    (lowering.names().buffer(&fields["to"])?, lowering.names().buffer(&fields["from"])?);
                 let arguments = vec![
                     to.address().into(),
-                    lowering.device(&fields["to_device"])?.into(),
+                    device_index(lowering.read(), &fields["to_device"])?.into(),
                     from.address().into(),
-                    lowering.device(&fields["from_device"])?.into(),
-                    lowering.size(fields, &[&to, &from])?.into(),
+                    device_index(lowering.read(), &fields["from_device"])?.into(),
+                    lowering.names().size(fields, &[&to, &from])?.into(),
                 ];
                 call_either(lowering, fields, [Function::MemcpyPeer, Function::MemcpyPeerAsync], arguments)
             },

@@ -1,12 +1,11 @@
 //! Ops on where memory lies: pinning it, moving it, and asking what an address is.
 
-use super::memory::{BUFFER, SIZE};
-use super::streams::STREAM;
-use super::{Family, Field, Fields, Kind, Lowering, Op};
+use super::common::{BUFFER, SIZE, STREAM, name_of_number};
 use crate::api::constants::{advice, register_flag};
 use crate::api::types::{Location, PointerAttributes};
 use crate::api::{Backend, Function};
 use crate::expr::{Domain, Expr, Operator, Scalar, Type};
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op, Reader};
 use crate::program::Argument;
 use crate::scope::{Column, Memory, ResourceKind};
 use crate::span::Checked;
@@ -27,7 +26,8 @@ pub static FAMILY: Family = Family {
             calls: &[Function::HostRegister],
             lower: |lowering, fields| {
                 let [address, size] = range(lowering, fields)?;
-                let flags = fields.map("flags", |node| lowering.flags(node, "flag", register_flag::ALL))?;
+                let flags =
+                    fields.map("flags", |node| lowering.read().flags(node, "flag", register_flag::ALL))?;
                 let flags = flags.unwrap_or(lowering.named(&register_flag::DEFAULT));
                 lowering.call(Function::HostRegister, [address, size, flags]);
                 Ok(())
@@ -41,7 +41,7 @@ pub static FAMILY: Family = Family {
             fields: &[BUFFER],
             calls: &[Function::HostUnregister],
             lower: |lowering, fields| {
-                let buffer = lowering.buffer(&fields["buffer"])?;
+                let buffer = lowering.names().buffer(&fields["buffer"])?;
                 lowering.call(Function::HostUnregister, [buffer.address().into()]);
                 Ok(())
             },
@@ -54,10 +54,10 @@ pub static FAMILY: Family = Family {
             fields: &[Field::optional("name", Kind::Name, "The new name."), BUFFER, Field::OUT],
             calls: &[Function::HostGetDevicePointer],
             lower: |lowering, fields| {
-                let host = lowering.buffer(&fields["buffer"])?;
-                let seen = lowering.create(fields, ResourceKind::Buffer(Memory::Device))?;
+                let host = lowering.names().buffer(&fields["buffer"])?;
+                let seen = lowering.resources().create(fields, ResourceKind::Buffer(Memory::Device))?;
                 let arguments = [host.address().into(), Argument::Constant(0)];
-                lowering.call_to_create(
+                lowering.resources().call_to_create(
                     fields,
                     &seen,
                     Function::HostGetDevicePointer,
@@ -88,6 +88,7 @@ pub static FAMILY: Family = Family {
                 "An integer, or for `type` the text `unregistered`, `host`, `device`, `managed` or `other`.",
             )],
             lower: pointer_attribute,
+            ..Op::PLAIN
         },
         Op {
             name: "prefetch",
@@ -97,8 +98,8 @@ pub static FAMILY: Family = Family {
             calls: &[Function::MemPrefetchAsync, Function::MemPrefetchToLocation],
             lower: |lowering, fields| {
                 let [address, size] = range(lowering, fields)?;
-                let (to, stream) = (place(lowering, fields.get("to"))?, lowering.stream(fields)?);
-                if takes_locations(lowering) {
+                let (to, stream) = (place(lowering, fields.get("to"))?, lowering.names().stream(fields)?);
+                if takes_locations(lowering.read()) {
                     lowering.call(
                         Function::MemPrefetchToLocation,
                         [address, size, to, Argument::Constant(0), stream],
@@ -123,9 +124,9 @@ pub static FAMILY: Family = Family {
             calls: &[Function::MemAdvise, Function::MemAdviseOnLocation],
             lower: |lowering, fields| {
                 let [address, size] = range(lowering, fields)?;
-                let advice = lowering.enumerator(&fields["advice"], "advice", advice::ALL)?;
+                let advice = lowering.read().enumerator(&fields["advice"], "advice", advice::ALL)?;
                 let about = place(lowering, fields.get("device"))?;
-                let function = if takes_locations(lowering) {
+                let function = if takes_locations(lowering.read()) {
                     Function::MemAdviseOnLocation
                 } else {
                     Function::MemAdvise
@@ -139,15 +140,15 @@ pub static FAMILY: Family = Family {
 };
 
 fn range(lowering: &mut Lowering, fields: &Fields) -> Checked<[Argument; 2]> {
-    let buffer = lowering.buffer(&fields["buffer"])?;
-    Ok([buffer.address().into(), lowering.size(fields, &[&buffer])?.into()])
+    let buffer = lowering.names().buffer(&fields["buffer"])?;
+    Ok([buffer.address().into(), lowering.names().size(fields, &[&buffer])?.into()])
 }
 
 /// `cpu` follows CUDA 13, which takes a [`Location`] where the others take a device's index.
-fn takes_locations(lowering: &Lowering) -> bool {
-    match lowering.backend() {
+fn takes_locations(read: &Reader) -> bool {
+    match read.backend() {
         Backend::Hip => false,
-        Backend::Cuda => lowering.machine.runtime_version >= 1300,
+        Backend::Cuda => read.machine.runtime_version >= 1300,
         Backend::Cpu => true,
     }
 }
@@ -156,16 +157,16 @@ fn takes_locations(lowering: &Lowering) -> bool {
 fn place(lowering: &mut Lowering, node: Option<&Node>) -> Checked<Argument> {
     let mut device = Some(Expr::Constant(0));
     if let Some(node) = node {
-        let word = lowering.word(node, "a device's index or `host`")?;
+        let word = lowering.read().word(node, "a device's index or `host`")?;
         let word = word.excerpt();
         device = None;
         if word.text != "host" {
-            let index = lowering.typed(word)?.into_type(Type::Integer, word)?;
-            lowering.scope.sees_every_device |= index != Expr::Constant(0);
-            device = Some(lowering.encode(index, Scalar::I32, word)?);
+            let index = lowering.read().typed(word)?.into_type(Type::Integer, word)?;
+            lowering.scope().sees_every_device |= index != Expr::Constant(0);
+            device = Some(lowering.read().encode(index, Scalar::I32, word)?);
         }
     }
-    if !takes_locations(lowering) {
+    if !takes_locations(lowering.read()) {
         let host = Argument::Named(Location::HOST_INDEX as u64, format!("{}CpuDeviceId", lowering.backend()));
         return Ok(device.map_or(host, Argument::from));
     }
@@ -175,18 +176,25 @@ fn place(lowering: &mut Lowering, node: Option<&Node>) -> Checked<Argument> {
 }
 
 fn pointer_attribute(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
-    let buffer = lowering.buffer(&fields["buffer"])?;
-    let fact = FACTS[fields.map("of", |node| lowering.choice(node, "attribute", &FACTS))?.unwrap_or(0)];
+    let buffer = lowering.names().buffer(&fields["buffer"])?;
+    let fact =
+        FACTS[fields.map("of", |node| lowering.read().choice(node, "attribute", &FACTS))?.unwrap_or(0)];
     let found = lowering.temporary_struct("attributes", size_of::<PointerAttributes>() / size_of::<u64>())?;
     // The first word holds two `int`s.
     let half =
         |operator, operand| Expr::Slot(found).binary(operator, Domain::Integer, Expr::Constant(operand));
-    let saved = lowering.saved(fields, if fact == "type" { Type::Text } else { Type::Integer })?;
+    let saved = lowering.names().saved(fields, if fact == "type" { Type::Text } else { Type::Integer })?;
     let value = match fact {
         "type" => {
             let names = PointerAttributes::KINDS.into_iter().enumerate();
             let names = names.map(|(number, name)| (number as u64, name.to_owned()));
-            lowering.name_of_number(saved.as_ref(), &half(Operator::BitAnd, u32::MAX.into()), names, "other")
+            name_of_number(
+                lowering.scope(),
+                saved.as_ref(),
+                &half(Operator::BitAnd, u32::MAX.into()),
+                names,
+                "other",
+            )
         }
         "device" => half(Operator::ShiftRight, 32),
         "device_pointer" => Expr::Slot(found.after(1)),
@@ -196,7 +204,7 @@ fn pointer_attribute(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
         saved.into_iter().for_each(|place| lowering.set(place, value.clone()));
         Ok(())
     });
-    let output = lowering.struct_output(fields, found)?;
+    let output = lowering.names().struct_output(fields, found)?;
     lowering.call(Function::PointerGetAttributes, [output, buffer.address().into()]).then = then;
     Ok(())
 }

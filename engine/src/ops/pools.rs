@@ -1,13 +1,12 @@
 //! Ops on the pools that stream-ordered allocations come from.
 
-use super::device::DEVICE;
-use super::handles::handle_argument;
-use super::{Family, Field, Fields, Kind, Lowering, Op};
+use super::common::{DEVICE, device_or_first};
 use crate::api::Function;
 use crate::api::constants::pool_attribute;
 use crate::api::types::HandleKind::Pool;
 use crate::api::types::{Location, PoolProperties};
 use crate::expr::{Expr, Scalar, Type};
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op, handle_argument};
 use crate::program::Argument;
 use crate::scope::{Binding, ResourceKind};
 use crate::span::Checked;
@@ -30,7 +29,7 @@ pub static FAMILY: Family = Family {
                 const NOT_EXPORTED: i32 = 0;
                 let constants = [PoolProperties::PINNED, NOT_EXPORTED, Location::DEVICE];
                 let constants = constants.map(|value| Expr::integer(value.into())).into_iter();
-                let properties = constants.chain([lowering.device_or_first(fields)?]);
+                let properties = constants.chain([device_or_first(lowering.read(), fields)?]);
                 let properties = Argument::Struct(properties.map(|value| (Scalar::I32, value)).collect());
                 name_pool(lowering, fields, Function::MemPoolCreate, properties)
             },
@@ -52,9 +51,10 @@ pub static FAMILY: Family = Family {
             ],
             calls: &[Function::DeviceGetMemPool, Function::DeviceGetDefaultMemPool],
             lower: |lowering, fields| {
-                let role = fields.map("which", |node| lowering.choice(node, "pool", &ROLES))?.unwrap_or(0);
+                let role =
+                    fields.map("which", |node| lowering.read().choice(node, "pool", &ROLES))?.unwrap_or(0);
                 let function = [Function::DeviceGetMemPool, Function::DeviceGetDefaultMemPool][role];
-                let device = lowering.device_or_first(fields)?;
+                let device = device_or_first(lowering.read(), fields)?;
                 name_pool(lowering, fields, function, device.into())
             },
             ..Op::PLAIN
@@ -66,8 +66,10 @@ pub static FAMILY: Family = Family {
             fields: &[POOL, DEVICE],
             calls: &[Function::DeviceSetMemPool],
             lower: |lowering, fields| {
-                let arguments =
-                    [lowering.device_or_first(fields)?.into(), lowering.handle(&fields["pool"], Pool)?];
+                let arguments = [
+                    device_or_first(lowering.read(), fields)?.into(),
+                    lowering.names().handle(&fields["pool"], Pool)?,
+                ];
                 lowering.call(Function::DeviceSetMemPool, arguments);
                 Ok(())
             },
@@ -80,11 +82,14 @@ pub static FAMILY: Family = Family {
             fields: &[POOL],
             calls: &[Function::MemPoolDestroy],
             lower: |lowering, fields| {
-                let pool =
-                    lowering.resource(&fields["pool"], "pool", |kind| *kind == ResourceKind::Handle(Pool))?;
-                let handle =
-                    handle_argument(lowering, &pool.clone().map_or(Binding::Null, Binding::Resource));
-                lowering.call_to_destroy(Function::MemPoolDestroy, handle, pool.as_ref());
+                let pool = lowering
+                    .names()
+                    .resource(&fields["pool"], "pool", |kind| *kind == ResourceKind::Handle(Pool))?;
+                let handle = handle_argument(
+                    lowering.backend(),
+                    &pool.clone().map_or(Binding::Null, Binding::Resource),
+                );
+                lowering.resources().call_to_destroy(Function::MemPoolDestroy, handle, pool.as_ref());
                 Ok(())
             },
             ..Op::PLAIN
@@ -98,10 +103,11 @@ pub static FAMILY: Family = Family {
             beside: &[Field::save("The attribute's value.")],
             lower: |lowering, fields| {
                 let [pool, name] = attribute(lowering, fields)?;
-                let value = lowering.saved_output(fields, Type::Unsigned)?;
+                let value = lowering.names().saved_output(fields, Type::Unsigned)?;
                 lowering.call(Function::MemPoolGetAttribute, [pool, name, value]);
                 Ok(())
             },
+            ..Op::PLAIN
         },
         Op {
             name: "set_pool_attribute",
@@ -115,8 +121,10 @@ pub static FAMILY: Family = Family {
             calls: &[Function::MemPoolSetAttribute],
             lower: |lowering, fields| {
                 let [pool, name] = attribute(lowering, fields)?;
-                let value =
-                    Argument::Struct(vec![(Scalar::U64, lowering.value(&fields["value"], Type::Integer)?)]);
+                let value = Argument::Struct(vec![(
+                    Scalar::U64,
+                    lowering.read().value(&fields["value"], Type::Integer)?,
+                )]);
                 lowering.call(Function::MemPoolSetAttribute, [pool, name, value]);
                 Ok(())
             },
@@ -132,8 +140,8 @@ pub static FAMILY: Family = Family {
             ],
             calls: &[Function::MemPoolTrimTo],
             lower: |lowering, fields| {
-                let pool = lowering.handle(&fields["pool"], Pool)?;
-                let keep = fields.map("keep", |node| lowering.value(node, Type::Integer))?;
+                let pool = lowering.names().handle(&fields["pool"], Pool)?;
+                let keep = fields.map("keep", |node| lowering.read().value(node, Type::Integer))?;
                 lowering.call(Function::MemPoolTrimTo, [pool, keep.unwrap_or(Expr::Constant(0)).into()]);
                 Ok(())
             },
@@ -148,11 +156,11 @@ fn name_pool(
     function: Function,
     argument: Argument,
 ) -> Checked<()> {
-    let pool = lowering.create(fields, ResourceKind::Handle(Pool))?;
-    lowering.call_to_create(fields, &pool, function, [argument], |_| Ok(()))
+    let pool = lowering.resources().create(fields, ResourceKind::Handle(Pool))?;
+    lowering.resources().call_to_create(fields, &pool, function, [argument], |_| Ok(()))
 }
 
 fn attribute(lowering: &mut Lowering, fields: &Fields) -> Checked<[Argument; 2]> {
-    let pool = lowering.handle(&fields["pool"], Pool)?;
-    Ok([pool, lowering.enumerator(&fields["name"], "attribute", pool_attribute::ALL)?])
+    let pool = lowering.names().handle(&fields["pool"], Pool)?;
+    Ok([pool, lowering.read().enumerator(&fields["name"], "attribute", pool_attribute::ALL)?])
 }

@@ -1,13 +1,9 @@
-//! Ops that stop threads, and the step key that names the runtime's own.
+//! Ops that stop threads.
 
-use super::{Family, Field, Fields, Kind, Lowering, Op};
-use crate::expr::Type;
-use crate::program::{
-    Action, Holds, Intervention, NewThreads, Steps, Targets, ThreadFault, ThreadSet, ThreadSource,
-};
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op};
+use crate::program::{Intervention, Targets, ThreadSource};
 use crate::scope::{Binding, Shared};
 use crate::span::Checked;
-use crate::spec::Node;
 
 const TARGETS: &[Field] = &[Field::required(
     "threads",
@@ -47,41 +43,11 @@ pub static FAMILY: Family = Family {
 
 fn intervene(lowering: &mut Lowering, fields: &Fields, intervention: Intervention) -> Checked<()> {
     let fits = |known: &Binding| matches!(known, Binding::Threads(_) | Binding::Shared(Shared::Group, _));
-    let targets = match lowering.reference(&fields["threads"], "thread group or set", &fits)? {
+    let targets = match lowering.names().reference(&fields["threads"], "thread group or set", &fits)? {
         Binding::Threads(targets) => targets,
         Binding::Shared(_, group) => Targets { source: ThreadSource::Group(group), index: None },
         _ => unreachable!("it fits"),
     };
-    let can_run = !lowering.scope.is_dead;
-    lowering.fault_plan.tracks_threads |= can_run;
-    let planned = (can_run && intervention != Intervention::Resume).then(|| {
-        let site = lowering.new_site(None);
-        lowering.fault_plan.sites.push(site);
-        lowering.fault_plan.sites.len() as u32 - 1
-    });
-    lowering.emit(Action::ThreadFault(Box::new(ThreadFault { intervention, targets, planned })));
+    lowering.thread_faults.intervene(&mut lowering.emitter, intervention, targets);
     Ok(())
-}
-
-impl Lowering<'_> {
-    /// Emits the steps, and gives the name to the threads that appear while they run.
-    pub(super) fn name_new_threads(&mut self, node: &Node, steps: Steps) -> Checked<()> {
-        let written = node.scalar("a name")?;
-        let name = self.scope.text(written.text);
-        let binding = self.scope.define(
-            written,
-            |old| matches!(old, Binding::Threads(Targets { source: ThreadSource::Set(set), index: None }) if set.name == name),
-            |frame| {
-                let mut slot = |suffix| frame.allocate(written, suffix, None, Holds::Value(Type::Integer));
-                let set = ThreadSet { name, key: slot("")?, count: slot("_count")? };
-                Ok(Binding::Threads(Targets { source: ThreadSource::Set(set), index: None }))
-            },
-        )?;
-        let Binding::Threads(Targets { source: ThreadSource::Set(into), .. }) = binding else {
-            unreachable!("both closures deal in sets")
-        };
-        self.fault_plan.tracks_threads |= !self.scope.is_dead;
-        self.emit(Action::NewThreads(Box::new(NewThreads { into, steps })));
-        Ok(())
-    }
 }

@@ -1,19 +1,21 @@
 //! Puts a file's parts in the order that they run: the main thread's body, and each group's.
 
 use std::collections::BTreeSet;
-use std::mem::take;
 use std::time::Duration;
 
-use super::case::{holds, optional};
+use super::case::{duration, holds, optional};
 use super::keys;
 use crate::expr::Template;
 use crate::limits;
-use crate::ops::{Field, Fields, Lowering, ipc, resources};
+use crate::lowering::{Emit, Field, Fields, Lowering, declarations, lower_steps};
+use crate::ops::declarations::create_declared;
+use crate::ops::ipc;
+use crate::ops::processes::signals;
 use crate::program::{
-    Action, Barrier, Body, Counter, Group, Histogram, Instrument, Program, SignalHandler, Site, Steps,
+    Action, Barrier, Body, Counter, Group, Instrument, Program, SignalHandler, Site, Steps,
 };
-use crate::scope::{Binding, Frame, Owner, Shared};
-use crate::span::{Checked, Diagnostic, Excerpt};
+use crate::scope::{Binding, Owner, Shared};
+use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
 
 /// The parts of a program that its steps do not add to.
@@ -40,17 +42,19 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
     let mut bodies = Bodies::default();
     bodies.declare_shared(lowering, file);
     let groups = declare_groups(lowering, file);
-    bodies.warmup = optional(lowering, file, "warmup", Lowering::constant_duration)
+    bodies.warmup = optional(lowering, file, "warmup", duration)
         .map_or(Duration::ZERO, |warmup| warmup.unwrap_or(Duration::MAX));
-    bodies.main.stall = optional(lowering, file, "stall", Lowering::constant_duration).flatten();
+    bodies.main.stall = optional(lowering, file, "stall", duration).flatten();
 
-    lowering.scope.enter(Owner::Thread);
+    lowering.scope().enter(Owner::Thread);
     let resources = lowering.collect(|lowering| {
-        lowering.create_declared(file);
+        create_declared(lowering, file);
         Ok(())
     });
     let setup = section(lowering, file, "setup");
-    lowering.thread.has_started_groups |= groups.iter().any(|group| !group.is_manual);
+    if groups.iter().any(|group| !group.is_manual) {
+        lowering.starts.note_automatic();
+    }
     let steps = section(lowering, file, "steps");
     // Threads see every name that the main thread has while they run.
     bodies.groups =
@@ -58,19 +62,18 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
     if bodies.main.stall.is_some() {
         groups.iter().zip(&bodies.groups).for_each(|(declared, group)| declared.doubt_stall(group, lowering));
     }
-    let barriers_before_teardown = take(&mut lowering.thread.barriers);
+    let barriers_before_teardown = lowering.barriers.take();
     let teardown = section(lowering, file, "teardown");
-    let teardown_barriers = take(&mut lowering.thread.barriers);
+    let teardown_barriers = lowering.barriers.take();
     enrol(&mut bodies.barriers, &(&barriers_before_teardown | &teardown_barriers), 1);
 
     let (start, end) = (file.get("threads"), file.get("teardown").or(file.get("steps")));
     let [start, end] = [start, end].map(|node| node.map_or(file.span, |node| node.span));
     bodies.main.steps = lowering.collect(|lowering| {
         refuse_empty_groups(lowering, &groups);
-        let registrations = take(&mut lowering.registrations);
-        lowering.emit_all(registrations);
+        lowering.registrations.emit(&mut lowering.emitter);
         lowering.emit_all(resources);
-        lowering.create_gates();
+        lowering.gates.create(&mut lowering.emitter, &lowering.context);
         lowering.emit_all(setup);
         lowering.at(start, "start", |lowering| start_groups(lowering, &groups));
         lowering.emit_all(steps);
@@ -84,45 +87,31 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
             lowering.at(end, "teardown", |lowering| lowering.emit(Action::EndMetrics));
         }
         lowering.at(end, "teardown", |lowering| leave(lowering, &teardown_barriers));
-        lowering.destroy_gates();
-        lowering.destroy_declared();
+        lowering.gates.destroy(&mut lowering.emitter);
+        lowering.resources().destroy_declared();
         Ok(())
     });
-    lowering.scope.leave();
-    enrol_children(lowering, &mut bodies.barriers);
+    lowering.scope().leave();
+    for fault in lowering.spanning_barriers.enrol_children(&mut bodies.barriers) {
+        lowering.refuse(fault);
+    }
 
     for (index, group) in groups.iter().enumerate() {
-        if group.is_manual && !lowering.started.contains(&(index as u32)) && lowering.faults.is_empty() {
+        if group.is_manual && !lowering.starts.is_named_by_a_step(index as u32) && lowering.fault_count() == 0
+        {
             let fault = group.name.fault(format!("no step starts `{}`", group.name.text));
-            lowering
-                .faults
-                .push(fault.help(format!("add `start: {}` to some thread's steps", group.name.text)));
+            lowering.refuse(fault.help(format!("add `start: {}` to some thread's steps", group.name.text)));
         }
     }
     bodies
 }
 
 fn section(lowering: &mut Lowering, owner: &Fields, key: &str) -> Steps {
-    lowering.collect(|lowering| owner.map(key, |node| lowering.steps(node)).map(drop))
+    lowering.collect(|lowering| owner.map(key, |node| lower_steps(lowering, node)).map(drop))
 }
 
 fn enrol(barriers: &mut [Barrier], named: &BTreeSet<u32>, threads: u32) {
     named.iter().for_each(|&barrier| barriers[barrier as usize].members += threads);
-}
-
-fn enrol_children(lowering: &mut Lowering, barriers: &mut [Barrier]) {
-    for (index, (span, children)) in take(&mut lowering.children_at_barriers) {
-        let barrier = &mut barriers[index as usize];
-        barrier.members = barrier.members.saturating_add(children);
-        if barrier.members == Barrier::UNCOUNTED && barrier.parties == 0 {
-            let fault = Diagnostic::new(span, format!("`{}` needs `parties`", barrier.name));
-            lowering
-                .faults
-                .push(fault.help(
-                    "they cannot be counted after a `fork`, or a `spawn` that may run other than once",
-                ));
-        }
-    }
 }
 
 fn leave(lowering: &mut Lowering, barriers: &BTreeSet<u32>) {
@@ -152,7 +141,7 @@ fn start_groups(lowering: &mut Lowering, groups: &[DeclaredGroup]) {
 fn join_groups(lowering: &mut Lowering, groups: &[DeclaredGroup]) {
     let joined = || (0..).zip(groups).filter(|(_, group)| !group.is_detached);
     // One group may start another, even an earlier one, right up to its own end.
-    let rounds = 1 + joined().filter(|(index, _)| lowering.started_by_groups.contains(index)).count();
+    let rounds = 1 + joined().filter(|(index, _)| lowering.starts.is_started_by_a_group(*index)).count();
     for (index, group) in std::iter::repeat_with(joined).take(rounds.min(groups.len())).flatten() {
         lowering.at(group.name.span, "join", |lowering| {
             lowering.emit(Action::Join { group: index, required: false })
@@ -169,19 +158,19 @@ fn declare_groups<'n>(lowering: &mut Lowering, file: &Fields<'n>) -> Vec<Declare
         let fields = Fields::read(name.text, name.span, &entry.value, keys::GROUP);
         lowering.attempt(|_| fields.verify());
         lowering.attempt(|lowering| {
-            lowering.scope.declare(name, Binding::Shared(Shared::Group, groups.len() as u32))
+            lowering.scope().declare(name, Binding::Shared(Shared::Group, groups.len() as u32))
         });
         let count = optional(lowering, &fields, "count", |lowering, node| {
-            lowering.count(node, limits::THREADS, "threads in a case")
+            lowering.read().count(node, limits::THREADS, "threads in a case")
         });
         let start = optional(lowering, &fields, "start", |lowering, node| {
-            lowering.choice(node, "way to start", &keys::STARTS)
+            lowering.read().choice(node, "way to start", &keys::STARTS)
         });
         let is_detached = optional(lowering, &fields, "detach", holds).unwrap_or(false);
-        lowering.scope.group_sizes.push(count.unwrap_or(1));
+        lowering.scope().group_sizes.push(count.unwrap_or(1));
         threads += count.unwrap_or(1);
-        if threads > limits::THREADS && !lowering.scope.is_dead {
-            lowering.faults.push(name.fault(format!(
+        if threads > limits::THREADS && !lowering.is_dead() {
+            lowering.refuse(name.fault(format!(
                 "with this group, the case is over the limit of {} threads",
                 limits::THREADS
             )));
@@ -201,37 +190,32 @@ fn declare_groups<'n>(lowering: &mut Lowering, file: &Fields<'n>) -> Vec<Declare
 impl DeclaredGroup<'_> {
     /// For a file that has a `stall`, which is the main thread's alone.
     fn doubt_stall(&self, group: &Group, lowering: &mut Lowering) {
-        let mut sites = group.body.every_step().into_iter().map(|step| &lowering.sites[step.site as usize]);
+        let mut sites = group.body.every_step().into_iter().map(|step| lowering.emitter.site(step));
         if self.fields.get("stall").is_none() && sites.any(Site::is_under_stall) {
             let warning =
                 self.name.fault(format!("the file's `stall` does not cover the group `{}`", group.name));
-            lowering.scope.warn(warning.help("give the group a `stall` of its own, or `stall: forever`"));
+            lowering.scope().warn(warning.help("give the group a `stall` of its own, or `stall: forever`"));
         }
     }
 
     fn lower(&self, index: u32, lowering: &mut Lowering, barriers: &mut [Barrier]) -> Group {
-        let stall = optional(lowering, &self.fields, "stall", Lowering::constant_duration).flatten();
-        let main_thread = take(&mut lowering.thread);
-        lowering.thread.group = Some(index);
-        lowering.scope.group_frame = Some(Frame::new(false));
-        lowering.scope.enter(Owner::Thread);
-        let steps = lowering.at(self.name.span, "thread", |lowering| {
-            lowering.collect(|lowering| {
-                lowering.create_declared(&self.fields);
-                lowering.emit(Action::Ready);
-                let steps = section(lowering, &self.fields, "steps");
-                lowering.emit_all(steps);
-                lowering.emit(Action::EndMetrics);
-                let named = take(&mut lowering.thread.barriers);
-                enrol(barriers, &named, self.count);
-                leave(lowering, &named);
-                lowering.destroy_declared();
-                Ok(())
+        let stall = optional(lowering, &self.fields, "stall", duration).flatten();
+        let (steps, frame) = lowering.in_group(index, |lowering| {
+            lowering.at(self.name.span, "thread", |lowering| {
+                lowering.collect(|lowering| {
+                    create_declared(lowering, &self.fields);
+                    lowering.emit(Action::Ready);
+                    let steps = section(lowering, &self.fields, "steps");
+                    lowering.emit_all(steps);
+                    lowering.emit(Action::EndMetrics);
+                    let named = lowering.barriers.take();
+                    enrol(barriers, &named, self.count);
+                    leave(lowering, &named);
+                    lowering.resources().destroy_declared();
+                    Ok(())
+                })
             })
         });
-        lowering.scope.leave();
-        lowering.thread = main_thread;
-        let frame = lowering.scope.group_frame.take().expect("it was set above");
         let body = Body { steps, frame_size: frame.size, variables: frame.variables, stall };
         Group { name: self.name.text.to_owned(), count: self.count.max(1), detached: self.is_detached, body }
     }
@@ -245,12 +229,12 @@ fn declare_each(
     options: &[Field],
     mut declare: impl FnMut(&mut Lowering, Excerpt, &Fields) -> Checked<()>,
 ) {
-    for (name, node) in file.get(key).map(resources::declarations).unwrap_or_default() {
+    for (name, node) in file.get(key).map(declarations).unwrap_or_default() {
         lowering.attempt(|lowering| {
             let fields = Fields::read_map(key, name.span, node, options);
             declare(lowering, name.scalar("a name")?, fields.verify()?)
         });
-        name.as_scalar().inspect(|name| lowering.scope.excuse(name.text));
+        name.as_scalar().inspect(|name| lowering.scope().excuse(name.text));
     }
 }
 
@@ -258,21 +242,22 @@ impl Bodies {
     fn declare_shared(&mut self, lowering: &mut Lowering, file: &Fields) {
         declare_each(lowering, file, "latches", &[], |lowering, name, _| {
             self.latches.push(name.text.to_owned());
-            lowering.scope.declare(name, Binding::Shared(Shared::Latch, self.latches.len() as u32 - 1))
+            lowering.scope().declare(name, Binding::Shared(Shared::Latch, self.latches.len() as u32 - 1))
         });
         declare_each(lowering, file, "counters", keys::COUNTER, |lowering, name, options| {
-            let unit = options.map("unit", |node| lowering.choice(node, "unit", &keys::UNITS))?;
+            let unit = options.map("unit", |node| lowering.read().choice(node, "unit", &keys::UNITS))?;
             let unit = unit.map(|unit| keys::UNITS[unit].to_owned());
             self.counters.push(Counter { name: name.text.to_owned(), unit });
-            lowering.scope.declare(name, Binding::Shared(Shared::Counter, self.counters.len() as u32 - 1))
+            lowering.scope().declare(name, Binding::Shared(Shared::Counter, self.counters.len() as u32 - 1))
         });
         declare_each(lowering, file, "barriers", keys::BARRIER, |lowering, name, options| {
             let parties = options.map("parties", |node| parties(lowering, node))?.unwrap_or(0);
             let spin = options.map("spin", |node| holds(lowering, node))?.unwrap_or(false);
-            let spans_processes =
-                options.map("across", |node| lowering.choice(node, "reach", &keys::REACHES))? == Some(1);
+            let spans_processes = options
+                .map("across", |node| lowering.read().choice(node, "reach", &keys::REACHES))?
+                == Some(1);
             if spans_processes {
-                lowering.children_at_barriers.insert(self.barriers.len() as u32, (name.span, 0));
+                lowering.spanning_barriers.declare(self.barriers.len() as u32, name.span);
             }
             self.barriers.push(Barrier {
                 name: name.text.to_owned(),
@@ -281,47 +266,47 @@ impl Bodies {
                 spin,
                 spans_processes,
             });
-            lowering.scope.declare(name, Binding::Shared(Shared::Barrier, self.barriers.len() as u32 - 1))
+            lowering.scope().declare(name, Binding::Shared(Shared::Barrier, self.barriers.len() as u32 - 1))
         });
-        declare_each(lowering, file, "gates", &[], |lowering, name, _| lowering.declare_gate(name));
+        declare_each(lowering, file, "gates", &[], |lowering, name, _| {
+            lowering.gates.declare(lowering.emitter.scope(), name)
+        });
         declare_each(lowering, file, "ipc_handles", ipc::DECLARATION, |lowering, name, options| {
-            lowering.declare_ipc_handle(name, options)
+            lowering.ipc_handles.declare(lowering.emitter.read(), name, options.get("count"))
         });
         let signals = optional(lowering, file, "signals", |_, node| node.map("a map of signals"));
         for entry in signals.unwrap_or_default() {
-            self.signals.extend(lowering.attempt(|lowering| lowering.signal_handler(entry)));
+            self.signals.extend(lowering.attempt(|lowering| signals::handler(&mut lowering.emitter, entry)));
         }
     }
 
-    pub fn into_program(self, lowering: &mut Lowering) -> Program {
+    pub fn into_program(self, lowering: Lowering) -> Program {
         let Self { mut main, groups, latches, counters, mut barriers, signals, warmup } = self;
-        main.frame_size = lowering.scope.main_frame.size;
-        main.variables = take(&mut lowering.scope.main_frame.variables);
+        let backend = lowering.backend();
+        let (scope, sites, functions) = lowering.emitter.finish();
+        (main.frame_size, main.variables) = (scope.main_frame.size, scope.main_frame.variables);
         for barrier in barriers.iter_mut().filter(|barrier| barrier.parties == 0) {
             barrier.parties = barrier.members.max(1);
         }
-        let mut histograms = Vec::from_iter(take(&mut lowering.scope.histograms));
-        histograms.sort_by_key(|&(_, index)| index);
-        let histograms = histograms.into_iter().map(|(name, _)| name).zip(take(&mut lowering.measured_at));
         Program {
-            backend: lowering.backend(),
+            backend,
             main,
             groups,
-            children: take(&mut lowering.children),
+            children: lowering.children.finish(),
             signals,
-            sites: take(&mut lowering.sites),
-            texts: take(&mut lowering.scope.texts),
+            sites,
+            texts: scope.texts,
             latches,
             counters,
-            histograms: histograms.map(|(name, measured_at)| Histogram { name, measured_at }).collect(),
+            histograms: lowering.histograms.finish(),
             barriers,
-            gates: take(&mut lowering.gates).into_iter().map(|state| state.gate).collect(),
-            ipc_handles: take(&mut lowering.ipc_handles),
-            fault_plan: take(&mut lowering.fault_plan),
-            images: take(&mut lowering.images),
-            functions: take(&mut lowering.functions),
-            symbols: take(&mut lowering.symbols),
-            data_paths: take(&mut lowering.data_paths),
+            gates: lowering.gates.finish(),
+            ipc_handles: lowering.ipc_handles.finish(),
+            fault_plan: lowering.thread_faults.finish(),
+            images: lowering.images.finish(),
+            functions,
+            symbols: lowering.symbols.finish(),
+            data_paths: lowering.paths.finish(),
             warmup,
             traced_steps: 0,
             instrument: Instrument::None,
@@ -330,8 +315,8 @@ impl Bodies {
 }
 
 fn parties(lowering: &mut Lowering, node: &Node) -> Checked<u32> {
-    match lowering.count(node, limits::THREADS + 1, "parties")? {
-        0 if !lowering.scope.is_dead => node.fault("a barrier needs at least one party").into(),
+    match lowering.read().count(node, limits::THREADS + 1, "parties")? {
+        0 if !lowering.is_dead() => node.fault("a barrier needs at least one party").into(),
         parties => Ok(parties),
     }
 }

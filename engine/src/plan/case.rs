@@ -7,7 +7,9 @@ use std::time::Duration;
 use super::scenario::Scenario;
 use super::{Context, assemble, keys, names};
 use crate::expr::Type;
-use crate::ops::{Fields, Lowering};
+use crate::lowering::{Emit, Fields, Lowering, Reader};
+use crate::ops::processes::spawn::check_variable;
+use crate::ops::{self, control, processes};
 use crate::os::Termination;
 use crate::outcome::{CaseHeading, Phase, Verdict};
 use crate::program::judging::Judging;
@@ -22,36 +24,36 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
     let fields = scenario.fields();
     let mut scope = names::built_in(context);
     scope.axis_words = Arc::clone(&scenario.matrix.words);
-    let lowering =
-        &mut Lowering::new(scope, context.machine, context.compiler, &scenario.sources, &scenario.routines);
+    let reader = Reader { scope, machine: context.machine, sources: &scenario.sources };
+    let allowed_paths = context.settings.allowed_paths.clone();
+    let mut state = Lowering::new(reader, ops::CATALOG, context.compiler, &scenario.routines, allowed_paths);
+    let lowering = &mut state;
 
     let mut params = BTreeMap::new();
     for (axis, value) in scenario.matrix.combination(combination) {
-        let binding = value.binding(&mut lowering.scope);
-        lowering.attempt(|lowering| lowering.scope.declare(axis, binding));
+        let binding = value.binding(lowering.scope());
+        lowering.attempt(|lowering| lowering.scope().declare(axis, binding));
         params.insert(axis.text.to_owned(), value.label.clone());
     }
     let entries = lowering.attempt(|_| fields.map("params", |node| node.map("a map of params"))).flatten();
     names::bind_params(lowering, entries.unwrap_or_default(), context.settings, &mut params);
 
     // A param may have no value in just the combinations that are excluded, such as by dividing by zero.
-    let param_faults = std::mem::take(&mut lowering.faults);
-    if first_that_is(true, lowering, &scenario.matrix.exclude).is_some() && lowering.faults.is_empty() {
+    let param_faults = lowering.take_faults();
+    if first_that_is(true, lowering, &scenario.matrix.exclude).is_some() && lowering.fault_count() == 0 {
         return Ok(None);
     }
-    lowering.faults.extend(param_faults);
+    param_faults.into_iter().for_each(|fault| lowering.refuse(fault));
 
     let unmet = first_that_is(false, lowering, listed(&fields, "requires"));
-    lowering.scope.is_dead = unmet.is_some();
-    let timeout =
-        optional(lowering, &fields, "timeout", Lowering::constant_duration).unwrap_or(Some(DEFAULT_TIMEOUT));
+    lowering.scope().is_dead = unmet.is_some();
+    let timeout = optional(lowering, &fields, "timeout", duration).unwrap_or(Some(DEFAULT_TIMEOUT));
     let timeout = context.settings.stretched(context.settings.timeout.or(timeout));
-    lowering.timeout = timeout;
-    lowering.data_paths.allowed.clone_from(&context.settings.allowed_paths);
+    lowering.gates.set_case_timeout(timeout);
     let runs = optional(lowering, &fields, "runs", runs).unwrap_or(1);
     let env = optional(lowering, &fields, "env", environment).unwrap_or_default();
     let expect_exit = optional(lowering, &fields, "expect_exit", |lowering, node| {
-        lowering.expected_exit("expect_exit", node)
+        processes::expected_exit(lowering.read(), "expect_exit", node)
     })
     .unwrap_or(Termination::Code(0));
     let known_failures = listed(&fields, "known_failures").iter();
@@ -60,12 +62,15 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
         .collect();
 
     let bodies = assemble::bodies(lowering, &fields);
-    lowering.scope.after_exit = true;
-    let conditions = fields.get("assert").map(|node| lowering.conditions(node)).unwrap_or_default();
-    let assertion = |node: &Node| Some((node.span, lowering.attempt(|lowering| lowering.assertion(node))?));
+    lowering.scope().after_exit = true;
+    let conditions =
+        fields.get("assert").map(|node| control::conditions(lowering.read(), node)).unwrap_or_default();
+    let assertion = |node: &Node| {
+        Some((node.span, lowering.attempt(|lowering| control::assertion(lowering.read(), node))?))
+    };
     let assertions = conditions.iter().filter_map(assertion).collect();
-    if !lowering.faults.is_empty() {
-        return Err(Refusal(std::mem::take(&mut lowering.faults)));
+    if lowering.fault_count() > 0 {
+        return Err(Refusal(lowering.take_faults()));
     }
 
     let heading = CaseHeading {
@@ -76,13 +81,15 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
         params,
         position: 0,
     };
-    let (sources, mut program) = (Arc::clone(&scenario.sources), bodies.into_program(lowering));
+    doubt_routines(lowering);
+    let doubts = std::mem::take(&mut lowering.scope().doubts);
+    let (sees_every_device, has_discarded_steps) =
+        (lowering.scope().sees_every_device, lowering.has_discarded());
+    let (sources, mut program) = (Arc::clone(&scenario.sources), bodies.into_program(state));
     for body in program.groups.iter_mut().map(|group| &mut group.body).chain([&mut program.main]) {
         body.stall = context.settings.stretched(body.stall);
     }
-    doubt_routines(lowering);
-    let warnings = std::mem::take(&mut lowering.scope.doubts)
-        .conclude(|counter| &program.counters[counter as usize].name);
+    let warnings = doubts.conclude(|counter| &program.counters[counter as usize].name);
     let mut case = Case {
         heading,
         sources,
@@ -90,7 +97,7 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
         unmet,
         known_failures,
         runs,
-        sees_every_device: lowering.scope.sees_every_device,
+        sees_every_device,
         env,
         timeout,
         timeout_at: fields.get("timeout").map(|node| node.span),
@@ -98,7 +105,7 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
         expect_exit,
         expect_exit_at: fields.get("expect_exit").map(|node| node.span),
         steps_at: fields.get("steps").map_or(fields.span, |node| node.span),
-        has_discarded_steps: lowering.has_discarded,
+        has_discarded_steps,
         warnings,
     };
     match case.unmet {
@@ -110,11 +117,11 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
 
 /// A key such as `steps` that is indented too far becomes a routine, which nothing uses.
 fn doubt_routines(lowering: &mut Lowering) {
-    for key in keys::OF_STEPS.into_iter().filter(|key| !lowering.used_routines.contains(key)) {
-        if let Some(routine) = lowering.routines.get(key).filter(|routine| routine.span.file == 0) {
+    for key in keys::OF_STEPS {
+        if let Some(routine) = lowering.routines.unused(key).filter(|routine| routine.span.file == 0) {
             let warning =
                 Diagnostic::new(routine.span, format!("this `{key}` is a routine, and no step uses it"));
-            lowering.scope.warn(warning.help(keys::INDENTED));
+            lowering.scope().warn(warning.help(keys::INDENTED));
         }
     }
 }
@@ -135,34 +142,39 @@ pub(super) fn optional<'a, 'n, T>(
 }
 
 pub(super) fn holds(lowering: &mut Lowering, condition: &Node) -> Checked<bool> {
-    Ok(lowering.constant(condition, Type::Boolean)? != 0)
+    Ok(lowering.read().constant(condition, Type::Boolean)? != 0)
+}
+
+/// `None` is `forever`.
+pub(super) fn duration(lowering: &mut Lowering, node: &Node) -> Checked<Option<Duration>> {
+    lowering.read().constant_duration(node)
 }
 
 /// The first condition that has this value. Those after it are checked, but their values do not matter.
 fn first_that_is(value: bool, lowering: &mut Lowering, conditions: &[Node]) -> Option<(Span, String)> {
     let mut first = None;
     for condition in conditions {
-        lowering.scope.is_dead = first.is_some();
+        lowering.scope().is_dead = first.is_some();
         if lowering.attempt(|lowering| holds(lowering, condition)) == Some(value) {
             first =
                 first.or(condition.as_scalar().map(|written| (written.span, written.text.trim().to_owned())));
         }
     }
-    lowering.scope.is_dead = false;
+    lowering.scope().is_dead = false;
     first
 }
 
 fn runs(lowering: &mut Lowering, node: &Node) -> Checked<u32> {
-    match lowering.count(node, u32::MAX, "runs")? {
-        0 if !lowering.scope.is_dead => node.fault("a case that never runs proves nothing").into(),
+    match lowering.read().count(node, u32::MAX, "runs")? {
+        0 if !lowering.is_dead() => node.fault("a case that never runs proves nothing").into(),
         runs => Ok(runs),
     }
 }
 
 fn environment(lowering: &mut Lowering, node: &Node) -> Checked<Vec<(String, String)>> {
     let variables = node.map("a map of variables")?.iter().map(|entry| {
-        let (name, value) = (entry.name().text, lowering.constant_text(&entry.value)?);
-        Lowering::check_variable(entry.name(), &value)?;
+        let (name, value) = (entry.name().text, lowering.read().constant_text(&entry.value)?);
+        check_variable(entry.name(), &value)?;
         Ok((name.to_owned(), value))
     });
     variables.collect()
@@ -175,11 +187,12 @@ fn known_failure(lowering: &mut Lowering, scenario: &Scenario, node: &Node) -> C
         sources: Arc::clone(&scenario.sources),
         span: node.span,
         outlook: Outlook::Fails,
-        reason: lowering.constant_text(&fields.verify()?["reason"])?,
+        reason: lowering.read().constant_text(&fields.verify()?["reason"])?,
         verdict: fields.map("verdict", |node| {
-            Ok(Verdict::OF_A_BAD_RUN[lowering.choice(node, "verdict", &keys::FAILURES)?])
+            Ok(Verdict::OF_A_BAD_RUN[lowering.read().choice(node, "verdict", &keys::FAILURES)?])
         })?,
-        phase: fields.map("phase", |node| Ok(Phase::ALL[lowering.choice(node, "phase", &keys::PHASES)?]))?,
+        phase: fields
+            .map("phase", |node| Ok(Phase::ALL[lowering.read().choice(node, "phase", &keys::PHASES)?]))?,
     };
     Ok(fields.map("when", |node| holds(lowering, node))?.unwrap_or(true).then_some(known))
 }

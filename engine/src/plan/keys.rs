@@ -1,10 +1,11 @@
 //! The keys of a scenario file, outside its steps.
 
+use crate::lowering::{Field, Kind};
+use crate::ops::control::routines::ROUTINE_KEYS;
+use crate::ops::declarations::KEYS as RESOURCES;
+use crate::ops::ipc;
 use crate::ops::processes::EXIT;
-use crate::ops::resources::KEYS as RESOURCES;
-use crate::ops::routines::ROUTINE_KEYS;
-use crate::ops::signals::HANDLER;
-use crate::ops::{Field, Kind, ipc};
+use crate::ops::processes::signals::HANDLER;
 use crate::outcome::Metric;
 
 const CONDITIONS: Kind = Kind::OneOrMany(&Kind::Condition);

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::keys::{FAILURES, PHASES};
 use super::{Problem, pattern};
 use crate::api::Backend;
-use crate::ops::{Field, Fields, Kind};
+use crate::lowering::{Field, Fields, Kind};
 use crate::outcome::{KnownFailureList, Phase, UnmatchedId, Verdict};
 use crate::program::{KnownFailure, Machine, Outlook};
 use crate::span::{Checked, Sources, Span};

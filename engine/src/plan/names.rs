@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::{Context, Settings};
 use crate::api::types::Stream;
 use crate::expr::{Expr, Input, Type, Typed};
-use crate::ops::Lowering;
+use crate::lowering::{Emit, Lowering};
 use crate::scope::{Binding, Owner, Scope};
 use crate::span::{Checked, Excerpt, Refusal};
 use crate::spec::Entry;
@@ -57,31 +57,34 @@ pub fn bind_params(
         lowering.attempt(|lowering| {
             let binding = value(lowering, param, settings)
                 .map_err(|refusal| below(refusal, lowering, &params[position + 1..]))?;
-            let value = spelled(&binding, &lowering.scope.texts).ok_or_else(|| {
+            let value = spelled(&binding, &lowering.scope().texts).ok_or_else(|| {
                 param
                     .value
                     .fault("a param's value must be known before the run")
                     .help("it may use axes, facts of the machine, and the params above it")
             })?;
             shown.insert(param.name().text.to_owned(), value);
-            lowering.scope.declare(param.name(), binding)
+            lowering.scope().declare(param.name(), binding)
         });
-        lowering.scope.excuse(param.name().text);
+        lowering.scope().excuse(param.name().text);
     }
 }
 
 fn value(lowering: &mut Lowering, param: &Entry, settings: &Settings) -> Checked<Binding> {
-    let default = lowering.passed(&param.value)?;
+    let default = lowering.read().passed(&param.value)?;
     let Some((_, written)) = settings.overrides.iter().rfind(|(name, _)| name == param.name().text) else {
         return Ok(default);
     };
     let mut read_as = |default: &Binding, text: &str| match default {
         Binding::Value(Typed { value_type: Type::Text, .. }) => {
-            Ok(Binding::constant(Type::Text, lowering.scope.text(text).into()))
+            Ok(Binding::constant(Type::Text, lowering.scope().text(text).into()))
         }
         Binding::Value(Typed { value_type, .. }) => {
             let text = Excerpt::derived(text, param.key.span);
-            Ok(Binding::Value(Typed::new(*value_type, lowering.typed(text)?.into_type(*value_type, text)?)))
+            Ok(Binding::Value(Typed::new(
+                *value_type,
+                lowering.read().typed(text)?.into_type(*value_type, text)?,
+            )))
         }
         other => param.key.fault(format!("{} cannot be set", other.described())).into(),
     };
@@ -103,10 +106,10 @@ pub fn overridden(name: Excerpt, written: &str, mut refusal: Refusal) -> Refusal
     refusal
 }
 
-fn below(mut refusal: Refusal, lowering: &Lowering, later: &[Entry]) -> Refusal {
+fn below(mut refusal: Refusal, lowering: &mut Lowering, later: &[Entry]) -> Refusal {
     for fault in &mut refusal.0 {
-        if lowering.scope.may_suggest()
-            && later.iter().any(|param| param.name().text == lowering.sources.text(fault.span))
+        if lowering.scope().may_suggest()
+            && later.iter().any(|param| param.name().text == lowering.read().sources.text(fault.span))
         {
             fault.help = Some("a param can use only those above it: move that one up".to_owned());
         }

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::matrix::Matrix;
 use super::{Problem, Settings, keys};
 use crate::limits;
-use crate::ops::routines::{ROUTINE_KEYS, Routine, Routines};
-use crate::ops::{self, Fields, resources};
+use crate::lowering::{Fields, Routine, Routines, check_shape, declarations};
+use crate::ops;
+use crate::ops::control::routines::ROUTINE_KEYS;
 use crate::outcome::Warning;
 use crate::span::{Checked, Diagnostic, Sources};
 use crate::spec::{self, Node};
@@ -192,10 +193,10 @@ impl Loader {
         let name = entry.name();
         let fields = Fields::read(name.text, name.span, &entry.value, ROUTINE_KEYS);
         let steps = fields.verify()?["steps"].clone();
-        let params = fields.get("params").map(resources::declarations).unwrap_or_default();
+        let params = fields.get("params").map(declarations).unwrap_or_default();
         let params = params.into_iter().map(|(param, default)| (param.clone(), default.clone())).collect();
         // Its names mean something only where it is used, but its ops and keys can be wrong already.
-        ops::check_shape(&steps, &mut self.faults);
+        check_shape(ops::CATALOG, &steps, &mut self.faults);
         match self.routines.insert(name.text.to_owned(), Routine { span: name.span, params, steps }) {
             Some(other) => name
                 .fault(format!(

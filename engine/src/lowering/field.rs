@@ -1,0 +1,91 @@
+//! How a key of a map is declared.
+
+use crate::api::constants::Constant;
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub doc: &'static str,
+    pub is_required: bool,
+}
+
+impl Field {
+    pub const fn required(name: &'static str, kind: Kind, doc: &'static str) -> Self {
+        Self { name, kind, doc, is_required: true }
+    }
+
+    pub const fn optional(name: &'static str, kind: Kind, doc: &'static str) -> Self {
+        Self { name, kind, doc, is_required: false }
+    }
+
+    /// `save`, for an op that has this result.
+    pub const fn save(result: &'static str) -> Self {
+        Self::optional("save", Kind::Name, result)
+    }
+
+    pub const OUT: Self = Self::optional("out", Kind::Null, "`null` passes a null output pointer.");
+}
+
+/// What a field holds.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Integer,
+    /// An integer of bytes.
+    Size,
+    Number,
+    Duration,
+    Condition,
+    /// An expression of any type, `{text: …}`, or a list of them.
+    Value,
+    /// A number, text, a list or a map, with nothing computed.
+    Literal,
+    Text,
+    /// A name that this defines.
+    Name,
+    /// The name of such a thing.
+    Handle(&'static str),
+    Choice(&'static [&'static str]),
+    /// One of these by name, or a raw integer.
+    Constant(&'static [Constant]),
+    /// Any of these by name, or raw integers.
+    Flags(&'static [Constant]),
+    /// What `expect` takes.
+    Statuses,
+    Null,
+    Steps,
+    List(&'static Kind),
+    OneOrMany(&'static Kind),
+    /// From names that the user picks.
+    Map(&'static Kind),
+    Fields(&'static [Field]),
+    /// A list of names, or a map from each name to these options.
+    Declarations(&'static [Field]),
+    /// The same, where the options are `count` and all but the first of these fields.
+    Resources(&'static [Field]),
+    Either(&'static [Kind]),
+    /// One of these, or a map from back ends and their versions to one each.
+    ByBackend(&'static Kind),
+}
+
+/// The keys that any step may have. An op adds its own, such as `save`.
+pub const STEP_KEYS: &[Field] = &[
+    Field::optional("when", Kind::Condition, "Run the step only if this is true."),
+    Field::optional(
+        "expect",
+        Kind::Statuses,
+        "The statuses that the step's call may return. The default is `success`.",
+    ),
+    Field::optional("within", Kind::Duration, "Fail if the step took longer."),
+    Field::optional("measure", Kind::Name, "Add the step's duration to this histogram."),
+    Field::optional(
+        "new_threads",
+        Kind::Name,
+        "Name the OS threads that appeared during the step, apart from the scenario's own.",
+    ),
+    Field::optional(
+        "racy",
+        Kind::Condition,
+        "The step is a misuse on purpose, which `races` should leave out.",
+    ),
+];

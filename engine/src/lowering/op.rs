@@ -1,0 +1,61 @@
+//! How an op is declared.
+
+use super::field::Field;
+use super::fields::Fields;
+use super::state::Lowering;
+use crate::api::Function;
+use crate::span::Checked;
+
+pub struct Family {
+    pub title: &'static str,
+    pub ops: &'static [Op],
+}
+
+#[derive(Clone, Copy)]
+pub struct Op {
+    pub name: &'static str,
+    pub doc: &'static str,
+    /// One step, in YAML. A test checks it.
+    pub example: &'static str,
+    /// A value that is not a map goes to the first, as does a map if that field is one.
+    pub fields: &'static [Field],
+    /// The functions that it may call.
+    pub calls: &'static [Function],
+    /// Whether its fields choose the function, so that `calls` cannot list it.
+    pub calls_any: bool,
+    /// Keys that it takes beside its name, such as `save` and `steps`.
+    pub beside: &'static [Field],
+    pub lower: fn(&mut Lowering, &Fields) -> Checked<()>,
+}
+
+impl Op {
+    /// Supplies the parts that most ops leave out.
+    pub const PLAIN: Self = Self {
+        name: "",
+        doc: "",
+        example: "",
+        fields: &[],
+        calls: &[],
+        calls_any: false,
+        beside: &[],
+        lower: |_, _| Ok(()),
+    };
+
+    pub fn makes_calls(&self) -> bool {
+        !self.calls.is_empty() || self.calls_any
+    }
+}
+
+/// Every op, by family.
+#[derive(Clone, Copy)]
+pub struct Catalog(pub &'static [&'static Family]);
+
+impl Catalog {
+    pub fn all(self) -> impl Iterator<Item = &'static Op> {
+        self.0.iter().flat_map(|family| family.ops)
+    }
+
+    pub fn find(self, name: &str) -> Option<&'static Op> {
+        self.all().find(|op| op.name == name)
+    }
+}

@@ -1,0 +1,85 @@
+//! The keys that declare a thread's resources. Each is a short form of the op that creates the same thing.
+
+use super::{device, files, kernels, memory, streams};
+use crate::expr::{Expr, Type, Typed};
+use crate::limits;
+use crate::lowering::{Declaring, Emit, Field, Fields, Kind, Lowering, Op, declarations};
+use crate::program::{Action, Holds, Repeat};
+use crate::scope::{Binding, Owner};
+use crate::span::Checked;
+use crate::spec::Node;
+
+/// The keys that declare a thread's resources, in the order of creation.
+pub const KEYS: [Field; 6] = [
+    Field::optional("device", Kind::Integer, "The device to set, before anything else."),
+    Field::optional("streams", Kind::Resources(streams::CREATE_STREAM.fields), "Streams to create."),
+    Field::optional("events", Kind::Resources(streams::CREATE_EVENT.fields), "Events to create."),
+    Field::optional("buffers", Kind::Resources(memory::ALLOC.fields), "Buffers to allocate."),
+    Field::optional("kernels", Kind::Resources(kernels::DECLARATION.fields), "Kernels to load."),
+    Field::optional("files", Kind::Resources(files::OPEN.fields), "Files to open."),
+];
+
+const COUNT: Field = Field::optional(
+    "count",
+    Kind::Integer,
+    "Makes an array of this many, used as `name(i)`. The other options may use `index`.",
+);
+
+/// What a declaration takes, given the fields of the op that creates the same thing.
+pub fn declared_options(fields: &[Field]) -> impl Iterator<Item = &Field> + Clone {
+    fields[1..].iter().filter(|field| field.name != Field::OUT.name).chain([&COUNT])
+}
+
+/// Emits the creation of what a file, a thread group or a `spawn` declares.
+pub fn create_declared(lowering: &mut Lowering, owner: &Fields) {
+    if let Some(node) = owner.get("device") {
+        lowering.attempt(|lowering| {
+            lowering.at_declaration(node.span, "device", |lowering| device::set_device(lowering, node))
+        });
+    }
+    let ops = [
+        &streams::CREATE_STREAM,
+        &streams::CREATE_EVENT,
+        &memory::ALLOC,
+        &kernels::DECLARATION,
+        &files::OPEN,
+    ];
+    for (key, op) in KEYS[1..].iter().zip(ops) {
+        for (name, options) in owner.get(key.name).map(declarations).unwrap_or_default() {
+            lowering.attempt(|lowering| {
+                lowering.at_declaration(name.span, op.name, |lowering| {
+                    declare(lowering, key.name, op, name, options)
+                })
+            });
+            lowering.resources().declare_next(None);
+            if let Some(name) = name.as_scalar() {
+                lowering.scope().excuse(name.text);
+            }
+        }
+    }
+}
+
+fn declare(lowering: &mut Lowering, key: &str, op: &Op, name: &Node, options: &Node) -> Checked<()> {
+    let mut fields = Fields::read_map(key, name.span, options, declared_options(op.fields));
+    fields.set("name", name);
+    let Some(count) = fields.verify()?.get("count") else {
+        lowering.resources().declare_next(Some(Declaring::One));
+        return (op.lower)(lowering, &fields);
+    };
+    let length = lowering.read().count(count, limits::SLOTS, "values in a thread")?;
+    let index = lowering.temporary("index", Holds::Value(Type::Integer))?;
+    lowering.resources().declare_next(Some(Declaring::Array { length, index }));
+
+    lowering.scope().enter(Owner::Inner);
+    lowering.scope().bind("index", Binding::Value(Typed::new(Type::Integer, Expr::Slot(index))));
+    let steps = lowering.collect_block(|lowering| (op.lower)(lowering, &fields));
+    let array = lowering.scope().find(name.scalar("a name")?.text).cloned();
+    lowering.scope().leave();
+
+    let times = Some(Expr::Constant(length.into()));
+    lowering.emit(Action::Repeat(Box::new(Repeat { times, duration: None, until: None, index, steps })));
+    match array {
+        Some(array @ Binding::Array(_)) => lowering.scope().declare(name.scalar("a name")?, array),
+        _ => Ok(()),
+    }
+}

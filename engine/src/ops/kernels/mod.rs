@@ -1,0 +1,300 @@
+//! Ops that load kernels, and the `kernels` declaration.
+
+pub mod launch;
+mod symbols;
+
+use self::symbols::module;
+use crate::api::Function;
+use crate::expr::{Expr, Template};
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op};
+use crate::program::{Argument, BuildError, Code, EntryPoint, Expectation, Image, builtin};
+use crate::scope::{Column, Kernel, Resource, ResourceKind, Signature};
+use crate::span::{Checked, Diagnostic, Sources, Span};
+use crate::spec;
+
+const WAYS: [&str; 3] = ["data", "file", "registered"];
+const ORIGINS: [&str; 4] = ["builtin", "source", "code", "binary"];
+
+const BUILTIN: Field =
+    Field::optional("builtin", Kind::Choice(&builtin::NAMES), "A kernel that ships with the runner.");
+const SOURCE: Field =
+    Field::optional("source", Kind::Text, "A file of HIP or CUDA C++, relative to the scenario.");
+const CODE: Field = Field::optional("code", Kind::Text, "HIP or CUDA C++, inline.");
+const BINARY: Field =
+    Field::optional("binary", Kind::Text, "A compiled code object, relative to the scenario.");
+
+pub const DECLARATION: Op = Op {
+    name: "kernel",
+    fields: &[
+        Field::required("name", Kind::Name, "The kernel's name."),
+        BUILTIN,
+        SOURCE,
+        CODE,
+        BINARY,
+        Field::optional(
+            "entry",
+            Kind::Text,
+            "The kernel's C++ name. The default is the built-in's name, else its own.",
+        ),
+        Field::optional(
+            "via",
+            Kind::Choice(&WAYS),
+            "Load a module from memory, which is the default, or from a file; or register it as a compiler would.",
+        ),
+    ],
+    lower: declare,
+    ..Op::PLAIN
+};
+
+pub static FAMILY: Family = Family {
+    title: "Kernels",
+    ops: &[
+        launch::OP,
+        Op {
+            name: "load_module",
+            doc: "Loads a module on the current device.",
+            example: "load_module: {name: m, builtin: empty, via: file}",
+            fields: &[
+                Field::optional("name", Kind::Name, "The module's name."),
+                BUILTIN,
+                SOURCE,
+                CODE,
+                BINARY,
+                Field::optional(
+                    "via",
+                    Kind::Choice(WAYS.split_at(2).0),
+                    "From memory, which is the default, or a file.",
+                ),
+                Field::OUT,
+            ],
+            calls: &[Function::ModuleLoadData, Function::ModuleLoad],
+            lower: load_module,
+            ..Op::PLAIN
+        },
+        Op {
+            name: "get_function",
+            doc: "Looks up a kernel in a module.",
+            example: "get_function: {name: found, module: m, entry: empty}",
+            fields: &[
+                Field::optional("name", Kind::Name, "The kernel's name."),
+                Field::required("module", Kind::Handle("module"), "The module."),
+                Field::optional("entry", Kind::Text, "The kernel's C++ name. The default is `name`."),
+                Field::OUT,
+            ],
+            calls: &[Function::ModuleGetFunction],
+            lower: get_function,
+            ..Op::PLAIN
+        },
+        symbols::GET_GLOBAL,
+        symbols::GET_ATTRIBUTE,
+        symbols::SET_ATTRIBUTE,
+        Op {
+            name: "unload_module",
+            doc: "Unloads a module. The name keeps the stale handle.",
+            example: "unload_module: m",
+            fields: &[Field::required("module", Kind::Handle("module"), "The module.")],
+            calls: &[Function::ModuleUnload],
+            lower: |lowering, fields| {
+                let module = module(lowering, fields)?;
+                lowering.bind_context()?;
+                let handle = module.as_ref().map_or(Expr::Constant(0), |module| module.load(Column::Handle));
+                lowering.resources().call_to_destroy(Function::ModuleUnload, handle.into(), module.as_ref());
+                Ok(())
+            },
+            ..Op::PLAIN
+        },
+    ],
+};
+
+/// The code that the fields name, and where they name it. Only a runtime that opens it may find it missing.
+fn code<'n>(lowering: &mut Lowering, fields: &Fields<'n>, via: &str) -> Checked<(Code, &'n spec::Node)> {
+    let (origin, node) = fields.one_of(&ORIGINS)?;
+    let code = match origin {
+        "builtin" => Code::Builtin(
+            builtin::NAMES[lowering.read().choice(node, "built-in kernel", &builtin::NAMES)?].to_owned(),
+        ),
+        "code" => {
+            let text = node.scalar("C++ source")?.text.to_owned();
+            Code::Source { text, path: lowering.read().beside_file(node.span, "<inline>") }
+        }
+        _ => {
+            let path = lowering.read().constant_text(node)?;
+            let path = lowering.read().beside_file(node.span, &path);
+            match origin {
+                _ if lowering.is_dead() => Code::Binary(path),
+                "source" => {
+                    Code::Source { text: spec::read_text(&path).map_err(|cause| node.fault(cause))?, path }
+                }
+                _ if via == "file" || path.is_file() => Code::Binary(path),
+                _ => {
+                    let fault = node.fault(format!("there is no file {}", path.display()));
+                    return fault.help("to hand the runtime a missing path, write `via: file`").into();
+                }
+            }
+        }
+    };
+    Ok((code, node))
+}
+
+fn way(lowering: &mut Lowering, fields: &Fields, ways: &[&'static str]) -> Checked<&'static str> {
+    Ok(ways[fields.map("via", |node| lowering.read().choice(node, "way to load", ways))?.unwrap_or(0)])
+}
+
+/// Points at the compiler's error: in the scenario if the code is inline, else by the kernel file's line.
+fn rejection(
+    sources: &Sources,
+    code: &Code,
+    written: Span,
+    message: &str,
+    position: Option<(u32, u32)>,
+    log: &str,
+) -> Diagnostic {
+    let (Code::Source { text, path }, Some((line, column))) = (code, position) else {
+        return Diagnostic::new(written, format!("the kernel does not compile: {message}"))
+            .help(log.trim_end());
+    };
+    let wrong_line = text.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default();
+    let earlier =
+        text.lines().take(line as usize).filter(|other| other.contains(wrong_line)).count().saturating_sub(1);
+    match sources.text(written).match_indices(wrong_line).nth(earlier) {
+        Some((start, _)) if path.ends_with("<inline>") && !wrong_line.is_empty() => {
+            let from = wrong_line.floor_char_boundary((column as usize).saturating_sub(1));
+            let length = wrong_line[from..].find(|next: char| !next.is_alphanumeric() && next != '_');
+            let to = wrong_line.ceil_char_boundary(from + length.unwrap_or(wrong_line.len()).max(1));
+            Diagnostic::new(
+                written.part(start + from..start + to),
+                format!("the kernel does not compile: {message}"),
+            )
+        }
+        _ => Diagnostic::new(
+            written,
+            format!("the kernel does not compile: {}:{line}:{column}: {message}", path.display()),
+        )
+        .help(log.trim_end()),
+    }
+}
+
+/// Compiles an image, so that its faults are found before the run. It gives the signature of its one entry, if it has it.
+fn inspect(lowering: &mut Lowering, image: &Image, written: Span) -> Checked<Option<Signature>> {
+    Ok(match &image.code {
+        Code::Builtin(name) => {
+            let builtin = builtin::find(name).expect("it was chosen from the list");
+            image
+                .entries
+                .iter()
+                .all(|entry| entry == name)
+                .then(|| Signature::Known(builtin.parameters.into()))
+        }
+        _ if lowering.is_dead() => Some(Signature::Unchecked),
+        Code::Binary(_) => Some(Signature::Stated),
+        Code::Source { .. } => match lowering.images.compiler().build(image) {
+            Ok(built) => {
+                let parameters = built.entries.first().and_then(|entry| entry.parameters.as_deref());
+                Some(
+                    parameters.map_or(Signature::Unchecked, |parameters| Signature::Known(parameters.into())),
+                )
+            }
+            Err(BuildError::NoSuchEntry(_)) => None,
+            // The machine's fault and not the file's: the case will end as an error.
+            Err(BuildError::Unavailable(_)) => Some(Signature::Unchecked),
+            Err(BuildError::Rejected { message, position, log }) => {
+                return rejection(lowering.read().sources, &image.code, written, &message, position, &log)
+                    .into();
+            }
+        },
+    })
+}
+
+fn no_such_entry<T>(span: Span, entry: &str) -> Checked<T> {
+    let fault = Diagnostic::new(span, format!("the code has no kernel named `{entry}`"));
+    fault.help("`entry` names a `__global__` function in it").into()
+}
+
+fn declare(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    let via = way(lowering, fields, &WAYS)?;
+    let (code, written) = code(lowering, fields, via)?;
+    let name = match (fields.get("entry"), &code) {
+        (None, Code::Builtin(name)) => name.clone(),
+        (entry, _) => lowering.read().constant_text(entry.unwrap_or(&fields["name"]))?,
+    };
+    let image = Image { code, entries: vec![name.clone()] };
+    let Some(signature) = inspect(lowering, &image, written.span)? else {
+        return no_such_entry(fields.get("entry").map_or(fields.span, |entry| entry.span), &name);
+    };
+    let entry = lowering.images.add_kernel(image.code, &name);
+    if via == "registered" {
+        lowering.registrations.add(&mut lowering.emitter, entry, &name)?;
+        let kernel = Kernel { entry, signature, is_registered: true };
+        return lowering.resources().create(fields, ResourceKind::Kernel(kernel)).map(drop);
+    }
+    let kernel = lowering
+        .resources()
+        .create(fields, ResourceKind::Kernel(Kernel { entry, signature, is_registered: false }))?;
+    lowering.bind_context()?;
+    let (function, image) = load_call(via, entry.image);
+    lowering.call(function, [Argument::Output(Some(kernel.place(Column::Companion))), image]);
+    let arguments = [kernel.load(Column::Companion).into(), Argument::Symbol(entry)];
+    lowering.resources().call_to_create(fields, &kernel, Function::ModuleGetFunction, arguments, |_| Ok(()))
+}
+
+fn load_call(via: &str, image: u32) -> (Function, Argument) {
+    match via {
+        "file" => (Function::ModuleLoad, Argument::ImagePath(image)),
+        _ => (Function::ModuleLoadData, Argument::ImageBytes(image)),
+    }
+}
+
+fn load_module(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    let via = way(lowering, fields, &WAYS[..2])?;
+    let (code, written) = code(lowering, fields, via)?;
+    // Loads of the same code share an image, so that a name can be loaded over.
+    let image = match lowering.images.find_module(&code) {
+        Some(image) => image,
+        None => {
+            let image = Image { code, entries: Vec::new() };
+            inspect(lowering, &image, written.span)?;
+            lowering.images.add_module(image)
+        }
+    };
+    let module = lowering.resources().create(fields, ResourceKind::Module(image))?;
+    lowering.bind_context()?;
+    let (function, image) = load_call(via, image);
+    lowering.resources().call_to_create(fields, &module, function, [image], |_| Ok(()))
+}
+
+fn get_function(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    let module = module(lowering, fields)?;
+    let node = fields.get("entry").or(fields.get("name")).ok_or_else(|| fields.fault("`entry` is needed"))?;
+    let name = lowering.read().constant_text(node)?;
+    let mut kernel = Kernel {
+        entry: EntryPoint { image: 0, entry: 0 },
+        signature: Signature::Stated,
+        is_registered: false,
+    };
+    let mut symbol = Argument::Text(Template::literal(&name));
+    if let Some(Resource { kind: ResourceKind::Module(image), .. }) = module {
+        let alone = Image { code: lowering.images.code(image).clone(), entries: vec![name.clone()] };
+        match inspect(lowering, &alone, node.span)? {
+            Some(signature) => {
+                kernel = Kernel {
+                    entry: lowering.images.add_entry(&lowering.emitter, image, name),
+                    signature,
+                    ..kernel
+                };
+                symbol = Argument::Symbol(kernel.entry);
+            }
+            None if lowering.expectation().is_some_and(|expected| expected != Expectation::Success) => {}
+            None => return no_such_entry(node.span, &name),
+        }
+    }
+    let kernel = lowering.resources().create(fields, ResourceKind::Kernel(kernel))?;
+    lowering.bind_context()?;
+    let module = module.map_or(Expr::Constant(0), |module| module.load(Column::Handle));
+    lowering.resources().call_to_create(
+        fields,
+        &kernel,
+        Function::ModuleGetFunction,
+        [module.into(), symbol],
+        |_| Ok(()),
+    )
+}

@@ -1,0 +1,52 @@
+//! The `wait_inside` op.
+
+use crate::expr::{Expr, Type};
+use crate::lowering::{Emit, Field, Kind, Lowering, Op};
+use crate::program::{Action, Inside, Targets, ThreadSource};
+use crate::scope::{Binding, Shared};
+use crate::span::Checked;
+use crate::spec::Node;
+
+pub const OP: Op = Op {
+    name: "wait_inside",
+    doc: "Waits until other threads [are inside a call](assertions.md#a-call-that-blocks). It fails if one ends first.",
+    example: "wait_inside: {threads: helpers, op: sync}",
+    fields: &[
+        Field::required(
+            "threads",
+            Kind::Handle("thread"),
+            "A thread group, one of its threads such as `workers(0)`, or `main`.",
+        ),
+        Field::optional("op", Kind::Text, "Only a call that this op makes counts. The default is any op."),
+        Field::optional("for", Kind::Duration, "How long one call must have lasted. The default is 20 ms."),
+    ],
+    lower: |lowering, fields| {
+        const USUAL_NANOSECONDS: u64 = 20_000_000;
+        let members = members(lowering, &fields["threads"])?;
+        let op = fields.map("op", |node| calling_op(lowering, node))?;
+        let lasting = fields.map("for", |node| lowering.read().value(node, Type::Duration))?;
+        let lasting = lasting.unwrap_or(Expr::Constant(USUAL_NANOSECONDS));
+        lowering.emit(Action::WaitInside(Box::new(Inside { members, op, lasting })));
+        Ok(())
+    },
+    ..Op::PLAIN
+};
+
+fn members(lowering: &mut Lowering, node: &Node) -> Checked<Option<(u32, Option<Expr>)>> {
+    if node.as_scalar().is_some_and(|name| name.text == "main") && lowering.scope().find("main").is_none() {
+        return Ok(None);
+    }
+    let fits = |known: &Binding| matches!(known, Binding::Threads(_) | Binding::Shared(Shared::Group, _));
+    match lowering.names().reference(node, "thread group", &fits)? {
+        Binding::Threads(Targets { source: ThreadSource::Group(group), index }) => Ok(Some((group, index))),
+        Binding::Shared(..) => Ok(Some((lowering.names().shared(node, Shared::Group)?, None))),
+        _ => node.fault("only the scenario's own threads can be watched").into(),
+    }
+}
+
+/// The op's name, as an index into the texts.
+fn calling_op(lowering: &mut Lowering, node: &Node) -> Checked<u32> {
+    let names: Vec<_> = lowering.ops.all().filter(|op| op.makes_calls()).map(|op| op.name).collect();
+    let chosen = lowering.read().choice(node, "op that makes a call", &names)?;
+    Ok(lowering.scope().text(names[chosen]))
+}
