@@ -1,91 +1,99 @@
 //! One runtime call: its arguments, its status and its results.
 
-use super::foreign;
+use super::staging::{Staged, Staging};
 use super::thread::{Outcome, Thread};
-use super::translate::{Instructions, PreparedCall};
+use super::{files, foreign};
 use crate::api::types::Kind;
-use crate::api::{Function, Returned, Status};
+use crate::api::{Entry, Function, MAX_ARGUMENTS, Returned, Status};
 use crate::board::{Aborted, Failure, FailureKind};
-use crate::expr::{Environment, Scalar};
+use crate::expr::{Environment, Scalar, Slot};
 use crate::program::{Argument, Call};
 
-impl Thread<'_> {
-    /// `then` runs after a success.
+pub struct PreparedCall {
+    pub call: &'static Call,
+    /// None if the back end lacks the function.
+    pub entry: Option<Entry>,
+    /// Each argument that is known, and the offset of each that is loaded.
+    pub words: [u64; MAX_ARGUMENTS],
+    /// Slots to add to the words at these positions.
+    pub loads: Vec<(usize, Slot)>,
+    /// The remaining arguments, by position.
+    pub staged: Vec<(usize, Staged)>,
+    /// Whether a success is expected, and leaves nothing to store or run.
+    pub ends_at_success: bool,
+}
+
+impl PreparedCall {
+    /// `stage` gives the word of each argument that takes work.
     #[inline(always)]
-    pub fn call(&self, prepared: &PreparedCall, then: Instructions) -> Outcome {
-        let Some(entry) = prepared.entry else { return Err(self.skip_absent(prepared.call.function)) };
-        let mut words = prepared.words;
-        for &(position, slot) in &prepared.loads {
-            words[position] = prepared.words[position].wrapping_add(self.load(slot));
+    pub fn make(&self, thread: &Thread, stage: impl Fn(usize, &Staged) -> Outcome<u64>) -> Outcome<Returned> {
+        let Some(entry) = self.entry else { return Err(skip_absent(thread, self.call.function)) };
+        let mut words = self.words;
+        for &(position, slot) in &self.loads {
+            words[position] = self.words[position].wrapping_add(thread.load(slot));
         }
-        for (position, argument) in &prepared.staged {
-            words[*position] = self.stage(*position, argument)?;
+        for (position, argument) in &self.staged {
+            words[*position] = stage(*position, argument)?;
         }
-        let returned = foreign::call(entry, &words);
-        if returned.status == Status::SUCCESS && prepared.ends_at_success {
-            return Ok(());
-        }
-        self.conclude(prepared.call, returned, then)
+        Ok(foreign::call(entry, &words))
     }
+}
 
-    #[inline(never)]
-    fn conclude(&self, call: &Call, returned: Returned, then: Instructions) -> Outcome {
-        let Returned { status, value } = returned;
-        let succeeded = status == Status::SUCCESS;
-        if self.process.recorder.is_some() {
-            self.record_return(call, status)?;
-        }
-        if let Some(ticket) = self.staging.callback.take() {
-            ticket.settle(self, succeeded);
-        }
-        if !call.expect.allows(status) {
-            return Err(self.fail_status(call, returned));
-        }
-        if let Some(place) = &call.succeeded {
-            self.store(place, succeeded.into())?;
-        }
-        if let Some(place) = &call.returned {
-            self.store(place, value)?;
-        }
-        if !succeeded {
-            return Ok(());
-        }
-        for (position, argument) in call.arguments.iter().enumerate() {
-            if let Argument::Output(Some(place)) | Argument::Exchanged(_, Some(place)) = argument {
-                let (_, kind) = call.function.row().parameters[position];
-                self.store(place, decode_output(kind, self.staging.output(position).get()))?;
-            }
-        }
-        self.run(then)
+/// Judges the status and stores the results. Says whether the call succeeded.
+#[inline(always)]
+pub fn conclude(thread: &Thread, staging: &Staging, call: &Call, returned: Returned) -> Outcome<bool> {
+    let Returned { status, value } = returned;
+    let succeeded = status == Status::SUCCESS;
+    if let Some(ticket) = staging.take_ticket() {
+        ticket.settle(thread, succeeded);
     }
+    if !call.expect.allows(status) {
+        return Err(fail_status(thread, staging, call, returned));
+    }
+    if let Some(place) = &call.succeeded {
+        thread.store(place, succeeded.into())?;
+    }
+    if let Some(place) = &call.returned {
+        thread.store(place, value)?;
+    }
+    if !succeeded {
+        return Ok(false);
+    }
+    for (position, argument) in call.arguments.iter().enumerate() {
+        if let Argument::Output(Some(place)) | Argument::Exchanged(_, Some(place)) = argument {
+            let (_, kind) = call.function.row().parameters[position];
+            thread.store(place, decode_output(kind, staging.output(position)))?;
+        }
+    }
+    Ok(true)
+}
 
-    #[cold]
-    fn fail_status(&self, call: &Call, returned: Returned) -> Aborted {
-        if call.function == Function::PageableAlloc && returned.status != Status::SUCCESS {
-            // The C library's, so the number is an `errno` and the runtime is not to blame.
-            let cause = Status(-returned.status.0);
-            return self.stop(FailureKind::Error, format!("cannot allocate pageable memory: {cause}"));
-        }
-        let (status, hint) = (returned.status, self.file_hint(call, returned));
-        let (function, returned) =
-            (self.name_of(call.function), status.describe(self.process.program.backend));
-        let message = format!("{function} returned {returned}, expected {}{hint}", call.expect);
-        self.report(Failure { status: Some(status), ..self.failure(FailureKind::Fail, message) })
+#[cold]
+fn fail_status(thread: &Thread, staging: &Staging, call: &Call, returned: Returned) -> Aborted {
+    if call.function == Function::PageableAlloc && returned.status != Status::SUCCESS {
+        // The C library's, so the number is an `errno` and the runtime is not to blame.
+        let cause = Status(-returned.status.0);
+        return thread.stop(FailureKind::Error, format!("cannot allocate pageable memory: {cause}"));
     }
+    let (status, hint) =
+        (returned.status, files::hint(thread.program().backend, call, returned, &staging.text(0)));
+    let (function, returned) = (name_of(thread, call.function), status.describe(thread.program().backend));
+    let message = format!("{function} returned {returned}, expected {}{hint}", call.expect);
+    thread.report(Failure { status: Some(status), ..thread.failure(FailureKind::Fail, message) })
+}
 
-    #[cold]
-    fn skip_absent(&self, function: Function) -> Aborted {
-        let mut message =
-            format!("the {} back end has no {}", self.process.program.backend, self.name_of(function));
-        if let Some(reason) = self.process.table.reason_absent(function) {
-            message += &format!(": {reason}");
-        }
-        self.stop(FailureKind::Skip, message)
+#[cold]
+fn skip_absent(thread: &Thread, function: Function) -> Aborted {
+    let mut message =
+        format!("the {} back end has no {}", thread.program().backend, name_of(thread, function));
+    if let Some(reason) = thread.case().table.reason_absent(function) {
+        message += &format!(": {reason}");
     }
+    thread.stop(FailureKind::Skip, message)
+}
 
-    fn name_of(&self, function: Function) -> String {
-        function.row().symbol(self.process.program.backend).unwrap_or_else(|| format!("{function:?}"))
-    }
+fn name_of(thread: &Thread, function: Function) -> String {
+    function.row().symbol(thread.program().backend).unwrap_or_else(|| format!("{function:?}"))
 }
 
 fn decode_output(kind: Kind, word: u64) -> u64 {

@@ -5,19 +5,33 @@
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Process;
+use super::case::Case;
 use super::deferred::Deferred;
-use super::groups::lock;
+use super::gates::Gates;
+use super::lock::lock;
 use super::thread::Thread;
-use super::translate::Instructions;
 use crate::board::{Failure, FailureKind, Slots};
+
+/// Runs a callback's steps, on the runtime's thread.
+pub trait CallbackRunner: Sync {
+    fn run_callback(&'static self, number: usize, values: Deferred);
+}
+
+/// What a process's callbacks share.
+pub struct Callbacks {
+    case: &'static Case,
+    gates: Gates,
+    lasting: AtomicU64,
+}
 
 /// One step that queues a callback.
 pub struct CallbackStep {
     site: u32,
-    steps: Instructions,
+    /// Tells the [`CallbackRunner`] which steps to run.
+    number: usize,
     /// Whether a graph may hold its callbacks. Nothing says when a graph is done with one, so they are kept.
     is_replayable: bool,
     /// Those that may come free, the one that has been in use longest first.
@@ -25,7 +39,8 @@ pub struct CallbackStep {
 }
 
 pub struct Locker {
-    process: &'static Process,
+    owner: &'static Callbacks,
+    runner: &'static dyn CallbackRunner,
     step: &'static CallbackStep,
     content: Mutex<Content>,
 }
@@ -43,22 +58,39 @@ pub struct Ticket {
     pub serial: u16,
 }
 
-impl CallbackStep {
-    pub fn new(site: u32, steps: Instructions, is_replayable: bool) -> Self {
-        Self { site, steps, is_replayable, lockers: Mutex::default() }
+impl Callbacks {
+    pub fn new(case: &'static Case, gates: Gates) -> Self {
+        Self { case, gates, lasting: AtomicU64::new(0) }
+    }
+
+    /// How many callbacks must keep their values for good.
+    pub fn lasting(&self) -> u64 {
+        self.lasting.load(Relaxed)
     }
 
     /// Copies the thread's values as they are now.
-    pub fn issue(&'static self, thread: &Thread) -> Ticket {
-        let (process, callback) = (thread.process, thread.callback(self.steps));
-        thread.slot.duties.shielded(|| {
-            let locker = self.free_locker().unwrap_or_else(|| {
-                Box::leak(Box::new(Locker { process, step: self, content: Mutex::default() }))
+    pub fn issue(
+        &'static self,
+        thread: &Thread,
+        step: &'static CallbackStep,
+        queued_by: u64,
+        runner: &'static dyn CallbackRunner,
+    ) -> Ticket {
+        let callback = Deferred::new(thread, self.case.board.slots().callbacks(), queued_by);
+        thread.slot().duties.shielded(|| {
+            let locker = step.free_locker().unwrap_or_else(|| {
+                Box::leak(Box::new(Locker { owner: self, runner, step, content: Mutex::default() }))
             });
             let mut content = lock(&locker.content);
             *content = Content { serial: content.serial.wrapping_add(1), callback: Some(callback) };
             Ticket { locker, serial: content.serial }
         })
+    }
+}
+
+impl CallbackStep {
+    pub fn new(site: u32, number: usize, is_replayable: bool) -> Self {
+        Self { site, number, is_replayable, lockers: Mutex::default() }
     }
 
     /// It looks at two, so that those of a held stream cannot keep the others from being used again.
@@ -79,23 +111,23 @@ impl CallbackStep {
 impl Ticket {
     /// Once the call that was given it has returned. A runtime may queue a callback and still return an error.
     pub fn settle(self, thread: &Thread, was_accepted: bool) {
-        let Locker { process, step, .. } = self.locker;
-        let visit = &process.visits[step.site as usize];
+        let Locker { owner, step, .. } = self.locker;
+        let visit = thread.visit(step.site);
         if was_accepted {
             visit.queue_callback();
         } else {
             visit.reach();
         }
         if was_accepted && !step.is_replayable {
-            thread.slot.duties.shielded(|| lock(&step.lockers).push_back(self.locker));
+            thread.slot().duties.shielded(|| lock(&step.lockers).push_back(self.locker));
         } else {
-            process.lasting_callbacks.fetch_add(1, Relaxed);
+            owner.lasting.fetch_add(1, Relaxed);
         }
     }
 
     /// On the runtime's thread.
     pub fn redeem(self) {
-        let Locker { process, step, content } = self.locker;
+        let Locker { owner, runner, step, content } = self.locker;
         let callback = match &mut *lock(content) {
             content if content.serial != self.serial => None,
             content if step.is_replayable => content.callback.as_ref().map(Deferred::copy),
@@ -103,14 +135,14 @@ impl Ticket {
         };
         match callback {
             Some(callback) => {
-                process.visits[step.site as usize].begin_callback();
-                callback.run();
+                owner.case.visits[step.site as usize].begin_callback();
+                runner.run_callback(step.number, callback);
             }
             None => {
                 let message = "the runtime ran this callback twice, though it was queued once".to_owned();
-                let failure = process.area.failure_of(Slots::MAIN, FailureKind::Fail, message);
-                process.board.fail(Failure { site: Some(step.site), pass: None, ..failure });
-                process.open_gates();
+                let failure = owner.case.area.failure_of(Slots::MAIN, FailureKind::Fail, message);
+                owner.case.board.fail(Failure { site: Some(step.site), pass: None, ..failure });
+                owner.gates.open_all();
             }
         }
     }

@@ -7,10 +7,10 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::Duration;
 
-use super::faults::Suspension;
-use super::groups::lock;
+use super::case::Case;
+use super::lock::lock;
+use super::suspension::Suspension;
 use super::thread::{Outcome, Thread};
-use super::translate::Instructions;
 use crate::board::FailureKind;
 use crate::os::{self, ThreadHandle};
 use crate::program::ThreadSet;
@@ -50,61 +50,69 @@ impl Census {
     pub fn member(&self, slot: u32) -> Option<ThreadHandle> {
         lock(&self.members).get(&slot).copied()
     }
-}
 
-impl Thread<'_> {
-    /// Each of these groups' threads will call [`Self::enrol`], unless the case is aborted.
-    pub fn expect_members(&self, groups: &[u32]) {
-        let program = self.process.program;
-        if program.fault_plan.tracks_threads {
-            let count = groups.iter().map(|&group| program.groups[group as usize].count).sum();
-            self.process.census.unborn.fetch_add(count, SeqCst);
+    /// After an abort, so that the process can exit.
+    pub fn resume_all(&self, case: &Case) {
+        if case.program.fault_plan.tracks_threads {
+            self.register().suspended.drain().for_each(|(_, suspension)| suspension.resume(&case.area));
         }
     }
 
-    pub fn enrol(&self) -> Outcome {
-        let census = &self.process.census;
-        if self.process.program.fault_plan.tracks_threads {
-            let handle = self.inspected(ThreadHandle::current())?;
-            self.slot.duties.shielded(|| {
-                lock(&census.members).insert(self.slot_number, handle);
-                census.unborn.fetch_sub(1, SeqCst);
+    /// Each of these groups' threads will call [`Self::enrol`], unless the case is aborted.
+    pub fn expect_members(&self, thread: &Thread, groups: &[u32]) {
+        let program = thread.program();
+        if program.fault_plan.tracks_threads {
+            let count = groups.iter().map(|&group| program.groups[group as usize].count).sum();
+            self.unborn.fetch_add(count, SeqCst);
+        }
+    }
+
+    pub fn enrol(&self, thread: &Thread) -> Outcome {
+        if thread.program().fault_plan.tracks_threads {
+            let handle = inspected(thread, ThreadHandle::current())?;
+            thread.slot().duties.shielded(|| {
+                lock(&self.members).insert(thread.slot_number(), handle);
+                self.unborn.fetch_sub(1, SeqCst);
             });
         }
         Ok(())
     }
 
-    pub fn wait_for_members(&self) -> Outcome {
-        while self.process.census.unborn.load(SeqCst) != 0 {
-            self.unless_aborted()?;
+    pub fn wait_for_members(&self, thread: &Thread) -> Outcome {
+        while self.unborn.load(SeqCst) != 0 {
+            thread.unless_aborted()?;
             std::thread::sleep(PAUSE);
         }
         Ok(())
     }
 
     #[inline(never)]
-    pub fn name_new_threads(&self, into: &ThreadSet, steps: Instructions) -> Outcome {
-        let census = &self.process.census;
-        let mut known: HashSet<_> = self.inspected(os::live_threads())?.into_iter().collect();
-        self.run(steps)?;
-        let mut threads = self.inspected(os::live_threads())?;
-        self.wait_for_members()?;
+    pub fn name_new_threads(
+        &self,
+        thread: &Thread,
+        into: &ThreadSet,
+        run: impl FnOnce() -> Outcome,
+    ) -> Outcome {
+        let mut known: HashSet<_> = inspected(thread, os::live_threads())?.into_iter().collect();
+        run()?;
+        let mut threads = inspected(thread, os::live_threads())?;
+        self.wait_for_members(thread)?;
 
-        let mut register = census.register();
-        known.extend(lock(&census.members).values());
+        let mut register = self.register();
+        known.extend(lock(&self.members).values());
         // A member whose slot has a newer thread by now has ended.
-        let is_live = |thread: &ThreadHandle| !matches!(thread.has_ended(), Ok(true));
-        threads.retain(|thread| !known.contains(thread) && is_live(thread));
+        let is_live = |handle: &ThreadHandle| !matches!(handle.has_ended(), Ok(true));
+        threads.retain(|handle| !known.contains(handle) && is_live(handle));
         register.sets.retain(|_, set| set.iter().any(is_live));
         register.last_key += 1;
         let key = register.last_key;
-        self.word(into.key).store(key, Relaxed);
-        self.word(into.count).store(threads.len() as u64, Relaxed);
+        thread.word(into.key).store(key, Relaxed);
+        thread.word(into.count).store(threads.len() as u64, Relaxed);
         register.sets.insert(key, threads);
         Ok(())
     }
+}
 
-    pub fn inspected<T>(&self, result: io::Result<T>) -> Outcome<T> {
-        result.map_err(|error| self.stop(FailureKind::Error, format!("cannot inspect threads: {error}")))
-    }
+pub fn inspected<T>(thread: &Thread, result: io::Result<T>) -> Outcome<T> {
+    result.map_err(|error| thread.stop(FailureKind::Error, format!("cannot inspect threads: {error}")))
 }

@@ -33,121 +33,122 @@ impl Fnv {
     }
 }
 
-impl Thread<'_> {
-    #[inline(never)]
-    pub fn fill(&self, region: &Region, value: &Expr) -> Outcome {
-        let memory = self.locate(region)?;
-        self.generate(value, region.scalar, memory.bytes, |chunk| memory.write(chunk.offset, chunk.bytes))
-    }
+#[inline(never)]
+pub fn fill(thread: &Thread, region: &Region, value: &Expr) -> Outcome {
+    let memory = locate(thread, region)?;
+    generate(thread, value, region.scalar, memory.bytes, |chunk| memory.write(chunk.offset, chunk.bytes))
+}
 
-    #[inline(never)]
-    pub fn check(&self, check: &Check) -> Outcome {
-        let Check { region, equals, tolerance } = check;
-        let (memory, scalar, width) = (self.locate(region)?, region.scalar, region.scalar.bytes());
-        let tolerance =
-            f64::from_bits(tolerance.as_ref().map_or(Ok(0), |tolerance| self.evaluate(tolerance))?);
-        if !(0.0..f64::INFINITY).contains(&tolerance) {
-            return Err(self.fail(format!("a tolerance of {tolerance} is not a finite number from 0 up")));
+#[inline(never)]
+pub fn check(thread: &Thread, check: &Check) -> Outcome {
+    let Check { region, equals, tolerance } = check;
+    let (memory, scalar, width) = (locate(thread, region)?, region.scalar, region.scalar.bytes());
+    let tolerance = f64::from_bits(tolerance.as_ref().map_or(Ok(0), |tolerance| thread.evaluate(tolerance))?);
+    if !(0.0..f64::INFINITY).contains(&tolerance) {
+        return Err(thread.fail(format!("a tolerance of {tolerance} is not a finite number from 0 up")));
+    }
+    let (mut wrong, mut first_wrong) = (0u64, None);
+    let mut actual = [0; CHUNK_BYTES];
+    generate(thread, equals, scalar, memory.bytes, |expected| {
+        let actual = &mut actual[..expected.bytes.len()];
+        memory.read(expected.offset, actual);
+        if actual == expected.bytes && !expected.has_nan {
+            return;
         }
-        let (mut wrong, mut first_wrong) = (0u64, None);
-        let mut actual = [0; CHUNK_BYTES];
-        self.generate(equals, scalar, memory.bytes, |expected| {
-            let actual = &mut actual[..expected.bytes.len()];
-            memory.read(expected.offset, actual);
-            if actual == expected.bytes && !expected.has_nan {
-                return;
+        let pairs = actual.chunks(width).zip(expected.bytes.chunks(width));
+        for (element, (actual, expected)) in (expected.offset / width as u64..).zip(pairs) {
+            let (actual, expected) = (unpack(scalar, actual), unpack(scalar, expected));
+            if !is_close(scalar, actual, expected, tolerance) {
+                wrong += 1;
+                first_wrong.get_or_insert((element, actual, expected));
             }
-            let pairs = actual.chunks(width).zip(expected.bytes.chunks(width));
-            for (element, (actual, expected)) in (expected.offset / width as u64..).zip(pairs) {
-                let (actual, expected) = (unpack(scalar, actual), unpack(scalar, expected));
-                if !is_close(scalar, actual, expected, tolerance) {
-                    wrong += 1;
-                    first_wrong.get_or_insert((element, actual, expected));
-                }
-            }
-        })?;
-        let Some((element, actual, expected)) = first_wrong else { return Ok(()) };
-        let margin =
-            if tolerance > 0.0 { format!(" within a relative {tolerance:?}") } else { String::new() };
-        Err(self.fail(format!(
-            "element {element} of `{}` is {}, expected {}{margin} ({wrong} of {} differ)",
-            region.name,
-            show(scalar, actual),
-            show(scalar, expected),
-            memory.bytes / width as u64,
-        )))
-    }
+        }
+    })?;
+    let Some((element, actual, expected)) = first_wrong else { return Ok(()) };
+    let margin = if tolerance > 0.0 { format!(" within a relative {tolerance:?}") } else { String::new() };
+    Err(thread.fail(format!(
+        "element {element} of `{}` is {}, expected {}{margin} ({wrong} of {} differ)",
+        region.name,
+        show(scalar, actual),
+        show(scalar, expected),
+        memory.bytes / width as u64,
+    )))
+}
 
-    #[inline(never)]
-    pub fn read(&self, region: &Region) -> Outcome<u64> {
-        let bytes = &mut [0; size_of::<u64>()][..region.scalar.bytes()];
-        self.locate(region)?.read(0, bytes);
-        Ok(unpack(region.scalar, bytes))
-    }
+#[inline(never)]
+pub fn read(thread: &Thread, region: &Region) -> Outcome<u64> {
+    let bytes = &mut [0; size_of::<u64>()][..region.scalar.bytes()];
+    locate(thread, region)?.read(0, bytes);
+    Ok(unpack(region.scalar, bytes))
+}
 
-    #[inline(never)]
-    pub fn hash(&self, region: &Region) -> Outcome<u64> {
-        let memory = self.locate(region)?;
-        let (mut hash, mut bytes) = (Fnv::EMPTY, [0; CHUNK_BYTES]);
-        for offset in (0..memory.bytes).step_by(CHUNK_BYTES) {
-            self.unless_aborted()?;
-            let bytes = &mut bytes[..CHUNK_BYTES.min((memory.bytes - offset) as usize)];
-            memory.read(offset, bytes);
-            hash = hash.add(bytes);
-        }
-        Ok(hash.0)
+#[inline(never)]
+pub fn hash(thread: &Thread, region: &Region) -> Outcome<u64> {
+    let memory = locate(thread, region)?;
+    let (mut hash, mut bytes) = (Fnv::EMPTY, [0; CHUNK_BYTES]);
+    for offset in (0..memory.bytes).step_by(CHUNK_BYTES) {
+        thread.unless_aborted()?;
+        let bytes = &mut bytes[..CHUNK_BYTES.min((memory.bytes - offset) as usize)];
+        memory.read(offset, bytes);
+        hash = hash.add(bytes);
     }
+    Ok(hash.0)
+}
 
-    /// Finds a region's bytes, of which there is at least one element's worth.
-    pub fn locate(&self, region: &Region) -> Outcome<HostMemory> {
-        let Region { name, scalar, .. } = region;
-        if self.evaluate(&region.live)? == 0 {
-            return Err(self.fail(format!("`{name}` is not allocated, or has been freed")));
-        }
-        let (size, offset) = (self.evaluate_signed(&region.size)?, self.evaluate_signed(&region.offset)?);
-        if !(0..=size).contains(&offset) {
-            return Err(self.fail(format!("`{name}` is outside its buffer: offset {offset} of {size} bytes")));
-        }
-        let room = (size - offset) / scalar.bytes() as i64;
-        let count = region.count.as_ref().map_or(Ok(room), |count| self.evaluate_signed(count))?;
-        if !(1..=room).contains(&count) {
-            let scalar = scalar.name();
-            return Err(self.fail(match region.count {
-                Some(_) if count < 1 => format!("a count of {count} covers no element of `{name}`"),
-                Some(_) => format!("`{name}` has room for {room} elements of {scalar}, not {count}"),
-                None => format!("`{name}` has no room for an element of {scalar}"),
-            }));
-        }
-        let address = self.evaluate(&region.address)? + offset as u64;
-        Ok(HostMemory { address, bytes: count as u64 * scalar.bytes() as u64 })
+/// Finds a region's bytes, of which there is at least one element's worth.
+pub fn locate(thread: &Thread, region: &Region) -> Outcome<HostMemory> {
+    let Region { name, scalar, .. } = region;
+    if thread.evaluate(&region.live)? == 0 {
+        return Err(thread.fail(format!("`{name}` is not allocated, or has been freed")));
     }
+    let (size, offset) = (thread.evaluate_signed(&region.size)?, thread.evaluate_signed(&region.offset)?);
+    if !(0..=size).contains(&offset) {
+        return Err(thread.fail(format!("`{name}` is outside its buffer: offset {offset} of {size} bytes")));
+    }
+    let room = (size - offset) / scalar.bytes() as i64;
+    let count = region.count.as_ref().map_or(Ok(room), |count| thread.evaluate_signed(count))?;
+    if !(1..=room).contains(&count) {
+        let scalar = scalar.name();
+        return Err(thread.fail(match region.count {
+            Some(_) if count < 1 => format!("a count of {count} covers no element of `{name}`"),
+            Some(_) => format!("`{name}` has room for {room} elements of {scalar}, not {count}"),
+            None => format!("`{name}` has no room for an element of {scalar}"),
+        }));
+    }
+    let address = thread.evaluate(&region.address)? + offset as u64;
+    Ok(HostMemory { address, bytes: count as u64 * scalar.bytes() as u64 })
+}
 
-    /// Gives `visit` the first `total` bytes of the elements that `value` describes.
-    fn generate(&self, value: &Expr, scalar: Scalar, total: u64, mut visit: impl FnMut(Chunk)) -> Outcome {
-        let (width, varies, repeats) =
-            (scalar.bytes(), value.depends_on_element(), value.repeats_each_chunk());
-        let (mut words, mut bytes, mut has_nan) = ([0; CHUNK], [0; CHUNK_BYTES], false);
-        for offset in (0..total).step_by(CHUNK * width) {
-            self.unless_aborted()?;
-            let bytes = &mut bytes[..(CHUNK * width).min((total - offset) as usize)];
-            if !repeats || offset == 0 {
-                let words = &mut words[..bytes.len() / width];
-                value.encode_chunk(self, scalar, offset / width as u64, words).map_err(
-                    |(element, fault)| {
-                        if varies {
-                            self.fail(format!("at element {element}, {fault}"))
-                        } else {
-                            self.fault(fault)
-                        }
-                    },
-                )?;
-                pack(words, bytes);
-                has_nan = any_nan(scalar, words);
-            }
-            visit(Chunk { offset, bytes, has_nan });
+/// Gives `visit` the first `total` bytes of the elements that `value` describes.
+fn generate(
+    thread: &Thread,
+    value: &Expr,
+    scalar: Scalar,
+    total: u64,
+    mut visit: impl FnMut(Chunk),
+) -> Outcome {
+    let (width, varies, repeats) = (scalar.bytes(), value.depends_on_element(), value.repeats_each_chunk());
+    let (mut words, mut bytes, mut has_nan) = ([0; CHUNK], [0; CHUNK_BYTES], false);
+    for offset in (0..total).step_by(CHUNK * width) {
+        thread.unless_aborted()?;
+        let bytes = &mut bytes[..(CHUNK * width).min((total - offset) as usize)];
+        if !repeats || offset == 0 {
+            let words = &mut words[..bytes.len() / width];
+            value.encode_chunk(thread, scalar, offset / width as u64, words).map_err(
+                |(element, fault)| {
+                    if varies {
+                        thread.fail(format!("at element {element}, {fault}"))
+                    } else {
+                        thread.fault(fault)
+                    }
+                },
+            )?;
+            pack(words, bytes);
+            has_nan = any_nan(scalar, words);
         }
-        Ok(())
+        visit(Chunk { offset, bytes, has_nan });
     }
+    Ok(())
 }
 
 /// Keeps the low bytes of each word.

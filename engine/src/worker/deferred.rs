@@ -1,79 +1,56 @@
-//! Steps that run later, on a copy of the frames: callbacks and exit handlers.
+//! A copy of a thread's values, for steps that run later: callbacks and exit handlers.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::Process;
-use super::thread::{Outcome, Thread};
-use super::translate::Instructions;
-use crate::board::{FailureKind, Moment, ThreadSlot};
+use super::case::Case;
+use super::frame::Frame;
+use super::thread::Thread;
+use crate::board::ThreadSlot;
 use crate::os;
 
 pub struct Deferred {
-    process: &'static Process,
-    steps: Instructions,
+    case: &'static Case,
     /// The thread slots that it may run in.
     slots: Range<u32>,
     thread_index: u32,
+    /// In a recording: the serial of the step that queued it.
     queued_by: u64,
-    main_frame: Box<[AtomicU64]>,
+    main_frame: Frame,
     /// None if the main thread queued it.
-    own_frame: Option<Box<[AtomicU64]>>,
-}
-
-fn copy(frame: &[AtomicU64]) -> Box<[AtomicU64]> {
-    frame.iter().map(|word| AtomicU64::new(word.load(Relaxed))).collect()
+    own_frame: Option<Frame>,
 }
 
 impl Deferred {
+    pub fn new(thread: &Thread, slots: Range<u32>, queued_by: u64) -> Self {
+        let [own, main] = thread.frames();
+        Self {
+            case: thread.case(),
+            slots,
+            thread_index: thread.index(),
+            queued_by,
+            main_frame: main.copy(),
+            own_frame: (!std::ptr::eq(own, main)).then(|| own.copy()),
+        }
+    }
+
     pub fn copy(&self) -> Self {
-        let (main_frame, own_frame) = (copy(&self.main_frame), self.own_frame.as_deref().map(copy));
+        let (main_frame, own_frame) = (self.main_frame.copy(), self.own_frame.as_ref().map(Frame::copy));
         Self { slots: self.slots.clone(), main_frame, own_frame, ..*self }
     }
 
-    pub fn run(self) {
-        let (threads, os_id) = (self.process.area.threads, os::thread_id());
+    pub fn queued_by(&self) -> u64 {
+        self.queued_by
+    }
+
+    /// Gives the calling OS thread a slot and the values, for as long as `run` takes.
+    pub fn run(self, run: impl FnOnce(Thread)) {
+        let (threads, os_id) = (self.case.area.threads, os::thread_id());
         let claimed = self.slots.clone().find(|&slot| threads[slot as usize].claim(os_id));
         // With every slot taken it runs all the same, where the supervisor cannot watch it.
         let private = ThreadSlot::default();
         let slot = claimed.map_or(&private, |slot| &threads[slot as usize]);
-        let frames = [self.own_frame.as_deref().unwrap_or(&self.main_frame), &self.main_frame];
-        let mut thread =
-            Thread::new(self.process, claimed.unwrap_or(self.slots.start), slot, self.thread_index, frames);
-        thread.queued_by = self.queued_by;
-        // A failure is on the board, and the caller is C.
-        let _ = thread.note(0, Moment::Begin).and_then(|()| thread.run_to_end(self.steps));
+        let frames = [self.own_frame.as_ref().unwrap_or(&self.main_frame), &self.main_frame];
+        run(Thread::new(self.case, claimed.unwrap_or(self.slots.start), slot, self.thread_index, frames));
         slot.end();
-        if thread.staging.has_lent_frame.get() {
-            std::mem::forget(self);
-        }
-    }
-}
-
-impl Thread<'_> {
-    pub fn callback(&self, steps: Instructions) -> Deferred {
-        self.defer(steps, self.process.board.slots().callbacks())
-    }
-
-    pub fn register_exit_handler(&self, steps: Instructions) -> Outcome {
-        let slot = self.process.board.slots().exit_handler();
-        let handler = self.defer(steps, slot..slot + 1);
-        os::at_exit(|| handler.run()).map_err(|error| {
-            self.stop(FailureKind::Error, format!("cannot register an exit handler: {error}"))
-        })
-    }
-
-    fn defer(&self, steps: Instructions, slots: Range<u32>) -> Deferred {
-        let [own, main] = self.frames;
-        Deferred {
-            process: self.process,
-            steps,
-            slots,
-            thread_index: self.index,
-            queued_by: self.latest_serial.get(),
-            main_frame: copy(main),
-            own_frame: (!std::ptr::eq(own, main)).then(|| copy(own)),
-        }
     }
 }

@@ -4,12 +4,13 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::Process;
-use super::census::{PAUSE, Register};
+use super::census::{Census, PAUSE, Register, inspected};
+use super::groups::Groups;
+use super::suspension::Suspension;
 use super::thread::{Outcome, Thread};
-use crate::board::{Aborted, FailureKind, Role, StoppedThread, ThreadSlot};
+use crate::board::{Aborted, FailureKind, Role, ThreadSlot};
 use crate::expr::{Environment, format_duration};
-use crate::os::{self, NotStopped, SuspendedThread, ThreadHandle};
+use crate::os::{self, NotStopped, ThreadHandle};
 use crate::outcome::Stopped;
 use crate::program::{Intervention, Targets, ThreadFault, ThreadSource};
 
@@ -25,40 +26,24 @@ struct Target {
     handle: ThreadHandle,
 }
 
-/// A suspended thread, and where the board shows it.
-pub struct Suspension {
-    thread: SuspendedThread,
-    /// The slot that it is running steps in. One of the runtime's has one only during a callback.
-    slot: Option<u32>,
-    record: Option<&'static StoppedThread>,
+/// What a step needs to act on other threads.
+pub struct Intervener<'a> {
+    thread: &'a Thread<'a>,
+    census: &'a Census,
+    groups: &'a Groups,
 }
 
-impl Process {
-    /// After an abort, so that the process can exit.
-    pub(super) fn resume_all(&self) {
-        if self.program.fault_plan.tracks_threads {
-            self.census.register().suspended.drain().for_each(|(_, suspension)| self.resume(suspension));
-        }
+impl<'a> Intervener<'a> {
+    pub fn new(thread: &'a Thread<'a>, census: &'a Census, groups: &'a Groups) -> Self {
+        Self { thread, census, groups }
     }
 
-    fn resume(&self, Suspension { thread, slot, record }: Suspension) {
-        slot.inspect(|&slot| self.slot(slot).mark.set(None));
-        record.inspect(|record| record.mark.set(None));
-        drop(thread);
-    }
-
-    fn slot(&self, slot: u32) -> &'static ThreadSlot {
-        &self.area.threads[slot as usize]
-    }
-}
-
-impl Thread<'_> {
     #[inline(never)]
     pub fn intervene(&self, fault: &ThreadFault) -> Outcome {
-        self.wait_for_members()?;
-        let process = self.process;
-        let mut register = process.census.register();
-        self.unless_aborted()?;
+        self.census.wait_for_members(self.thread)?;
+        let case = self.thread.case();
+        let mut register = self.census.register();
+        self.thread.unless_aborted()?;
         let targets = self.targets(fault, &register)?;
         targets.iter().try_for_each(|target| self.admit(fault.intervention, target, &register))?;
 
@@ -70,12 +55,12 @@ impl Thread<'_> {
             }
         }
         // Before a kill, which may be all that the process is waiting for to exit.
-        fault.planned.inspect(|&planned| process.board.planned_faults()[planned as usize].fire());
+        fault.planned.inspect(|&planned| case.board.planned_faults()[planned as usize].fire());
         for target in &targets {
             let mut take = || register.suspended.remove(&target.handle).expect("each is suspended by now");
             match fault.intervention {
                 Intervention::Suspend => {}
-                Intervention::Resume => process.resume(take()),
+                Intervention::Resume => take().resume(&case.area),
                 Intervention::Kill => self.kill(target, take())?,
             }
         }
@@ -83,19 +68,18 @@ impl Thread<'_> {
     }
 
     fn targets(&self, fault: &ThreadFault, register: &Register) -> Outcome<Vec<Target>> {
-        let (process, source) = (self.process, fault.targets.source);
+        let (case, source) = (self.thread.case(), fault.targets.source);
         let count = match source {
-            ThreadSource::Group(group) => process.program.groups[group as usize].count,
-            ThreadSource::Set(set) => self.load(set.count) as u32,
+            ThreadSource::Group(group) => case.program.groups[group as usize].count,
+            ThreadSource::Set(set) => self.thread.load(set.count) as u32,
         };
         let target = |index: u32| {
             let (handle, otherwise) = match source {
-                ThreadSource::Group(group) => (
-                    process.census.member(process.board.slots().member(group, index)),
-                    "has not been started",
-                ),
+                ThreadSource::Group(group) => {
+                    (self.census.member(case.board.slots().member(group, index)), "has not been started")
+                }
                 ThreadSource::Set(set) => {
-                    let threads = register.sets.get(&self.load(set.key));
+                    let threads = register.sets.get(&self.thread.load(set.key));
                     (threads.and_then(|threads| threads.get(index as usize).copied()), "has ended")
                 }
             };
@@ -110,14 +94,14 @@ impl Thread<'_> {
     fn indices(&self, fault: &ThreadFault, count: u32) -> Outcome<Range<u32>> {
         let Targets { source, index } = &fault.targets;
         let (name, verb) = (self.source_name(*source), fault.intervention.name());
-        match index.as_ref().map(|index| self.evaluate_signed(index)).transpose()? {
+        match index.as_ref().map(|index| self.thread.evaluate_signed(index)).transpose()? {
             _ if count == 0 => {
-                Err(self.fail(format!("`{name}` has no threads, so there is nothing to {verb}")))
+                Err(self.thread.fail(format!("`{name}` has no threads, so there is nothing to {verb}")))
             }
             None => Ok(0..count),
             Some(index) if (0..count.into()).contains(&index) => Ok(index as u32..index as u32 + 1),
             Some(index) => {
-                Err(self.fail(format!("`{name}` has no thread {index}: its last is {}", count - 1)))
+                Err(self.thread.fail(format!("`{name}` has no thread {index}: its last is {}", count - 1)))
             }
         }
     }
@@ -125,7 +109,7 @@ impl Thread<'_> {
     /// Fails the step before it has touched any thread.
     fn admit(&self, intervention: Intervention, target: &Target, register: &Register) -> Outcome {
         let reason = match (intervention, register.suspended.contains_key(&target.handle)) {
-            _ if self.inspected(target.handle.has_ended())? => "has ended",
+            _ if inspected(self.thread, target.handle.has_ended())? => "has ended",
             _ if target.handle.id() == os::thread_id() => "is the one that runs this step",
             (Intervention::Suspend, true) => "is suspended already",
             (Intervention::Resume, false) => "is not suspended",
@@ -135,23 +119,23 @@ impl Thread<'_> {
     }
 
     fn suspend(&self, intervention: Intervention, target: &Target) -> Outcome<Suspension> {
-        let process = self.process;
+        let case = self.thread.case();
         let not_stopped = |reason| self.not_stopped(intervention, target, reason);
         let (thread, slot) = loop {
             let thread = target.handle.suspend(PATIENCE).map_err(not_stopped)?;
-            let slot = process.area.slot_of(target.handle.id());
+            let slot = case.area.slot_of(target.handle.id());
             match (slot, target.source) {
-                (Some(slot), _) if process.slot(slot).duties.is_shielded() => drop(thread),
+                (Some(slot), _) if self.slot(slot).duties.is_shielded() => drop(thread),
                 (None, ThreadSource::Group(_)) => return Err(not_stopped(NotStopped::Ended)),
                 _ => break (thread, slot),
             }
-            self.unless_aborted()?;
+            self.thread.unless_aborted()?;
             std::thread::sleep(PAUSE);
         };
         let record = match target.source {
             ThreadSource::Group(_) => None,
             ThreadSource::Set(_) => {
-                process.area.stopped_threads.iter().find(|record| record.mark.get().is_none())
+                case.area.stopped_threads.iter().find(|record| record.mark.get().is_none())
             }
         };
         let suspension = Suspension { thread, slot, record };
@@ -160,12 +144,12 @@ impl Thread<'_> {
     }
 
     fn kill(&self, target: &Target, suspension: Suspension) -> Outcome {
-        let process = self.process;
+        let case = self.thread.case();
         self.show(target, &suspension, Stopped::Killed);
         let Suspension { thread, slot, .. } = suspension;
         thread.kill(PATIENCE).map_err(|reason| self.not_stopped(Intervention::Kill, target, reason))?;
-        match slot.map(|slot| (process.slot(slot), process.board.role(slot))) {
-            Some((slot, Role::Member { group, .. })) => process.end_killed_member(group, slot),
+        match slot.map(|slot| (self.slot(slot), case.board.role(slot))) {
+            Some((slot, Role::Member { group, .. })) => self.groups.end_killed_member(group, slot),
             Some((slot, _)) => slot.end(),
             None => {}
         }
@@ -173,7 +157,7 @@ impl Thread<'_> {
     }
 
     fn show(&self, target: &Target, suspension: &Suspension, stopped: Stopped) {
-        suspension.slot.inspect(|&slot| self.process.slot(slot).mark.set(Some(stopped)));
+        suspension.slot.inspect(|&slot| self.slot(slot).mark.set(Some(stopped)));
         if let (Some(record), ThreadSource::Set(set)) = (suspension.record, target.source) {
             record.record(set.name, (!target.is_alone).then_some(target.index), stopped);
         }
@@ -191,17 +175,21 @@ impl Thread<'_> {
                 os::WHY_THREADS_DO_NOT_STOP
             ),
         };
-        self.stop(FailureKind::Error, message)
+        self.thread.stop(FailureKind::Error, message)
     }
 
     fn refuse(&self, intervention: Intervention, name: &str, reason: &str) -> Aborted {
-        self.fail(format!("cannot {} thread {name}: it {reason}", intervention.name()))
+        self.thread.fail(format!("cannot {} thread {name}: it {reason}", intervention.name()))
+    }
+
+    fn slot(&self, slot: u32) -> &'static ThreadSlot {
+        &self.thread.area().threads[slot as usize]
     }
 
     fn source_name(&self, source: ThreadSource) -> &'static str {
         match source {
-            ThreadSource::Group(group) => &self.process.program.groups[group as usize].name,
-            ThreadSource::Set(set) => &self.process.program.texts[set.name as usize],
+            ThreadSource::Group(group) => &self.thread.program().groups[group as usize].name,
+            ThreadSource::Set(set) => &self.thread.program().texts[set.name as usize],
         }
     }
 

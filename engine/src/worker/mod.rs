@@ -2,23 +2,33 @@
 //!
 //! It starts no thread but the scenario's, makes no runtime call that a step did not ask for, and holds no lock
 //! across one. It reports only through the board, and leaves the verdict to the supervisor.
+//!
+//! Each feature has a file and owns its state. It is given a `Thread`, which can evaluate and fail, and a closure
+//! if it has steps to run. Only `process` and `interpret` know all of the features.
 
+mod barriers;
 mod call;
 mod callbacks;
+mod case;
 mod census;
 mod children;
 mod data;
 mod deferred;
+mod endings;
 mod faults;
 mod files;
 mod foreign;
+mod frame;
+mod gates;
 mod groups;
 mod host_memory;
 mod images;
 mod inside;
+mod instruction;
 mod interpret;
 mod ipc;
 mod job;
+mod lock;
 mod native;
 mod native_layout;
 mod pauses;
@@ -26,27 +36,22 @@ mod process;
 mod record;
 mod signals;
 mod staging;
+mod suspension;
 mod thread;
 mod trace;
 mod translate;
 mod waits;
 
 use std::ffi::OsString;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
 
 pub use job::Job;
-pub use process::Process;
 
+use self::endings::{ABORTED, leave_after_abort, note_exit, report_error};
+use self::process::Process;
 use crate::api::Function;
-use crate::board::{Aborted, Board, FailureKind, Slots, ThreadState};
+use crate::board::{Aborted, Board, Slots};
 use crate::outcome::Phase;
 use crate::{backend, os};
-
-/// The exit code after an abort. The board has the reason.
-const ABORTED: i32 = 1;
-/// How long an aborted worker waits for its threads to come back from the runtime.
-const GRACE: Duration = Duration::from_millis(250);
 
 /// Runs the job that the arguments from [`Job::hand_over`] name.
 pub fn main(arguments: &[OsString]) -> ! {
@@ -89,7 +94,7 @@ pub fn main(arguments: &[OsString]) -> ! {
         report_error(board, format!("cannot enter the scratch folder: {error}"));
         os::exit(ABORTED)
     }
-    match Process::new(job, board, table, first_folder).with_parameters(&passed).run() {
+    match interpret::run_main(Process::new(job, board, table, first_folder), &passed) {
         Ok(()) => {
             area.threads[Slots::MAIN as usize].leave_steps();
             area.set_phase(Phase::Exit);
@@ -97,30 +102,4 @@ pub fn main(arguments: &[OsString]) -> ! {
         }
         Err(Aborted) => leave_after_abort(board),
     }
-}
-
-fn note_exit(board: &Board) {
-    if board.own().origin().is_none() {
-        board.has_exited().store(true, Relaxed);
-    }
-}
-
-/// Records an `error` of the calling thread, which need not be one of the scenario's.
-fn report_error(board: &Board, message: String) {
-    let area = board.own();
-    let thread = area.slot_of(os::thread_id()).unwrap_or(Slots::MAIN);
-    board.fail(area.failure_of(thread, FailureKind::Error, message));
-}
-
-/// Exit handlers let a profiler write its results, but would pull the runtime from under a thread still inside it.
-fn leave_after_abort(board: &Board) -> ! {
-    let others = &board.own().threads[Slots::MAIN as usize + 1..];
-    let started = Instant::now();
-    while others.iter().any(|thread| thread.state() == ThreadState::Running) {
-        if started.elapsed() > GRACE {
-            os::exit_without_handlers(ABORTED);
-        }
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    os::exit(ABORTED)
 }

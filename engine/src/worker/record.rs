@@ -1,5 +1,6 @@
 //! Lists steps for `races`. In any other run, no step comes this way.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
@@ -7,8 +8,8 @@ use std::path::Path;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::staging::Staging;
 use super::thread::{Outcome, Thread};
-use super::translate::Instruction;
 use crate::api::Status;
 use crate::api::types::{IpcHandle, Kind};
 use crate::board::{FailureKind, Moment, Performer, Recorded};
@@ -40,98 +41,127 @@ pub fn is_worth_recording(action: &Action) -> bool {
     }
 }
 
-impl Thread<'_> {
+/// One thread's part in a recording. Without a recorder it notes nothing.
+pub struct ThreadRecorder {
+    recorder: Option<&'static Recorder>,
+    latest_serial: Cell<u64>,
+    /// The serial of the step that queued the thread's steps, or zero.
+    queued_by: u64,
+}
+
+impl ThreadRecorder {
+    pub fn new(recorder: Option<&'static Recorder>, queued_by: u64) -> Self {
+        Self { recorder, latest_serial: Cell::new(0), queued_by }
+    }
+
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.recorder.is_some()
+    }
+
+    /// Of the thread's latest step.
+    pub fn latest_serial(&self) -> u64 {
+        self.latest_serial.get()
+    }
+
     /// A check or an assertion is not judged, since losing a race would end the case before the other side came.
     #[inline(never)]
-    pub fn record(&self, step: &Instruction) -> Outcome {
-        let Some(recorder) = self.process.recorder.as_ref() else { return self.run(step.inner) };
-        if let Action::Assert(_) = step.action {
+    pub fn record(
+        &self,
+        thread: &Thread,
+        site: u32,
+        action: &Action,
+        run: impl FnOnce() -> Outcome,
+    ) -> Outcome {
+        let Some(recorder) = self.recorder else { return run() };
+        if let Action::Assert(_) = action {
             return Ok(());
         }
         let serial = recorder.steps.fetch_add(1, Relaxed) + 1;
         if serial > limits::RECORDED_STEPS {
-            self.note(step.site, Moment::Full)?;
-            return Err(self.stop(FailureKind::Skip, "the recording is full".to_owned()));
+            self.note(thread, site, Moment::Full)?;
+            return Err(thread.stop(FailureKind::Skip, "the recording is full".to_owned()));
         }
         self.latest_serial.set(serial);
-        self.note(step.site, Moment::Enter { serial, words: self.operands(step.action)? })?;
-        if !matches!(step.action, Action::Check(_)) {
-            self.run(step.inner)?;
+        self.note(thread, site, Moment::Enter { serial, words: operands(thread, action)? })?;
+        if !matches!(action, Action::Check(_)) {
+            run()?;
         }
-        match step.action {
+        match action {
             // It has been noted by now, ahead of the steps that follow from it.
             Action::Call(_) => Ok(()),
-            _ => self.note(step.site, Moment::Leave { status: Status::SUCCESS, words: Vec::new() }),
+            _ => self.note(thread, site, Moment::Leave { status: Status::SUCCESS, words: Vec::new() }),
         }
     }
 
     #[cold]
-    pub fn record_return(&self, call: &Call, status: Status) -> Outcome {
+    pub fn record_return(&self, thread: &Thread, staging: &Staging, call: &Call, status: Status) -> Outcome {
         let output = |(position, argument): (usize, &Argument)| match argument {
-            Argument::Output(_) => self.staging.output(position).get(),
-            _ => self.ipc_handle(call, position).unwrap_or_default(),
+            Argument::Output(_) => staging.output(position),
+            _ => ipc_handle(thread, call, position).unwrap_or_default(),
         };
-        let site = self.slot.position().map_or(0, |position| position.site);
+        let site = thread.slot().position().map_or(0, |position| position.site);
         self.note(
+            thread,
             site,
             Moment::Leave { status, words: call.arguments.iter().enumerate().map(output).collect() },
         )
     }
 
-    pub fn note(&self, site: u32, moment: Moment) -> Outcome {
-        let Some(recorder) = &self.process.recorder else { return Ok(()) };
-        let (area, role) = (self.process.area, self.process.board.role(self.slot_number));
+    pub fn note(&self, thread: &Thread, site: u32, moment: Moment) -> Outcome {
+        let Some(recorder) = self.recorder else { return Ok(()) };
+        let (area, role) = (thread.area(), thread.role());
         let by = Performer { process: area.index(), origin: area.origin(), role, queued_by: self.queued_by };
-        let written = Recorded { by, site, moment }.append_to(&recorder.file, self.process.board);
-        written.map_err(|error| self.stop(FailureKind::Error, format!("cannot record a step: {error}")))
+        let written = Recorded { by, site, moment }.append_to(&recorder.file, thread.board());
+        written.map_err(|error| thread.stop(FailureKind::Error, format!("cannot record a step: {error}")))
     }
+}
 
-    fn operands(&self, action: &Action) -> Outcome<Vec<u64>> {
-        match action {
-            Action::Call(call) => self.arguments(call),
-            Action::Fill { region, .. } | Action::Read { region, .. } | Action::Hash { region, .. } => {
-                self.bytes_of(region)
-            }
-            Action::Check(check) => self.bytes_of(&check.region),
-            Action::WaitAtGate { ticket, .. } => Ok(vec![self.evaluate(ticket)?]),
-            Action::Process(action)
-                if let ProcessAction::Publish { to: place, .. }
-                | ProcessAction::Receive { from: place, .. } = &**action =>
-            {
-                Ok(vec![place.index.as_ref().map_or(Ok(0), |index| self.evaluate(index))?])
-            }
-            _ => Ok(Vec::new()),
+fn operands(thread: &Thread, action: &Action) -> Outcome<Vec<u64>> {
+    match action {
+        Action::Call(call) => arguments(thread, call),
+        Action::Fill { region, .. } | Action::Read { region, .. } | Action::Hash { region, .. } => {
+            bytes_of(thread, region)
         }
+        Action::Check(check) => bytes_of(thread, &check.region),
+        Action::WaitAtGate { ticket, .. } => Ok(vec![thread.evaluate(ticket)?]),
+        Action::Process(action)
+            if let ProcessAction::Publish { to: place, .. } | ProcessAction::Receive { from: place, .. } =
+                &**action =>
+        {
+            Ok(vec![place.index.as_ref().map_or(Ok(0), |index| thread.evaluate(index))?])
+        }
+        _ => Ok(Vec::new()),
     }
+}
 
-    fn arguments(&self, call: &Call) -> Outcome<Vec<u64>> {
-        let own = call.arguments.iter().enumerate().map(|(position, argument)| match argument {
-            Argument::Constant(word) | Argument::Named(word, _) => Ok(*word),
-            Argument::Slot(slot) => Ok(self.load(*slot)),
-            Argument::Value(value) | Argument::Lasting(value) => self.evaluate(value),
-            _ => Ok(self.ipc_handle(call, position).unwrap_or_default()),
-        });
-        own.chain(call.kernel_arguments().iter().map(|(_, value)| self.evaluate(value))).collect()
-    }
+fn arguments(thread: &Thread, call: &Call) -> Outcome<Vec<u64>> {
+    let own = call.arguments.iter().enumerate().map(|(position, argument)| match argument {
+        Argument::Constant(word) | Argument::Named(word, _) => Ok(*word),
+        Argument::Slot(slot) => Ok(thread.load(*slot)),
+        Argument::Value(value) | Argument::Lasting(value) => thread.evaluate(value),
+        _ => Ok(ipc_handle(thread, call, position).unwrap_or_default()),
+    });
+    own.chain(call.kernel_arguments().iter().map(|(_, value)| thread.evaluate(value))).collect()
+}
 
-    /// A hash of it, if that is what the argument is.
-    fn ipc_handle(&self, call: &Call, position: usize) -> Option<u64> {
-        const BYTES: usize = size_of::<IpcHandle>();
-        let (Argument::Array(first), (_, Kind::Struct(BYTES) | Kind::Output(Kind::Struct(BYTES)))) =
-            (&call.arguments[position], call.function.row().parameters[position])
-        else {
-            return None;
-        };
-        let mut hasher = DefaultHasher::new();
-        (0..IpcHandle::WORDS as u32).for_each(|index| self.load(first.after(index)).hash(&mut hasher));
-        Some(hasher.finish())
-    }
+/// A hash of it, if that is what the argument is.
+fn ipc_handle(thread: &Thread, call: &Call, position: usize) -> Option<u64> {
+    const BYTES: usize = size_of::<IpcHandle>();
+    let (Argument::Array(first), (_, Kind::Struct(BYTES) | Kind::Output(Kind::Struct(BYTES)))) =
+        (&call.arguments[position], call.function.row().parameters[position])
+    else {
+        return None;
+    };
+    let mut hasher = DefaultHasher::new();
+    (0..IpcHandle::WORDS as u32).for_each(|index| thread.load(first.after(index)).hash(&mut hasher));
+    Some(hasher.finish())
+}
 
-    /// Its address and length, even if its buffer has been freed.
-    fn bytes_of(&self, region: &Region) -> Outcome<Vec<u64>> {
-        let (offset, width) = (self.evaluate(&region.offset)?, region.scalar.bytes() as u64);
-        let room = self.evaluate(&region.size)?.saturating_sub(offset) / width;
-        let count = region.count.as_ref().map_or(Ok(room), |count| self.evaluate(count))?;
-        Ok(vec![self.evaluate(&region.address)?.wrapping_add(offset), count.min(room) * width])
-    }
+/// Its address and length, even if its buffer has been freed.
+fn bytes_of(thread: &Thread, region: &Region) -> Outcome<Vec<u64>> {
+    let (offset, width) = (thread.evaluate(&region.offset)?, region.scalar.bytes() as u64);
+    let room = thread.evaluate(&region.size)?.saturating_sub(offset) / width;
+    let count = region.count.as_ref().map_or(Ok(room), |count| thread.evaluate(count))?;
+    Ok(vec![thread.evaluate(&region.address)?.wrapping_add(offset), count.min(room) * width])
 }

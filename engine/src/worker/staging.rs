@@ -3,19 +3,35 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use super::callbacks::Ticket;
-use super::foreign;
-use super::native::NativeScratch;
+use super::callbacks::{CallbackStep, Ticket};
+use super::images::Unreadable;
 use super::thread::{Outcome, Thread};
-use super::translate::Staged;
+use super::{files, foreign};
 use crate::api::MAX_ARGUMENTS;
 use crate::api::types::PoolProperties;
-use crate::expr::{Expr, Scalar, Template};
+use crate::expr::{Expr, Place, Scalar, Slot, Template};
 use crate::limits::KERNEL_ARGUMENTS;
 use crate::program::ParameterType;
 
 /// Of the largest struct that a row takes.
 pub const STRUCT_WORDS: usize = size_of::<PoolProperties>() / size_of::<u64>();
+
+/// An argument that takes work at each call.
+pub enum Staged {
+    Value(&'static Expr),
+    /// With the value that its word starts as.
+    Output(Expr),
+    Text(&'static Template),
+    Path(&'static Template),
+    Lasting(&'static Expr),
+    LateOutput(&'static Place),
+    Array(Slot),
+    Struct(&'static [(Scalar, Expr)]),
+    KernelArguments(&'static [(ParameterType, Expr)]),
+    Callback(&'static CallbackStep),
+    /// Fails the step, which may never be reached.
+    Unreadable(Unreadable),
+}
 
 /// What a thread's current call points at.
 pub struct Staging {
@@ -23,12 +39,9 @@ pub struct Staging {
     words: [[Cell<u64>; STRUCT_WORDS]; MAX_ARGUMENTS],
     texts: RefCell<[String; MAX_ARGUMENTS]>,
     kernel_arguments: [Cell<u64>; kernel_argument_words(KERNEL_ARGUMENTS)],
-    pub native: RefCell<NativeScratch>,
-    pub callback: Cell<Option<Ticket>>,
+    callback: Cell<Option<Ticket>>,
     /// The address of a word that is never changed or freed, for each value that has needed one.
     lasting: RefCell<BTreeMap<u64, u64>>,
-    /// Whether the runtime may yet write to the thread's frame, which must then outlive the thread.
-    pub has_lent_frame: Cell<bool>,
 }
 
 impl Staging {
@@ -37,10 +50,8 @@ impl Staging {
             words: Default::default(),
             texts: RefCell::default(),
             kernel_arguments: [const { Cell::new(0) }; _],
-            native: RefCell::default(),
             callback: Cell::default(),
             lasting: RefCell::default(),
-            has_lent_frame: Cell::new(false),
         }
     }
 
@@ -49,61 +60,62 @@ impl Staging {
         self.texts.borrow()[position].trim_end_matches('\0').to_owned()
     }
 
-    pub fn output(&self, position: usize) -> &Cell<u64> {
-        &self.words[position][0]
+    /// What the call wrote there.
+    pub fn output(&self, position: usize) -> u64 {
+        self.words[position][0].get()
     }
-}
 
-impl Thread<'_> {
-    pub fn render_for_c(&self, template: &Template, text: &mut String) -> Outcome {
-        self.render(template, text)?;
-        if text.contains('\0') {
-            return Err(self.fail(format!("C would cut the text {text:?} short at its NUL")));
-        }
-        Ok(())
+    /// Of the callback that the call was given, if any.
+    pub fn take_ticket(&self) -> Option<Ticket> {
+        self.callback.take()
     }
 
     /// Gives the argument's word, and puts what that points at in place.
-    #[inline(never)]
-    pub fn stage(&self, position: usize, argument: &Staged) -> Outcome<u64> {
-        let staging = &self.staging;
+    #[inline(always)]
+    pub fn stage(
+        &self,
+        thread: &Thread,
+        position: usize,
+        argument: &Staged,
+        issue: impl FnOnce(&'static CallbackStep) -> Ticket,
+    ) -> Outcome<u64> {
         match argument {
-            Staged::Value(value) => self.evaluate(value),
+            Staged::Value(value) => thread.evaluate(value),
             Staged::Output(first) => {
-                staging.output(position).set(self.evaluate(first)?);
-                Ok(staging.output(position).as_ptr() as u64)
+                let word = &self.words[position][0];
+                word.set(thread.evaluate(first)?);
+                Ok(word.as_ptr() as u64)
             }
             Staged::Text(template) | Staged::Path(template) => {
-                let text = &mut staging.texts.borrow_mut()[position];
-                self.render_for_c(template, text)?;
+                let text = &mut self.texts.borrow_mut()[position];
+                thread.render_for_c(template, text)?;
                 if let Staged::Path(_) = argument {
-                    self.check_path(text)?;
+                    files::check_path(thread, text)?;
                 }
                 text.push('\0');
                 Ok(text.as_ptr() as u64)
             }
             Staged::Lasting(value) => {
                 let leak = |value: &u64| Box::into_raw(Box::new(*value)) as u64;
-                Ok(*staging.lasting.borrow_mut().entry(self.evaluate(value)?).or_insert_with_key(leak))
+                Ok(*self.lasting.borrow_mut().entry(thread.evaluate(value)?).or_insert_with_key(leak))
             }
             Staged::LateOutput(place) => {
-                self.store(place, 0)?;
-                staging.has_lent_frame.set(true);
-                Ok(self.word(place.slot(self).map_err(|fault| self.fault(fault))?).as_ptr() as u64)
+                thread.store(place, 0)?;
+                thread.lend(place)
             }
-            Staged::Array(first) => Ok(self.address_of_array(*first)),
+            Staged::Array(first) => Ok(thread.address_of_array(*first)),
             Staged::Struct(fields) => {
-                lay_out_struct(&staging.words[position], fields, |value| self.evaluate(value))
+                lay_out_struct(&self.words[position], fields, |value| thread.evaluate(value))
             }
             Staged::KernelArguments(values) => {
-                lay_out_kernel_arguments(&staging.kernel_arguments, values, |value| self.evaluate(value))
+                lay_out_kernel_arguments(&self.kernel_arguments, values, |value| thread.evaluate(value))
             }
             Staged::Callback(step) => {
-                let ticket = step.issue(self);
-                staging.callback.set(Some(ticket));
+                let ticket = issue(step);
+                self.callback.set(Some(ticket));
                 Ok(foreign::data_of(ticket))
             }
-            Staged::Unreadable(reason) => Err(self.stop(reason.kind, reason.message.clone())),
+            Staged::Unreadable(reason) => Err(thread.stop(reason.kind, reason.message.clone())),
         }
     }
 }

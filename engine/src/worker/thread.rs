@@ -1,85 +1,99 @@
-//! One thread of the interpreter: the values that it sees, and how it fails.
+//! What every step is given: the values that its thread sees, its place on the board, and the ways to fail.
+//!
+//! It holds no feature's state, and cannot run steps.
 
-use std::cell::{Cell, RefCell};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Process;
-use super::staging::Staging;
-use super::translate::Instructions;
-use crate::board::{Aborted, Failure, FailureKind, ThreadSlot, Word};
+use super::case::Case;
+use super::frame::Frame;
+use crate::board::{Aborted, Board, Failure, FailureKind, ProcessArea, Role, SiteVisit, ThreadSlot, Word};
 use crate::expr::{Environment, Expr, Fault, Input, Place, Slot, Template};
+use crate::program::Program;
 
 /// A failure goes to the board where it happens, so the error that travels up the steps is empty.
 pub type Outcome<T = ()> = Result<T, Aborted>;
 
-/// A thread's words, with spare ones on each side so that no cache line has two threads' frames in it.
-pub struct Frame(Box<[AtomicU64]>);
-
-impl Frame {
-    const MARGIN: usize = 16;
-
-    pub fn zeroed(size: u32) -> Self {
-        Self((0..size as usize + 2 * Self::MARGIN).map(|_| AtomicU64::new(0)).collect())
-    }
-
-    pub fn words(&self) -> &[AtomicU64] {
-        &self.0[Self::MARGIN..self.0.len() - Self::MARGIN]
-    }
-}
-
+#[derive(Clone, Copy)]
 pub struct Thread<'a> {
-    pub process: &'static Process,
+    case: &'static Case,
     /// Its own, then the main thread's. They are the same for the main thread.
-    pub frames: [&'a [AtomicU64]; 2],
-    pub slot: &'a ThreadSlot,
-    pub slot_number: u32,
-    /// In its group.
-    pub index: u32,
-    pub staging: Staging,
-    /// Reused by `print`.
-    pub line: RefCell<String>,
-    /// How many steps could have paused, and the nanoseconds that they did.
-    pub pauses: Cell<(u64, u64)>,
-    /// In a recording: of its latest step, and of the one that queued it.
-    pub latest_serial: Cell<u64>,
-    pub queued_by: u64,
+    frames: [&'a Frame; 2],
+    /// Those of the frames, so that a step reaches a value in one hop.
+    words: [&'a [AtomicU64]; 2],
+    slot: &'a ThreadSlot,
+    slot_number: u32,
+    index: u32,
     abort: &'static Word,
 }
 
 impl<'a> Thread<'a> {
     pub fn new(
-        process: &'static Process,
+        case: &'static Case,
         slot_number: u32,
         slot: &'a ThreadSlot,
         index: u32,
-        frames: [&'a [AtomicU64]; 2],
+        frames: [&'a Frame; 2],
     ) -> Self {
-        Self {
-            process,
-            frames,
-            slot,
-            slot_number,
-            index,
-            staging: Staging::new(),
-            line: RefCell::default(),
-            pauses: Cell::default(),
-            latest_serial: Cell::default(),
-            queued_by: 0,
-            abort: process.board.abort_word(),
-        }
+        let (words, abort) = (frames.map(Frame::words), case.board.abort_word());
+        Self { case, frames, words, slot, slot_number, index, abort }
     }
 
-    /// Runs all that the thread has to do. It never unwinds, since its caller may be C.
-    pub fn run_to_end(&self, steps: Instructions) -> Outcome {
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.run(steps).and_then(|()| self.unless_aborted())))
-            .unwrap_or_else(|_| Err(self.stop(FailureKind::Error, "the engine panicked".to_owned())));
-        if outcome.is_err() {
-            self.process.open_gates();
-            self.process.resume_all();
-        }
-        outcome
+    #[inline(always)]
+    pub fn case(&self) -> &'static Case {
+        self.case
+    }
+
+    #[inline(always)]
+    pub fn program(&self) -> &'static Program {
+        self.case.program
+    }
+
+    #[inline(always)]
+    pub fn board(&self) -> &'static Board {
+        self.case.board
+    }
+
+    #[inline(always)]
+    pub fn area(&self) -> &'static ProcessArea<'static> {
+        &self.case.area
+    }
+
+    #[inline(always)]
+    pub fn visit(&self, site: u32) -> &'static SiteVisit {
+        &self.case.visits[site as usize]
+    }
+
+    #[inline(always)]
+    pub fn slot(&self) -> &'a ThreadSlot {
+        self.slot
+    }
+
+    #[inline(always)]
+    pub fn slot_number(&self) -> u32 {
+        self.slot_number
+    }
+
+    pub fn role(&self) -> Role {
+        self.case.board.role(self.slot_number)
+    }
+
+    /// In its group.
+    pub fn index(&self) -> u32 {
+        self.index
+    }
+
+    /// Its own, then the main thread's.
+    pub fn frames(&self) -> [&'a Frame; 2] {
+        self.frames
+    }
+
+    /// Tells the board which step the thread is at.
+    #[inline(always)]
+    pub fn enter(&self, site: u32) -> Outcome {
+        self.unless_aborted()?;
+        self.slot.enter(site);
+        Ok(())
     }
 
     #[inline(always)]
@@ -106,16 +120,31 @@ impl<'a> Thread<'a> {
     /// Replaces `text` with the template's.
     pub fn render(&self, template: &Template, text: &mut String) -> Outcome {
         text.clear();
-        template.write(self, &self.process.program.texts, text).map_err(|fault| self.fault(fault))
+        template.write(self, &self.case.program.texts, text).map_err(|fault| self.fault(fault))
+    }
+
+    pub fn render_for_c(&self, template: &Template, text: &mut String) -> Outcome {
+        self.render(template, text)?;
+        if text.contains('\0') {
+            return Err(self.fail(format!("C would cut the text {text:?} short at its NUL")));
+        }
+        Ok(())
     }
 
     #[inline(always)]
     pub fn word(&self, slot: Slot) -> &AtomicU64 {
-        &self.frames[usize::from(slot.in_main_frame)][slot.index as usize]
+        &self.words[usize::from(slot.in_main_frame)][slot.index as usize]
     }
 
     pub fn address_of_array(&self, first: Slot) -> u64 {
-        self.frames[usize::from(first.in_main_frame)][first.index as usize..].as_ptr() as u64
+        self.words[usize::from(first.in_main_frame)][first.index as usize..].as_ptr() as u64
+    }
+
+    /// Gives the address of a word that the runtime may write even after the thread has ended.
+    pub fn lend(&self, place: &Place) -> Outcome<u64> {
+        let slot = place.slot(self).map_err(|fault| self.fault(fault))?;
+        self.frames[usize::from(slot.in_main_frame)].lend();
+        Ok(self.word(slot).as_ptr() as u64)
     }
 
     #[cold]
@@ -145,17 +174,13 @@ impl<'a> Thread<'a> {
     pub fn failure(&self, kind: FailureKind, message: String) -> Failure {
         // A callback that found no free slot has its position only in a private one.
         let site = self.slot.position().map(|position| position.site);
-        Failure {
-            site,
-            pass: self.slot.pass(),
-            ..self.process.area.failure_of(self.slot_number, kind, message)
-        }
+        Failure { site, pass: self.slot.pass(), ..self.case.area.failure_of(self.slot_number, kind, message) }
     }
 
     pub fn report(&self, failure: Failure) -> Aborted {
-        self.slot.duties.shielded(|| self.process.board.fail(failure));
+        self.slot.duties.shielded(|| self.case.board.fail(failure));
         // If another thread failed first, its abort follows its record. Nothing may exit before that is whole.
-        self.process.board.wait_for_abort()
+        self.case.board.wait_for_abort()
     }
 }
 
@@ -169,11 +194,11 @@ impl Environment for Thread<'_> {
     fn input(&self, input: Input) -> Result<u64, Fault> {
         /// The program's first text.
         const MAIN: u64 = 0;
-        let area = &self.process.area;
+        let area = &self.case.area;
         Ok(match input {
             Input::Thread => self.index.into(),
             Input::Pid => std::process::id().into(),
-            Input::Process => area.child(self.process.program).map_or(MAIN, |child| child.name.into()),
+            Input::Process => area.child(self.case.program).map_or(MAIN, |child| child.name.into()),
             Input::Latch(latch) => area.latches[latch as usize].value().into(),
             Input::Counter(counter) => area.counters[counter as usize].value() as u64,
             Input::GateTicket(gate) => u64::from(area.gates[gate as usize].value()) + 1,

@@ -4,72 +4,19 @@
 
 use std::cell::Cell;
 
-use super::Job;
+use super::call::PreparedCall;
 use super::callbacks::CallbackStep;
 use super::foreign;
 use super::images::{ImageForms, Unreadable};
+use super::instruction::{Instruction, Instructions, Wrapper};
+use super::job::Job;
 use super::native_layout::PreparedNative;
 use super::record::{is_shared, is_worth_recording};
-use super::staging::{STRUCT_WORDS, kernel_argument_words, lay_out_kernel_arguments, lay_out_struct};
+use super::staging::{STRUCT_WORDS, Staged, kernel_argument_words, lay_out_kernel_arguments, lay_out_struct};
 use super::trace::is_worth_tracing;
-use crate::api::{Backend, Entry, Function, MAX_ARGUMENTS, Status, Table};
-use crate::expr::{Domain, Expr, Operator, Place, Scalar, Slot, Template};
-use crate::program::{Action, Argument, Call, Instrument, ParameterType, Program, Step, SymbolSource};
-
-pub type Instructions = &'static [Instruction];
-
-pub struct Instruction {
-    pub site: u32,
-    pub action: &'static Action,
-    /// Present if the action is a call.
-    pub call: Option<Box<PreparedCall>>,
-    /// Present if the action is a `call` step.
-    pub native: Option<Box<PreparedNative>>,
-    /// The steps inside the action.
-    pub inner: Instructions,
-    /// With one, the instruction does only that around its inner steps.
-    pub wrapper: Option<Wrapper>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Wrapper {
-    Trace,
-    Pause,
-    Record,
-    /// Around the steps of an `If`.
-    Observe,
-}
-
-pub struct PreparedCall {
-    pub call: &'static Call,
-    /// None if the back end lacks the function.
-    pub entry: Option<Entry>,
-    /// Each argument that is known, and the offset of each that is loaded.
-    pub words: [u64; MAX_ARGUMENTS],
-    /// Slots to add to the words at these positions.
-    pub loads: Vec<(usize, Slot)>,
-    /// The remaining arguments, by position.
-    pub staged: Vec<(usize, Staged)>,
-    /// Whether a success is expected, and leaves nothing to store or run.
-    pub ends_at_success: bool,
-}
-
-/// An argument that takes work at each call.
-pub enum Staged {
-    Value(&'static Expr),
-    /// With the value that its word starts as.
-    Output(Expr),
-    Text(&'static Template),
-    Path(&'static Template),
-    Lasting(&'static Expr),
-    LateOutput(&'static Place),
-    Array(Slot),
-    Struct(&'static [(Scalar, Expr)]),
-    KernelArguments(&'static [(ParameterType, Expr)]),
-    Callback(&'static CallbackStep),
-    /// Fails the step, which may never be reached.
-    Unreadable(Unreadable),
-}
+use crate::api::{Backend, Function, MAX_ARGUMENTS, Status, Table};
+use crate::expr::{Domain, Expr, Operator, Slot};
+use crate::program::{Action, Argument, Call, Instrument, Program, Step, SymbolSource};
 
 enum Operand {
     Known(u64),
@@ -89,6 +36,7 @@ pub struct Translator<'a> {
     images: Vec<ImageForms<'a>>,
     /// How often each group may be started by the steps so far, where 2 stands for any number.
     starts: Vec<u32>,
+    callback_steps: Vec<Instructions>,
 }
 
 /// A `call` may begin a capture too: by a function that says so, or by any in a library of the scenario's own.
@@ -111,12 +59,18 @@ impl<'a> Translator<'a> {
             table,
             images: images.map(|(image, built)| ImageForms::new(image, built)).collect(),
             starts: vec![0; job.program.groups.len()],
+            callback_steps: Vec::new(),
         }
     }
 
     /// Only meaningful once every body has been translated.
     pub fn may_restart(&self, group: usize) -> bool {
         self.starts[group] > 1
+    }
+
+    /// By the number of the step that queues them.
+    pub fn into_callback_steps(self) -> Vec<Instructions> {
+        self.callback_steps
     }
 
     /// `repeated` says whether the steps may run more than once.
@@ -243,7 +197,8 @@ impl<'a> Translator<'a> {
             }),
             Argument::Callback(steps) => {
                 let steps = self.steps(steps, repeated || self.may_capture);
-                let step = CallbackStep::new(site, steps, self.may_capture);
+                let step = CallbackStep::new(site, self.callback_steps.len(), self.may_capture);
+                self.callback_steps.push(steps);
                 Operand::Staged(Staged::Callback(Box::leak(Box::new(step))))
             }
         }
