@@ -31,8 +31,8 @@ void lane(Barrier& ready) {
 
   for (long n = 1; !stop.load(std::memory_order_relaxed); ++n) {
     CHECK(cudaLaunchKernel(reinterpret_cast<void*>(sine), 1, 256, nullptr, 0, exec));
-    CHECK(cudaMemcpyAsync(host, dev, 4, cudaMemcpyDefault, down));
-    CHECK(cudaMemcpyAsync(dev + 256, host + 256, 4, cudaMemcpyDefault, up));
+    CHECK(cudaMemcpyAsync(host, dev, 4, cudaMemcpyDeviceToHost, down));
+    CHECK(cudaMemcpyAsync(dev + 256, host + 256, 4, cudaMemcpyHostToDevice, up));
     CHECK(cudaEventRecord(uploaded, up));
     CHECK(cudaEventRecord(downloaded, down));
     query(uploaded);

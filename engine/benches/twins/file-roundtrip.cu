@@ -53,7 +53,7 @@ int main(int, char** arguments) {
 
   const double start = now();
   for (long element = 0; element < size; ++element) pattern[element] = element & 255;
-  CHECK(cudaMemcpy(dev, pattern, size, cudaMemcpyDefault));
+  CHECK(cudaMemcpy(dev, pattern, size, cudaMemcpyHostToDevice));
   CHECK(cudaDeviceSynchronize());
   CHECK(cuFileBufRegister(dev, size, 0).err);
   transfer("created.bin", O_WRONLY | O_CREAT | O_TRUNC, dev, size);

@@ -24,12 +24,12 @@ int main(int, char** arguments) {
       std::snprintf(name, sizeof name, "Iteration_%ld", n + 1);
       nvtxRangePushA(name);
       nvtxMarkA("Start_H2D_Copy");
-      CHECK(cudaMemcpyAsync(dev, host, bytes, cudaMemcpyDefault, stream));
+      CHECK(cudaMemcpyAsync(dev, host, bytes, cudaMemcpyHostToDevice, stream));
       nvtxMarkA("Launch_Kernel");
       CHECK(cudaLaunchKernel(reinterpret_cast<void*>(affine), elements / 256, 256, parameters, 0,
                              stream));
       nvtxMarkA("Start_D2H_Copy");
-      CHECK(cudaMemcpyAsync(host, dev, bytes, cudaMemcpyDefault, stream));
+      CHECK(cudaMemcpyAsync(host, dev, bytes, cudaMemcpyDeviceToHost, stream));
       nvtxMarkA("Stream_Synchronize");
       CHECK(cudaStreamSynchronize(stream));
       nvtxRangePop();
