@@ -2,7 +2,10 @@
 
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
-use std::{fs, io, ptr};
+use std::{fs, io};
+
+use rustix::io::Errno;
+use rustix::process::{self, Pid, WaitId, WaitIdOptions, WaitOptions};
 
 use crate::os::{Signal, Termination};
 
@@ -10,17 +13,14 @@ pub const TEMPORARY_FOLDER_VARIABLE: &str = "TMPDIR";
 
 /// Makes this process the parent of every descendant that loses its own, so that it can end and reap them.
 pub(super) fn adopt_orphans() -> io::Result<()> {
-    // SAFETY: neither call takes a pointer. An ignored SIGCHLD, which is inherited, would discard exit statuses.
-    checked(unsafe {
-        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
-        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong)
-    })
+    // SAFETY: it installs no handler. An ignored SIGCHLD, which is inherited, would discard exit statuses.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+    Ok(process::set_child_subreaper(Some(process::getpid()))?)
 }
 
 /// This process will be killed when the thread that spawned it ends. Its own children will not.
 pub fn die_with(parent: u32) -> io::Result<()> {
-    // SAFETY: the call takes no pointer.
-    checked(unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) })?;
+    process::set_parent_process_death_signal(Some(process::Signal::KILL))?;
     let is_orphan = std::os::unix::process::parent_id() != parent;
     if is_orphan { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
 }
@@ -35,7 +35,7 @@ pub fn tied_to_this_thread(command: &mut Command) -> &mut Command {
 /// Waits for a child to end, but does not reap it: until then no other process or group can take its number.
 pub fn wait_for_termination(child: &Child) -> io::Result<Termination> {
     loop {
-        match peek(child.id(), 0) {
+        match peek(child.id(), WaitIdOptions::empty()) {
             Ok(Some(termination)) => return Ok(termination),
             Err(fault) if fault.kind() != io::ErrorKind::Interrupted => return Err(fault),
             _ => {}
@@ -45,19 +45,16 @@ pub fn wait_for_termination(child: &Child) -> io::Result<Termination> {
 
 /// The same without waiting. Nothing if it has not ended, or is not this process's child.
 pub fn termination_of_child(pid: u32) -> Option<Termination> {
-    peek(pid, libc::WNOHANG).ok().flatten()
+    peek(pid, WaitIdOptions::NOHANG).ok().flatten()
 }
 
-fn peek(pid: u32, options: i32) -> io::Result<Option<Termination>> {
-    // SAFETY: all zeroes is a valid `siginfo_t`, which `waitid` either leaves or fills with a child's status.
-    unsafe {
-        let mut info: libc::siginfo_t = std::mem::zeroed();
-        checked(libc::waitid(libc::P_PID, pid, &mut info, libc::WEXITED | libc::WNOWAIT | options))?;
-        Ok((info.si_pid() != 0).then(|| match info.si_code {
-            libc::CLD_EXITED => Termination::Code(info.si_status()),
-            _ => Termination::Signal(Signal(info.si_status())),
-        }))
-    }
+fn peek(pid: u32, options: WaitIdOptions) -> io::Result<Option<Termination>> {
+    let child = WaitId::Pid(process_id(pid).ok_or(Errno::INVAL)?);
+    let status = process::waitid(child, WaitIdOptions::EXITED | WaitIdOptions::NOWAIT | options)?;
+    Ok(status.and_then(|status| match status.terminating_signal() {
+        Some(signal) => Some(Termination::Signal(Signal(signal))),
+        None => status.exit_status().map(Termination::Code),
+    }))
 }
 
 /// How another process's child has ended. Where the kernel hides that, it reads as code 0.
@@ -144,34 +141,32 @@ impl Group {
     }
 
     pub fn kill(&self) {
-        if let Some(selector) = self.selector() {
-            // SAFETY: the call takes no pointer.
-            unsafe { libc::kill(selector, libc::SIGKILL) };
+        let kill = if self.is_alone { process::kill_process } else { process::kill_process_group };
+        if let Some(id) = other_than_init(self.id) {
+            _ = kill(id, process::Signal::KILL);
         }
     }
 
     /// Reaps those that have ended, and says whether that was all of them.
     pub fn reap(&self) -> bool {
-        while let Some(selector) = self.selector() {
-            // SAFETY: the status pointer may be null.
-            match unsafe { libc::waitpid(selector, ptr::null_mut(), libc::WNOHANG) } {
-                0 => return false,
-                ..0 => break,
-                _ => {}
+        let Some(id) = other_than_init(self.id) else { return true };
+        loop {
+            let reaped = if self.is_alone {
+                process::waitpid(Some(id), WaitOptions::NOHANG)
+            } else {
+                process::waitpgid(id, WaitOptions::NOHANG)
+            };
+            match reaped {
+                Ok(Some(_)) => {}
+                Ok(None) => return false,
+                Err(_) => return true,
             }
         }
-        true
     }
 
     /// Its first process's.
     pub fn id(&self) -> u32 {
         self.id
-    }
-
-    /// As `kill` and `waitpid` take it. Never 0 or -1, which mean this process's own group, and everything.
-    fn selector(&self) -> Option<i32> {
-        let number = i32::try_from(self.id).ok().filter(|&number| number > 1)?;
-        Some(if self.is_alone { number } else { -number })
     }
 }
 
@@ -183,11 +178,17 @@ pub(super) fn list() -> Vec<u32> {
     lists.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
+/// It is 0 for a group that began outside this PID namespace, which rustix's `getpgid` cannot return.
 pub(super) fn group_of(pid: u32) -> Option<u32> {
     // SAFETY: the call takes no pointer.
     u32::try_from(unsafe { libc::getpgid(pid as i32) }).ok()
 }
 
-pub(super) fn checked(returned: i32) -> io::Result<()> {
-    if returned < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+pub(super) fn process_id(number: u32) -> Option<Pid> {
+    Pid::from_raw(number.try_into().ok()?)
+}
+
+/// To `kill` and `waitpid`, the group of init would mean every process.
+pub(super) fn other_than_init(number: u32) -> Option<Pid> {
+    process_id(number).filter(|id| !id.is_init())
 }

@@ -3,6 +3,8 @@
 const NANOSECONDS_PER_SECOND: u64 = 1_000_000_000;
 
 /// Nanoseconds on the system-wide monotonic clock. Never zero.
+///
+/// rustix would look for the vDSO at its first call, which may be in a timed step or a signal handler, and may open a file.
 #[inline]
 pub fn now() -> u64 {
     let mut time = timespec(0);

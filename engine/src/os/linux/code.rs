@@ -3,12 +3,13 @@
 use std::ffi::{CStr, c_void};
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::fd::AsRawFd;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use libc::{Elf64_Ehdr, Elf64_Phdr};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+use rustix::fs::{MemfdFlags, memfd_create};
 
 use crate::os::object_length::check_whole;
 
@@ -22,13 +23,7 @@ impl SharedObject {
     /// Runs the object's initializers. Bytes that are no shared object give [`io::ErrorKind::InvalidData`].
     pub fn load(bytes: &[u8]) -> io::Result<Self> {
         check_whole(bytes)?;
-        // SAFETY: the name is a C string.
-        let descriptor = unsafe { libc::memfd_create(c"kernels".as_ptr(), libc::MFD_CLOEXEC) };
-        if descriptor < 0 {
-            return Err(io::Error::last_os_error());
-        }
-        // SAFETY: the descriptor is new, and nobody else's.
-        let mut file = unsafe { File::from_raw_fd(descriptor) };
+        let mut file = File::from(memfd_create(c"kernels", MemfdFlags::CLOEXEC)?);
         file.write_all(bytes)?;
         // SAFETY: running the code that a scenario names is the purpose, and has a process to itself.
         let library = unsafe { Library::open(Some(unique_path(&file)?), RTLD_NOW | RTLD_LOCAL) };

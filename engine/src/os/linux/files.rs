@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::fd::AsRawFd;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 /// A flag of `open`, and what C calls it.
@@ -35,17 +36,19 @@ impl AnyAlignment {
 
     /// `None` if it is not a regular file.
     pub fn new(descriptor: i32) -> io::Result<Option<Self>> {
-        // SAFETY: it only asks, and a bad descriptor is an error.
+        // SAFETY: it only asks, and a bad descriptor is an error. rustix takes only one that is known to be open.
         let flags = checked(unsafe { libc::fcntl(descriptor, libc::F_GETFL) } as isize)? as i32;
         let path = format!("/proc/self/fd/{descriptor}");
         if !fs::metadata(&path)?.is_file() {
             return Ok(None);
         }
-        let (path, flags) = (path + "\0", flags & !libc::O_DIRECT | libc::O_CLOEXEC);
-        // SAFETY: the path ends with a NUL.
-        let reopened = checked(unsafe { libc::open(path.as_ptr().cast(), flags) } as isize)?;
-        // SAFETY: the descriptor is new, and nothing else owns it.
-        Ok(Some(Self { descriptor, buffered: unsafe { File::from_raw_fd(reopened as i32) } }))
+        let access = flags & libc::O_ACCMODE;
+        let buffered = File::options()
+            .read(access != libc::O_WRONLY)
+            .write(access != libc::O_RDONLY)
+            .custom_flags(flags & !libc::O_DIRECT)
+            .open(path)?;
+        Ok(Some(Self { descriptor, buffered }))
     }
 
     /// One `pwrite` or `pread`.

@@ -1,9 +1,10 @@
 //! A word to wait on, which may be shared between processes.
 
-use std::ptr;
+use std::num::NonZeroU32;
 use std::sync::atomic::AtomicU32;
+use std::time::Duration;
 
-use super::clock::timespec;
+use rustix::thread::futex::{self, Flags, Timespec};
 
 /// Any bytes are a valid one. A thread may be suspended or killed while it waits.
 #[derive(Default)]
@@ -17,18 +18,13 @@ impl Futex {
     ///
     /// It may return early for no reason, as after a signal.
     pub fn wait(&self, expected: u32, deadline: Option<u64>) {
-        let deadline = deadline.map(timespec);
-        let deadline = deadline.as_ref().map_or(ptr::null(), ptr::from_ref);
-        let (operation, any_waker) = (libc::FUTEX_WAIT_BITSET, libc::FUTEX_BITSET_MATCH_ANY);
-        // SAFETY: the kernel only reads the word and the deadline, which both outlive the call.
-        unsafe {
-            libc::syscall(libc::SYS_futex, &self.word, operation, expected, deadline, 0usize, any_waker)
-        };
+        const ANY_WAKER: NonZeroU32 = NonZeroU32::MAX;
+        let deadline = deadline.and_then(|deadline| Timespec::try_from(Duration::from_nanos(deadline)).ok());
+        _ = futex::wait_bitset(&self.word, Flags::empty(), expected, deadline.as_ref(), ANY_WAKER);
     }
 
     /// Wakes every thread that waits. A signal handler may call it.
     pub fn wake(&self) {
-        // SAFETY: the kernel uses the address only to find the waiters.
-        unsafe { libc::syscall(libc::SYS_futex, &self.word, libc::FUTEX_WAKE, i32::MAX) };
+        _ = futex::wake(&self.word, Flags::empty(), i32::MAX as u32);
     }
 }

@@ -1,4 +1,10 @@
 //! The Linux half, one topic a file.
+//!
+//! System calls go through rustix, which bypasses the C library and leaves `errno` alone. These go through the C library:
+//!
+//! - Threads, `fork`, exits, signal handlers and signal masks, since it keeps state of its own for them.
+//! - Mappings and a scenario's file transfers, which a sanitizer or a profiler in `LD_PRELOAD` must see.
+//! - Calls that rustix lacks, and those whose comment gives another reason.
 
 pub mod c_library;
 pub mod children;

@@ -6,7 +6,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
 use std::{io, mem, ptr};
 
-use super::children::checked;
+use rustix::io::Errno;
+use rustix::process;
+
+use super::c_library;
+use super::children::other_than_init;
 use super::clock::timespec;
 use crate::os::Signal;
 
@@ -25,11 +29,12 @@ pub fn catch(
     observer: impl Fn(Signal) + Send + Sync + 'static,
 ) -> io::Result<()> {
     extern "C" fn handle(signal: c_int, _: *mut libc::siginfo_t, _: *mut c_void) {
-        // SAFETY: it is this thread's `errno`, which the interrupted code may be about to read.
-        let errno = unsafe { libc::__errno_location().read() };
-        OBSERVER.get().inspect(|observer| observer(Signal(signal)));
-        // SAFETY: as above.
-        unsafe { libc::__errno_location().write(errno) };
+        // The interrupted code may be about to read it.
+        let errno = c_library::errno();
+        if let Some(observer) = OBSERVER.get() {
+            observer(Signal(signal));
+        }
+        c_library::set_errno(errno);
     }
 
     OBSERVER.get_or_init(|| Box::new(observer));
@@ -64,15 +69,21 @@ pub fn arrivals(signal: Signal) -> u32 {
 
 /// To one thread of a process, or else to whichever the kernel picks.
 pub fn send(signal: Signal, pid: u32, thread: Option<u32>) -> io::Result<()> {
-    // Anything lower would mean init, a group, or every process.
-    let pid = i32::try_from(pid).ok().filter(|&pid| pid > 1).ok_or(io::ErrorKind::InvalidInput)?;
-    // SAFETY: neither call takes a pointer.
-    checked(unsafe {
-        match thread {
-            Some(thread) => libc::syscall(libc::SYS_tgkill, pid, thread, signal.0) as c_int,
-            None => libc::kill(pid, signal.0),
-        }
-    })
+    let process = other_than_init(pid).ok_or(io::ErrorKind::InvalidInput)?;
+    if let Some(thread) = thread {
+        return send_to_thread(signal, pid, thread);
+    }
+    let signal = process::Signal::from_named_raw(signal.0).ok_or(Errno::INVAL)?;
+    Ok(process::kill_process(process, signal)?)
+}
+
+pub(super) fn send_to_thread(signal: Signal, pid: u32, thread: u32) -> io::Result<()> {
+    // SAFETY: it takes no pointer, and reaches no thread outside that process.
+    checked(unsafe { libc::syscall(libc::SYS_tgkill, pid, thread, signal.0) } as c_int)
+}
+
+fn checked(returned: c_int) -> io::Result<()> {
+    if returned < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
 /// A kernel timer that signals this process. It has no thread, and a fork does not copy it.

@@ -1,10 +1,11 @@
 //! The calling process: its resources, its output and its exit.
 
 use std::ffi::{c_int, c_void};
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::mem::ManuallyDrop;
-use std::os::fd::FromRawFd;
+use std::{fs, io};
+
+use rustix::process::{PTracer, set_ptracer};
+
+use super::children::process_id;
 
 pub fn resident_bytes() -> io::Result<u64> {
     let status = fs::read("/proc/self/status")?;
@@ -32,9 +33,14 @@ pub fn thread_count() -> io::Result<u64> {
 }
 
 /// Writes with no buffer and no lock, so threads' lines stay whole and a stopped thread holds up no other.
-pub fn write_to_stdout(bytes: &[u8]) -> io::Result<()> {
-    // SAFETY: the descriptor is only borrowed, since the file is never dropped.
-    ManuallyDrop::new(unsafe { File::from_raw_fd(libc::STDOUT_FILENO) }).write_all(bytes)
+pub fn write_to_stdout(mut bytes: &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        match rustix::io::retry_on_intr(|| rustix::io::write(rustix::stdio::stdout(), bytes))? {
+            0 => return Err(io::ErrorKind::WriteZero.into()),
+            written => bytes = &bytes[written..],
+        }
+    }
+    Ok(())
 }
 
 /// Registers a C exit handler, in order with those of the libraries. It must not unwind.
@@ -68,6 +74,6 @@ pub fn exit_without_handlers(code: i32) -> ! {
 
 /// Lets a process and its descendants trace this one, where Yama allows only ancestors to.
 pub fn allow_tracing_by(pid: u32) {
-    // SAFETY: the call takes no pointer. It fails only where there is no Yama, and so no need.
-    unsafe { libc::prctl(libc::PR_SET_PTRACER, libc::c_ulong::from(pid)) };
+    // It fails only where there is no Yama, and so no need.
+    _ = set_ptracer(process_id(pid).map_or(PTracer::None, PTracer::ProcessID));
 }

@@ -46,6 +46,5 @@ impl Thread {
 
 /// The calling thread's id, as debuggers show it. A signal handler may call it.
 pub fn thread_id() -> u32 {
-    // SAFETY: it takes nothing and cannot fail.
-    unsafe { libc::syscall(libc::SYS_gettid) as u32 }
+    rustix::thread::gettid().as_raw_pid() as u32
 }

@@ -10,10 +10,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
+use super::c_library;
 use super::clock::now;
 use super::futex::Futex;
+use super::signals;
 use super::thread::thread_id;
-use crate::os::NotStopped;
+use crate::os::{NotStopped, Signal};
 
 /// Why a thread may not answer a request to stop.
 pub const WHY_THREADS_DO_NOT_STOP: &str = "it blocks SIGFPE, or a library has taken that signal over";
@@ -100,8 +102,8 @@ impl ThreadHandle {
         let words = WORDS.get_or_init(|| unsafe { Box::new_zeroed_slice(THREAD_IDS).assume_init() });
         let futex = &words[self.id as usize];
         futex.word.store(ASKED, SeqCst);
-        // SAFETY: it takes no pointer, and reaches no thread outside this process. It fails only if that has ended.
-        unsafe { libc::syscall(libc::SYS_tgkill, libc::getpid(), self.id, libc::SIGFPE) };
+        // It fails only if the thread has ended.
+        _ = signals::send_to_thread(Signal(libc::SIGFPE), std::process::id(), self.id);
         for _ in 0..pauses_in(patience) {
             futex.wait(ASKED, Some(now() + PAUSE.as_nanos() as u64));
             if futex.word.load(SeqCst) != ASKED || !matches!(self.has_ended(), Ok(false)) {
@@ -158,8 +160,8 @@ pub(super) fn obey() -> bool {
     if futex.word.compare_exchange(ASKED, PARKED, SeqCst, SeqCst).is_err() {
         return futex.word.compare_exchange(WITHDRAWN, FREE, SeqCst, SeqCst).is_ok();
     }
-    // SAFETY: the location is this thread's own. The interrupted code may be about to read it.
-    let errno = unsafe { libc::__errno_location().read() };
+    // The interrupted code may be about to read it.
+    let errno = c_library::errno();
     futex.wake();
     while futex.word.load(SeqCst) == PARKED {
         futex.wait(PARKED, None);
@@ -168,8 +170,7 @@ pub(super) fn obey() -> bool {
         // SAFETY: it ends this thread alone, with no unwinding. What that leaves undone is the scenario's test.
         unsafe { libc::syscall(libc::SYS_exit, 0) };
     }
-    // SAFETY: as for the read.
-    unsafe { libc::__errno_location().write(errno) };
+    c_library::set_errno(errno);
     true
 }
 
