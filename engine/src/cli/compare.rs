@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Ended, complain, print};
+use super::ending::{Ended, complain, print};
 use crate::outcome::Exit;
 use crate::report::compare::{Comparison, Rules};
 use crate::report::{describe_comparison, harmless, json};

@@ -1,7 +1,7 @@
 //! The `devices` command.
 
+use super::ending::{Ended, print};
 use super::options::RuntimeOptions;
-use super::{Ended, print};
 use crate::api::dotted;
 use crate::outcome::Exit;
 use crate::probe;

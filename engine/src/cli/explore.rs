@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::ending::{Ended, halt, print};
 use super::options::{SuiteOptions, show_warnings, time_limit};
 use super::rerun_line::{RerunLine, flag};
-use super::{Ended, halt, print};
 use crate::explore::{Budget, Failures, explore as explore_case};
 use crate::outcome::{CaseResult, Exit, counted};
 use crate::probe::Kernels;

@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use clap::{Args, ValueEnum};
 
+use super::ending::{Ended, complain, print, write_output};
 use super::inspect::Witness;
 use super::options::{SuiteOptions, only_case, show_problems};
 use super::reports::report_path;
-use super::{Ended, complain, print, write_output};
 use crate::api::Backend;
 use crate::outcome::Exit;
 use crate::plan::Problem;

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
+use super::ending::{Ended, complain, print, refuse_warnings};
 use super::options::{SuiteOptions, show_warnings};
-use super::{Ended, complain, print, refuse_warnings};
 use crate::outcome::{Exit, Shard, counted};
 use crate::plan::Suite;
 use crate::probe::Kernels;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::ending::{Ended, complain, conclude};
 use super::reports::{ReportOptions, refuse_replacing};
-use super::{Ended, complain, conclude};
 use crate::outcome::{Exit, Summary};
 use crate::report::{self, json};
 

@@ -3,6 +3,7 @@
 mod compare;
 mod devices;
 mod earlier;
+mod ending;
 mod explore;
 mod export;
 mod inspect;
@@ -17,14 +18,14 @@ mod shell;
 mod shrink;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::interrupt::{self, Stop};
-use crate::outcome::{Exit, Summary};
-use crate::{manual, probe, report, trials, worker};
+use crate::outcome::Exit;
+use crate::{manual, probe, report, worker};
+use ending::{Ended, complain, print};
 use options::{RuntimeOptions, SuiteOptions};
 
 /// Runs YAML test scenarios on AMD HIP, NVIDIA CUDA or an embedded cpu device.
@@ -81,9 +82,6 @@ enum Document {
     Reference,
 }
 
-/// A command ends early with its exit code, once it has said why.
-type Ended = Result<Exit, Exit>;
-
 /// The whole program.
 pub fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
@@ -137,41 +135,4 @@ fn execute(command: Command) -> Ended {
             print(String::from_utf8_lossy(&script))
         }
     }
-}
-
-/// A reader that has seen enough, such as `head`, changes neither what the command does nor its exit code.
-fn print(text: impl std::fmt::Display) -> Ended {
-    match write!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(complain(Exit::Error, format_args!("cannot write to standard output: {error}")))
-        }
-        _ => Ok(Exit::Success),
-    }
-}
-
-fn complain(exit: Exit, message: impl std::fmt::Display) -> Exit {
-    // With stderr closed too, the exit code still tells.
-    let _ = writeln!(std::io::stderr(), "error: {message}");
-    exit
-}
-
-fn refuse_warnings() -> Exit {
-    complain(Exit::Failure, "--strict allows no warning")
-}
-
-/// The exit code of `run` or `merge`.
-fn conclude(summary: &Summary, fail_on_skip: bool, is_strict: bool) -> Exit {
-    match summary.exit(fail_on_skip) {
-        Exit::Success if is_strict && summary.has_warnings => refuse_warnings(),
-        exit => exit,
-    }
-}
-
-fn write_output(path: &std::path::Path, text: &str) -> Result<(), Exit> {
-    report::replace_file(path, text)
-        .map_err(|error| complain(Exit::Error, format_args!("cannot write {}: {error}", path.display())))
-}
-
-fn halt(trials::Halt(exit, cause): trials::Halt) -> Exit {
-    complain(exit, report::harmless(&cause))
 }

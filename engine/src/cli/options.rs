@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use super::earlier;
+use super::ending::complain;
 use super::selection::SelectionOptions;
-use super::{complain, earlier};
 use crate::api::Backend;
 use crate::expr::{self, Form, Type};
 use crate::limits::SHOWN_FAULTS;

@@ -1,7 +1,7 @@
 //! The `races` command.
 
+use super::ending::{Ended, halt, print};
 use super::options::{SuiteOptions, show_warnings};
-use super::{Ended, halt, print};
 use crate::outcome::{Exit, counted};
 use crate::probe::Kernels;
 use crate::races::{Severity, analyse};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::complain;
+use super::ending::complain;
 use crate::outcome::Exit;
 use crate::{plan, report};
 

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::ending::{Ended, complain, conclude};
 use super::options::{SuiteOptions, folder};
 use super::reports::{ReportOptions, refuse_replacing, report_path};
 use super::rerun_line::{RerunLine, flag};
-use super::{Ended, complain, conclude};
 use crate::outcome::{Exit, Invocation, Request};
 use crate::{probe, report, supervisor};
 

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::ending::{Ended, halt, print, write_output};
 use super::options::{SuiteOptions, only_case, time_limit};
 use super::rerun_line::flag;
-use super::{Ended, halt, print, write_output};
 use crate::api::{Backend, dotted};
 use crate::outcome::Exit;
 use crate::plan::Settings;

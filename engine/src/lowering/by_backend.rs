@@ -33,13 +33,13 @@ pub fn pick<T>(
         if !is_key(name.text) {
             let fault = name.fault(format!("`{key}` has no key `{}`", name.text));
             return match name.text {
-                    text if text.contains(':') => fault.help("YAML needs a space after `:`"),
-                    text if text.contains('.') => fault.help(
-                        "a minor version is written like `hip6.4` or `cuda12.9`, for HIP 6 or 7, or CUDA 12 or 13",
-                    ),
-                    text => fault.suggest(text, KEYS),
-                }
-                .into();
+                text if text.contains(':') => fault.help("YAML needs a space after `:`"),
+                text if text.contains('.') => fault.help(
+                    "a minor version is written like `hip6.4` or `cuda12.9`, for HIP 6 or 7, or CUDA 12 or 13",
+                ),
+                text => fault.suggest(text, KEYS),
+            }
+            .into();
         }
         entry_value(read, &entry.value)?;
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::case::{duration, holds, optional};
 use super::keys;
+use super::optional::{duration, holds, optional};
 use crate::expr::Template;
 use crate::limits;
 use crate::lowering::{Emit, Field, Fields, Lowering, declarations, lower_steps};

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::optional::{duration, holds, optional};
 use super::scenario::Scenario;
 use super::{Context, assemble, keys, names};
-use crate::expr::Type;
 use crate::lowering::{Emit, Fields, Lowering, Reader};
 use crate::ops::processes::spawn::check_variable;
 use crate::ops::{self, control, processes};
@@ -128,26 +128,6 @@ fn doubt_routines(lowering: &mut Lowering) {
 
 fn listed<'n>(fields: &Fields<'n>, key: &str) -> &'n [Node] {
     fields.get(key).map_or(&[], Node::one_or_many)
-}
-
-/// Reads an optional key. One that is refused reads as absent, and the fault is kept.
-pub(super) fn optional<'a, 'n, T>(
-    lowering: &mut Lowering<'a>,
-    fields: &Fields<'n>,
-    key: &str,
-    read: impl FnOnce(&mut Lowering<'a>, &'n Node) -> Checked<T>,
-) -> Option<T> {
-    let node = fields.get(key)?;
-    lowering.attempt(|lowering| read(lowering, node))
-}
-
-pub(super) fn holds(lowering: &mut Lowering, condition: &Node) -> Checked<bool> {
-    Ok(lowering.read().constant(condition, Type::Boolean)? != 0)
-}
-
-/// `None` is `forever`.
-pub(super) fn duration(lowering: &mut Lowering, node: &Node) -> Checked<Option<Duration>> {
-    lowering.read().constant_duration(node)
 }
 
 /// The first condition that has this value. Those after it are checked, but their values do not matter.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{KnownList, Problem};
+use super::Problem;
+use super::known_list::KnownList;
 use crate::outcome::Warning;
 
 /// Files as they are given, and folders' files in sorted order. One that is reached twice counts once.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::Settings;
+use super::problem::overridden;
 use crate::expr::{self, Form, Syntax, Type};
 use crate::limits;
 use crate::scope::{AxisWords, Binding, Scope};
@@ -39,7 +39,7 @@ enum Meaning {
 }
 
 impl Matrix {
-    pub fn read(node: Option<&Node>, settings: &Settings) -> Checked<Self> {
+    pub fn read(node: Option<&Node>, overrides: &[(String, String)]) -> Checked<Self> {
         let Some(node) = node else { return Ok(Self::default()) };
         let (mut matrix, mut words) = (Self::default(), AxisWords::new());
         for entry in node.map("a map of axes")? {
@@ -49,10 +49,8 @@ impl Matrix {
             }
             let mut axis = Axis::read(&entry.key, &entry.value)?;
             axis.note_words(&mut words);
-            if let Some((_, pinned)) = settings.overrides.iter().rfind(|(name, _)| name == entry.name().text)
-            {
-                axis.pin(pinned)
-                    .map_err(|refusal| super::names::overridden(entry.name(), pinned, refusal))?;
+            if let Some((_, pinned)) = overrides.iter().rfind(|(name, _)| name == entry.name().text) {
+                axis.pin(pinned).map_err(|refusal| overridden(entry.name(), pinned, refusal))?;
                 axis.note_words(&mut words);
                 matrix.is_pinned = true;
             }

@@ -9,79 +9,28 @@ pub mod keys;
 pub mod known_list;
 mod matrix;
 mod names;
+mod optional;
 mod pattern;
+mod problem;
 mod scenario;
 mod select;
+mod settings;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::expr::FOREVER;
 use crate::limits;
 use crate::outcome::{CaseHeading, KnownFailureList, Warning, counted};
-use crate::program::{Case, Compiler, Machine};
-use crate::span::{Checked, Diagnostic, Sources};
+use crate::program::Case;
+use crate::span::{Checked, Diagnostic};
 pub use discover::is_yaml;
-use known_list::KnownList;
+pub use problem::Problem;
 use scenario::Scenario;
 use select::Candidate;
 pub use select::Selection;
-
-/// What the command line changes about every case.
-#[derive(Debug, Default)]
-pub struct Settings {
-    /// `--set`: a param's or an axis's name, and its value as written.
-    pub overrides: Vec<(String, String)>,
-    pub timeout: Option<Duration>,
-    pub timeout_multiplier: Option<f64>,
-    pub seed: u64,
-    /// `--allow-path`, with links resolved.
-    pub allowed_paths: Vec<PathBuf>,
-    pub selection: Selection,
-    pub known_lists: Vec<KnownList>,
-}
-
-impl Settings {
-    /// The last value given for each name.
-    pub fn final_overrides(&self) -> BTreeMap<String, String> {
-        self.overrides.iter().cloned().collect()
-    }
-
-    /// A `timeout` or a `stall` with the multiplier applied. `None` is `forever`.
-    fn stretched(&self, limit: Option<Duration>) -> Option<Duration> {
-        let is_finite = |limit: &Duration| limit.as_nanos() < FOREVER as u128;
-        let limit = limit.filter(is_finite)?;
-        let Some(factor) = self.timeout_multiplier else { return Some(limit) };
-        Duration::try_from_secs_f64(limit.as_secs_f64() * factor).ok().filter(is_finite)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub machine: &'a Machine,
-    pub compiler: &'a dyn Compiler,
-    pub settings: &'a Settings,
-}
-
-/// Why nothing can run.
-#[derive(Debug)]
-pub enum Problem {
-    /// It has no line to point at.
-    General(String),
-    InFile(std::sync::Arc<Sources>, Diagnostic),
-}
-
-impl Problem {
-    pub fn render(&self, color: bool) -> String {
-        match self {
-            Self::General(message) => format!("  × {message}\n"),
-            Self::InFile(sources, diagnostic) => diagnostic.render(sources, color),
-        }
-    }
-}
+pub use settings::{Context, Settings};
 
 /// Scenario files that have been read. What is in them is checked only against a machine.
 pub struct Files {
@@ -94,7 +43,7 @@ impl Files {
     /// Reads files, and the scenarios in folders.
     pub fn read(paths: &[PathBuf], settings: &Settings) -> Self {
         let (paths, mut problems, mut warnings) = discover::scenario_files(paths, &settings.known_lists);
-        let loaded: Vec<_> = paths.par_iter().map(|path| Scenario::load(path, settings)).collect();
+        let loaded: Vec<_> = paths.par_iter().map(|path| Scenario::load(path, &settings.overrides)).collect();
         let mut scenarios = Vec::new();
         for (scenario, faults) in loaded {
             scenarios.extend(scenario);
@@ -123,7 +72,7 @@ impl Files {
 
     /// One scenario, as if it were the file at that path.
     pub fn of_text(path: &Path, text: &str, settings: &Settings) -> Self {
-        let (scenario, problems) = Scenario::of_text(path, text.to_owned(), settings);
+        let (scenario, problems) = Scenario::of_text(path, text.to_owned(), &settings.overrides);
         Self {
             scenarios: Vec::from_iter(scenario.filter(|it| !it.is_library())),
             problems,
@@ -175,7 +124,12 @@ impl Files {
             origins: origins.map(|origin| (origin.scenario, origin.combination)).collect(),
             headings,
             selected: selected.len(),
-            fingerprint: select::fingerprint(&selected, &scenarios, settings),
+            fingerprint: select::fingerprint(
+                &selected,
+                &scenarios,
+                settings.seed,
+                &settings.final_overrides(),
+            ),
             known_failure_lists: settings.known_lists.iter().map(|list| list.audit(&ids)).collect(),
             warnings,
             case_warnings,

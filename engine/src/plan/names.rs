@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use super::problem::overridden;
 use super::{Context, Settings};
 use crate::api::types::Stream;
 use crate::expr::{Expr, Input, Type, Typed};
@@ -96,14 +97,6 @@ fn value(lowering: &mut Lowering, param: &Entry, settings: &Settings) -> Checked
         _ => read_as(&default, written),
     }
     .map_err(|refusal| overridden(param.name(), written, refusal))
-}
-
-/// Says that a fault is in the command line's value, though it points at the file's name.
-pub fn overridden(name: Excerpt, written: &str, mut refusal: Refusal) -> Refusal {
-    for fault in &mut refusal.0 {
-        fault.message = format!("--set {}={written}: {}", name.text, fault.message);
-    }
-    refusal
 }
 
 fn below(mut refusal: Refusal, lowering: &mut Lowering, later: &[Entry]) -> Refusal {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::matrix::Matrix;
-use super::{Problem, Settings, keys};
+use super::{Problem, keys};
 use crate::limits;
 use crate::lowering::{Fields, Routine, Routines, check_shape, declarations};
 use crate::ops;
@@ -29,14 +29,18 @@ pub struct Scenario {
 
 impl Scenario {
     /// A file that cannot be read gives nothing.
-    pub fn load(path: &Path, settings: &Settings) -> (Option<Self>, Vec<Problem>) {
+    pub fn load(path: &Path, overrides: &[(String, String)]) -> (Option<Self>, Vec<Problem>) {
         match spec::read_text(path) {
-            Ok(text) => Self::of_text(path, text, settings),
+            Ok(text) => Self::of_text(path, text, overrides),
             Err(cause) => (None, vec![Problem::General(cause)]),
         }
     }
 
-    pub fn of_text(path: &Path, text: String, settings: &Settings) -> (Option<Self>, Vec<Problem>) {
+    pub fn of_text(
+        path: &Path,
+        text: String,
+        overrides: &[(String, String)],
+    ) -> (Option<Self>, Vec<Problem>) {
         let mut loader = Loader::default();
         let file = loader.sources.add(path.to_owned(), text);
         let loaded = loader.file(file).and_then(|root| {
@@ -51,7 +55,7 @@ impl Scenario {
                 .iter()
                 .map(label)
                 .collect::<Checked<_>>()?;
-            let matrix = Matrix::read(fields.get("matrix"), settings)?;
+            let matrix = Matrix::read(fields.get("matrix"), overrides)?;
             Ok((root, name, tags, matrix))
         });
         let Loader { sources, routines, mut faults, included, .. } = loader;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::scenario::Scenario;
-use super::{Problem, Settings, pattern};
+use super::{Problem, pattern};
 use crate::outcome::Shard;
 use crate::span::nearest;
 
@@ -100,13 +100,17 @@ impl Selection {
 }
 
 /// Equal for the shards of one run, wherever their files lie.
-pub fn fingerprint(selected: &[&Candidate], scenarios: &[Scenario], settings: &Settings) -> String {
+pub fn fingerprint(
+    selected: &[&Candidate],
+    scenarios: &[Scenario],
+    seed: u64,
+    overrides: &BTreeMap<String, String>,
+) -> String {
     let ids: BTreeSet<&str> = selected.iter().map(|candidate| candidate.id.as_str()).collect();
     let files: BTreeSet<usize> = selected.iter().map(|candidate| candidate.scenario).collect();
     let texts: BTreeSet<&str> = files.into_iter().flat_map(|file| scenarios[file].sources.texts()).collect();
-    let overrides = settings.final_overrides();
     let overrides = overrides.iter().flat_map(|(name, value)| [name.as_str(), value.as_str()]);
-    let mut hash = Sha256::new_with_prefix(settings.seed.to_le_bytes());
+    let mut hash = Sha256::new_with_prefix(seed.to_le_bytes());
     for text in ids.into_iter().chain(texts).chain(overrides) {
         hash.update((text.len() as u64).to_le_bytes());
         hash.update(text);

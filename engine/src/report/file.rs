@@ -5,10 +5,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::journal::Journal;
-use super::json::Report;
-use super::outputs::RUNS_SIGNATURE;
 use crate::interrupt::Temporary;
 use crate::outcome::{CaseHeading, CaseResult, Invocation, Tally, Verdict};
+
+/// The last line of a JUnit report or an HTML page that `run` wrote.
+pub const RUNS_SIGNATURE: &str = "<!-- Written by scenario-runner run. -->\n";
 
 /// Writes a whole report.
 pub type Format = fn(&Contents, &mut dyn Write) -> io::Result<()>;
@@ -38,8 +39,8 @@ enum Source<'a> {
 }
 
 impl<'a> Contents<'a> {
-    pub fn of(report: &'a Report) -> Self {
-        Self { invocations: &report.invocations, tally: &report.summary, source: Source::Read(&report.cases) }
+    pub fn merged(invocations: &'a [Invocation], tally: &'a Tally, cases: &'a [CaseResult]) -> Self {
+        Self { invocations, tally, source: Source::Read(cases) }
     }
 
     pub fn is_merged(&self) -> bool {

@@ -17,54 +17,20 @@ mod trace;
 
 use std::fmt::Display;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crossbeam::channel::Receiver;
 
 use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
-use file::{Contents, Files, Format, Wanted};
+use file::{Contents, Files};
 pub use merge::merge;
-pub use outputs::is_same_file;
+pub use outputs::{Options, is_same_file};
 use terminal::Terminal;
 pub use terminal::{describe_comparison, harmless, plain_description, unmatched_entries, warning_lines};
 use trace::Trace;
 
 /// Few, since each may hold a case's output: slow reports hold the run back instead of filling memory.
 const QUEUED_EVENTS: usize = 8;
-
-/// What to report, and where.
-#[derive(Debug, Default)]
-pub struct Options {
-    pub json: Option<PathBuf>,
-    pub junit: Option<PathBuf>,
-    pub html: Option<PathBuf>,
-    /// The step summary to add to. With one, annotations are printed too.
-    pub github: Option<PathBuf>,
-    /// Only a run has one, since it is not made from results.
-    pub trace: Option<PathBuf>,
-    /// Show PIDs and output as they come, in place of the output at a case's end.
-    pub live: bool,
-}
-
-impl Options {
-    fn files(&self) -> impl Iterator<Item = Wanted> {
-        let formats: [(&Option<PathBuf>, Format, bool); _] = [
-            (&self.json, json::write, false),
-            (&self.junit, junit::write, false),
-            (&self.html, html::write, false),
-            (&self.github, github::write, true),
-        ];
-        let wanted = |(path, format, is_appended): (&Option<_>, _, _)| {
-            Some(Wanted { path: path.clone()?, format, is_appended })
-        };
-        formats.into_iter().filter_map(wanted)
-    }
-
-    /// Held while a scenario's text is printed.
-    fn pause_commands(&self) -> Option<github::Pause> {
-        self.github.is_some().then(github::Pause::begin)
-    }
-}
 
 /// Writes a file so that it is whole at every moment.
 pub fn replace_file(path: &Path, text: &str) -> std::io::Result<()> {
@@ -113,7 +79,8 @@ pub fn publish(options: &Options, report: &json::Report) -> bool {
         complain(&fault);
         return false;
     }
-    let (contents, _paused) = (Contents::of(report), options.pause_commands());
+    let contents = Contents::merged(&report.invocations, &report.summary, &report.cases);
+    let _paused = options.pause_commands();
     let faults: Vec<_> = options.files().filter_map(|file| file::write_once(file, &contents).err()).collect();
     terminal::show_merged(report);
     faults.iter().inspect(complain).count() == 0

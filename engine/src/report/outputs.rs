@@ -1,4 +1,4 @@
-//! What is checked, and cleared, at the reports' paths before anything is written there.
+//! The reports that are asked for, and what is checked and cleared at their paths before anything is written there.
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
@@ -7,11 +7,22 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::Options;
-use super::file::{self, Unwritable};
+use super::file::{self, Format, RUNS_SIGNATURE, Unwritable, Wanted};
+use super::{github, html, json, junit};
 
-/// The last line of a JUnit report or an HTML page that `run` wrote.
-pub(super) const RUNS_SIGNATURE: &str = "<!-- Written by scenario-runner run. -->\n";
+/// What to report, and where.
+#[derive(Debug, Default)]
+pub struct Options {
+    pub json: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+    /// The step summary to add to. With one, annotations are printed too.
+    pub github: Option<PathBuf>,
+    /// Only a run has one, since it is not made from results.
+    pub trace: Option<PathBuf>,
+    /// Show PIDs and output as they come, in place of the output at a case's end.
+    pub live: bool,
+}
 
 struct Output<'a> {
     flag: &'static str,
@@ -28,6 +39,24 @@ enum Author {
 }
 
 impl Options {
+    pub(super) fn files(&self) -> impl Iterator<Item = Wanted> {
+        let formats: [(&Option<PathBuf>, Format, bool); _] = [
+            (&self.json, json::write, false),
+            (&self.junit, junit::write, false),
+            (&self.html, html::write, false),
+            (&self.github, github::write, true),
+        ];
+        let wanted = |(path, format, is_appended): (&Option<_>, _, _)| {
+            Some(Wanted { path: path.clone()?, format, is_appended })
+        };
+        formats.into_iter().filter_map(wanted)
+    }
+
+    /// Held while a scenario's text is printed.
+    pub(super) fn pause_commands(&self) -> Option<github::Pause> {
+        self.github.is_some().then(github::Pause::begin)
+    }
+
     fn outputs(&self) -> impl Iterator<Item = Output<'_>> {
         let outputs = [
             ("--json", &self.json, Some("json")),
