@@ -1,0 +1,3 @@
+routines:
+  fill: {when: true, steps: [sync_device]}
+steps: [sync_device]
