@@ -32,6 +32,7 @@ mod shrink;
 mod span;
 mod spec;
 mod supervisor;
+mod tree;
 mod trials;
 
 mod worker;

@@ -82,3 +82,5 @@ pub fn scenario(path: &Path) -> bool {
 
 #[cfg(test)]
 mod properties;
+#[cfg(test)]
+mod round_trip;

@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::*;
 
-fn seeded(cases: u32) -> TestRunner {
+pub fn seeded(cases: u32) -> TestRunner {
     TestRunner::new(Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -141,6 +141,15 @@ fn any_text_is_an_expression_or_a_diagnostic() {
         .unwrap();
 }
 
+/// The text of each.
+pub fn shipped_files() -> Vec<String> {
+    let shipped =
+        walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios")).sort_by_file_name();
+    let files =
+        shipped.into_iter().flatten().filter(|entry| entry.path().extension().is_some_and(|it| it == "yaml"));
+    files.map(|entry| std::fs::read_to_string(entry.path()).unwrap()).collect()
+}
+
 /// What a mutation may put in, besides the file's own words.
 const SPLINTERS: [&str; 24] = [
     "", "\n", "\t", " ", ":", ",", "-", "[", "]", "{", "}", "(", "\"", "${", "&a ", "*a", "<<", "é", "0",
@@ -149,11 +158,6 @@ const SPLINTERS: [&str; 24] = [
 
 #[test]
 fn any_mutation_of_a_shipped_file_gives_a_diagnostic_or_a_program() {
-    let shipped =
-        walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios")).sort_by_file_name();
-    let files =
-        shipped.into_iter().flatten().filter(|entry| entry.path().extension().is_some_and(|it| it == "yaml"));
-    let texts: Vec<String> = files.map(|entry| std::fs::read_to_string(entry.path()).unwrap()).collect();
     let (file, valid) = (tempfile::NamedTempFile::new().unwrap(), Cell::new(0));
     let edits = prop::collection::vec((any::<Index>(), any::<Index>(), 0..4), 1..3);
     let plans_or_refuses = |(text, edits): (String, Vec<(Index, Index, i32)>)| {
@@ -170,6 +174,6 @@ fn any_mutation_of_a_shipped_file_gives_a_diagnostic_or_a_program() {
         valid.set(valid.get() + u32::from(scenario(file.path())));
         Ok(())
     };
-    seeded(1500).run(&(select(texts), edits), plans_or_refuses).unwrap();
+    seeded(1500).run(&(select(shipped_files()), edits), plans_or_refuses).unwrap();
     assert!((50..1450).contains(&valid.get()), "{} were valid", valid.get());
 }

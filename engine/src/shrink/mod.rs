@@ -1,8 +1,7 @@
 //! `shrink`: takes away from a failing case for as long as it fails in the same way.
 
-mod document;
 mod edits;
-mod yaml;
+mod standalone;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -13,10 +12,9 @@ use crate::expr::format_duration;
 use crate::outcome::{CaseResult, Exit, Phase, Verdict};
 use crate::plan::{Context, Files, Settings, Suite};
 use crate::program::Case;
+use crate::tree::{self, Owner, Scenario, Value, Written};
 use crate::trials::{Halt, Trials};
-use document::Tree;
 use edits::Editor;
-use yaml::{Owner, Written};
 
 /// The chance of passing over a candidate that fails as often as the first file did.
 const MISS: f64 = 0.05;
@@ -87,12 +85,12 @@ impl<'a> Shrinker<'a> {
         overridden: &[String],
         timeout: Option<Duration>,
     ) -> Result<Shrunk, Halt> {
-        let mut first = Tree::of_case(case, overridden, self.path)
+        let mut first = standalone::of_case(case, overridden, self.path)
             .map_err(|_| Halt::error("cannot read the file again"))?;
         if let Some(limit) = timeout {
-            first.set("timeout", Tree::plain(format_duration(limit.as_nanos() as i64)));
+            first.keys.set("timeout", Value::plain(format_duration(limit.as_nanos() as i64)));
         }
-        let written = yaml::write(&first);
+        let written = tree::write(&first);
         let (wanted, matching, total) = self.first_failure(&written)?;
         (self.progress)(&format!(
             "{} steps: {}, in {matching} of {total} runs",
@@ -108,8 +106,8 @@ impl<'a> Shrinker<'a> {
         let (mut accepted, deadline) = (vec![written.clone()], self.time.map(|time| Instant::now() + time));
         // Many edits leave the calls as they are, and need no run.
         let mut known = HashMap::<_, _>::from_iter(self.behaviour(&written).map(|calls| (calls, true)));
-        let mut accepts = |candidate: &Tree| {
-            let written = yaml::write(candidate);
+        let mut accepts = |candidate: &Scenario| {
+            let written = tree::write(candidate);
             let Some(calls) = self.behaviour(&written) else { return Ok(false) };
             if !known.contains_key(&calls) {
                 let fails = deadline.is_none_or(|deadline| Instant::now() < deadline)
@@ -123,7 +121,7 @@ impl<'a> Shrinker<'a> {
             accepted.extend(known[&calls].then_some(written));
             Ok(known[&calls])
         };
-        let mut editor = Editor { tree: first, accepts: &mut accepts, has_changed: true };
+        let mut editor = Editor { scenario: first, accepts: &mut accepts, has_changed: true };
         let mut edited = Ok(());
         while edited.is_ok() && std::mem::take(&mut editor.has_changed) {
             edited = editor.pass();

@@ -127,3 +127,19 @@ fn a_call_keeps_its_arguments() {
     let small = std::fs::read_to_string(folder.path("small.yaml")).expect("the result");
     assert!(small.contains("i32: -41") && !small.contains("sync_device"), "{small}");
 }
+
+#[test]
+fn an_axis_of_lists_keeps_its_value_and_a_kernel_its_file() {
+    let folder = Folder::new();
+    folder.write("in/k.hip", "__global__ void k() {}");
+    folder.write(
+        "in/case.yaml",
+        "
+matrix: {sizes: [[1, 2]]}
+kernels: {k: {source: k.hip}}
+steps: [sync_device, {launch: {kernel: k}, expect: error, when: sizes(1) == 2}]",
+    );
+    folder.on_cpu("shrink in/case.yaml --out small.yaml --runs 1").finish().exits(0);
+    assert!(folder.read("small.yaml").contains("matrix: {sizes: [[1, 2]]}"));
+    folder.on_cpu("run small.yaml").finish().exits(1).says("expected an error");
+}

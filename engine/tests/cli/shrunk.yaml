@@ -1,13 +1,13 @@
 # Shrunk from case[memory=pinned], which has 9 steps.
 # fails 2 of 2 on hip 7.99: fail
-routines:
-  fetch:
-    - memcpy: {to: host, from: dev}
 params: {passes: 31}
 matrix: {memory: [pinned]}
 buffers:
   dev: {size: 1}
   host: {size: 1, memory: "${memory}"}
+routines:
+  fetch:
+    - memcpy: {to: host, from: dev}
 steps:
   - memset: {buffer: dev, value: 7}
   - repeat: passes

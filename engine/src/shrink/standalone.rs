@@ -1,0 +1,116 @@
+//! One case as a file of its own: with its values, and the routines that it includes.
+
+use std::path::Path;
+
+use crate::program::Case;
+use crate::span::Checked;
+use crate::tree::{self, Map, Op, Scalar, Scenario, Value};
+
+/// They say nothing about how the case runs, or would hide its failure.
+const LEFT_OUT: [&str; 6] = ["name", "description", "tags", "known_failures", "runs", "include"];
+
+/// `overridden` names the params that `--set` has changed. The file will be kept at `path`.
+pub fn of_case(case: &Case, overridden: &[String], path: &Path) -> Checked<Scenario> {
+    let read = |file| -> Checked<Scenario> {
+        let (mut scenario, home) = (tree::read(&case.sources, file)?, &case.sources.file(file).path);
+        if home.parent() != path.parent() {
+            make_paths_absolute(&mut scenario, home);
+        }
+        Ok(scenario)
+    };
+    let mut scenario = read(0)?;
+    for included in 1..case.sources.texts().count() as u32 {
+        scenario.routines.extend(read(included)?.routines);
+    }
+    let keys = &mut scenario.keys;
+    LEFT_OUT.iter().for_each(|key| keys.remove(key));
+    for (name, label) in &case.heading.params {
+        if let Some(axis) = section(keys, "matrix").and_then(|matrix| matrix.get_mut(name)) {
+            pin(axis, label);
+        } else if overridden.contains(name)
+            && let Some(param) = section(keys, "params").and_then(|params| params.get_mut(name))
+        {
+            assign(param, label);
+        }
+    }
+    if let Some(matrix) = section(keys, "matrix") {
+        matrix.remove("exclude");
+    }
+    Ok(scenario)
+}
+
+fn section<'a>(keys: &'a mut Map, key: &str) -> Option<&'a mut Map> {
+    keys.get_mut(key)?.as_map()
+}
+
+/// Kernels and libraries are named relative to `home`, the file that held them.
+fn make_paths_absolute(scenario: &mut Scenario, home: &Path) {
+    fn resolve(path: &mut Value, home: &Path) {
+        if let Some(by_back_end) = path.as_map() {
+            by_back_end.0.iter_mut().for_each(|(_, path)| resolve(path, home));
+        } else if let Some(Ok(file)) = path.text().map(|text| dunce::canonicalize(home.with_file_name(text)))
+        {
+            *path = Value::plain(file.display().to_string());
+        }
+    }
+    let in_fields = |fields: &mut Value| {
+        for (key, value) in fields.as_map().into_iter().flat_map(|fields| &mut fields.0) {
+            if matches!(key.as_str(), "source" | "binary" | "library") {
+                resolve(value, home);
+            }
+        }
+    };
+
+    let groups = scenario.threads.iter_mut().map(|group| &mut group.keys);
+    for kernels in groups.chain([&mut scenario.keys]).filter_map(|keys| section(keys, "kernels")) {
+        kernels.0.iter_mut().for_each(|(_, options)| in_fields(options));
+    }
+    scenario.for_each_list(&mut |steps| {
+        for step in steps {
+            // The keys of a `let` are the scenario's own names.
+            if let Op::Named { name, fields } = &mut step.op
+                && name != "let"
+            {
+                in_fields(fields);
+            }
+        }
+    });
+}
+
+/// Keeps an axis's one value.
+fn pin(axis: &mut Value, wanted: &str) {
+    let values = match &*axis {
+        Value::List(values) => values,
+        only => std::slice::from_ref(only),
+    };
+    let own = values.iter().find(|value| label(value) == wanted).cloned();
+    *axis = Value::List(vec![own.unwrap_or_else(|| Value::plain(wanted))]);
+}
+
+/// As a case's id spells it.
+fn label(value: &Value) -> String {
+    match value {
+        Value::Map(Map(fields)) => match fields.iter().find(|(key, _)| key == "name") {
+            Some((_, name)) => label(name),
+            None => Vec::from_iter(fields.iter().map(|(_, field)| label(field))).join("/"),
+        },
+        Value::List(items) if items.is_empty() => "none".to_owned(),
+        Value::List(items) => Vec::from_iter(items.iter().map(label)).join("+"),
+        _ => value.text().unwrap_or_default().to_owned(),
+    }
+}
+
+/// Gives a param a value, in the form of its default.
+fn assign(param: &mut Value, value: &str) {
+    match param {
+        Value::Map(map) => map.set("text", Value::Scalar(Scalar::quoted(value.replace("${", "$${")))),
+        Value::List(items) if let Some(first) = items.first().cloned() => {
+            *items = vec![first; value.split(',').count()];
+            items.iter_mut().zip(value.split(',')).for_each(|(item, value)| assign(item, value));
+        }
+        Value::Scalar(old) if old.text().starts_with(['"', '\'']) => {
+            *param = Value::plain(format!("{value:?}"))
+        }
+        _ => *param = Value::plain(value),
+    }
+}
