@@ -1,6 +1,8 @@
 //! The `export` command.
 
-use std::path::PathBuf;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use clap::{Args, ValueEnum};
@@ -74,13 +76,35 @@ pub fn export(options: &ExportOptions) -> Ended {
         return Err(complain(Exit::Error, cause));
     }
     let name = options.out.file_name().unwrap_or_default().to_string_lossy();
-    let program = crate::export::export(&case, &name).map_err(|refusals| {
+    let export = crate::export::export(&case, &name).map_err(|refusals| {
         show_problems(&Vec::from_iter(
             refusals.into_iter().map(|it| Problem::InFile(Arc::clone(&case.sources), it)),
         ))
     })?;
-    write_output(&options.out, &program)?;
+    for (binary, name) in &export.binaries {
+        copy_beside(binary, &options.out.with_file_name(name))?;
+    }
+    write_output(&options.out, &export.program)?;
     let line =
         format!("{} is {} for {backend}; its first line builds it", options.out.display(), case.heading.id);
     print(format_args!("{}\n", harmless(&line)))
+}
+
+/// Gives the program what the scenario finds at a `binary`'s path, which may be nothing. It replaces no file.
+fn copy_beside(binary: &Path, copy: &Path) -> Result<(), Exit> {
+    let contents =
+        |path: &Path| Some(path).filter(|path| path.is_file()).and_then(|path| fs::read(path).ok());
+    let (binary_shown, copy_shown) = (binary.display(), copy.display());
+    match (contents(binary), contents(copy)) {
+        (wanted, present) if wanted == present => Ok(()),
+        (Some(bytes), None) => fs::File::create_new(copy)
+            .and_then(|mut file| file.write_all(&bytes))
+            .map_err(|error| complain(Exit::Error, format_args!("cannot write {copy_shown}: {error}"))),
+        _ => Err(complain(
+            Exit::Usage,
+            format_args!(
+                "the program would load {copy_shown}, which differs from {binary_shown}; move it away"
+            ),
+        )),
+    }
 }

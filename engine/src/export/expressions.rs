@@ -1,232 +1,248 @@
-//! Expressions and variables in C++. Every integer is an `int64_t`, and every address a `char*`.
+//! A program's expressions, places and texts in C++. Every integer is an `int64_t`, and every address a `char*`.
 
-use super::names::{Thing, string_literal};
-use super::writer::Writer;
-use crate::expr::{
-    Domain, Expr, FOREVER, Input, Operator, Piece, Place, Scalar, Slot, Statistic, Template, Type, Unary,
-};
+use super::bounds::Bounds;
+use super::literals::string_literal;
+use super::names::Owner;
+use super::operand::{Binding, CType, Operand};
+use super::symbols::{Symbols, Thing};
+use crate::expr::{Domain, Expr, Input, Operator, Piece, Place, Scalar, Statistic, Template, Type, Unary};
 use crate::program::{Holds, Variable};
 
-pub fn c_type(scalar: Scalar) -> &'static str {
-    [
-        "uint8_t", "int8_t", "uint16_t", "int16_t", "uint32_t", "int32_t", "uint64_t", "int64_t", "float",
-        "double",
-    ][scalar as usize]
+pub struct Expressions<'s, 'a> {
+    pub symbols: &'s mut Symbols<'a>,
+    /// Whether they are judged after exit, where a counter stands for what was measured.
+    pub is_after_exit: bool,
 }
 
-pub fn duration(nanoseconds: i64) -> String {
-    let units = [("sec", 1_000_000_000), ("ms", 1_000_000), ("us", 1_000), ("ns", 1)];
-    match units.into_iter().find(|(_, size)| nanoseconds % size == 0) {
-        _ if nanoseconds == FOREVER => "forever".to_owned(),
-        Some((unit, size)) if nanoseconds != 0 => format!("{} * {unit}", nanoseconds / size),
-        _ => "0".to_owned(),
-    }
-}
-
-impl<'a> Writer<'a> {
-    /// The name of a slot's variable, which is then declared.
-    pub fn variable(&mut self, slot: Slot) -> (String, &'a Variable) {
-        let (variable, group) = (self.notation.variable(slot), self.group.filter(|_| !slot.in_main_frame));
-        if slot.in_main_frame {
-            self.main_variables_used.insert(variable.first.index);
-        }
-        (self.names.of(Thing::Variable(group, variable.first.index), &variable.name), variable)
-    }
-
-    pub fn place(&mut self, place: &Place) -> String {
-        match place {
-            Place::Slot(slot) => match self.variable(*slot) {
-                (name, Variable { length: None, .. }) => name,
-                (name, Variable { first, .. }) => format!("{name}[{}]", slot.index - first.index),
-            },
-            Place::Element(element) => {
-                format!("{}.at({})", self.variable(element.first).0, self.integer(&element.index))
-            }
-        }
-    }
-
-    pub fn shared(&mut self, thing: Thing) -> String {
-        self.names.shared(self.notation.program, thing)
+impl Expressions<'_, '_> {
+    /// `value_type` says how to spell a constant. A pointer or a handle keeps its C type.
+    pub fn value(&mut self, expr: &Expr, value_type: Type) -> String {
+        let operand = self.operand(expr, value_type);
+        if let CType::Address(_) = operand.c_type { operand.code } else { operand.number().code }
     }
 
     pub fn integer(&mut self, expr: &Expr) -> String {
-        self.value(expr, Type::Integer)
-    }
-
-    /// `value_type` says how to spell a constant.
-    pub fn value(&mut self, expr: &Expr, value_type: Type) -> String {
-        let code = match expr {
-            Expr::Constant(word) => return self.constant(*word, value_type),
-            Expr::Slot(slot) => self.place(&Place::Slot(*slot)),
-            Expr::Element(element) => self.place(&Place::Element(element.clone())),
-            Expr::Input(input) => return self.input(*input),
-            Expr::Unary(operator, operand) => return self.unary(*operator, operand, value_type),
-            Expr::Binary(operator, Domain::Wide, _) if operator.is_comparison() => return self.wide(expr),
-            Expr::Binary(_, Domain::Wide, _) => return format!("int64_t({})", self.wide(expr)),
-            Expr::Binary(operator, domain, operands) => return self.binary(*operator, *domain, operands),
-            Expr::If(operands) => {
-                let [then, otherwise] = [1, 2].map(|branch| self.operand(&operands[branch], value_type));
-                return format!("{} ? {then} : {otherwise}", self.operand(&operands[0], Type::Boolean));
-            }
-        };
-        self.read.insert(code.split(['[', '.']).next().unwrap_or_default().to_owned());
-        code
-    }
-
-    /// In parentheses unless it is one piece.
-    pub fn operand(&mut self, expr: &Expr, value_type: Type) -> String {
-        let code = self.value(expr, value_type);
-        let is_compound = match expr {
-            Expr::Binary(operator, ..) => operator.precedence().is_some(),
-            Expr::Unary(Unary::Remaining | Unary::Negate | Unary::NegateFloat, _) | Expr::If(_) => true,
-            Expr::Constant(_) | Expr::Input(Input::GateTicket(_)) => code.contains([' ', '-']),
-            _ => false,
-        };
-        if is_compound { format!("({code})") } else { code }
+        self.number(expr, Type::Integer).code
     }
 
     pub fn pointer(&mut self, expr: &Expr) -> String {
-        match expr {
-            Expr::Constant(0) => "nullptr".to_owned(),
-            _ if self.is_pointer(expr) => self.integer(expr),
-            _ => format!("(char*){}", self.operand(expr, Type::Integer)),
-        }
-    }
-
-    pub fn is_pointer(&self, expr: &Expr) -> bool {
-        match expr {
-            Expr::Slot(slot) => self.notation.variable(*slot).holds == Holds::Pointer,
-            Expr::Element(element) => self.notation.variable(element.first).holds == Holds::Pointer,
-            Expr::Binary(_, Domain::Address, operands) => self.is_pointer(&operands[0]),
-            _ => false,
-        }
+        self.as_held(expr, Holds::Pointer).code
     }
 
     /// A value that the program holds as C would.
     pub fn encoded(&mut self, expr: &Expr, scalar: Scalar) -> String {
-        let code = match expr {
-            Expr::Constant(bits) => self.constant(scalar.decode(*bits), scalar.value_type()),
-            Expr::Unary(Unary::Encode(_), operand) => self.value(operand, scalar.value_type()),
-            _ => self.value(expr, scalar.value_type()),
+        let operand = match expr {
+            Expr::Constant(bits) => Operand::constant(scalar.decode(*bits), scalar.value_type()),
+            Expr::Unary(Unary::Encode(_), value) => self.number(value, scalar.value_type()),
+            // The program has made it fit.
+            _ => Operand { bounds: Bounds::default(), ..self.number(expr, scalar.value_type()) },
         };
-        format!("{}({code})", c_type(scalar))
+        operand.typed_as(scalar).code
     }
 
-    fn constant(&self, word: u64, value_type: Type) -> String {
-        match (value_type, f64::from_bits(word)) {
-            (Type::Float, float) if float.is_nan() => "NAN".to_owned(),
-            (Type::Float, float) => format!("{float:?}").replace("inf", "INFINITY"),
-            (Type::Boolean, _) => (word != 0).to_string(),
-            (Type::Duration, _) => duration(word as i64),
-            (Type::Text, _) => {
-                format!("text_number({})", string_literal(&self.notation.program.texts[word as usize]))
+    pub fn number(&mut self, expr: &Expr, value_type: Type) -> Operand {
+        self.operand(expr, value_type).number()
+    }
+
+    /// With the C type of a variable that holds this.
+    pub fn as_held(&mut self, expr: &Expr, holds: Holds) -> Operand {
+        let operand = match holds {
+            Holds::Value(value_type) => return self.number(expr, value_type),
+            Holds::Liveness => return self.number(expr, Type::Boolean),
+            Holds::Pointer | Holds::Handle(_) => self.operand(expr, Type::Integer),
+        };
+        let code = match expr {
+            _ if operand.c_type == CType::Address(holds) => return operand,
+            Expr::Constant(0) => "nullptr".to_owned(),
+            _ if holds == Holds::Pointer && operand.c_type == CType::Int => {
+                format!("(char*)int64_t({})", operand.code)
             }
-            _ if (word as i64).unsigned_abs() >> 48 != 0 => format!("int64_t({word:#x})"),
-            _ => (word as i64).to_string(),
+            _ if holds == Holds::Pointer => format!("(char*){}", operand.within(Binding::Atom)),
+            _ => format!("as({})", operand.code),
+        };
+        Operand { code, ..operand }
+    }
+
+    /// Where a step stores a value that may be anything.
+    pub fn place(&mut self, place: &Place) -> String {
+        self.target(place, Bounds::ANY).code
+    }
+
+    /// Where it stores one within these bounds.
+    pub fn target(&mut self, place: &Place, bounds: Bounds) -> Operand {
+        let variable = self.symbols.notation().variable_of(place);
+        let name = self.symbols.written(variable.first, bounds);
+        self.within_variable(name, variable, place)
+    }
+
+    /// An element of an array, with a check unless the index is sure to be inside it.
+    pub fn element(&mut self, array: &str, length: u32, index: &Expr) -> Operand {
+        let index = self.number(index, Type::Integer);
+        let is_inside = index.bounds.is_within(Bounds::between(0, i64::from(length) - 1));
+        let code = if is_inside {
+            format!("{array}[{}]", index.code)
+        } else {
+            format!("at({array}, {})", index.code)
+        };
+        Operand { can_fail: index.can_fail || !is_inside, ..Operand::atom(code, Bounds::ANY) }
+    }
+
+    fn within_variable(&mut self, name: String, variable: &Variable, place: &Place) -> Operand {
+        match place {
+            Place::Slot(_) if variable.length.is_none() => Operand::atom(name, Bounds::ANY),
+            Place::Slot(slot) => {
+                Operand::atom(format!("{name}[{}]", slot.index - variable.first.index), Bounds::ANY)
+            }
+            Place::Element(element) => self.element(&name, element.length, &element.index),
         }
     }
 
-    fn input(&mut self, input: Input) -> String {
-        match input {
-            Input::Thread => if self.group.is_some() { "thread" } else { "0" }.to_owned(),
-            Input::Pid => "int64_t(::getpid())".to_owned(),
-            Input::Process => "process".to_owned(),
-            Input::Element => "element".to_owned(),
-            Input::Latch(latch) => format!("{}.load()", self.shared(Thing::Latch(latch))),
-            Input::Counter(counter) => {
-                let field = if self.is_after_exit { "measured" } else { "total" };
-                format!("{}.{field}.load()", self.shared(Thing::Counter(counter)))
+    fn load(&mut self, place: &Place) -> Operand {
+        let variable = self.symbols.notation().variable_of(place);
+        let name = self.symbols.read(variable.first);
+        let loaded = self.within_variable(name, variable, place);
+        match variable.holds {
+            Holds::Pointer | Holds::Handle(_) => Operand { c_type: CType::Address(variable.holds), ..loaded },
+            Holds::Value(_) | Holds::Liveness => {
+                Operand { bounds: self.symbols.usage(variable.first).bounds, ..loaded }
             }
-            Input::GateTicket(gate) => format!("{}.releases + 1", self.shared(Thing::Gate(gate))),
-            Input::Rate(counter) => format!("{}.rate()", self.shared(Thing::Counter(counter))),
+        }
+    }
+
+    fn operand(&mut self, expr: &Expr, value_type: Type) -> Operand {
+        match expr {
+            Expr::Constant(text) if value_type == Type::Text => {
+                Operand::atom(self.symbols.text(*text as u32), Bounds::ANY)
+            }
+            Expr::Constant(word) => Operand::constant(*word, value_type),
+            Expr::Slot(slot) => self.load(&Place::Slot(*slot)),
+            Expr::Element(element) => self.load(&Place::Element(element.clone())),
+            Expr::Input(input) => self.input(*input),
+            Expr::Unary(operator, operand) => {
+                let operand_type = match operator {
+                    Unary::NegateFloat | Unary::AbsoluteFloat | Unary::Round | Unary::Whole => Type::Float,
+                    Unary::Not => Type::Boolean,
+                    Unary::Encode(scalar) => scalar.value_type(),
+                    Unary::Negate | Unary::Absolute if value_type == Type::Duration => Type::Duration,
+                    _ => Type::Integer,
+                };
+                self.operand(operand, operand_type).unary(*operator)
+            }
+            Expr::Binary(operator, domain, operands) => {
+                let [left_type, right_type] = self.operand_types(*operator, *domain, operands);
+                let left = self.operand(&operands[0], left_type);
+                left.binary(*operator, *domain, self.operand(&operands[1], right_type))
+            }
+            Expr::If(operands) => {
+                let [condition, then, otherwise] = &**operands;
+                let condition = self.operand(condition, Type::Boolean);
+                condition.choose(self.operand(then, value_type), self.operand(otherwise, value_type))
+            }
+        }
+    }
+
+    fn operand_types(&self, operator: Operator, domain: Domain, operands: &[Expr; 2]) -> [Type; 2] {
+        if operands.iter().any(|operand| self.is_text(operand)) {
+            return [Type::Text; 2];
+        }
+        self.symbols.notation().operand_types(operator, domain, operands)
+    }
+
+    /// An export numbers its texts in its own way, so a constant that is compared with one must be known for a text.
+    fn is_text(&self, expr: &Expr) -> bool {
+        let holds_text = |slot| self.symbols.notation().variable(slot).holds == Holds::Value(Type::Text);
+        match expr {
+            Expr::Input(Input::Process) => true,
+            Expr::Slot(slot) => holds_text(*slot),
+            Expr::Element(element) => holds_text(element.first),
+            Expr::If(operands) => operands[1..].iter().any(|branch| self.is_text(branch)),
+            _ => false,
+        }
+    }
+
+    fn input(&mut self, input: Input) -> Operand {
+        /// No buffer has more elements, and no process a higher id.
+        const ADDRESSABLE: Bounds = Bounds::between(0, 1 << 48);
+        let program = self.symbols.notation().program;
+        let (thing, member) = match input {
+            Input::Thread => {
+                let count = match self.symbols.owner() {
+                    Owner::Main => return Operand::constant(0, Type::Integer),
+                    Owner::Group(group) => program.groups[group as usize].count,
+                    Owner::Spawned(child) => program.children[child as usize].count,
+                };
+                return Operand::atom("thread", Bounds::between(0, i64::from(count) - 1));
+            }
+            Input::Pid => return Operand::atom("int64_t(::getpid())", ADDRESSABLE),
+            Input::Element => return Operand::atom("element", ADDRESSABLE),
+            Input::Process => return Operand::atom(self.symbols.read_process_name(), Bounds::ANY),
+            Input::GateTicket(gate) => {
+                let releases = format!("{}.releases", self.symbols.thing(Thing::Gate(gate)));
+                let releases = Operand::atom(releases, Bounds::between(0, i32::MAX.into()));
+                return releases.binary(Operator::Add, Domain::Integer, Operand::constant(1, Type::Integer));
+            }
+            Input::Latch(latch) => (Thing::Latch(latch), "load()".to_owned()),
+            Input::Counter(counter) if self.is_after_exit => {
+                (Thing::Counter(counter), "measured()".to_owned())
+            }
+            Input::Counter(counter) => (Thing::Counter(counter), "value.load()".to_owned()),
+            Input::Rate(counter) => (Thing::Counter(counter), "per_second()".to_owned()),
             Input::Histogram(histogram, statistic) => {
                 let method = match statistic {
                     Statistic::Samples => "samples()".to_owned(),
                     Statistic::Mean => "mean()".to_owned(),
-                    Statistic::Percentile(rank) => format!("percentile({rank})"),
+                    Statistic::Percentile(percent) => format!("percentile({percent})"),
                     Statistic::Slowest => "percentile(100)".to_owned(),
                 };
-                format!("{}.{method}", self.shared(Thing::Histogram(histogram)))
-            }
-        }
-    }
-
-    fn unary(&mut self, operator: Unary, operand: &Expr, value_type: Type) -> String {
-        match operator {
-            Unary::Negate => format!("-{}", self.operand(operand, value_type)),
-            Unary::NegateFloat => format!("-{}", self.operand(operand, Type::Float)),
-            Unary::Absolute => format!("std::abs({})", self.value(operand, value_type)),
-            Unary::AbsoluteFloat => format!("std::abs({})", self.value(operand, Type::Float)),
-            Unary::Not => format!("!{}", self.operand(operand, Type::Boolean)),
-            Unary::ToFloat if operand.is_wide() => format!("double({})", self.wide(operand)),
-            Unary::ToFloat => format!("double({})", self.integer(operand)),
-            Unary::Round => format!("int64_t(std::llround({}))", self.value(operand, Type::Float)),
-            Unary::Encode(scalar) => {
-                format!("{}({})", c_type(scalar), self.value(operand, scalar.value_type()))
-            }
-            Unary::Whole => format!("whole({})", self.value(operand, Type::Float)),
-            Unary::Remaining => self.integer(operand),
-            Unary::Unsigned | Unary::Signed => format!("int64_t({})", self.integer(operand)),
-        }
-    }
-
-    fn binary(&mut self, operator: Operator, domain: Domain, operands: &[Expr; 2]) -> String {
-        let types = self.notation.operand_types(operator, domain, operands);
-        let function = match (operator, domain) {
-            (Operator::Remainder, Domain::Float) => "std::fmod".to_owned(),
-            (Operator::Min | Operator::Max, Domain::Float) => format!("std::{}<double>", operator.spelling()),
-            (Operator::Min | Operator::Max, _) => format!("std::{}<int64_t>", operator.spelling()),
-            (Operator::AlignUp | Operator::Noise, _) => operator.spelling().to_owned(),
-            _ => {
-                let [left, right] = [0, 1].map(|side| self.operand(&operands[side], types[side]));
-                return match (operator, &operands[0]) {
-                    (Operator::And, _) => format!("{left} && {right}"),
-                    (Operator::Or, _) => format!("{left} || {right}"),
-                    (Operator::ShiftLeft, Expr::Constant(_)) => format!("int64_t({left}) << {right}"),
-                    _ => format!("{left} {} {right}", operator.spelling()),
-                };
+                (Thing::Histogram(histogram), method)
             }
         };
-        format!("{function}({}, {})", self.value(&operands[0], types[0]), self.value(&operands[1], types[1]))
-    }
-
-    /// An integer's exact value, where a `u64` takes part.
-    fn wide(&mut self, expr: &Expr) -> String {
-        let (operator, operands) = match expr {
-            Expr::Unary(Unary::Unsigned, operand) => {
-                return format!("Wide(uint64_t({}))", self.integer(operand));
-            }
-            Expr::Binary(operator, Domain::Wide, operands) => (*operator, operands),
-            _ => return format!("Wide({})", self.integer(expr)),
-        };
-        let [left, right] = [0, 1].map(|side| match &operands[side] {
-            inner @ Expr::Binary(_, Domain::Wide, _) => format!("({})", self.wide(inner)),
-            plain => self.wide(plain),
-        });
-        let spelling = operator.spelling();
-        match operator {
-            Operator::Equal | Operator::NotEqual => format!("uint64_t({left}) {spelling} uint64_t({right})"),
-            Operator::Min | Operator::Max => format!("std::{spelling}({left}, {right})"),
-            Operator::AlignUp => format!("align_up_wide({left}, {right})"),
-            _ => format!("{left} {spelling} {right}"),
-        }
+        Operand::atom(format!("{}.{member}", self.symbols.thing(thing)), Bounds::ANY)
     }
 
     /// A literal, or else a `std::string`.
     pub fn text(&mut self, template: &Template) -> String {
-        if let Some(text) = template.as_literal() {
-            return string_literal(text);
+        if let Some(text) = plain_literal(template) {
+            return text;
         }
-        let parts = template.0.iter().map(|piece| match piece {
+        let pieces =
+            template.0.iter().filter(|piece| !matches!(piece, Piece::Literal(text) if text.is_empty()));
+        let parts = pieces.map(|piece| match piece {
             Piece::Literal(text) => string_literal(text),
-            Piece::Value(Type::Hex, value) => format!("hex_text({})", self.integer(value)),
-            Piece::Value(Type::Unsigned, value) => format!("uint64_t({})", self.integer(value)),
-            Piece::Value(Type::Text, value) => format!("texts[{}]", self.value(value, Type::Text)),
-            Piece::Value(Type::Duration, value) => {
-                format!("{} / 1e6, \"ms\"", self.operand(value, Type::Duration))
+            Piece::Value(value_type, value) => {
+                let value = self.number(value, *value_type).code;
+                match value_type {
+                    Type::Integer => value,
+                    Type::Unsigned => format!("uint64_t({value})"),
+                    Type::Float => format!("float_text({value})"),
+                    Type::Boolean => format!("bool_text({value})"),
+                    Type::Duration => format!("duration_text({value})"),
+                    Type::Text => format!("texts[{value}]"),
+                    Type::Hex => format!("hex_text({value})"),
+                }
             }
-            Piece::Value(value_type, value) => self.value(value, *value_type),
         });
         format!("join_text({})", parts.collect::<Vec<_>>().join(", "))
     }
+
+    /// As a `const char*`.
+    pub fn c_text(&mut self, template: &Template) -> String {
+        plain_literal(template).unwrap_or_else(|| format!("c_text({})", self.text(template)))
+    }
+
+    /// The same for a data path. The planner has checked one that is written out.
+    pub fn c_path(&mut self, template: &Template) -> String {
+        plain_literal(template).unwrap_or_else(|| {
+            let allowed = &self.symbols.notation().program.data_paths.allowed;
+            let folders: Vec<_> =
+                allowed.iter().map(|folder| string_literal(&folder.to_string_lossy())).collect();
+            let others =
+                if folders.is_empty() { String::new() } else { format!(", {{{}}}", folders.join(", ")) };
+            format!("c_text(data_path({}{others}))", self.text(template))
+        })
+    }
+}
+
+fn plain_literal(template: &Template) -> Option<String> {
+    template.as_literal().filter(|text| !text.contains('\0')).map(string_literal)
 }

@@ -15,6 +15,7 @@ mod leak;
 mod machine;
 mod native;
 mod process;
+mod repetition;
 mod step;
 mod walk;
 

@@ -58,9 +58,8 @@ impl Process {
         });
         let mut translator = Translator::new(job, &case.table);
         let main = case.area.child(program).and_then(|child| child.body.as_ref()).unwrap_or(&program.main);
-        let main_steps = translator.steps(&main.steps, false);
-        let group_steps =
-            program.groups.iter().map(|group| translator.steps(&group.body.steps, true)).collect();
+        let main_steps = translator.steps(&main.steps);
+        let group_steps = program.groups.iter().map(|group| translator.steps(&group.body.steps)).collect();
         let recorder = match &program.instrument {
             Instrument::Record(path) => Recorder::open(path)
                 .map_err(|error| report_error(board, format!("cannot open the recording: {error}")))
@@ -69,7 +68,8 @@ impl Process {
         };
         let (main_frame, census) = (leak(Frame::zeroed(main.frame_size)), leak(Census::default()));
         let gates = Gates::new(case, main_frame);
-        let groups = Groups::new(case, main_frame, census, |group| translator.may_restart(group));
+        let may_restart = program.groups_that_may_restart();
+        let groups = Groups::new(case, main_frame, census, |group| may_restart[group]);
         leak(Self {
             case,
             main_frame,

@@ -16,7 +16,7 @@ use super::staging::{STRUCT_WORDS, Staged, kernel_argument_words, lay_out_kernel
 use super::trace::is_worth_tracing;
 use crate::api::{Backend, Function, MAX_ARGUMENTS, Status, Table};
 use crate::expr::{Domain, Expr, Operator, Slot};
-use crate::program::{Action, Argument, Call, Instrument, Program, Step, SymbolSource};
+use crate::program::{Action, Argument, Call, Instrument, Step};
 
 enum Operand {
     Known(u64),
@@ -34,17 +34,7 @@ pub struct Translator<'a> {
     may_capture: bool,
     table: &'a Table,
     images: Vec<ImageForms<'a>>,
-    /// How often each group may be started by the steps so far, where 2 stands for any number.
-    starts: Vec<u32>,
     callback_steps: Vec<Instructions>,
-}
-
-/// A `call` may begin a capture too: by a function that says so, or by any in a library of the scenario's own.
-fn may_capture(program: &Program) -> bool {
-    program.functions.contains(&Function::StreamBeginCapture)
-        || program.symbols.iter().any(|symbol| {
-            symbol.name.contains("BeginCapture") || !matches!(symbol.library, SymbolSource::Known(_))
-        })
 }
 
 impl<'a> Translator<'a> {
@@ -55,17 +45,11 @@ impl<'a> Translator<'a> {
             is_traced: job.program.traced_steps > 0,
             is_recorded: matches!(job.program.instrument, Instrument::Record(_)),
             may_pause: matches!(job.program.instrument, Instrument::Pauses(_)),
-            may_capture: may_capture(&job.program),
+            may_capture: job.program.may_capture(),
             table,
             images: images.map(|(image, built)| ImageForms::new(image, built)).collect(),
-            starts: vec![0; job.program.groups.len()],
             callback_steps: Vec::new(),
         }
-    }
-
-    /// Only meaningful once every body has been translated.
-    pub fn may_restart(&self, group: usize) -> bool {
-        self.starts[group] > 1
     }
 
     /// By the number of the step that queues them.
@@ -73,12 +57,11 @@ impl<'a> Translator<'a> {
         self.callback_steps
     }
 
-    /// `repeated` says whether the steps may run more than once.
-    pub fn steps(&mut self, steps: &'static [Step], repeated: bool) -> Instructions {
-        steps.iter().map(|step| self.step(step, repeated)).collect::<Vec<_>>().leak()
+    pub fn steps(&mut self, steps: &'static [Step]) -> Instructions {
+        steps.iter().map(|step| self.step(step)).collect::<Vec<_>>().leak()
     }
 
-    fn step(&mut self, Step { site, action }: &'static Step, repeated: bool) -> Instruction {
+    fn step(&mut self, Step { site, action }: &'static Step) -> Instruction {
         let (mut prepared, mut inner): (_, Instructions) = (None, &[]);
         let (mut native, may_pause) = (None, self.may_pause);
         self.may_pause &= !matches!(action, Action::Timed { within: Some(_), .. });
@@ -96,23 +79,20 @@ impl<'a> Translator<'a> {
                     call,
                     self.table.symbols[call.symbol as usize].clone(),
                 )));
-                inner = self.steps(&call.then, repeated);
+                inner = self.steps(&call.then);
             }
             Action::Call(call) => {
-                prepared = Some(Box::new(self.call(*site, call, repeated)));
-                inner = self.steps(&call.then, repeated);
+                prepared = Some(Box::new(self.call(*site, call)));
+                inner = self.steps(&call.then);
             }
             Action::If { condition, steps } if self.is_recorded && is_shared(condition) => {
-                inner = vec![wrap(self.steps(steps, repeated), Wrapper::Observe)].leak();
+                inner = vec![wrap(self.steps(steps), Wrapper::Observe)].leak();
             }
             Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => {
-                inner = self.steps(steps, repeated);
+                inner = self.steps(steps);
             }
-            Action::NewThreads(new) => inner = self.steps(&new.steps, repeated),
-            Action::Repeat(repeat) => inner = self.steps(&repeat.steps, true),
-            Action::Start(groups) => {
-                groups.iter().for_each(|&group| self.starts[group as usize] += 1 + u32::from(repeated));
-            }
+            Action::NewThreads(new) => inner = self.steps(&new.steps),
+            Action::Repeat(repeat) => inner = self.steps(&repeat.steps),
             _ => {}
         }
         self.may_pause = may_pause;
@@ -126,10 +106,10 @@ impl<'a> Translator<'a> {
         wanted.fold(plain, |instruction, (wrapper, _)| wrap(vec![instruction].leak(), wrapper))
     }
 
-    fn call(&mut self, site: u32, call: &'static Call, repeated: bool) -> PreparedCall {
+    fn call(&mut self, site: u32, call: &'static Call) -> PreparedCall {
         let (mut words, mut loads, mut staged) = ([0; MAX_ARGUMENTS], Vec::new(), Vec::new());
         for (position, argument) in call.arguments.iter().enumerate() {
-            match self.argument(site, call.function, argument, repeated) {
+            match self.argument(site, call.function, argument) {
                 Operand::Known(word) => words[position] = word,
                 Operand::Loaded { slot, offset } => {
                     words[position] = offset;
@@ -146,13 +126,7 @@ impl<'a> Translator<'a> {
         PreparedCall { call, entry: self.table.entry(call.function), words, loads, staged, ends_at_success }
     }
 
-    fn argument(
-        &mut self,
-        site: u32,
-        function: Function,
-        argument: &'static Argument,
-        repeated: bool,
-    ) -> Operand {
+    fn argument(&mut self, site: u32, function: Function, argument: &'static Argument) -> Operand {
         let constant = |value: &Expr| value.as_constant().ok_or(());
         let known_or = |word: Result<u64, ()>, staged| word.map_or(Operand::Staged(staged), Operand::Known);
         let readable = |address: Result<u64, Unreadable>| {
@@ -196,7 +170,7 @@ impl<'a> Translator<'a> {
                 _ => foreign::host_function(),
             }),
             Argument::Callback(steps) => {
-                let steps = self.steps(steps, repeated || self.may_capture);
+                let steps = self.steps(steps);
                 let step = CallbackStep::new(site, self.callback_steps.len(), self.may_capture);
                 self.callback_steps.push(steps);
                 Operand::Staged(Staged::Callback(Box::leak(Box::new(step))))

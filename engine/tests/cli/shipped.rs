@@ -16,7 +16,7 @@ pub const REDUCED: [&str; 6] =
 const ONLY_ROUTINES: &str = "shared.yaml";
 
 /// The verdict of each case that does not pass on a runtime.
-fn exceptions(runtime: &str) -> BTreeMap<&'static str, &'static str> {
+pub fn exceptions(runtime: &str) -> BTreeMap<&'static str, &'static str> {
     let lines = include_str!("../shipped-exceptions.txt").lines();
     let covers = |name| name == runtime || (name == "hip" && runtime.starts_with(name));
     let exception = |line: &'static str| match line.split_whitespace().collect::<Vec<_>>()[..] {

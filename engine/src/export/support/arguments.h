@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -27,7 +28,9 @@ struct Output {
     return (Parameter*)&value;
   }
   // A float is milliseconds, and the variable a duration.
-  ~Output() { variable = std::is_same_v<Type, float> ? Variable(value * 1e6) : Variable(value); }
+  ~Output() {
+    variable = std::is_same_v<Type, float> ? Variable(std::llround(value * 1e6)) : Variable(value);
+  }
 };
 
 template <class Type, class Variable>

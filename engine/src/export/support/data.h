@@ -1,9 +1,9 @@
 #include <cmath>
+#include <cstdint>
+#include <cstdio>
 #include <cstring>
-#include <fstream>
+#include <optional>
 #include <type_traits>
-
-#include "verdict.h"
 
 // Elements of a host buffer, which need not be aligned. Without a count, as many as fit.
 template <class Type>
@@ -11,55 +11,73 @@ struct Elements {
   char* start;
   int64_t count;
 
-  Elements(char* buffer, int64_t size, int64_t offset = 0, int64_t wanted = forever,
-           int line = __builtin_LINE())
-      : start(buffer + offset), count((size - offset) / int64_t(sizeof(Type))) {
-    const bool fits = wanted == forever || wanted <= count;
-    count = std::min(count, wanted);
-    if (buffer == nullptr || offset < 0 || count < 1 || !fits) fail("no such elements", line);
-  }
-
-  Type read(int64_t element = 0) const {
-    Type value;
-    std::memcpy(&value, start + element * sizeof value, sizeof value);
-    return value;
-  }
-
-  template <class Formula>
-  void fill(Formula formula) const {
-    for (int64_t element = 0; element < count; ++element) {
-      const Type value = Type(formula(element));
-      std::memcpy(start + element * sizeof value, &value, sizeof value);
-    }
-  }
-
-  template <class Formula>
-  void check(Formula formula, double tolerance = 0, int line = __builtin_LINE()) const {
-    for (int64_t element = 0; element < count; ++element) {
-      const Type found = read(element), expected = Type(formula(element));
-      const double error = std::fabs(double(found) - double(expected));
-      if (found != expected && !(tolerance > 0 && error <= tolerance * std::fabs(expected))) {
-        fail(join_text("element ", element, " is ", +found, ", expected ", +expected), line);
-      }
-    }
-  }
-
-  // 64-bit FNV-1a.
-  int64_t hash(uint64_t sum = 0xcbf29ce484222325) const {
-    for (size_t at = 0; at < count * sizeof(Type); ++at) {
-      sum = (sum ^ uint8_t(start[at])) * 0x100000001b3;
-    }
-    return int64_t(sum);
+  Elements(char* buffer, int64_t size, int64_t offset = 0, std::optional<int64_t> wanted = {},
+           int line = __builtin_LINE()) {
+    if (buffer == nullptr) fail("the buffer is not allocated, or has been freed", line);
+    if (offset < 0 || offset > size) fail("the offset is outside the buffer", line);
+    const int64_t room = (size - offset) / int64_t(sizeof(Type));
+    start = buffer + offset;
+    count = wanted.value_or(room);
+    if (count < 1 || count > room)
+      fail(join_text("cannot take ", count, " of ", room, " elements"), line);
   }
 };
 
-inline int64_t whole(double value, int line = __builtin_LINE()) {
-  if (value != std::trunc(value)) fail(join_text("no integer equals ", value), line);
-  return int64_t(value);
+template <class Type>
+Type read_element(Elements<Type> elements, int64_t element = 0) {
+  Type value;
+  std::memcpy(&value, elements.start + element * sizeof value, sizeof value);
+  return value;
 }
 
-inline int64_t hash_file(const std::string& path, int64_t size = forever,
-                         int line = __builtin_LINE()) {
-  std::string bytes = join_text(std::ifstream(path, std::ios::binary).rdbuf());
-  return Elements<uint8_t>(bytes.data(), int64_t(bytes.size()), 0, size, line).hash();
+// `formula` is a number, or a function of the element's position.
+template <class Type, class Formula>
+Type value_at(int64_t element, const Formula& formula, [[maybe_unused]] int line) {
+  if constexpr (std::is_class_v<Formula>) {
+    return value_at<Type>(element, formula(element), line);
+  } else if constexpr (std::is_floating_point_v<Type>) {
+    return Type(formula);
+  } else {
+    return fit<Type>(formula, line);
+  }
+}
+
+template <class Type, class Formula>
+void fill(Elements<Type> elements, Formula formula, int line = __builtin_LINE()) {
+  for (int64_t element = 0; element < elements.count; ++element) {
+    const Type value = value_at<Type>(element, formula, line);
+    std::memcpy(elements.start + element * sizeof value, &value, sizeof value);
+  }
+}
+
+// The tolerance is relative to the expected value.
+template <class Type, class Formula>
+void check(Elements<Type> elements, Formula formula, double tolerance = 0,
+           int line = __builtin_LINE()) {
+  if (!(tolerance >= 0 && tolerance < INFINITY))
+    fail("the tolerance is not a finite number from 0 up", line);
+  for (int64_t element = 0; element < elements.count; ++element) {
+    const Type found = read_element(elements, element);
+    const Type expected = value_at<Type>(element, formula, line);
+    if (found == expected) continue;
+    // A long double holds every 64-bit integer.
+    const double error = double(std::fabs(static_cast<long double>(found) - expected));
+    const bool are_finite = std::isfinite(double(found)) && std::isfinite(double(expected));
+    if (!are_finite || error > tolerance * std::fabs(double(expected))) {
+      char values[80];
+      std::snprintf(values, sizeof values, "%.20Lg, expected %.20Lg", 1.0L * found,
+                    1.0L * expected);
+      fail(join_text("element ", element, " is ", values), line);
+    }
+  }
+}
+
+// 64-bit FNV-1a.
+template <class Type>
+int64_t hash_of(Elements<Type> elements) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (size_t byte = 0; byte < elements.count * sizeof(Type); ++byte) {
+    hash = (hash ^ uint8_t(elements.start[byte])) * 0x100000001b3;
+  }
+  return int64_t(hash);
 }

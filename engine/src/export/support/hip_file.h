@@ -1,23 +1,33 @@
 #include <hip/hip_runtime_api.h>
 #include <sys/types.h>
 
-// hipFile's functions, as its header has them.
 using hipFileHandle_t = void*;
+
 struct hipFileDescr_t;
+
+// As hipFile's header has it, and the functions below too.
 struct hipFileError_t {
   int err, hip_drv_err;
 };
-extern "C" {
-hipFileError_t hipFileDriverOpen();
-hipFileError_t hipFileDriverClose();
-hipFileError_t hipFileHandleRegister(hipFileHandle_t*, hipFileDescr_t*);
-void hipFileHandleDeregister(hipFileHandle_t);
-hipFileError_t hipFileBufRegister(const void*, size_t, int);
-hipFileError_t hipFileBufDeregister(const void*);
-ssize_t hipFileRead(hipFileHandle_t, void*, size_t, off_t, off_t);
-ssize_t hipFileWrite(hipFileHandle_t, const void*, size_t, off_t, off_t);
-hipFileError_t hipFileReadAsync(hipFileHandle_t, void*, size_t*, off_t*, off_t*, ssize_t*,
-                                hipStream_t);
-hipFileError_t hipFileWriteAsync(hipFileHandle_t, void*, size_t*, off_t*, off_t*, ssize_t*,
-                                 hipStream_t);
-}
+
+extern "C" hipFileError_t hipFileDriverOpen();
+
+extern "C" hipFileError_t hipFileDriverClose();
+
+extern "C" hipFileError_t hipFileHandleRegister(hipFileHandle_t*, hipFileDescr_t*);
+
+extern "C" void hipFileHandleDeregister(hipFileHandle_t);
+
+extern "C" hipFileError_t hipFileBufRegister(const void*, size_t, int);
+
+extern "C" hipFileError_t hipFileBufDeregister(const void*);
+
+extern "C" ssize_t hipFileRead(hipFileHandle_t, void*, size_t, off_t, off_t);
+
+extern "C" ssize_t hipFileWrite(hipFileHandle_t, const void*, size_t, off_t, off_t);
+
+extern "C" hipFileError_t hipFileReadAsync(hipFileHandle_t, void*, size_t*, off_t*, off_t*,
+                                           ssize_t*, hipStream_t);
+
+extern "C" hipFileError_t hipFileWriteAsync(hipFileHandle_t, void*, size_t*, off_t*, off_t*,
+                                            ssize_t*, hipStream_t);

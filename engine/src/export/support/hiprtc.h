@@ -1,26 +1,32 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
-#include "run_time_compiler.h"
+#include <string>
+#include <vector>
 
-inline std::string DeviceCode::compile_here(std::ostream& names) const {
+inline CompiledCode compile_for_device(const char* source,
+                                       const std::vector<std::string>& entries) {
   hipDeviceProp_t device;
-  CHECK(hipGetDeviceProperties(&device, 0));
+  REQUIRE(hipGetDeviceProperties(&device, 0));
   hiprtcProgram program;
-  CHECK(hiprtcCreateProgram(&program, source, "kernel.hip", 0, nullptr, nullptr));
-  for (const std::string& entry : entries) CHECK(hiprtcAddNameExpression(program, entry.c_str()));
-  const std::string architecture = join_text("--gpu-architecture=", device.gcnArchName);
-  const char* options[] = {architecture.c_str(), "-std=c++17"};
-  CHECK(hiprtcCompileProgram(program, 2, options));
-  names << device.gcnArchName << '\n';
+  REQUIRE(hiprtcCreateProgram(&program, source, "kernel.hip", 0, nullptr, nullptr));
+  for (const std::string& entry : entries) REQUIRE(hiprtcAddNameExpression(program, entry.c_str()));
+  int kilohertz = 0;
+  const bool knows_clock =
+      hipDeviceGetAttribute(&kilohertz, hipDeviceAttributeWallClockRate, 0) == hipSuccess &&
+      kilohertz > 0;
+  const std::string architecture = join_text("--offload-arch=", device.gcnArchName);
+  const std::string clock = join_text("-DWALL_CLOCK_KHZ=", kilohertz);
+  const char* options[] = {architecture.c_str(), "-std=c++17", clock.c_str()};
+  REQUIRE(hiprtcCompileProgram(program, knows_clock ? 3 : 2, options));
+  size_t size = 0;
+  REQUIRE(hiprtcGetCodeSize(program, &size));
+  CompiledCode code{std::string(size, 0), {}};
+  REQUIRE(hiprtcGetCode(program, code.image.data()));
   for (const std::string& entry : entries) {
     const char* symbol = nullptr;
-    CHECK(hiprtcGetLoweredName(program, entry.c_str(), &symbol));
-    names << symbol << '\n';
+    REQUIRE(hiprtcGetLoweredName(program, entry.c_str(), &symbol));
+    code.symbols.push_back(symbol);
   }
-  size_t size = 0;
-  CHECK(hiprtcGetCodeSize(program, &size));
-  std::string code(size, 0);
-  CHECK(hiprtcGetCode(program, code.data()));
   return code;
 }

@@ -1,26 +1,27 @@
 #include <cuda_runtime.h>
 #include <nvrtc.h>
 
-#include "run_time_compiler.h"
+#include <string>
+#include <vector>
 
-inline std::string DeviceCode::compile_here(std::ostream& names) const {
+inline CompiledCode compile_for_device(const char* source,
+                                       const std::vector<std::string>& entries) {
   cudaDeviceProp device;
-  CHECK(cudaGetDeviceProperties(&device, 0));
+  REQUIRE(cudaGetDeviceProperties(&device, 0));
   nvrtcProgram program;
-  CHECK(nvrtcCreateProgram(&program, source, "kernel.cu", 0, nullptr, nullptr));
-  for (const std::string& entry : entries) CHECK(nvrtcAddNameExpression(program, entry.c_str()));
+  REQUIRE(nvrtcCreateProgram(&program, source, "kernel.cu", 0, nullptr, nullptr));
+  for (const std::string& entry : entries) REQUIRE(nvrtcAddNameExpression(program, entry.c_str()));
   const std::string architecture = join_text("-arch=sm_", device.major, device.minor);
   const char* options[] = {architecture.c_str(), "-std=c++17"};
-  CHECK(nvrtcCompileProgram(program, 2, options));
-  names << architecture << '\n';
+  REQUIRE(nvrtcCompileProgram(program, 2, options));
+  size_t size = 0;
+  REQUIRE(nvrtcGetCUBINSize(program, &size));
+  CompiledCode code{std::string(size, 0), {}};
+  REQUIRE(nvrtcGetCUBIN(program, code.image.data()));
   for (const std::string& entry : entries) {
     const char* symbol = nullptr;
-    CHECK(nvrtcGetLoweredName(program, entry.c_str(), &symbol));
-    names << symbol << '\n';
+    REQUIRE(nvrtcGetLoweredName(program, entry.c_str(), &symbol));
+    code.symbols.push_back(symbol);
   }
-  size_t size = 0;
-  CHECK(nvrtcGetCUBINSize(program, &size));
-  std::string cubin(size, 0);
-  CHECK(nvrtcGetCUBIN(program, cubin.data()));
-  return cubin;
+  return code;
 }

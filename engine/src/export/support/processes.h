@@ -1,64 +1,53 @@
-#include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
-#include <vector>
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
 
-#include "verdict.h"
+// One of the test's processes. None is reaped before the test ends, so no id is used twice.
+struct Process {
+  std::atomic<pid_t> pid;
+  // Both are as `waitpid` gives them.
+  int expected_status, status;
+  std::atomic<bool> has_started, has_finished, has_ended;
+#if USES(Child)
+  // Its parent's number, which `Child` it is, and its index among those that were spawned together.
+  int parent, kind, index;
+#endif
 
-// Starts the program again unless it has the variable, since a library may read it as it loads.
-inline void require_variable(const char* name, const char* value, char** arguments) {
-  if (getenv(name) != nullptr && std::strcmp(getenv(name), value) == 0) return;
-  setenv(name, value, 1);
-  execv("/proc/self/exe", arguments);
-  fail("cannot start again");
-}
-
-inline void on_signal(int signal, int flags, void (*handler)(int)) {
-  struct sigaction action = {};
-  action.sa_handler = handler;
-  action.sa_flags = flags;
-  sigaction(signal, &action, nullptr);
-}
-
-struct Child {
-  // As `waitpid` gives it.
-  int expected_status;
-  std::vector<pid_t> running = {};
-
-  // True in the child.
-  bool fork(int line = __builtin_LINE()) {
-    const pid_t pid = ::fork();
-    if (pid < 0) fail("cannot fork", line);
-    if (pid > 0) running.push_back(pid);
-    if (pid == 0) prctl(PR_SET_PDEATHSIG, SIGKILL);
-    return pid == 0;
+  // Only its parent can ask.
+  void look_for_end() {
+    siginfo_t end = {};
+    if (pid == 0 || waitid(P_PID, pid, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid == 0)
+      return;
+    status = end.si_code == CLD_EXITED ? W_EXITCODE(end.si_status, 0) : end.si_status;
+    has_ended = true;
   }
 
-  void send(int signal) const {
-    for (const pid_t pid : running) kill(pid, signal);
-  }
-
-  void join(int line = __builtin_LINE()) {
-    for (const pid_t pid : running) {
-      int status = 0;
-      while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
-      }
-      if ((status & ~WCOREFLAG) != expected_status) fail("a child ended wrongly", line);
-    }
-    running.clear();
+  // A signal that is expected may come at any step.
+  bool has_ended_well() const {
+    return has_ended && status == expected_status &&
+           (WIFSIGNALED(status) ? has_started : has_finished);
   }
 };
 
-inline int64_t count_entries(const char* folder) {
-  return std::distance(std::filesystem::directory_iterator(folder), {});
-}
+constexpr int kMostProcesses = 256;
 
-inline int64_t resident_bytes() {
-  int64_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * sysconf(_SC_PAGESIZE);
+inline Process* const all_processes = shared<Process>(kMostProcesses);
+
+inline std::atomic<int>& children_so_far = *shared<std::atomic<int>>();
+
+inline int process_count() { return std::min(1 + children_so_far, kMostProcesses); }
+
+inline int process_number = 0;
+
+inline Process& this_process() { return all_processes[process_number]; }
+
+// `how` is `exit` or `_exit`.
+[[noreturn]] inline void finish(int64_t code, void (*how)(int), int line = __builtin_LINE()) {
+  if (code < 0 || code > 255) fail(join_text("an exit code cannot be ", code), line);
+  this_process().has_finished = true;
+  how(int(code));
+  __builtin_unreachable();
 }

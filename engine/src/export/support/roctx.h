@@ -8,5 +8,7 @@ inline void call_roctx(const char* name, const char* text) {
 }
 
 inline void roctxMarkA(const char* text) { call_roctx("roctxMarkA", text); }
+
 inline void roctxRangePushA(const char* text) { call_roctx("roctxRangePushA", text); }
+
 inline void roctxRangePop() { call_roctx("roctxRangePop", nullptr); }

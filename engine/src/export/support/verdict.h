@@ -1,41 +1,19 @@
+#include <sys/time.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
-#include <chrono>
-#include <cmath>
+#include <atomic>
 #include <csignal>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <initializer_list>
-#include <sstream>
 #include <string>
-#include <thread>
 
-[[maybe_unused]] constexpr int64_t ns = 1, us = 1000 * ns, ms = 1000 * us, sec = 1000 * ms;
-constexpr int64_t forever = INT64_MAX;
-
-inline int64_t now() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
-
-inline void sleep_for(int64_t duration) {
-  std::this_thread::sleep_for(std::chrono::nanoseconds(std::min(duration, forever / 2)));
-}
-
-template <class... Parts>
-std::string join_text(const Parts&... parts) {
-  std::ostringstream text;
-  (text << std::boolalpha << ... << parts);
-  return text.str();
-}
-
-inline void print_line(const std::string& text) {
-  std::puts(text.c_str());
-  std::fflush(stdout);
-}
+// The exit code that the first process to give up asked for.
+inline std::atomic<int>& first_verdict = *shared<std::atomic<int>>();
 
 [[noreturn]] inline void end_with(int code, const std::string& verdict) {
   print_line(verdict);
+#if USES(supervise)
+  int none = 0;
+  first_verdict.compare_exchange_strong(none, code);
+#endif
   _exit(code);
 }
 
@@ -43,37 +21,20 @@ inline void print_line(const std::string& text) {
   end_with(1, join_text("fail: " __FILE__ ":", line, ": ", reason));
 }
 
+[[noreturn]] inline void skip(const std::string& reason) { end_with(77, "skip: " + reason); }
+
+// For what is the machine's fault, and not the runtime's.
+[[noreturn]] inline void give_up(const std::string& reason) { end_with(3, "error: " + reason); }
+
+#define ASSERT(...) ((__VA_ARGS__) ? void() : fail(#__VA_ARGS__ " is false"))
+
 // It covers the exit handlers too, and needs no thread.
-inline void hang_after(unsigned seconds) {
+inline void hang_after(int64_t timeout) {
   std::signal(SIGALRM, [](int) {
     const char verdict[] = "hang: timed out\n";
-    _exit(write(STDOUT_FILENO, verdict, sizeof verdict - 1) < 0 ? 1 : 124);
+    [[maybe_unused]] const ssize_t written = write(STDOUT_FILENO, verdict, sizeof verdict - 1);
+    _exit(124);
   });
-  alarm(seconds);
+  const itimerval timer{{}, {timeout / sec, timeout % sec / us}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
 }
-
-struct Returned {
-  int status = 0;
-  int64_t value = 0;
-  bool ok() const { return status == 0; }
-};
-
-// The longest that one of this thread's calls may take.
-inline thread_local int64_t call_limit = forever;
-
-template <class Call>
-Returned make_call(const char* text, Call call, bool is_listed, std::initializer_list<int> statuses,
-                   int line = __builtin_LINE()) {
-  const int64_t start = call_limit == forever ? 0 : now();
-  const Returned returned{call()};
-  if (start != 0 && now() - start > call_limit) end_with(124, join_text("hang: stalled in ", text));
-  if ((std::count(statuses.begin(), statuses.end(), returned.status) > 0) != is_listed) {
-    fail(join_text(text, " returned ", returned.status), line);
-  }
-  return returned;
-}
-
-#define EXPECT(call, ...) make_call(#call, [&] { return call; }, true, {__VA_ARGS__})
-#define EXPECT_NONE_OF(call, ...) make_call(#call, [&] { return call; }, false, {__VA_ARGS__})
-#define CHECK(call) make_call(#call, [&] { return call; }, true, {0})
-#define ASSERT(condition) ((condition) ? void() : fail(#condition " is false"))

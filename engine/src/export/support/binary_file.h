@@ -1,0 +1,31 @@
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+
+// A code object in the folder that holds this program. It is never destroyed.
+class BinaryFile {
+ public:
+  explicit BinaryFile(const char* name)
+      : path_(std::filesystem::read_symlink("/proc/self/exe").replace_filename(name)) {}
+
+  const char* path() const { return path_.c_str(); }
+
+  const std::string& image(int line = __builtin_LINE()) const {
+    if (!image_) fail("cannot read " + path_, line);
+    return *image_;
+  }
+
+  // Its address is the same each time, so it also stands in for a host stub.
+  char* symbol(const char* entry) {
+    const std::lock_guard lock(mutex_);
+    return symbols_.try_emplace(entry, entry).first->second.data();
+  }
+
+ private:
+  std::string path_;
+  std::optional<std::string> image_ = read_file(path_);
+  std::mutex mutex_;
+  std::map<std::string, std::string> symbols_;
+};

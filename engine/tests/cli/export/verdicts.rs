@@ -1,0 +1,79 @@
+//! An export ends as its case does, whichever way that is.
+
+use std::path::{Path, PathBuf};
+
+use super::building::{Exported, Hip, reported_verdict, verdict};
+use super::for_each;
+use crate::support::{Finish, full_size, repository};
+
+/// Files from `engine/tests` that between them reach each of an export's helpers.
+const SAMPLE: [&str; 12] = [
+    "must-fail/child-ends-badly",
+    "must-fail/exit-not-as-expected",
+    "must-fail/faults-barrier-deserted",
+    "must-fail/faults-refused",
+    "must-fail/metrics-inside-warmup",
+    "must-fail/process-misuse",
+    "must-pass/children-end-as-expected",
+    "must-pass/faults-at-any-moment",
+    "must-pass/fork",
+    "must-pass/signal-timers",
+    "must-pass/spawn",
+    "must-pass/u64-arithmetic",
+];
+
+fn scenarios_in(folder: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(repository("engine/tests").join(folder)).expect("the folder");
+    let paths = entries.map(|entry| entry.expect("an entry").path());
+    paths.filter(|path| path.extension() == Some("yaml".as_ref())).collect()
+}
+
+/// Runs a file with the runner and each of its cases as an export, all on real HIP. Gives the runner's results and the
+/// exports' output.
+fn compare(hip: &Hip, scenario: &Path, also: impl Fn(&serde_json::Value, &str) + Sync) {
+    let (_, report) = hip.runner(&["run"]).arg(scenario).finish_with_report();
+    for_each(report["cases"].as_array().expect("cases"), |case| {
+        let id = case["id"].as_str().expect("an id");
+        match Exported::new("hip", scenario, &["--id", id]) {
+            Ok(exported) => {
+                let finished = hip.run(&exported);
+                let (said, message) = (&finished.stdout, &case["message"]);
+                assert_eq!(
+                    verdict(&finished),
+                    reported_verdict(case),
+                    "{id}: {said}{}\nthe runner: {message}",
+                    finished.stderr
+                );
+                also(case, said);
+            }
+            Err(refusal) if refusal.stderr.contains("cannot express `call`") => {}
+            Err(refusal) => assert_eq!(reported_verdict(case), "skip", "{id}: {}", refusal.stderr),
+        }
+    });
+}
+
+#[test]
+fn the_edges_of_arithmetic_loops_and_data_are_the_same() {
+    let Some(hip) = Hip::find() else { return };
+    for_each(&scenarios_in("exported"), |scenario| {
+        compare(hip, scenario, |case, said| {
+            // Each file says by its name how its cases end, so none can agree by going wrong twice.
+            let expected = if scenario.to_string_lossy().ends_with("-fail.yaml") { "fail" } else { "pass" };
+            assert_eq!(reported_verdict(case), expected, "{}: {}", case["id"], case["message"]);
+            if expected == "pass" {
+                assert_eq!(said, case["output"].as_str().unwrap_or_default(), "{}", case["id"]);
+            }
+        });
+    });
+}
+
+#[test]
+fn the_runners_own_tests_end_the_same() {
+    let Some(hip) = Hip::find() else { return };
+    let sample = SAMPLE.map(|name| repository(&format!("engine/tests/{name}.yaml"))).to_vec();
+    let mut scenarios =
+        if full_size() { [scenarios_in("must-fail"), scenarios_in("must-pass")].concat() } else { sample };
+    // These have kernels or expectations that are for `cpu` alone.
+    scenarios.retain(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with("cpu-"));
+    for_each(&scenarios, |scenario| compare(hip, scenario, |_, _| {}));
+}
