@@ -33,7 +33,7 @@ pub use histogram::{HistogramShard, HistogramSnapshot};
 pub use ipc::IpcCell;
 pub use layout::Slots;
 pub use process::{Counter, GroupState, ProcessArea};
-pub use recording::{Moment, Performer, Recorded};
+pub use recording::{Moment, Performer, Recorded, is_shared, private_parts};
 pub use thread::{Position, Role, ThreadSlot, ThreadState};
 pub use trace::{ThreadTrace, TracedStep};
 pub use visit::SiteVisit;

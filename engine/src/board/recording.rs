@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Board, Origin, Role};
 use crate::api::Status;
+use crate::expr::{Expr, Input};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Recorded {
@@ -32,12 +33,27 @@ pub enum Moment {
     Begin,
     /// Before a step acts. `words` are a call's arguments and then its kernel's, or what an engine step works on.
     Enter { serial: u64, words: Vec<u64> },
-    /// After a step. `words` are a call's outputs, each in its argument's position.
+    /// After a step. `words` are a call's outputs, each in its argument's position, or what an engine step waited
+    /// for. For a condition, that is the values of its [`private_parts`].
     Leave { status: Status, words: Vec<u64> },
-    /// The step's condition was found true.
-    Observe,
+    /// A `when` was found true, with these values. Its `Leave` follows its steps.
+    Observe { words: Vec<u64> },
     /// The process has recorded all that it may.
     Full,
+}
+
+/// Whether another thread can decide it.
+pub fn is_shared(condition: &Expr) -> bool {
+    condition.any(&|part| matches!(part, Expr::Input(Input::Latch(_) | Input::Counter(_))))
+}
+
+/// The largest parts of a condition that are not shared.
+pub fn private_parts(condition: &Expr) -> Vec<&Expr> {
+    if is_shared(condition) {
+        condition.operands().iter().flat_map(private_parts).collect()
+    } else {
+        vec![condition]
+    }
 }
 
 impl Recorded {

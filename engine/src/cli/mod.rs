@@ -47,7 +47,7 @@ enum Command {
     /// Print every call that each case makes
     Explain(SuiteOptions),
     /// Find unordered accesses, uses after free and deadlocks, by running on cpu
-    Races(SuiteOptions),
+    Races(races::RacesOptions),
     /// Run each case many times, with seeded pauses between its steps
     Explore(explore::ExploreOptions),
     /// Make a failing case as small as it can be while it fails in the same way

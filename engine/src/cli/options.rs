@@ -159,6 +159,7 @@ impl SuiteOptions {
             timeout_multiplier: self.timeout_multiplier,
             seed: self.seed.unwrap_or_default(),
             allowed_paths: self.allowed_paths.clone(),
+            may_pose_as_vendor: false,
             selection: self.selection.selection(),
             known_lists: known_lists.collect::<Result<_, _>>().map_err(|faults| show_problems(&faults))?,
         };

@@ -9,7 +9,8 @@ use crate::span::Checked;
 use crate::spec::Node;
 
 pub fn expectation(read: &mut Reader, node: &Node) -> Checked<Expectation> {
-    Ok(by_backend::pick(read, "expect", node, None, statuses)?.unwrap_or(Expectation::Success))
+    let named = read.named_backend.name();
+    Ok(by_backend::pick(read, "expect", node, Some(named), statuses)?.unwrap_or(Expectation::Success))
 }
 
 fn statuses(read: &mut Reader, node: &Node) -> Checked<Expectation> {

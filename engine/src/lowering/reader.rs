@@ -45,6 +45,8 @@ impl Word<'_> {
 pub struct Reader<'a> {
     pub scope: Scope,
     pub machine: &'a Machine,
+    /// What `backend` reads. Under `races` it may be a vendor's, though the machine is `cpu`.
+    pub named_backend: Backend,
     pub sources: &'a Sources,
 }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use super::problem::overridden;
 use super::{Context, Settings};
+use crate::api::Backend;
 use crate::api::types::Stream;
 use crate::expr::{Expr, Input, Type, Typed};
 use crate::lowering::{Emit, Lowering};
@@ -15,14 +16,27 @@ use crate::spec::Entry;
 /// Finding it reads several files, which would be most of a small case's planning.
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
+/// What a scenario reads as `backend` and `runtime_version`.
+#[derive(Clone, Copy)]
+pub struct Guise(pub Backend, pub u32);
+
+impl Guise {
+    /// Those that `races` tries in turn, for a case that `requires` another back end than `cpu`.
+    pub const OF_VENDORS: [Self; 5] = [
+        Self(Backend::Hip, 702),
+        Self(Backend::Hip, 604),
+        Self(Backend::Hip, 603),
+        Self(Backend::Cuda, 1300),
+        Self(Backend::Cuda, 1209),
+    ];
+}
+
 /// The language's own names, with an empty layer for the file's.
-pub fn built_in(context: Context) -> Scope {
+pub fn built_in(context: Context, Guise(backend, runtime_version): Guise) -> Scope {
     let machine = context.machine;
     let mut scope = Scope::new(context.settings.seed);
     let arch = machine.devices.first().map_or("", |device| &device.arch);
-    for (name, text) in
-        [("backend", machine.runtime.backend.name()), ("arch", arch), ("os", std::env::consts::OS)]
-    {
+    for (name, text) in [("backend", backend.name()), ("arch", arch), ("os", std::env::consts::OS)] {
         let text = scope.text(text);
         scope.bind(name, Binding::constant(Type::Text, text.into()));
     }
@@ -30,7 +44,7 @@ pub fn built_in(context: Context) -> Scope {
     let input = |value_type, input| Binding::Value(Typed::new(value_type, Expr::Input(input)));
     for (name, binding) in [
         ("devices", integer(machine.devices.len() as u64)),
-        ("runtime_version", integer(machine.runtime_version.into())),
+        ("runtime_version", integer(runtime_version.into())),
         ("cores", integer(*CORES as u64)),
         ("seed", integer(context.settings.seed)),
         ("thread", input(Type::Integer, Input::Thread)),

@@ -21,6 +21,8 @@ pub struct Settings {
     pub allowed_paths: Vec<PathBuf>,
     pub selection: Selection,
     pub known_lists: Vec<KnownList>,
+    /// Whether a case that `requires` a vendor's runtime is planned as if this were one.
+    pub may_pose_as_vendor: bool,
 }
 
 impl Settings {

@@ -1,60 +1,47 @@
 //! `races`: runs a case on `cpu`, and finds the mistakes that any timing could turn into a failure.
 //!
-//! The worker lists its steps. [`replay`] turns the list into an [`order`] that holds only what every run must
-//! respect, so who won a race in this run makes no difference.
+//! The worker lists its steps, and [`decode`] turns the list into a [`script`]. From that, [`replay`] builds an
+//! [`order`] that holds only what every run must respect, so who won a race in this run makes no difference.
+//! [`findings`] are the accesses that lack an order.
 
-mod calls;
-mod conflicts;
-mod deadlocks;
-mod objects;
+mod decode;
+mod findings;
 mod order;
 mod replay;
-mod streams;
-
-use std::fmt::Write;
+mod script;
 
 use crate::board::{Moment, Recorded};
 use crate::interrupt::Temporary;
 use crate::limits;
 use crate::outcome::{CaseHeading, Verdict};
 use crate::program::{Action, Case, Instrument};
-use crate::span::Location;
 use crate::trials::{Halt, Trials};
-use replay::Replay;
+use findings::Finding;
+pub use findings::Severity;
+use order::Clocks;
+use replay::{Limits, Replayed};
+use script::Script;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Error,
-    Warning,
+/// Each reading of a script can only take order away, so stopping early never causes a false finding.
+const MOST_READINGS: usize = 8;
+
+/// How much of a case was analysed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    Whole,
+    /// It ran, but some of its steps are missing or not understood.
+    Part,
+    /// It skipped, at its start or later.
+    Skipped,
+    /// It broke off for a reason that no finding gives.
+    Failed,
 }
 
-#[derive(Debug)]
-pub struct Finding {
-    pub severity: Severity,
-    pub title: String,
-    /// Each with what happens there.
-    pub places: Vec<(Location, String)>,
-    pub help: String,
-}
-
-impl std::fmt::Display for Finding {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
-        let mut places = String::new();
-        for (location, what) in &self.places {
-            writeln!(places, "    {location}: {what}")?;
-        }
-        writeln!(formatter, "  {severity}: {}\n{places}    help: {}", self.title, self.help)
-    }
-}
-
-#[derive(Default)]
 pub struct Analysis {
     pub findings: Vec<Finding>,
     /// What was not looked at.
     pub notes: Vec<String>,
-    /// Whether the case broke off for a reason that no finding gives.
-    pub has_failed: bool,
+    pub coverage: Coverage,
 }
 
 pub fn analyse(
@@ -77,28 +64,55 @@ pub fn analyse(
     let full_at = entries.iter().position(|entry| matches!(entry.moment, Moment::Full));
     entries.truncate(full_at.unwrap_or(entries.len()));
 
-    let mut replay = Replay::of(&case, &entries);
-    let mut analysis = Analysis::default();
-    if result.verdict == Verdict::Hang && full_at.is_none() {
-        analysis.findings.extend(deadlocks::find(&replay));
-    }
-    analysis.findings.extend(conflicts::find(&mut replay));
+    let has_hung = result.verdict == Verdict::Hang && full_at.is_none();
+    let (findings, is_final) = examine(&decode::script(&case, &entries), has_hung);
 
-    let is_explained = analysis.findings.iter().any(|finding| finding.severity == Severity::Error);
-    match result.verdict {
-        _ if full_at.is_some() => {
-            analysis.notes.push(format!("only its first {} steps were analysed", limits::RECORDED_STEPS));
-        }
-        Verdict::Pass => {}
-        Verdict::Skip => analysis.notes.push(format!("it skipped the rest: {}", result.message)),
-        _ => {
-            analysis.has_failed = !is_explained;
-            analysis.notes.push(format!("it did not reach its end: {}", result.message));
-        }
+    let mut notes = Vec::new();
+    if full_at.is_some() {
+        notes.push(format!("only its first {} steps were analysed", limits::RECORDED_STEPS));
+    }
+    if !is_final {
+        notes.push(
+            "its waits can end in too many ways to follow them all, so a race may be missed".to_owned(),
+        );
     }
     let mut steps = case.program.bodies().flat_map(|(_, body)| body.every_step());
-    if steps.any(|step| matches!(step.action, Action::Native(_))) {
-        analysis.notes.push("what its `call` steps order or touch is unknown".to_owned());
+    if case.unmet.is_none() && steps.any(|step| matches!(step.action, Action::Native(_))) {
+        notes.push("what its `call` steps order or touch is unknown".to_owned());
     }
-    Ok(analysis)
+    let mut coverage = if notes.is_empty() { Coverage::Whole } else { Coverage::Part };
+    match result.verdict {
+        _ if full_at.is_some() => {}
+        Verdict::Pass => {}
+        Verdict::Skip => {
+            coverage = Coverage::Skipped;
+            let what = if case.unmet.is_some() { "it was not analysed" } else { "it skipped the rest" };
+            notes.push(format!("{what}: {}", result.message));
+        }
+        _ => {
+            if findings.iter().all(|finding| finding.severity != Severity::Error) {
+                coverage = Coverage::Failed;
+            }
+            notes.push(format!("it did not reach its end: {}", result.message));
+        }
+    }
+    Ok(Analysis { findings, notes, coverage })
+}
+
+/// Also says whether the order was final, so that another reading could find no more.
+fn examine(script: &Script, has_hung: bool) -> (Vec<Finding>, bool) {
+    let (mut clocks, mut limits, mut readings) = (Clocks::default(), Limits::new(), 0);
+    loop {
+        let replayed = replay::replay(script, &mut clocks, limits);
+        readings += 1;
+        match replayed.tighter_limits {
+            Some(tighter) if readings < MOST_READINGS => limits = tighter,
+            _ => {
+                let deadlock = has_hung.then(|| findings::deadlocks::find(script, &replayed)).flatten();
+                let Replayed { mut order, accesses, tighter_limits, .. } = replayed;
+                let unordered = findings::among(script, &mut order, accesses);
+                return (deadlock.into_iter().chain(unordered).collect(), tighter_limits.is_none());
+            }
+        }
+    }
 }

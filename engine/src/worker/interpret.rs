@@ -146,9 +146,7 @@ impl<'a> Interpreter<'a> {
                 Wrapper::Trace => trace::trace(thread, site, action, &self.line, || self.run(inner))?,
                 Wrapper::Pause => self.pauser.pause(thread).and_then(|()| self.run(inner))?,
                 Wrapper::Record => self.recorder.record(thread, site, action, || self.run(inner))?,
-                Wrapper::Observe => {
-                    self.recorder.note(thread, site, Moment::Observe).and_then(|()| self.run(inner))?
-                }
+                Wrapper::Observe => self.recorder.observe(thread, site, action, || self.run(inner))?,
             },
             Action::Call(_) => unreachable!("every call is prepared"),
             Action::Native(_) => {

@@ -12,8 +12,8 @@ use super::staging::Staging;
 use super::thread::{Outcome, Thread};
 use crate::api::Status;
 use crate::api::types::{IpcHandle, Kind};
-use crate::board::{FailureKind, Moment, Performer, Recorded};
-use crate::expr::{Environment, Expr, Input};
+use crate::board::{FailureKind, Moment, Performer, Recorded, is_shared, private_parts};
+use crate::expr::{Environment, Expr};
 use crate::limits;
 use crate::program::{Action, Argument, Call, ProcessAction, Region};
 
@@ -26,11 +26,6 @@ impl Recorder {
     pub fn open(path: &Path) -> io::Result<Self> {
         Ok(Self { file: File::options().write(true).open(path)?, steps: 0.into() })
     }
-}
-
-/// Whether another thread can decide it.
-pub fn is_shared(condition: &Expr) -> bool {
-    condition.any(&|part| matches!(part, Expr::Input(Input::Latch(_) | Input::Counter(_))))
 }
 
 pub fn is_worth_recording(action: &Action) -> bool {
@@ -90,8 +85,26 @@ impl ThreadRecorder {
         match action {
             // It has been noted by now, ahead of the steps that follow from it.
             Action::Call(_) => Ok(()),
-            _ => self.note(thread, site, Moment::Leave { status: Status::SUCCESS, words: Vec::new() }),
+            _ => self.note(
+                thread,
+                site,
+                Moment::Leave { status: Status::SUCCESS, words: awaited(thread, action)? },
+            ),
         }
+    }
+
+    /// Runs the steps under a `when` that another thread has made true.
+    #[inline(never)]
+    pub fn observe(
+        &self,
+        thread: &Thread,
+        site: u32,
+        action: &Action,
+        run: impl FnOnce() -> Outcome,
+    ) -> Outcome {
+        self.note(thread, site, Moment::Observe { words: awaited(thread, action)? })?;
+        run()?;
+        self.note(thread, site, Moment::Leave { status: Status::SUCCESS, words: Vec::new() })
     }
 
     #[cold]
@@ -120,17 +133,39 @@ impl ThreadRecorder {
 fn operands(thread: &Thread, action: &Action) -> Outcome<Vec<u64>> {
     match action {
         Action::Call(call) => arguments(thread, call),
-        Action::Fill { region, .. } | Action::Read { region, .. } | Action::Hash { region, .. } => {
-            bytes_of(thread, region)
+        Action::Fill { region, value } => {
+            let constant = (!value.depends_on_element()).then(|| value.evaluate(thread).ok()).flatten();
+            let stored = constant.and_then(|value| region.scalar.encode(value).ok());
+            Ok(bytes_of(thread, region)?.into_iter().chain(stored).collect())
         }
+        Action::Read { region, .. } | Action::Hash { region, .. } => bytes_of(thread, region),
         Action::Check(check) => bytes_of(thread, &check.region),
-        Action::WaitAtGate { ticket, .. } => Ok(vec![thread.evaluate(ticket)?]),
+        Action::WaitAtGate { ticket: value, .. } | Action::Increment { by: value, .. } => {
+            Ok(vec![thread.evaluate(value)?])
+        }
         Action::Process(action)
             if let ProcessAction::Publish { to: place, .. } | ProcessAction::Receive { from: place, .. } =
                 &**action =>
         {
             Ok(vec![place.index.as_ref().map_or(Ok(0), |index| thread.evaluate(index))?])
         }
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// What a wait that has ended was for.
+fn awaited(thread: &Thread, action: &Action) -> Outcome<Vec<u64>> {
+    // A part that has no value is in a branch that was not taken.
+    let values = |condition: &Expr| {
+        private_parts(condition).into_iter().map(|part| part.evaluate(thread).unwrap_or_default()).collect()
+    };
+    match action {
+        Action::WaitUntil(condition) | Action::If { condition, .. } => Ok(values(condition)),
+        Action::Repeat(repeat) => Ok(repeat.until.as_ref().map(values).unwrap_or_default()),
+        Action::WaitInside(inside) if let Some((_, Some(index))) = &inside.members => {
+            Ok(vec![thread.evaluate(index)?])
+        }
+        Action::Process(_) => operands(thread, action),
         _ => Ok(Vec::new()),
     }
 }

@@ -11,10 +11,11 @@ use super::images::{ImageForms, Unreadable};
 use super::instruction::{Instruction, Instructions, Wrapper};
 use super::job::Job;
 use super::native_layout::PreparedNative;
-use super::record::{is_shared, is_worth_recording};
+use super::record::is_worth_recording;
 use super::staging::{STRUCT_WORDS, Staged, kernel_argument_words, lay_out_kernel_arguments, lay_out_struct};
 use super::trace::is_worth_tracing;
 use crate::api::{Backend, Function, MAX_ARGUMENTS, Status, Table};
+use crate::board::is_shared;
 use crate::expr::{Domain, Expr, Operator, Slot};
 use crate::program::{Action, Argument, Call, Instrument, Step};
 

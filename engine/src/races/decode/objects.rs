@@ -1,13 +1,10 @@
-//! The buffers and handles of a recorded run, and what was done to them.
+//! Which buffer an address lies in, and which object a handle stands for.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
 
-use super::order::Node;
 use crate::api::types::HandleKind;
 use crate::program::EntryPoint;
-
-pub type Object = usize;
+use crate::races::script::{Facts, Manner, Object, Touch};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Memory {
@@ -18,31 +15,34 @@ pub enum Memory {
     Pageable,
 }
 
+/// What only decoding needs to know of an object.
 #[derive(Default)]
-pub struct Facts {
-    pub name: String,
-    /// Zero for a handle.
-    pub size: u64,
+pub struct Details {
     pub memory: Memory,
     pub device: u64,
     /// A kernel's module, whose end is its own.
     pub owner: Option<Object>,
     pub entry: Option<EntryPoint>,
+    /// Of an event that another process exported.
+    pub original: Option<Object>,
 }
 
 #[derive(Default)]
 pub struct Objects {
     pub facts: Vec<Facts>,
+    pub details: Vec<Details>,
     /// By process. One that has ended stays until its value is used again.
     pub handles: HashMap<(u32, HandleKind, u64), Object>,
     buffers: BTreeMap<(u32, u64), Object>,
     /// By the hash of an IPC handle.
     pub exported: HashMap<u64, Object>,
+    latest_writes: HashMap<Object, Touch>,
 }
 
 impl Objects {
-    pub fn add(&mut self, facts: Facts) -> Object {
+    pub fn add(&mut self, facts: Facts, details: Details) -> Object {
         self.facts.push(facts);
+        self.details.push(details);
         self.facts.len() - 1
     }
 
@@ -59,53 +59,23 @@ impl Objects {
     }
 
     pub fn memory_at(&self, process: u32, address: u64) -> Memory {
-        self.at(process, address).map_or(Memory::Pageable, |(buffer, _)| self.facts[buffer].memory)
+        self.at(process, address).map_or(Memory::Pageable, |(buffer, _)| self.details[buffer].memory)
     }
 
     pub fn touch(&self, process: u32, address: u64, size: u64, manner: Manner) -> Option<Touch> {
         let (object, start) = self.at(process, address).filter(|_| size > 0)?;
-        Some(Touch { object, bytes: start..start.saturating_add(size).min(self.facts[object].size), manner })
+        let bytes = start..start.saturating_add(size).min(self.facts[object].size);
+        Some(Touch { object, bytes, manner, pattern: None })
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Manner {
-    /// Needs the object to be alive, and touches no byte.
-    Use,
-    Read,
-    Write,
-    /// A stream-ordered allocation, which all else must follow.
-    Create,
-    End,
-}
-
-#[derive(Clone)]
-pub struct Touch {
-    pub object: Object,
-    pub bytes: Range<u64>,
-    pub manner: Manner,
-}
-
-impl Touch {
-    pub fn whole(object: Object, manner: Manner) -> Self {
-        Self { object, bytes: 0..u64::MAX, manner }
+    /// Remembers the writes among these, for [`Self::pattern_in`].
+    pub fn note(&mut self, touches: &[Touch]) {
+        let writes = touches.iter().filter(|touch| touch.manner == Manner::Write);
+        self.latest_writes.extend(writes.map(|write| (write.object, write.clone())));
     }
-}
 
-/// Where and when something was done.
-#[derive(Clone, Copy)]
-pub struct Doer {
-    pub node: Node,
-    /// The thread's step that did it or queued it.
-    pub step: Node,
-    pub thread: usize,
-    /// If it was queued.
-    pub stream: Option<Object>,
-}
-
-pub struct Access {
-    pub touch: Touch,
-    pub doer: Doer,
-    pub site: u32,
-    pub is_kernel: bool,
+    /// What a copy finds in its source, if the buffer's latest write tells.
+    pub fn pattern_in(&self, source: &Touch) -> Option<u64> {
+        self.latest_writes.get(&source.object)?.pattern_over(&source.bytes)
+    }
 }

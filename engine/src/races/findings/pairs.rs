@@ -1,0 +1,89 @@
+//! Collects the findings that name two steps, and says what would order them.
+
+use std::collections::BTreeMap;
+
+use super::{Finding, Severity};
+use crate::races::order::Order;
+use crate::races::replay::Access;
+use crate::races::script::{Manner, Object, Script};
+use crate::span::Span;
+
+pub struct Pairs<'a> {
+    pub script: &'a Script<'a>,
+    /// By the two steps' places in the file, since a routine's step has a site for each use.
+    findings: BTreeMap<(Span, Span), Finding>,
+}
+
+impl<'a> Pairs<'a> {
+    pub fn new(script: &'a Script) -> Self {
+        Self { script, findings: BTreeMap::new() }
+    }
+
+    fn key(&self, sites: [u32; 2]) -> (Span, Span) {
+        let [one, other] = sites.map(|site| self.script.case.program.sites[site as usize].span);
+        (one.min(other), one.max(other))
+    }
+
+    pub fn has(&self, sites: [u32; 2]) -> bool {
+        self.findings.contains_key(&self.key(sites))
+    }
+
+    pub fn add(&mut self, title: String, sides: [&Access; 2], cure: String) {
+        let severity =
+            if sides.iter().all(|side| side.is_kernel) { Severity::Warning } else { Severity::Error };
+        let places = sides.map(|side| (self.script.location(side.site), self.describe(side))).into();
+        let help = format!("{cure}; if this is on purpose, give either step `racy: true`");
+        self.findings
+            .insert(self.key(sides.map(|side| side.site)), Finding { severity, title, places, help });
+    }
+
+    /// Errors first.
+    pub fn into_findings(self) -> Vec<Finding> {
+        let mut findings: Vec<_> = self.findings.into_values().collect();
+        findings.sort_by_key(|finding| finding.severity);
+        findings
+    }
+
+    pub fn name(&self, object: Object) -> &'a str {
+        &self.script.objects[object].name
+    }
+
+    fn describe(&self, access: &Access) -> String {
+        let verb = match access.touch.manner {
+            Manner::Use => "uses it",
+            Manner::Read => "reads",
+            Manner::Write => "writes",
+            Manner::Create if self.script.objects[access.touch.object].size > 0 => "allocates it",
+            Manner::Create => "creates it",
+            Manner::End => "ends it",
+        };
+        let thread = self.script.thread_name(access.doer.thread);
+        let whose = match access.doer.stream {
+            Some(stream) => format!("in stream `{}`, queued by {thread}", self.name(stream)),
+            None => format!("on {thread}"),
+        };
+        format!("`{}` {verb}, {whose}", self.script.op(access.site))
+    }
+
+    /// What would make the first precede the second.
+    pub fn cure(&self, order: &Order, first: &Access, second: &Access) -> String {
+        let are_steps_ordered = order.precedes(first.doer.step, second.doer.step);
+        let (after, before) = (self.script.location(first.site), self.script.location(second.site));
+        match (first.doer.stream, second.doer.stream) {
+            (Some(from), Some(to)) if are_steps_ordered => format!(
+                "`record` an event in `{}` after {after}, and `wait_event` for it in `{}` before {before}",
+                self.name(from),
+                self.name(to)
+            ),
+            (Some(stream), None) if are_steps_ordered => {
+                format!("put `sync: {}` before {before}", self.name(stream))
+            }
+            (Some(stream), other) if other != Some(stream) => format!(
+                "put `sync: {}` and a `barrier` after {after}, and the same `barrier` before {before}",
+                self.name(stream)
+            ),
+            _ if are_steps_ordered => format!("move {before} ahead of {after}"),
+            _ => format!("put a `barrier` after {after}, and the same `barrier` before {before}"),
+        }
+    }
+}
