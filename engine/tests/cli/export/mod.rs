@@ -1,6 +1,7 @@
 //! Exports build against the vendors' real headers, and end as their scenarios do on the simulated device.
 
 mod building;
+mod random;
 mod shipped;
 mod verdicts;
 
