@@ -2,11 +2,11 @@
 //!
 //! It holds no runtime function and no address, and says nothing yet of what comes before what.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use crate::board::Performer;
-use crate::program::{Action, Case};
+use crate::program::{Action, Case, Variable};
 use crate::span::Location;
 
 /// A buffer or a handle, as an index into [`Script::objects`].
@@ -24,6 +24,15 @@ pub struct Script<'a> {
     pub actors: Vec<Performer>,
     /// In an order in which they could have happened.
     pub lines: Vec<Line>,
+    /// By the site of the use.
+    pub null_uses: BTreeMap<u32, NullUse<'a>>,
+}
+
+/// A thread used a buffer or a handle that the main thread had yet to make.
+pub struct NullUse<'a> {
+    pub actor: Actor,
+    pub variable: &'a Variable,
+    pub made_at: u32,
 }
 
 impl Script<'_> {

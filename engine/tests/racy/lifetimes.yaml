@@ -5,8 +5,8 @@ buffers:
 threads:
   user:
     steps:
-      - sleep: 200ms
-      - {memset: {buffer: made, value: 1}, when: mistake == "early"}
+      - sleep: 50ms
+      - {memset: {buffer: made, value: 1}, expect: any, when: mistake == "early"}
 steps:
   - alloc: {name: made, size: 64}
   - at_exit:

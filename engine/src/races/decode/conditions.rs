@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::unmade::slots_in;
 use crate::board::private_parts;
 use crate::explain::Notation;
 use crate::expr::{Domain, Expr, Input, Operator, Slot, Unary};
@@ -18,20 +19,13 @@ pub fn implied_by(condition: &Expr, process: u32, values: &[u64]) -> Condition {
 pub fn consulted<'a>(steps: impl Iterator<Item = (&'a Step, Notation<'a>)>) -> HashSet<Slot> {
     let mut slots = HashSet::new();
     for (step, notation) in steps {
-        let mut pending = Vec::from_iter(match &step.action {
+        let read = match &step.action {
             Action::If { condition: read, .. } | Action::WaitUntil(read) | Action::Set(_, read) => Some(read),
             Action::Repeat(repeat) => repeat.until.as_ref(),
             Action::Assert(assertion) => Some(&assertion.condition),
             _ => None,
-        });
-        while let Some(expr) = pending.pop() {
-            slots.extend(match expr {
-                Expr::Slot(slot) => Some(notation.variable(*slot).first),
-                Expr::Element(element) => Some(element.first),
-                _ => None,
-            });
-            pending.extend(expr.operands());
-        }
+        };
+        slots.extend(read.into_iter().flat_map(slots_in).map(|slot| notation.variable(slot).first));
     }
     slots
 }

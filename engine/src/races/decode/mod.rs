@@ -5,10 +5,13 @@ mod captures;
 mod cast;
 mod conditions;
 mod objects;
+mod unmade;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::script::{Actor, Awaited, Condition, Deed, Line, Manner, Script, Source, Ticket, WorkKind};
+use super::script::{
+    Actor, Awaited, Condition, Deed, Line, Manner, NullUse, Script, Source, Ticket, WorkKind,
+};
 use crate::api::Status;
 use crate::board::{Moment, Performer, Recorded, Role};
 use crate::explain::Notation;
@@ -17,8 +20,9 @@ use crate::os::Signal;
 use crate::program::{Action, Case, ProcessAction, Program, Recipient, Step, Threads};
 use calls::{Calls, Made, Sequel};
 use cast::Cast;
+use unmade::Unmade;
 
-pub fn script<'a>(case: &'a Case, entries: &[Recorded]) -> Script<'a> {
+pub fn script<'a>(case: &'a Case, entries: &'a [Recorded]) -> Script<'a> {
     let program = &case.program;
     let steps = program.bodies().flat_map(|(main, body)| {
         let notation = Notation { program, main, body };
@@ -31,7 +35,9 @@ pub fn script<'a>(case: &'a Case, entries: &[Recorded]) -> Script<'a> {
         cast: Cast::of(entries),
         calls: Calls::default(),
         entered: HashMap::new(),
+        unmade: Unmade::of(program),
         lines: Vec::new(),
+        null_uses: BTreeMap::new(),
     };
     for (entry, next) in entries.iter().zip(next_moments(entries)) {
         decoder.take(entry, next, steps.get(&entry.site).copied());
@@ -42,6 +48,7 @@ pub fn script<'a>(case: &'a Case, entries: &[Recorded]) -> Script<'a> {
         objects: decoder.calls.objects.facts,
         actors: decoder.cast.actors,
         lines: decoder.lines,
+        null_uses: decoder.null_uses,
     }
 }
 
@@ -62,7 +69,9 @@ struct Decoder<'a> {
     calls: Calls,
     /// The call that each actor is in.
     entered: HashMap<Actor, (Made<'a>, Sequel)>,
+    unmade: Unmade,
     lines: Vec<Line>,
+    null_uses: BTreeMap<u32, NullUse<'a>>,
 }
 
 impl<'a> Decoder<'a> {
@@ -82,6 +91,11 @@ impl<'a> Decoder<'a> {
             (Moment::Begin, _) => Vec::from_iter(callback.map(Deed::BeginCallback)),
             (Moment::Full, _) | (_, None) => Vec::new(),
             (&Moment::Enter { serial, ref words }, Some((step, notation))) => {
+                if let Role::Member { .. } = who.role
+                    && let Some((variable, made_at)) = self.unmade.used_by(&step.action, notation)
+                {
+                    self.null_uses.entry(site).or_insert(NullUse { actor, variable, made_at });
+                }
                 let deeds = match &step.action {
                     Action::Call(call) => {
                         let answer = call.succeeded.as_ref().map(|place| notation.variable_of(place).first);
@@ -104,6 +118,7 @@ impl<'a> Decoder<'a> {
             }
             (Moment::Leave { status, words }, Some((Step { action: Action::Call(_), .. }, _))) => {
                 let Some((made, sequel)) = self.entered.remove(&actor) else { return };
+                self.unmade.note_return(made.call, made.notation);
                 let outputs = (*status == Status::SUCCESS).then_some(&words[..]);
                 [Deed::Leave].into_iter().chain(self.calls.leave(made, outputs, &sequel)).collect()
             }

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::Severity;
 use super::pairs::Pairs;
+use crate::program::Holds;
 use crate::races::order::Order;
 use crate::races::replay::Access;
-use crate::races::script::Manner;
+use crate::races::script::{Manner, NullUse};
 
 /// `accesses` are all those of one object, by rank.
 pub fn find(pairs: &mut Pairs, order: &Order, accesses: &[Access]) {
@@ -37,6 +39,25 @@ pub fn find(pairs: &mut Pairs, order: &Order, accesses: &[Access]) {
             {
                 report_early(pairs, order, creation, access);
             }
+        }
+    }
+}
+
+pub fn report_null_uses(pairs: &mut Pairs) {
+    let script = pairs.script;
+    for (&site, &NullUse { actor, variable, made_at }) in &script.null_uses {
+        if [site, made_at].iter().all(|&site| !script.case.program.sites[site as usize].is_racy) {
+            let (makes, made) = if variable.holds == Holds::Pointer {
+                ("allocates", "allocated")
+            } else {
+                ("creates", "created")
+            };
+            let steps = [
+                (made_at, format!("{makes} it, on thread main")),
+                (site, format!("uses it, on {}", script.thread_name(actor))),
+            ];
+            let title = format!("`{}` may be used before it is {made}", variable.name);
+            pairs.add_steps(Severity::Error, title, steps, pairs.barrier_between(made_at, site));
         }
     }
 }

@@ -45,6 +45,7 @@ pub fn among(script: &Script, order: &mut Order, mut accesses: Vec<Access>) -> V
     accesses.retain(|access| !script.case.program.sites[access.site as usize].is_racy);
     accesses.sort_by_key(|access| (access.touch.object, order.rank(access.doer.node)));
     let mut pairs = Pairs::new(script);
+    lifetimes::report_null_uses(&mut pairs);
     for of_object in accesses.chunk_by(|left, right| left.touch.object == right.touch.object) {
         lifetimes::find(&mut pairs, order, of_object);
         conflicts::find(&mut pairs, order, of_object);

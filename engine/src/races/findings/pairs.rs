@@ -31,10 +31,16 @@ impl<'a> Pairs<'a> {
     pub fn add(&mut self, title: String, sides: [&Access; 2], cure: String) {
         let severity =
             if sides.iter().all(|side| side.is_kernel) { Severity::Warning } else { Severity::Error };
-        let places = sides.map(|side| (self.script.location(side.site), self.describe(side))).into();
+        self.add_steps(severity, title, sides.map(|side| (side.site, self.describe(side))), cure);
+    }
+
+    /// Each step is a site, and what happens there.
+    pub fn add_steps(&mut self, severity: Severity, title: String, steps: [(u32, String); 2], cure: String) {
+        let key = self.key([steps[0].0, steps[1].0]);
+        let places = steps
+            .map(|(site, what)| (self.script.location(site), format!("`{}` {what}", self.script.op(site))));
         let help = format!("{cure}; if this is on purpose, give either step `racy: true`");
-        self.findings
-            .insert(self.key(sides.map(|side| side.site)), Finding { severity, title, places, help });
+        self.findings.insert(key, Finding { severity, title, places: places.into(), help });
     }
 
     /// Errors first.
@@ -62,7 +68,7 @@ impl<'a> Pairs<'a> {
             Some(stream) => format!("in stream `{}`, queued by {thread}", self.name(stream)),
             None => format!("on {thread}"),
         };
-        format!("`{}` {verb}, {whose}", self.script.op(access.site))
+        format!("{verb}, {whose}")
     }
 
     /// What would make the first precede the second.
@@ -83,7 +89,12 @@ impl<'a> Pairs<'a> {
                 self.name(stream)
             ),
             _ if are_steps_ordered => format!("move {before} ahead of {after}"),
-            _ => format!("put a `barrier` after {after}, and the same `barrier` before {before}"),
+            _ => self.barrier_between(first.site, second.site),
         }
+    }
+
+    pub fn barrier_between(&self, first: u32, second: u32) -> String {
+        let [after, before] = [first, second].map(|site| self.script.location(site));
+        format!("put a `barrier` after {after}, and the same `barrier` before {before}")
     }
 }

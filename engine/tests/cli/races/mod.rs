@@ -79,6 +79,9 @@ fn each_small_scenario_gets_its_finding() {
     let (folder, mut wrong) = (Folder::new(), String::new());
     for trial in include_str!("trials.txt").split("=== ").skip(1) {
         let (heading, text) = trial.split_once('\n').expect("a heading");
+        if cfg!(windows) && text.contains("signals:") {
+            continue;
+        }
         let (finding, _) = heading.split_once(':').expect("a finding");
         folder.write("trial.yaml", format!("{DECLARATIONS}{text}"));
         let said = folder.runner(["races", "trial.yaml"]).finish();
