@@ -2,9 +2,12 @@
 
 use super::{Node, Order};
 
+/// The node that writes, and what it writes.
+type Write<T> = (Node, T);
+
 pub struct Cell<T> {
     /// In each chain, a write precedes the next. There are several only if writers are unordered.
-    chains: Vec<Vec<(Node, T)>>,
+    chains: Vec<Vec<Write<T>>>,
 }
 
 impl<T> Default for Cell<T> {
@@ -16,7 +19,7 @@ impl<T> Default for Cell<T> {
 impl<T: Copy> Cell<T> {
     /// `writer` is settled.
     pub fn write(&mut self, order: &Order, writer: Node, value: T) {
-        let follows = |chain: &&mut Vec<(Node, T)>| order.precedes(chain[chain.len() - 1].0, writer);
+        let follows = |chain: &&mut Vec<Write<T>>| order.precedes(chain[chain.len() - 1].0, writer);
         match self.chains.iter_mut().find(follows) {
             Some(chain) => chain.push((writer, value)),
             None => self.chains.push(vec![(writer, value)]),
@@ -24,7 +27,7 @@ impl<T: Copy> Cell<T> {
     }
 
     /// Each chain's writes that certainly come before a reader, and its others.
-    fn split(&self, order: &Order, reader: Node) -> impl Iterator<Item = (&[(Node, T)], &[(Node, T)])> {
+    fn split(&self, order: &Order, reader: Node) -> impl Iterator<Item = (&[Write<T>], &[Write<T>])> {
         let chains = self.chains.iter();
         chains.map(move |chain| chain.split_at(chain.partition_point(|it| order.precedes(it.0, reader))))
     }
@@ -37,7 +40,7 @@ impl<T: Copy> Cell<T> {
     }
 
     /// The other writes, chain by chain.
-    pub fn others(&self, order: &Order, reader: Node) -> impl Iterator<Item = &[(Node, T)]> {
+    pub fn others(&self, order: &Order, reader: Node) -> impl Iterator<Item = &[Write<T>]> {
         self.split(order, reader).map(|(_, others)| others)
     }
 }
