@@ -58,7 +58,7 @@ fn apply(form: &str, a: &str, b: &str) -> String {
 pub fn literal(value: i64) -> String {
     match value {
         i64::MIN => format!("{value:#x}"),
-        ..0 => format!("({value})"),
+        _ if value < 0 => format!("({value})"),
         _ => value.to_string(),
     }
 }
