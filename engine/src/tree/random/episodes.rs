@@ -104,6 +104,11 @@ fn arithmetic(generator: &mut Generator) -> Vec<Step> {
     steps
 }
 
+pub fn each_operator(generator: &mut Generator) -> Vec<Step> {
+    let applied = generator.each_operator().into_iter();
+    applied.map(|(text, value)| op("assert", format!("{text} == {}", literal(value)))).collect()
+}
+
 fn assertion(generator: &mut Generator) -> Vec<Step> {
     let (text, holds) = generator.condition();
     vec![op("assert", if holds != generator.errs() { text } else { format!("not ({text})") })]

@@ -55,6 +55,15 @@ fn apply(form: &str, a: &str, b: &str) -> String {
     form.chars().map(part).collect()
 }
 
+fn calculate(
+    (form, exact): Operation<Option<i128>>,
+    a: &Expression<i64>,
+    b: &Expression<i64>,
+) -> Expression<i64> {
+    let value = a.value.zip(b.value).and_then(|(a, b)| exact(a.into(), b.into())?.try_into().ok());
+    Expression { text: apply(form, &a.text, &b.text), value }
+}
+
 pub fn literal(value: i64) -> String {
     match value {
         i64::MIN => format!("{value:#x}"),
@@ -74,6 +83,17 @@ impl Generator {
         }
     }
 
+    /// Each operator on two variables, where that has a value. Chance alone would leave some out of a dozen programs.
+    pub(super) fn each_operator(&mut self) -> Vec<(String, i64)> {
+        let mut applied = Vec::new();
+        for &(form, exact) in ARITHMETIC {
+            let (a, b) = (self.any_integer(0), self.any_integer(0));
+            let Expression { text, value } = calculate((form, exact), &a, &b);
+            applied.extend(value.map(|value| (text, value)));
+        }
+        applied
+    }
+
     /// It always has a variable in it, since the planner refuses a constant that overflows.
     fn any_integer(&mut self, depth: u32) -> Expression<i64> {
         if depth == 0 || self.rng.u32(..5) == 0 {
@@ -89,8 +109,7 @@ impl Generator {
         let (form, exact) = self.pick(ARITHMETIC);
         let a = self.any_integer(depth - 1);
         let b = if form.contains('B') { self.operand(depth - 1) } else { self.any_integer(0) };
-        let value = a.value.zip(b.value).and_then(|(a, b)| exact(a.into(), b.into())?.try_into().ok());
-        Expression { text: apply(form, &a.text, &b.text), value }
+        calculate((form, exact), &a, &b)
     }
 
     fn operand(&mut self, depth: u32) -> Expression<i64> {

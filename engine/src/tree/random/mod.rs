@@ -63,7 +63,9 @@ struct Context {
 impl Generator {
     fn fill(&mut self, is_reckless: bool) {
         self.declare_resources_in_main();
-        self.scenario.setup = self.edge_values();
+        let mut setup = self.edge_values();
+        setup.extend((0..3).flat_map(|_| episodes::each_operator(self)));
+        self.scenario.setup = setup;
         for _ in 0..self.rng.u32(1..3) {
             let routine = self.routine();
             self.scenario.routines.push(routine);
