@@ -7,6 +7,7 @@ mod backend;
 mod board;
 mod cli;
 mod cpu;
+mod effects;
 #[cfg(all(test, not(fuzzing)))]
 mod exercise;
 #[cfg(fuzzing)]

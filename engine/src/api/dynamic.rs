@@ -2,29 +2,44 @@
 
 use libffi::middle::{Cif, CodePtr, Type};
 
+use super::abi::Words;
+use super::results::{Returned, Returns};
+
 pub struct DynamicFunction {
     interface: Cif,
     code: CodePtr,
+    returns: Returns,
 }
 
-// SAFETY: libffi only reads an interface once it is prepared, and the code is an address.
-unsafe impl Sync for DynamicFunction {}
-// SAFETY: nothing in it belongs to a thread.
-unsafe impl Send for DynamicFunction {}
-
 impl DynamicFunction {
-    pub fn new(address: usize, parameters: Vec<Type>, result: Type) -> Self {
-        Self { interface: Cif::new(parameters, result), code: CodePtr(address as *mut _) }
+    /// `result` is the type of a plain value that it returns.
+    pub fn new(address: usize, parameters: Vec<Type>, returns: Returns, result: Option<Type>) -> Self {
+        let result = result.unwrap_or_else(|| match returns {
+            Returns::Status | Returns::Errno | Returns::Depth => Type::i32(),
+            Returns::Count | Returns::Handle(_) => Type::isize(),
+            Returns::FileError => Type::structure([Type::i32(), Type::i32()]),
+            Returns::Void => Type::void(),
+        });
+        Self { interface: Cif::new(parameters, result), code: CodePtr(address as *mut _), returns }
     }
 
+    /// The first word is the address of an array with the address of each argument, which libffi may overwrite. The
+    /// second is how far after that there is room for the result, in whole words and at least one.
+    ///
     /// # Safety
-    /// The function must have this signature. `arguments` must be the address of an array with the address of each,
-    /// which libffi may overwrite, and `result` that of room for the result, rounded up to whole words.
-    pub unsafe fn call(&self, arguments: u64, result: u64) {
-        // SAFETY: the caller promises all that libffi assumes.
+    /// `this` must be the address of one whose function has that signature, and the words as described.
+    pub(super) unsafe fn call(this: usize, &[arguments, to_result, ..]: &Words) -> Returned {
+        let result = (arguments + to_result) as *mut u64;
+        // SAFETY: the caller promises all that libffi assumes. It only reads an interface once that is prepared.
         unsafe {
-            let code = Some(*self.code.as_fun());
-            libffi::raw::ffi_call(self.interface.as_raw_ptr(), code, result as *mut _, arguments as *mut _);
+            let Self { interface, code, returns } = &*(this as *const Self);
+            libffi::raw::ffi_call(
+                interface.as_raw_ptr(),
+                Some(*code.as_fun()),
+                result.cast(),
+                arguments as *mut _,
+            );
+            returns.read(result.read())
         }
     }
 }

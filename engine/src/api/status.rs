@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Backend, file_status};
+use super::backend::Backend;
+use super::file_status;
 
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,9 +85,7 @@ macro_rules! statuses {
             cuda: stringify!($cuda),
         },)*];
 
-        #[cfg(all(test, feature = "check-hip-rows"))]
-        crate::api::hip_check::bind_numbers! { $($hip = $number;)* }
-    };
+        };
 }
 
 pub(super) use statuses;

@@ -1,10 +1,9 @@
 //! The table of function pointers that a back end fills.
 
-use super::row::Thunk;
-use super::{Function, Returned};
-
-/// The most arguments that any function takes.
-pub const MAX_ARGUMENTS: usize = 12;
+use super::abi::{Implementation, Words};
+use super::dynamic::DynamicFunction;
+use super::functions::{Function, Thunk};
+use super::results::Returned;
 
 /// A function that a back end has.
 #[derive(Clone, Copy)]
@@ -14,15 +13,16 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn address(self) -> usize {
-        self.address
+    /// It lasts as long as the process, and takes the words that [`DynamicFunction::call`] describes.
+    pub fn dynamic(function: DynamicFunction) -> Self {
+        Self { thunk: DynamicFunction::call, address: Box::into_raw(Box::new(function)) as usize }
     }
 
     /// # Safety
-    /// The words must be what the row's parameters describe. The runtime is then free to do anything with them:
+    /// The words must be what the function's description says. The runtime is then free to do anything with them:
     /// that is what a scenario tests, and why it runs in a process of its own.
     #[inline]
-    pub unsafe fn call(self, words: &[u64; MAX_ARGUMENTS]) -> Returned {
+    pub unsafe fn call(self, words: &Words) -> Returned {
         // SAFETY: `Table::provide` was promised the signature, and our caller promises the arguments.
         unsafe { (self.thunk)(self.address, words) }
     }
@@ -55,9 +55,15 @@ impl Default for Table {
 
 impl Table {
     /// # Safety
-    /// `address` must be a function with the row's signature that stays loaded.
+    /// `address` must be a function with the described signature that stays loaded.
     pub unsafe fn provide(&mut self, function: Function, address: usize) {
-        self.entries[function as usize] = Some(Entry { thunk: function.row().thunk, address });
+        self.entries[function as usize] = Some(Entry { thunk: function.thunk(), address });
+    }
+
+    /// Provides a function that is part of this binary.
+    pub fn implement<I: Implementation>(&mut self, function: Function) {
+        // SAFETY: an entry point has its function's signature.
+        unsafe { self.provide(function, function.entry_point::<I>()) }
     }
 
     /// Records why a function is absent, such as the library that could not be opened.

@@ -1,80 +1,14 @@
-//! The C types that rows are written in.
-//!
-//! The interpreter holds every argument as a 64-bit word; [`Parameter`] turns one back into its C type.
+//! The Rust types of handles and pointers. Each is one word, as it is in C.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::c_void;
+use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
 
-pub use super::file_results::{Count, FileError, SystemResult};
-pub use super::memory_types::{IpcHandle, Location, PointerAttributes, PoolProperties};
-
-/// What a parameter is, for code that handles calls generically.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Int,
-    Unsigned,
-    Byte,
-    Short,
-    Size,
-    Float,
-    Handle(HandleKind),
-    /// Memory that the call reads.
-    Source,
-    /// Memory that the call writes, or an address that it only names.
-    Address,
-    Text,
-    /// Where the call stores a result of this kind.
-    Output(&'static Kind),
-    /// A struct of this many bytes, passed by value. Its word is its address.
-    Struct(usize),
-}
-
-pub trait Parameter: Sized {
-    const KIND: Kind;
-
-    /// # Safety
-    /// A [`Kind::Struct`] word must be the address of such a struct, and a function's word that of a function.
-    unsafe fn from_word(word: u64) -> Self;
-}
-
-macro_rules! cast_parameters {
-    ($($type:ty => $kind:ident,)*) => {$(
-        impl Parameter for $type {
-            const KIND: Kind = Kind::$kind;
-
-            unsafe fn from_word(word: u64) -> Self {
-                word as Self
-            }
-        }
-    )*};
-}
-
-cast_parameters! {
-    i32 => Int,
-    u32 => Unsigned,
-    u8 => Byte,
-    u16 => Short,
-    usize => Size,
-    isize => Size,
-    i64 => Size,
-    u64 => Size,
-    *const c_void => Source,
-    *mut c_void => Address,
-    *const *mut c_void => Source,
-    *const c_char => Text,
-}
-
-impl Parameter for f32 {
-    const KIND: Kind = Kind::Float;
-
-    unsafe fn from_word(word: u64) -> Self {
-        Self::from_bits(word as u32)
-    }
-}
+use super::backend::Vendor;
 
 macro_rules! handles {
-    ($($name:ident $noun:literal,)*) => {
+    ($($name:ident $noun:literal $hip:literal $cuda:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum HandleKind {
             $($name,)*
@@ -88,125 +22,121 @@ macro_rules! handles {
                     $(Self::$name => $noun,)*
                 }
             }
+
+            pub fn c_name(self, vendor: Vendor) -> &'static str {
+                match self {
+                    $(Self::$name => vendor.pick($hip, $cuda),)*
+                }
+            }
         }
 
         $(
-            #[repr(transparent)]
-            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-            pub struct $name(pub usize);
+            addresses!($name);
 
-            impl Parameter for $name {
-                const KIND: Kind = Kind::Handle(HandleKind::$name);
-
-                unsafe fn from_word(word: u64) -> Self {
-                    Self(word as usize)
+            impl From<$name> for Handle {
+                fn from(handle: $name) -> Self {
+                    Self { kind: HandleKind::$name, value: handle.0 }
                 }
             }
         )*
     };
 }
 
-handles! {
-    Stream "stream",
-    Event "event",
-    Pool "pool",
-    Graph "graph",
-    GraphExec "executable graph",
-    Module "module",
-    Kernel "kernel",
-    FatBinary "fat binary",
-    FileHandle "file handle",
+macro_rules! addresses {
+    ($($(#[$doc:meta])* $name:ident)*) => {$(
+        $(#[$doc])*
+        #[repr(transparent)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct $name(pub usize);
+
+        impl FromWord for $name {
+            fn from_word(word: u64) -> Self {
+                Self(word as usize)
+            }
+
+            fn to_word(self) -> u64 {
+                self.0 as u64
+            }
+        }
+    )*};
+}
+
+include!(concat!(env!("OUT_DIR"), "/handles.rs"));
+
+addresses! {
+    /// The address of text that ends with a NUL.
+    Text
+    /// The host address under which a compiler has registered a kernel.
+    HostStub
+    /// The address of a function that takes its data.
+    HostFunction
+    /// The address of a function that takes a stream, a status and its data.
+    StreamCallback
+}
+
+/// A handle of any kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handle {
+    pub kind: HandleKind,
+    pub value: usize,
 }
 
 impl Stream {
     pub const DEFAULT: Self = Self(0);
+    /// `hipStreamLegacy` and `cudaStreamLegacy`: the default stream, however a program was compiled.
+    pub const LEGACY: Self = Self(1);
     /// `hipStreamPerThread` and `cudaStreamPerThread`.
     pub const PER_THREAD: Self = Self(2);
 }
 
-/// A pointer that a call writes its result through. It may be null.
-#[repr(transparent)]
-pub struct Out<T>(pub *mut T);
+macro_rules! pointers {
+    ($($(#[$doc:meta])* $name:ident)*) => {$(
+        $(#[$doc])*
+        #[repr(transparent)]
+        #[derive(Clone, Copy)]
+        pub struct $name<T>(pub usize, PhantomData<T>);
 
-impl<T: Parameter> Parameter for Out<T> {
-    const KIND: Kind = Kind::Output(&T::KIND);
+        impl<T: Copy> FromWord for $name<T> {
+            fn from_word(word: u64) -> Self {
+                Self(word as usize, PhantomData)
+            }
 
-    unsafe fn from_word(word: u64) -> Self {
-        Self(word as *mut T)
-    }
-}
-
-/// A pointer to a value that a call reads.
-#[repr(transparent)]
-pub struct In<T>(pub *const T);
-
-impl<T> Parameter for In<T> {
-    const KIND: Kind = Kind::Source;
-
-    unsafe fn from_word(word: u64) -> Self {
-        Self(word as *const T)
-    }
-}
-
-/// `hipFileDescr_t` and `CUfileDescr_t`.
-#[repr(C)]
-pub struct FileDescription {
-    pub kind: i32,
-    /// In a union with a pointer.
-    pub descriptor: i64,
-    pub operations: *const c_void,
-}
-
-impl FileDescription {
-    /// `hipFileHandleTypeOpaqueFD` and `CU_FILE_HANDLE_TYPE_OPAQUE_FD`.
-    pub const BY_DESCRIPTOR: i32 = 1;
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Dim3 {
-    pub x: u32,
-    pub y: u32,
-    pub z: u32,
-}
-
-macro_rules! struct_parameters {
-    ($($type:ty),*) => {$(
-        impl Parameter for $type {
-            const KIND: Kind = Kind::Struct(size_of::<Self>());
-
-            unsafe fn from_word(word: u64) -> Self {
-                // SAFETY: the caller promises that the word is the address of one.
-                unsafe { (word as *const Self).read_unaligned() }
+            fn to_word(self) -> u64 {
+                self.0 as u64
             }
         }
     )*};
 }
 
-struct_parameters!(Dim3, IpcHandle, Location, PointerAttributes);
+pointers! {
+    /// A pointer that a call writes a result through. It may be null.
+    Out
+    /// A pointer to a value that a call reads. It may be null.
+    In
+}
 
-pub type HostFunction = Option<unsafe extern "C" fn(data: *mut c_void)>;
-pub type StreamCallback =
-    Option<unsafe extern "C" fn(stream: Stream, status: super::Status, data: *mut c_void)>;
+/// A C type that fits a word.
+pub trait FromWord: Copy {
+    fn from_word(word: u64) -> Self;
 
-macro_rules! function_parameters {
+    fn to_word(self) -> u64;
+}
+
+macro_rules! integers {
     ($($type:ty),*) => {$(
-        impl Parameter for $type {
-            const KIND: Kind = Kind::Address;
+        impl FromWord for $type {
+            fn from_word(word: u64) -> Self {
+                word as Self
+            }
 
-            unsafe fn from_word(word: u64) -> Self {
-                // SAFETY: the caller promises a function's address, and zero is `None`.
-                unsafe { std::mem::transmute::<usize, Self>(word as usize) }
+            fn to_word(self) -> u64 {
+                self as u64
             }
         }
     )*};
 }
 
-function_parameters!(HostFunction, StreamCallback);
-
-/// What pushing or popping a range returns. NVTX's is negative whenever no tool is listening, so it is no status.
-#[repr(transparent)]
-pub struct RangeDepth(pub i32);
+integers!(u8, u16, i32, u32, i64, u64, usize);
 
 /// What a compiler hands to `__hipRegisterFatBinary` or `__cudaRegisterFatBinary`.
 #[repr(C)]

@@ -11,11 +11,11 @@ pub fn examine(runtime: &Runtime, device: usize) -> Result<(), String> {
     let table =
         super::open(runtime, &[Function::SetDevice, Function::Malloc, Function::Memset, Function::Memcpy])?;
     let call = |function: Function, arguments: &[u64]| {
-        let name = function.row().symbol(runtime.backend).unwrap_or_default();
+        let name = function.label(runtime.backend);
         let entry = table.entry(function).ok_or_else(|| format!("the runtime has no {name}"))?;
         let mut words = [0; MAX_ARGUMENTS];
         words[..arguments.len()].copy_from_slice(arguments);
-        // SAFETY: each call below passes what its row describes, with addresses of locals that outlive it.
+        // SAFETY: each call below passes what its description says, with addresses of locals that outlive it.
         match unsafe { entry.call(&words) }.status {
             Status::SUCCESS => Ok(()),
             status => Err(format!("{name} returned {}", status.describe(runtime.backend))),

@@ -5,8 +5,8 @@ use std::ffi::{CStr, c_char};
 use super::installation::Installation;
 use super::library::{Libraries, SharedLibrary};
 use crate::api::constants::{Constant, attribute};
-use crate::api::types::Out;
-use crate::api::{Backend, Function, Status, dotted, signature};
+
+use crate::api::{Backend, Function, Status, dotted};
 use crate::program::{Device, Machine, Runtime, Target, VendorCompiler};
 
 /// `hipDeviceAttributeWallClockRate`, in kilohertz.
@@ -81,8 +81,8 @@ impl Survey<'_> {
     fn device_count(&self, version: u32) -> Result<i32, String> {
         let symbol = self.symbol(Function::GetDeviceCount);
         let mut count = 0;
-        // SAFETY: the row states the signature.
-        let status = unsafe { self.runtime.function::<signature::GetDeviceCount>(&symbol)?(Out(&mut count)) };
+        // SAFETY: it takes the address of an `int`.
+        let status = unsafe { self.runtime.function::<Query>(&symbol)?(&mut count) };
         let answer = match status {
             Status::SUCCESS if count > 0 => return Ok(count),
             Status::SUCCESS => format!("a count of {count}"),
@@ -149,14 +149,9 @@ impl Survey<'_> {
     fn attribute(&self, attribute: i32, ordinal: i32) -> Result<i32, String> {
         let symbol = self.symbol(Function::DeviceGetAttribute);
         let mut value = 0;
-        // SAFETY: the row states the signature.
-        let status = unsafe {
-            self.runtime.function::<signature::DeviceGetAttribute>(&symbol)?(
-                Out(&mut value),
-                attribute,
-                ordinal,
-            )
-        };
+        // SAFETY: it takes the address of an `int`, an attribute and an ordinal.
+        let status =
+            unsafe { self.runtime.function::<AttributeQuery>(&symbol)?(&mut value, attribute, ordinal) };
         self.check(&symbol, status).map(|()| value)
     }
 
@@ -176,7 +171,7 @@ impl Survey<'_> {
     }
 
     fn symbol(&self, function: Function) -> String {
-        function.row().symbol(self.backend).unwrap_or_default()
+        function.label(self.backend)
     }
 
     fn pick<T>(&self, hip: T, cuda: T) -> T {
@@ -185,6 +180,7 @@ impl Survey<'_> {
 }
 
 type Query = unsafe extern "C" fn(*mut i32) -> Status;
+type AttributeQuery = unsafe extern "C" fn(*mut i32, i32, i32) -> Status;
 type DeviceQuery<T> = unsafe extern "C" fn(*mut T, i32) -> Status;
 type TextQuery = unsafe extern "C" fn(*mut c_char, i32, i32) -> Status;
 

@@ -9,10 +9,10 @@ use crate::program::{Runtime, Symbol, SymbolSource};
 
 /// Adds each to a table that [`open`](super::open) has made. It makes no runtime call.
 pub fn add_symbols(table: &mut Table, runtime: &Runtime, symbols: &[Symbol]) {
-    table.symbols = symbols.iter().map(|symbol| find(table, runtime, symbol)).collect();
+    table.symbols = symbols.iter().map(|symbol| find(runtime, symbol)).collect();
 }
 
-fn find(table: &Table, runtime: &Runtime, Symbol { name, library }: &Symbol) -> Result<usize, Missing> {
+fn find(runtime: &Runtime, Symbol { name, library }: &Symbol) -> Result<usize, Missing> {
     let vendor =
         || Installation::of(runtime.backend).map(|it| Libraries::open(it, runtime.library.as_deref()));
     let opened = match library {
@@ -23,7 +23,7 @@ fn find(table: &Table, runtime: &Runtime, Symbol { name, library }: &Symbol) -> 
             None => SharedLibrary::open(Path::new(file)),
         },
         SymbolSource::Known(known) => {
-            let Some(vendor) = vendor() else { return model(table, name) };
+            let Some(vendor) = vendor() else { return model(name) };
             let vendor = vendor.map_err(Missing::Library)?;
             match known {
                 Library::Driver => vendor.driver(),
@@ -38,15 +38,11 @@ fn find(table: &Table, runtime: &Runtime, Symbol { name, library }: &Symbol) -> 
     library.address(name).ok_or_else(|| Missing::Symbol(format!("{} has no {name}", library.path.display())))
 }
 
-/// `cpu` has the functions that have rows, under either vendor's name.
-fn model(table: &Table, name: &str) -> Result<usize, Missing> {
-    let is_named = |function: &&Function| {
-        Backend::ALL
-            .iter()
-            .any(|&backend| function.row().symbol(backend).is_some_and(|symbol| symbol == name))
-    };
-    let entry = Function::ALL.iter().find(is_named).and_then(|&function| table.entry(function));
-    entry
-        .map(|entry| entry.address())
+/// `cpu` has the described functions, under either vendor's name and its own.  Of two forms, it has the older.
+fn model(name: &str) -> Result<usize, Missing> {
+    let has_own_name = |function: &Function| function.label(Backend::Cpu) == name;
+    let named = Function::called(name).next().or_else(|| Function::ALL.iter().copied().find(has_own_name));
+    named
+        .and_then(crate::cpu::address_of)
         .ok_or_else(|| Missing::Unsupported(format!("the cpu back end has no {name}")))
 }

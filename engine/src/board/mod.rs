@@ -241,6 +241,7 @@ mod tests {
         Program {
             data_paths: Default::default(),
             backend: Backend::Cpu,
+            runtime_version: 100,
             main: Body::default(),
             groups: vec![Group { name: String::new(), count: 1, detached: false, body: Body::default() }],
             children: Vec::new(),

@@ -76,11 +76,8 @@ pub fn export(options: &ExportOptions) -> Ended {
         return Err(complain(Exit::Error, cause));
     }
     let name = options.out.file_name().unwrap_or_default().to_string_lossy();
-    let export = crate::export::export(&case, &name).map_err(|refusals| {
-        show_problems(&Vec::from_iter(
-            refusals.into_iter().map(|it| Problem::InFile(Arc::clone(&case.sources), it)),
-        ))
-    })?;
+    let export = crate::export::export(&case, &name)
+        .map_err(|refusal| show_problems(&[Problem::InFile(Arc::clone(&case.sources), refusal)]))?;
     for (binary, name) in &export.binaries {
         copy_beside(binary, &options.out.with_file_name(name))?;
     }

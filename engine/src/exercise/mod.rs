@@ -25,7 +25,7 @@ impl Environment for Variables {
 }
 
 fn evaluate(text: Excerpt, variables: [i64; 3]) -> Checked<(Type, Result<u64, Fault>)> {
-    let mut scope = Scope::new(0);
+    let mut scope = Scope::new(0, crate::api::Release::CPU);
     for name in ["a", "b", "c"] {
         scope.variable(Excerpt::derived(name, text.span), Type::Integer)?;
     }

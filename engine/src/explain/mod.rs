@@ -1,6 +1,6 @@
 //! `explain`: everything that a case does, a line each, beside the line of the file that it comes from.
 
-mod native_notation;
+mod calls;
 mod notation;
 mod process_notation;
 
@@ -81,10 +81,8 @@ impl Listing<'_> {
                 _ => {}
             }
             self.depth -= 1;
-            match &step.action {
-                Action::Call(call) => self.steps(&call.then),
-                Action::Native(call) => self.steps(&call.then),
-                _ => {}
+            if let Action::Call(call) = &step.action {
+                self.steps(&call.then);
             }
         }
     }
@@ -97,13 +95,13 @@ impl Listing<'_> {
         let duration = |duration| notation.value(duration, Type::Duration);
         Some(match action {
             Action::Call(call) => self.call(call),
-            Action::Native(call) => notation.native_call(call),
+
             Action::Set(place, value) => match notation.holds(place) {
                 Holds::Liveness => return None,
                 Holds::Value(value_type) => {
                     format!("{} = {}", notation.place(place), notation.value(value, value_type))
                 }
-                Holds::Handle(_) | Holds::Pointer => {
+                Holds::Handle(_) | Holds::Pointer | Holds::Struct(_) => {
                     format!("{} = {}", notation.place(place), notation.integer(value))
                 }
             },
@@ -216,7 +214,7 @@ impl Listing<'_> {
     }
 
     fn call(&self, call: &Call) -> String {
-        let mut line = self.notation.call(call);
+        let mut line = calls::call(self.notation, call);
         if let Some(place) = &call.returned {
             line = format!("{} = {line}", self.notation.place(place));
         }

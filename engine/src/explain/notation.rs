@@ -1,10 +1,10 @@
 //! A program's expressions and arguments, written out with their names.
 
-use crate::api::types::Kind;
+use crate::api::Leaf;
 use crate::expr::{
     Domain, Expr, Input, Operator, Piece, Place, Scalar, Slot, Statistic, Template, Type, Unary,
 };
-use crate::program::{Argument, Body, Call, Code, EntryPoint, Holds, ParameterType, Program, Variable};
+use crate::program::{Body, EntryPoint, Holds, Program, Variable};
 
 /// Writes what one thread's steps refer to.
 #[derive(Clone, Copy)]
@@ -26,6 +26,17 @@ impl<'a> Notation<'a> {
             Place::Slot(slot) => self.variable(*slot),
             Place::Element(element) => self.variable(element.first),
         }
+    }
+
+    /// The struct that has this word, and its field at that byte.
+    pub fn field(self, word: Slot, byte: u8, scalar: Scalar) -> (&'a Variable, Leaf) {
+        let variable = self.variable(word);
+        let Holds::Struct(kind) = variable.holds else { unreachable!("only structs have fields") };
+        let offset = (word.index - variable.first.index) * size_of::<u64>() as u32 + u32::from(byte);
+        let is_it =
+            |leaf: &Leaf| leaf.offset == offset && leaf.kind.scalar().unwrap_or(Scalar::U64) == scalar;
+        let leaf = kind.leaves(self.program.release()).into_iter().find(is_it);
+        (variable, leaf.expect("the planner found it there"))
     }
 
     pub fn holds(self, place: &Place) -> Holds {
@@ -68,6 +79,11 @@ impl<'a> Notation<'a> {
                 Unary::Not => format!("not {}", self.operand(operand, Type::Boolean, u8::MAX)),
                 Unary::Round => format!("round({})", self.value(operand, Type::Float)),
                 Unary::Encode(scalar) => self.operand(operand, scalar.value_type(), floor),
+                Unary::Field(byte, scalar) => {
+                    let Expr::Slot(word) = **operand else { unreachable!("a field is in a slot") };
+                    let (variable, leaf) = self.field(word, *byte, *scalar);
+                    format!("{}.{}", variable.name, leaf.path)
+                }
                 Unary::Whole => self.operand(operand, Type::Float, floor),
                 Unary::Unsigned => self.operand(operand, Type::Unsigned, floor),
                 Unary::ToFloat | Unary::Remaining | Unary::Signed => {
@@ -166,76 +182,9 @@ impl<'a> Notation<'a> {
         format!("{:?}", pieces.collect::<String>())
     }
 
-    /// `function(arguments)`.
-    pub fn call(self, call: &Call) -> String {
-        let row = call.function.row();
-        let arguments = call
-            .arguments
-            .iter()
-            .zip(row.parameters)
-            .map(|(argument, (_, kind))| self.argument(argument, *kind));
-        let symbol = row.symbol(self.program.backend).unwrap_or_else(|| format!("{:?}", call.function));
-        format!("{symbol}({})", arguments.collect::<Vec<_>>().join(", "))
-    }
-
-    fn argument(self, argument: &Argument, kind: Kind) -> String {
-        let braces = |items: Vec<String>| format!("{{{}}}", items.join(", "));
-        match argument {
-            Argument::Constant(0)
-                if !matches!(kind, Kind::Int | Kind::Unsigned | Kind::Byte | Kind::Short | Kind::Size) =>
-            {
-                "null".to_owned()
-            }
-            Argument::Constant(word) => (*word as i64).to_string(),
-            Argument::Named(_, spelling) => spelling.clone(),
-            Argument::Slot(slot) => self.integer(&Expr::Slot(*slot)),
-            Argument::Value(value) => self.integer(value),
-            Argument::Output(place) => {
-                format!("&{}", place.as_ref().map_or("_".to_owned(), |place| self.place(place)))
-            }
-            Argument::Exchanged(value, None) => format!("&{{{}}}", self.argument(value, Kind::Int)),
-            Argument::Exchanged(value, Some(place)) => {
-                format!("&({} = {})", self.place(place), self.argument(value, Kind::Int))
-            }
-            Argument::Text(template) | Argument::Path(template) => self.template(template),
-            Argument::Lasting(value) => format!("&{{{}}}", self.integer(value)),
-            Argument::LateOutput(place) => format!("&{}", self.place(place)),
-            Argument::Array(first) if let Kind::Struct(_) = kind => self.variable(*first).name.clone(),
-            Argument::Array(first) => format!("&{}", self.variable(*first).name),
-            Argument::Struct(fields) => {
-                braces(fields.iter().map(|(scalar, value)| self.encoded(value, *scalar)).collect())
-            }
-            Argument::KernelArguments(values) => braces(
-                values
-                    .iter()
-                    .map(|(parameter, value)| match parameter {
-                        ParameterType::Scalar(scalar) => self.encoded(value, *scalar),
-                        ParameterType::Boolean => self.value(value, Type::Boolean),
-                        ParameterType::Pointer { .. } | ParameterType::Other { .. } => self.integer(value),
-                    })
-                    .collect(),
-            ),
-            Argument::ImageBytes(image) | Argument::FatBinary(image) => {
-                format!("<code of {}>", self.image(*image))
-            }
-            Argument::ImagePath(image) => format!("<file of {}>", self.image(*image)),
-            Argument::Symbol(entry) => format!("{:?}", self.entry(*entry)),
-            Argument::HostFunction => "<callback>".to_owned(),
-            Argument::Callback(_) => "<its data>".to_owned(),
-        }
-    }
-
     pub fn encoded(self, value: &Expr, scalar: Scalar) -> String {
         let decoded = value.as_constant().map(|bits| Expr::Constant(scalar.decode(bits)));
         self.value(decoded.as_ref().unwrap_or(value), scalar.value_type())
-    }
-
-    fn image(self, image: u32) -> String {
-        match &self.program.images[image as usize].code {
-            Code::Builtin(name) => format!("built-in {name}"),
-            Code::Source { path, .. } if path.ends_with("<inline>") => "inline source".to_owned(),
-            Code::Source { path, .. } | Code::Binary(path) => path.display().to_string(),
-        }
     }
 
     pub fn entry(self, entry: EntryPoint) -> &'a str {

@@ -32,7 +32,7 @@ pub fn hash_file(
     format!("{} = hash_file({});", expressions.place(into), arguments.join(", "))
 }
 
-fn elements(expressions: &mut Expressions, region: &Region) -> String {
+pub fn elements(expressions: &mut Expressions, region: &Region) -> String {
     let mut address = expressions.pointer(&region.address);
     let may_be_freed = match &region.live {
         Expr::Slot(slot) => expressions.symbols.usage(*slot).may_be_cleared,

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::calls::handle_type;
 use super::kernels::Binaries;
 use super::literals::{exit_status, string_literal};
 use super::names::Owner;
@@ -21,7 +20,8 @@ pub fn element_type(holds: Holds, backend: Backend) -> String {
         Holds::Value(Type::Boolean) | Holds::Liveness => "bool".to_owned(),
         Holds::Value(_) => "int64_t".to_owned(),
         Holds::Pointer => "char*".to_owned(),
-        Holds::Handle(kind) => handle_type(kind, backend),
+        Holds::Handle(kind) => kind.c_name(backend.vendor()).to_owned(),
+        Holds::Struct(kind) => kind.c_name(backend.vendor()).to_owned(),
     }
 }
 
@@ -31,7 +31,7 @@ pub fn variables(symbols: &Symbols, used: &HashSet<&str>) -> String {
     let mut text = String::new();
     for (variable, name, usage) in symbols.declarable().filter(|(_, name, _)| used.contains(name)) {
         let element = element_type(variable.holds, backend);
-        let declaration = match variable.length {
+        let declaration = match variable.length.filter(|_| !matches!(variable.holds, Holds::Struct(_))) {
             _ if usage.holds_threads => format!("ThreadIds {name}"),
             None => format!("{element} {name}{{}}"),
             Some(length) if is_local && length > LONGEST_ON_A_STACK => {

@@ -29,6 +29,14 @@ impl Expressions<'_, '_> {
         self.as_held(expr, Holds::Pointer).code
     }
 
+    /// A pointer or a handle as it is, and an integer as a pointer.
+    pub fn address(&mut self, expr: &Expr) -> String {
+        match self.operand(expr, Type::Integer) {
+            Operand { c_type: CType::Address(_), code, .. } => code,
+            _ => self.pointer(expr),
+        }
+    }
+
     /// A value that the program holds as C would.
     pub fn encoded(&mut self, expr: &Expr, scalar: Scalar) -> String {
         let operand = match expr {
@@ -50,6 +58,7 @@ impl Expressions<'_, '_> {
             Holds::Value(value_type) => return self.number(expr, value_type),
             Holds::Liveness => return self.number(expr, Type::Boolean),
             Holds::Pointer | Holds::Handle(_) => self.operand(expr, Type::Integer),
+            Holds::Struct(_) => unreachable!("no step sets a whole struct"),
         };
         let code = match expr {
             _ if operand.c_type == CType::Address(holds) => return operand,
@@ -103,6 +112,7 @@ impl Expressions<'_, '_> {
         let loaded = self.within_variable(name, variable, place);
         match variable.holds {
             Holds::Pointer | Holds::Handle(_) => Operand { c_type: CType::Address(variable.holds), ..loaded },
+            Holds::Struct(_) => unreachable!("a struct is read by its fields"),
             Holds::Value(_) | Holds::Liveness => {
                 Operand { bounds: self.symbols.usage(variable.first).bounds, ..loaded }
             }
@@ -118,6 +128,19 @@ impl Expressions<'_, '_> {
             Expr::Slot(slot) => self.load(&Place::Slot(*slot)),
             Expr::Element(element) => self.load(&Place::Element(element.clone())),
             Expr::Input(input) => self.input(*input),
+            &Expr::Unary(Unary::Field(byte, scalar), ref word) => {
+                let Expr::Slot(word) = **word else { unreachable!("a field is in a slot") };
+                let (_, leaf) = self.symbols.notation().field(word, byte, scalar);
+                let member = format!("{}.{}", self.symbols.read(word), leaf.path);
+                match leaf.kind.scalar().map(Scalar::value_type) {
+                    Some(Type::Float) => Operand::atom(format!("double({member})"), Bounds::ANY),
+                    Some(_) => Operand::atom(format!("int64_t({member})"), Bounds::ANY),
+                    None => Operand {
+                        c_type: CType::Address(Holds::Pointer),
+                        ..Operand::atom(format!("((char*){member})"), Bounds::ANY)
+                    },
+                }
+            }
             Expr::Unary(operator, operand) => {
                 let operand_type = match operator {
                     Unary::NegateFloat | Unary::AbsoluteFloat | Unary::Round | Unary::Whole => Type::Float,

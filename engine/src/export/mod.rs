@@ -21,7 +21,7 @@ mod threads;
 mod usage;
 mod writer;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use crate::api::{Backend, Library};
@@ -43,10 +43,10 @@ pub struct Export {
 }
 
 /// `file` is the name that the program is saved under.
-pub fn export(case: &Case, file: &str) -> Result<Export, BTreeSet<Diagnostic>> {
+pub fn export(case: &Case, file: &str) -> Result<Export, Diagnostic> {
     if let Some((span, unmet)) = &case.unmet {
         let refusal = Diagnostic::new(*span, format!("this case is skipped, as it requires `{unmet}`"));
-        return Err([refusal.help("--cpu-devices says how many devices to plan for")].into());
+        return Err(refusal.help("--cpu-devices says how many devices to plan for"));
     }
     let overview = Overview::of(case);
     let mut writer = Writer::new(case, &overview, survey(case, &overview));
@@ -68,9 +68,6 @@ pub fn export(case: &Case, file: &str) -> Result<Export, BTreeSet<Diagnostic>> {
     let test = format!("{declarations}{}\n}}  // namespace scenario\n\n{main}\n", functions.text);
     let sources = kernels::sources(&writer.symbols);
     let findings = writer.finish();
-    if !findings.refusals.is_empty() {
-        return Err(findings.refusals);
-    }
 
     let backend = case.program.backend;
     let mut support = support::needed_by(&test, backend);

@@ -157,6 +157,7 @@ impl Operand {
             // A parameter of that type converts it.
             Unary::Encode(scalar) if scalar != Scalar::F32 && self.is_sure_to_fit(scalar) => self.number(),
             Unary::Encode(scalar) => self.number().typed_as(scalar),
+            Unary::Field(..) => unreachable!("a field is written by its name"),
             Unary::Remaining => self.number().not_negative("what is left after the offset"),
         }
     }
@@ -171,6 +172,11 @@ impl Operand {
             }
             (Domain::Float, _) => self.infix(operator, right),
             (_, Operator::Equal | Operator::NotEqual) if are_alike => self.infix(operator, right),
+            (Domain::Address, Operator::Equal | Operator::NotEqual)
+                if matches!(self.c_type, CType::Address(_)) && right.code == "0" =>
+            {
+                self.infix(operator, Self::atom("nullptr", Bounds::ANY))
+            }
             (Domain::Address, Operator::Add) if self.c_type == CType::Address(Holds::Pointer) => {
                 Self { c_type: self.c_type, ..self.infix(operator, right.number()) }
             }

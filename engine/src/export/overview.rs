@@ -16,6 +16,8 @@ pub struct Overview {
     /// Whether a verdict depends on when measuring begins and ends.
     pub times_its_metrics: bool,
     pub stops_threads: bool,
+    /// Whether a `stall` or a `wait_inside` looks at where threads are.
+    pub watches_calls: bool,
     pub may_capture: bool,
     pub has_detached_threads: bool,
     /// The ops that a `wait_inside` names, as indexes into the texts.
@@ -37,6 +39,7 @@ impl Overview {
                 || !program.signals.is_empty()
                 || program.bodies().any(|(_, body)| body.stall.is_some()),
             times_its_metrics: reads_a_rate || (judges_metrics && !program.warmup.is_zero()),
+            watches_calls: program.bodies().any(|(_, body)| body.stall.is_some()),
             may_capture: program.may_capture(),
             has_detached_threads: program.groups.iter().any(|group| group.detached),
             ..Self::default()
@@ -45,7 +48,10 @@ impl Overview {
             match &step.action {
                 Action::Process(_) => overview.needs_a_supervisor = true,
                 Action::ThreadFault(_) => overview.stops_threads = true,
-                Action::WaitInside(inside) => overview.awaited_ops.extend(inside.op),
+                Action::WaitInside(inside) => {
+                    overview.watches_calls = true;
+                    overview.awaited_ops.extend(inside.op);
+                }
                 Action::Call(call) if program.backend == Backend::Cuda => {
                     let code = registered_image(call).map(|image| &program.images[image as usize].code);
                     if let Some(Code::Builtin(_) | Code::Source { .. }) = code {

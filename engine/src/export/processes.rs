@@ -6,7 +6,7 @@ use super::names::Owner;
 use super::symbols::Thing;
 use super::threads::members;
 use super::writer::Writer;
-use crate::expr::{Expr, Place, Template, Type};
+use crate::expr::{Expr, Place, Slot, Template, Type};
 use crate::os::Signal;
 use crate::program::{Growth, IpcPlace, Leakable, ProcessAction, ProcessFact, Recipient, Threads};
 
@@ -24,10 +24,10 @@ pub fn write(writer: &mut Writer, action: &ProcessAction) {
             format!("signal_every({});", arguments.join(", "))
         }
         ProcessAction::Publish { from, to } => {
-            format!("{}.publish({});", ipc_place(writer, to), writer.symbols.array(*from))
+            format!("{}.publish({});", ipc_place(writer, to), handle_and_size(writer, *from))
         }
         ProcessAction::Receive { from, to } => {
-            format!("{}.receive({});", ipc_place(writer, from), writer.symbols.array(*to))
+            format!("{}.receive({});", ipc_place(writer, from), handle_and_size(writer, *to))
         }
         ProcessAction::Exit { runs_handlers: true, .. } if writer.is_in_exit_handler() => {
             "fail(\"an exit handler can exit only at once\");".to_owned()
@@ -124,6 +124,10 @@ fn thread_ids(writer: &mut Writer, threads: &Threads, other_process: Option<&str
         Threads::Group(group) => members(writer, *group, &method, None),
         Threads::Member { group, index } => members(writer, *group, &method, Some(index)),
     }
+}
+
+fn handle_and_size(writer: &mut Writer, handle: Slot) -> String {
+    [handle, IpcPlace::size_after(handle)].map(|slot| writer.symbols.array(slot)).join(", ")
 }
 
 fn ipc_place(writer: &mut Writer, place: &IpcPlace) -> String {

@@ -34,7 +34,7 @@ pub fn write(writer: &mut Writer, steps: &[Step]) {
 }
 
 /// Declares the data of a host function that runs the steps, and gives its name. A macro's argument would lose its lines.
-pub fn callback(writer: &mut Writer, steps: &[Step]) -> String {
+fn callback(writer: &mut Writer, steps: &[Step]) -> String {
     let name = writer.symbols.local("callback");
     let function = if writer.overview.may_capture { "lasting_closure" } else { "closure" };
     let stall = writer.site().group.map_or(writer.program().main.stall, |_| own_stall(writer));
@@ -76,9 +76,9 @@ fn action(writer: &mut Writer, action: &Action) {
     let code = match action {
         Action::Call(call) => {
             announce_call(writer);
-            return calls::write(writer, call);
+            return calls::write(writer, call, calls::Inner { steps: write, callback });
         }
-        Action::Native(_) => return writer.refuse("`call`"),
+
         Action::Set(place, value) => return assign(writer, place, value),
         Action::If { condition, steps } => {
             let head = format!("if ({})", writer.expressions().value(condition, Type::Boolean));

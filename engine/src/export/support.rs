@@ -29,7 +29,8 @@ const FILES: &[(&str, &[Backend])] = files![
     "positions.h",
     "calls.h",
     "arguments.h",
-    "launches.h",
+    "any_function.h",
+"launches.h",
     "barriers.h",
     "threads.h",
     "thread_faults.h",
@@ -52,7 +53,7 @@ const FILES: &[(&str, &[Backend])] = files![
 ];
 
 /// The headers for what the test's own code takes from the standard library.
-const STANDARD_HEADERS: [(&str, &[&str]); 11] = [
+const STANDARD_HEADERS: [(&str, &[&str]); 14] = [
     ("algorithm", &["min", "max"]),
     ("array", &["array"]),
     ("atomic", &["atomic", "atomic_signal_fence"]),
@@ -60,6 +61,9 @@ const STANDARD_HEADERS: [(&str, &[&str]); 11] = [
     ("cmath", &["fabs", "fmod", "NAN", "INFINITY"]),
     ("cstdint", &["int64_t"]),
     ("cstdlib", &["abs", "free", "posix_memalign"]),
+    ("cstring", &["memcpy"]),
+    ("dlfcn.h", &["RTLD_DEFAULT"]),
+    ("string", &["string"]),
     ("string_view", &["string_view"]),
     ("tuple", &["tie"]),
     ("unistd.h", &["getpid"]),

@@ -1,6 +1,6 @@
 //! Collects C++ statements, each beside the line that it comes from. It holds all that writing them changes.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::expressions::Expressions;
@@ -10,14 +10,14 @@ use super::symbols::Symbols;
 use super::usage::Usage;
 use crate::api::{Backend, Library};
 use crate::program::{Case, Program, Site};
-use crate::span::{Diagnostic, Span};
+use crate::span::Span;
 
 pub struct Writer<'a> {
     pub case: &'a Case,
     pub overview: &'a Overview,
     pub symbols: Symbols<'a>,
     libraries: HashSet<Library>,
-    refusals: BTreeSet<Diagnostic>,
+
     /// Of the step that is being written.
     site: u32,
     text: String,
@@ -29,7 +29,6 @@ pub struct Writer<'a> {
 pub struct Findings {
     pub usage: Usage,
     pub libraries: HashSet<Library>,
-    pub refusals: BTreeSet<Diagnostic>,
 }
 
 impl<'a> Writer<'a> {
@@ -39,7 +38,7 @@ impl<'a> Writer<'a> {
             overview,
             symbols: Symbols::new(&case.program, earlier),
             libraries: HashSet::new(),
-            refusals: BTreeSet::new(),
+
             site: 0,
             text: String::new(),
             depth: 1,
@@ -48,7 +47,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn finish(self) -> Findings {
-        Findings { usage: self.symbols.into_usage(), libraries: self.libraries, refusals: self.refusals }
+        Findings { usage: self.symbols.into_usage(), libraries: self.libraries }
     }
 
     pub fn program(&self) -> &'a Program {
@@ -69,10 +68,6 @@ impl<'a> Writer<'a> {
 
     pub fn link_with(&mut self, library: Library) {
         self.libraries.insert(library);
-    }
-
-    pub fn refuse(&mut self, what: &str) {
-        self.refusals.insert(Diagnostic::new(self.site().span, format!("`export` cannot express {what}")));
     }
 
     /// Writes the statements of the step at a site.

@@ -27,6 +27,9 @@ pub trait Names {
 
     fn length(&mut self, name: &Syntax) -> Checked<Expr>;
 
+    /// The two sides of `==` or `!=` as addresses, if either is a handle or a buffer.
+    fn handles(&mut self, sides: &[Syntax; 2]) -> Checked<Option<[Expr; 2]>>;
+
     /// A call to something that is not one of [`FUNCTIONS`].
     fn call(&mut self, whole: Excerpt, name: Excerpt, arguments: &[Syntax]) -> Checked<Typed>;
 
@@ -93,6 +96,11 @@ pub fn check(syntax: &Syntax, names: &mut dyn Names) -> Checked<Typed> {
             Ok(Typed::new(Type::Boolean, check_as(operand, Type::Boolean, names)?.unary(Unary::Not)))
         }
         Form::Binary(operator, operands) => {
+            if matches!(operator, Operator::Equal | Operator::NotEqual)
+                && let Some([left, right]) = names.handles(operands)?
+            {
+                return Ok(Typed::new(Type::Boolean, left.binary(*operator, Domain::Address, right)));
+            }
             check_choice(&operands[0], &operands[1], names)?;
             check_choice(&operands[1], &operands[0], names)?;
             combine(*operator, &operands[0], &operands[1], syntax.written, names)

@@ -12,7 +12,7 @@ pub enum Domain {
     Float,
     /// Nanoseconds, where `forever` stays `forever`.
     Duration,
-    /// Wraps, so that a wrong offset reaches the runtime.
+    /// Handles too. A sum wraps, so that a wrong offset reaches the runtime.
     Address,
     /// Exact over all of `i64` and `u64`, for operands of which one is a `u64`. See [`super::wide`].
     Wide,
@@ -197,6 +197,8 @@ pub enum Unary {
     Signed,
     /// Gives the bits that C holds for the scalar: from an integer that must fit, or from a float.
     Encode(Scalar),
+    /// Gives the field of a struct that starts at this byte of the word.
+    Field(u8, Scalar),
     /// Passes on what is left of a buffer after an offset, unless it is negative.
     Remaining,
 }
@@ -219,6 +221,7 @@ impl Unary {
             Self::Round | Self::Whole => Err(Fault::Overflow),
             Self::Unsigned | Self::Signed => Ok(word),
             Self::Encode(scalar) => scalar.encode(word),
+            Self::Field(byte, scalar) => Ok(scalar.decode(word >> (8 * byte))),
             Self::Remaining if integer < 0 => Err(Fault::OffsetPastEnd(integer.unsigned_abs())),
             Self::Remaining => Ok(word),
         }

@@ -2,12 +2,13 @@
 
 use std::mem::{replace, take};
 
+use super::counterpart;
 use super::names::Names;
 use super::reader::Reader;
 use crate::api::constants::Constant;
-use crate::api::{Backend, Function};
-use crate::expr::{Expr, Place, Slot, Type};
-use crate::program::{Action, Argument, Call, Expectation, Holds, ProcessAction, Site, Step, Steps};
+use crate::api::{Backend, Function, Release, StructKind};
+use crate::expr::{Expr, Place, Slot, Template};
+use crate::program::{Action, Argument, Call, Callee, Expectation, Holds, ProcessAction, Site, Step, Steps};
 use crate::scope::Scope;
 use crate::span::{Checked, Diagnostic, Excerpt, Span};
 
@@ -107,6 +108,10 @@ pub trait Emit<'a>: Sized {
         self.emitter().reader.backend()
     }
 
+    fn release(&self) -> Release {
+        self.emitter().reader.machine.release()
+    }
+
     fn thread(&self) -> Thread {
         self.emitter().thread
     }
@@ -186,6 +191,7 @@ pub trait Emit<'a>: Sized {
 
     /// Collects what `action` emits, to put inside another step. The current `expect` does not reach it.
     fn collect(&mut self, action: impl FnOnce(&mut Self) -> Checked<()>) -> Steps {
+        self.skip_if_lacking();
         let outer = take(&mut self.emitter_mut().steps);
         self.expecting(None, |context| context.attempt(action));
         replace(&mut self.emitter_mut().steps, outer)
@@ -199,17 +205,27 @@ pub trait Emit<'a>: Sized {
         emitter.sites.len() as u32 - 1
     }
 
+    /// Skips the case here, if what has been read since the last step names something that this runtime lacks.
+    fn skip_if_lacking(&mut self) {
+        if let Some(reason) = self.scope().take_lacking() {
+            self.emit(Action::Skip(Template::literal(&reason)));
+        }
+    }
+
     fn emit(&mut self, action: Action) {
+        self.skip_if_lacking();
         let site = self.new_site();
         let emitter = self.emitter_mut();
         match &action {
-            Action::Call(call) => {
-                emitter.sites[site as usize].function = Some(call.function);
-                if !emitter.is_dead() && !emitter.functions.contains(&call.function) {
-                    emitter.functions.push(call.function);
+            Action::Call(Call { callee: Callee::Described(function), .. }) => {
+                emitter.sites[site as usize].function = Some(*function);
+                if !emitter.is_dead() && !emitter.functions.contains(function) {
+                    emitter.functions.push(*function);
                 }
             }
-            Action::Native(call) => emitter.sites[site as usize].symbol = Some(call.symbol),
+            Action::Call(Call { callee: Callee::Stated(stated), .. }) => {
+                emitter.sites[site as usize].symbol = Some(stated.symbol);
+            }
             _ => {}
         }
         emitter.steps.push(Step { site, action });
@@ -227,20 +243,32 @@ pub trait Emit<'a>: Sized {
         self.emit(Action::Set(place, value));
     }
 
-    /// Emits a call that the step's `expect` judges.
+    /// Emits a call that the step's `expect` judges: of this function, or of its counterpart on this runtime.
     fn call<'s>(&'s mut self, function: Function, arguments: impl Into<Vec<Argument>>) -> &'s mut Call
     where
         'a: 's,
     {
-        let arguments = arguments.into();
-        assert_eq!(arguments.len(), function.row().parameters.len(), "the arguments of {function:?}");
+        let (arguments, release) = (arguments.into(), self.release());
+        assert_eq!(arguments.len(), function.description().parameters.len(), "the arguments of {function:?}");
+        if let Some(reason) = counterpart::obstacle(function, &arguments, release) {
+            self.scope().note_lacking(reason);
+        }
+        let (function, arguments) = counterpart::of(function, arguments, release);
+        self.emit_call(Callee::Described(function), arguments)
+    }
+
+    fn emit_call<'s>(&'s mut self, callee: Callee, arguments: Vec<Argument>) -> &'s mut Call
+    where
+        'a: 's,
+    {
         let expect = self.expectation().unwrap_or(Expectation::Success);
         self.emit(Action::Call(Call {
-            function,
+            callee,
             arguments,
             expect,
             succeeded: None,
             returned: None,
+            saves_after_failure: false,
             then: Vec::new(),
         }));
         match self.emitter_mut().steps.last_mut() {
@@ -250,7 +278,7 @@ pub trait Emit<'a>: Sized {
     }
 
     fn named(&self, constant: &Constant) -> Argument {
-        Argument::Named(constant.value(self.backend()).into(), constant.spelling(self.backend()))
+        counterpart::named(constant, self.release())
     }
 
     /// A slot that no name refers to. `label` is for `explain`.
@@ -259,10 +287,10 @@ pub trait Emit<'a>: Sized {
         self.scope().frame().allocate(name, "", None, holds)
     }
 
-    /// Room for a struct of so many words, which [`Argument::Array`] passes.
-    fn temporary_struct(&mut self, label: &str, words: usize) -> Checked<Slot> {
-        let name = Excerpt::derived(label, self.span());
-        self.scope().frame().allocate(name, "", Some(words as u32), Holds::Value(Type::Integer))
+    /// The same, for a struct that [`Argument::Held`] passes.
+    fn temporary_struct(&mut self, label: &str, kind: StructKind) -> Checked<Slot> {
+        let (name, release) = (Excerpt::derived(label, self.span()), self.release());
+        self.scope().frame().allocate_struct(name, kind, release)
     }
 }
 

@@ -54,6 +54,8 @@ pub enum Kind {
     Statuses,
     Null,
     Steps,
+    /// A direct call's, as they are written.
+    Arguments,
     List(&'static Kind),
     OneOrMany(&'static Kind),
     /// From names that the user picks.

@@ -10,13 +10,13 @@ pub struct Fields<'a> {
     values: Vec<(&'static str, &'a Node)>,
     /// What was wrong with the map. The values are those that were right.
     faults: Vec<Diagnostic>,
-    /// Whether the map is inside a step, whose own keys may have strayed into it.
-    are_an_ops: bool,
+    /// The op whose fields they are. Its step's own keys may have strayed into the map.
+    pub op: Option<&'static str>,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(span: Span) -> Self {
-        Self { span, values: Vec::new(), faults: Vec::new(), are_an_ops: false }
+        Self { span, values: Vec::new(), faults: Vec::new(), op: None }
     }
 
     /// Reads a map of fields; or nothing; or the first field's value alone.
@@ -30,8 +30,8 @@ impl<'a> Fields<'a> {
     }
 
     /// The same, for the value of a step's op.
-    pub(super) fn read_op(op: &str, span: Span, node: &'a Node, known: &[Field]) -> Self {
-        Self { are_an_ops: true, ..Self::new(span) }.filled(op, node, known)
+    pub(super) fn read_op(op: &'static str, span: Span, node: &'a Node, known: &[Field]) -> Self {
+        Self { op: Some(op), ..Self::new(span) }.filled(op, node, known)
     }
 
     fn filled<'f>(
@@ -43,6 +43,7 @@ impl<'a> Fields<'a> {
         let known = known.into_iter();
         match (node.as_map(), known.clone().next()) {
             _ if node.is_empty() => {}
+            (_, Some(first @ Field { kind: Kind::Arguments, .. })) => self.set(first.name, node),
             (Some(_), Some(first @ Field { kind: Kind::Map(_), .. })) if known.clone().count() == 1 => {
                 self.set(first.name, node);
             }
@@ -74,7 +75,7 @@ impl<'a> Fields<'a> {
         }
         let fault = name.fault(format!("`{owner}` has no key `{}`", name.text));
         let is_step_key = name.text == "save" || STEP_KEYS.iter().any(|key| key.name == name.text);
-        self.faults.push(if is_step_key && self.are_an_ops {
+        self.faults.push(if is_step_key && self.op.is_some() {
             fault.help(format!("`{}` goes beside `{owner}`, not inside it", name.text))
         } else if entry.value.is_empty() && name.text.contains(':') {
             fault.help("YAML needs a space after `:`")

@@ -22,9 +22,7 @@ impl Buffer {
     }
 
     fn offset_from(&self, column: Column) -> Expr {
-        self.0.as_ref().map_or(Expr::Constant(0), |buffer| {
-            buffer.load(column).binary(Operator::Add, Domain::Address, buffer.offset.clone())
-        })
+        self.0.as_ref().map_or(Expr::Constant(0), |buffer| buffer.address(column))
     }
 
     pub fn address(&self) -> Expr {
@@ -58,6 +56,9 @@ pub fn handle_argument(backend: Backend, handle: &Binding) -> Argument {
         Binding::Resource(resource) => resource.load(Column::Handle).into(),
         Binding::StandardStream(Stream::PER_THREAD) => {
             Argument::Named(Stream::PER_THREAD.0 as u64, format!("{backend}StreamPerThread"))
+        }
+        Binding::StandardStream(Stream::LEGACY) => {
+            Argument::Named(Stream::LEGACY.0 as u64, format!("{backend}StreamLegacy"))
         }
         _ => Argument::Constant(0),
     }
@@ -167,7 +168,7 @@ impl<'r, 'a> Names<'r, 'a> {
     /// The same, to a struct's slots.
     pub fn struct_output(&mut self, fields: &Fields, first: Slot) -> Checked<Argument> {
         Ok(match self.output(fields, None)? {
-            Argument::Output(_) => Argument::Array(first),
+            Argument::Output(_) => Argument::Held(first),
             null => null,
         })
     }

@@ -1,5 +1,8 @@
 //! How an op is declared.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use super::field::Field;
 use super::fields::Fields;
 use super::state::Lowering;
@@ -46,16 +49,25 @@ impl Op {
     }
 }
 
-/// Every op, by family.
+/// Every op.
 #[derive(Clone, Copy)]
-pub struct Catalog(pub &'static [&'static Family]);
+pub struct Catalog {
+    pub families: &'static [&'static Family],
+    /// One for each name of a function that a step may call directly.
+    pub direct: &'static LazyLock<BTreeMap<&'static str, Op>>,
+}
 
 impl Catalog {
+    /// Those of the families.
+    pub fn short(self) -> impl Iterator<Item = &'static Op> {
+        self.families.iter().flat_map(|family| family.ops)
+    }
+
     pub fn all(self) -> impl Iterator<Item = &'static Op> {
-        self.0.iter().flat_map(|family| family.ops)
+        self.short().chain(self.direct.values())
     }
 
     pub fn find(self, name: &str) -> Option<&'static Op> {
-        self.all().find(|op| op.name == name)
+        self.short().find(|op| op.name == name).or_else(|| self.direct.get(name))
     }
 }

@@ -6,10 +6,11 @@ use super::field::{Field, Kind, STEP_KEYS};
 use super::fields::Fields;
 use super::op::{Catalog, Op};
 use super::state::Lowering;
-use crate::expr::{Expr, Type};
+use crate::api::constants;
+use crate::expr::{self, Expr, Type};
 use crate::program::Action;
 use crate::scope::Scope;
-use crate::span::{Checked, Diagnostic, Excerpt, Refusal};
+use crate::span::{self, Checked, Diagnostic, Excerpt, Refusal};
 use crate::spec::{Entry, NOTHING, Node};
 
 /// What a step with `steps` and no op is.
@@ -23,6 +24,17 @@ const GROUP: Op = Op {
 fn unknown_op(ops: Catalog, name: Excerpt, owner: Option<&Op>) -> Diagnostic {
     let keys = STEP_KEYS.iter().chain(owner.unwrap_or(&GROUP).beside).map(|key| key.name);
     let Some(op) = owner else {
+        if constants::looks_like_one(name.text) && expr::is_name(name.text) {
+            let fault = name.fault(format!("`{}` is not a function that the runner describes", name.text));
+            let by_call = "`call` reaches any function, with the signature that the step states";
+            let Some(nearest) = span::nearest(name.text, ops.direct.keys().copied()) else {
+                return fault.help(by_call);
+            };
+            let description = ops.direct[nearest].calls[0].description();
+            let signature = description.signature_as(nearest);
+            return fault
+                .help(format!("did you mean `{nearest}`?\nits signature is {signature}\nif not, {by_call}"));
+        }
         let fault = name.fault(format!("unknown op `{}`", name.text));
         return match name.text.split_once([':', ' ']) {
             Some((op, rest)) if ops.find(op).is_some() => {
@@ -60,8 +72,9 @@ fn read(ops: Catalog, node: &Node) -> Checked<(&'static Op, Fields<'_>)> {
             return fault.help("start the second with `- `").into();
         }
         (None, _) => {
-            let is_key =
-                |name| STEP_KEYS.iter().chain(ops.all().flat_map(|op| op.beside)).any(|key| key.name == name);
+            let is_key = |name| {
+                STEP_KEYS.iter().chain(ops.short().flat_map(|op| op.beside)).any(|key| key.name == name)
+            };
             if let Some(entry) = entries.iter().find(|entry| !is_key(entry.name().text)) {
                 return unknown_op(ops, entry.name(), None).into();
             }
@@ -97,7 +110,12 @@ pub fn check_shape(ops: Catalog, steps: &Node, faults: &mut Vec<Diagnostic>) {
     let check = |step| -> Checked<()> {
         let (_, fields) = read(ops, step)?;
         let mut inner = Vec::new();
-        fields.verify()?.get("steps").inspect(|steps| check_shape(ops, steps, &mut inner));
+        let arguments = fields.verify()?.get("arguments").map_or(&[][..], Node::one_or_many);
+        let host_functions =
+            arguments.iter().filter_map(Node::as_single_entry).filter(|it| it.name().text == "steps");
+        for steps in fields.get("steps").into_iter().chain(host_functions.map(|entry| &entry.value)) {
+            check_shape(ops, steps, &mut inner);
+        }
         if inner.is_empty() { Ok(()) } else { Err(Refusal(inner)) }
     };
     match steps.list("a list of steps") {
@@ -145,6 +163,12 @@ fn excuse_names(ops: Catalog, scope: &mut Scope, step: &Node) {
     for entry in step.as_map().unwrap_or_default() {
         let key = entry.name().text;
         let op = ops.find(key);
+        if constants::looks_like_one(key) {
+            // Any of a direct call's arguments may have been an output.
+            let names = entry.value.one_or_many().iter().filter_map(Node::as_scalar);
+            names.filter(|name| expr::is_name(name.text)).for_each(|name| scope.excuse(name.text));
+            continue;
+        }
         let defines = |name: &str| {
             let mut fields = op.into_iter().flat_map(|op| op.fields);
             fields.any(|field| field.name == name && matches!(field.kind, Kind::Name))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::api::{Backend, Row};
+use crate::api::{Backend, Description};
 
 /// A passing case called the function there.
 struct Run {
@@ -43,8 +43,9 @@ pub fn legend() -> String {
     text
 }
 
-pub fn of(row: &Row) -> String {
-    let symbols: Vec<_> = [Backend::Hip, Backend::Cuda].into_iter().filter_map(|it| row.symbol(it)).collect();
+pub fn of(description: &Description) -> String {
+    let symbols: Vec<_> =
+        [Backend::Hip, Backend::Cuda].into_iter().filter_map(|it| description.symbol(it)).collect();
     let seen: Vec<_> = runs().filter(|run| symbols.iter().any(|symbol| symbol == run.function)).collect();
     if seen.is_empty() {
         return "not run".to_owned();

@@ -3,7 +3,8 @@
 use super::real_runs;
 use crate::api::constants::Constant;
 use crate::api::status;
-use crate::api::{Backend, Effect};
+use crate::api::{Backend, Description, Function, Vendor};
+use crate::effects::{self, Effect, Form};
 use crate::lowering::{Field, Kind, Op, STEP_KEYS};
 use crate::ops::control::routines::ROUTINE_KEYS;
 use crate::ops::declarations::{self, declared_options};
@@ -43,10 +44,11 @@ pub fn markdown() -> String {
         }
     }
     page += &format!("\n## Any step\n\n{}", table(STEP_KEYS));
-    for family in CATALOG.0 {
+    for family in CATALOG.families {
         page += &format!("\n## {}\n", family.title);
         page.extend(family.ops.iter().map(section));
     }
+    page += &functions();
     page += "\n## Statuses\n\nEither vendor's name means the same on every back end. A raw number is accepted too.\n\n";
     page += "| status | number | HIP | CUDA |\n|---|---|---|---|\n";
     for named in status::all() {
@@ -71,31 +73,69 @@ fn section(op: &Op) -> String {
     if !op.calls.is_empty() {
         text += "\n| HIP | CUDA | effect | has run on |\n|---|---|---|---|\n";
     }
-    for row in op.calls.iter().map(|function| function.row()) {
-        let [hip, cuda] = [Backend::Hip, Backend::Cuda].map(|backend| code(row.symbol(backend)));
-        text += &format!("| {hip} | {cuda} | {} | {} |\n", effect(row.effect), real_runs::of(row));
+    for &function in op.calls {
+        let description = function.description();
+        let [hip, cuda] = [Backend::Hip, Backend::Cuda].map(|backend| code(description.symbol(backend)));
+        text += &format!("| {hip} | {cuda} | {} | {} |\n", effect(function), real_runs::of(description));
     }
     text
 }
 
-fn effect(effect: Effect) -> &'static str {
-    match effect {
-        Effect::None => "",
-        Effect::Create => "creates",
-        Effect::Destroy => "destroys",
-        Effect::Enqueue => "queues work",
-        Effect::Transfer => "works on the default stream",
-        Effect::PeerTransfer => "works on the default streams of both devices",
-        Effect::Migrate => "queues a move that changes no byte",
-        Effect::CreateInStream => "creates, in stream order",
-        Effect::DestroyInStream => "destroys, in stream order",
-        Effect::Alias => "gives another name for the same thing",
-        Effect::Pin => "pins",
-        Effect::Unpin => "unpins",
+fn functions() -> String {
+    let mut text =
+        "\n## Functions\n\nA step may [call each of these by either name](direct-calls.md).\n\n".to_owned();
+    text += "| HIP | CUDA | parameters | has run on |\n|---|---|---|---|\n";
+    for description in Function::ALL.iter().map(|function| function.description()).filter(|it| it.is_direct())
+    {
+        let [hip, cuda] = [Vendor::Hip, Vendor::Cuda].map(|vendor| code(description.name(vendor)));
+        text +=
+            &format!("| {hip} | {cuda} | {} | {} |\n", parameters(description), real_runs::of(description));
+    }
+    text
+}
+
+/// With HIP's types, if HIP has the function.
+fn parameters(description: &Description) -> String {
+    let vendor = if description.name(Vendor::Hip).is_some() { Vendor::Hip } else { Vendor::Cuda };
+    code(description.parameters.iter().map(|it| format!("{} {}", description.c_type(it, vendor), it.name)))
+}
+
+fn effect(function: Function) -> &'static str {
+    match effects::kind_of(function) {
+        Effect::None | Effect::SetDevice { .. } | Effect::BeginCapture { .. } => "",
+        Effect::Create { .. }
+        | Effect::CreateStream { .. }
+        | Effect::CreateEvent { .. }
+        | Effect::Allocate { .. }
+        | Effect::EndCapture { .. }
+        | Effect::Instantiate { .. } => "creates",
+        Effect::Destroy { .. } | Effect::Free { .. } | Effect::Close { .. } => "destroys",
+        Effect::Copy { form: Form::Synchronous, .. } | Effect::Fill { form: Form::Synchronous, .. } => {
+            "works on the default stream"
+        }
+        Effect::CopyBetweenDevices { form: Form::Synchronous, .. } => {
+            "works on the default streams of both devices"
+        }
+        Effect::Copy { .. }
+        | Effect::CopyBetweenDevices { .. }
+        | Effect::Fill { .. }
+        | Effect::WriteWord { .. }
+        | Effect::Launch { .. }
+        | Effect::CallHost { .. }
+        | Effect::Queue { .. }
+        | Effect::LaunchGraph { .. } => "queues work",
+        Effect::AllocateInStream { .. } => "creates, in stream order",
+        Effect::FreeInStream { .. } => "destroys, in stream order",
+        Effect::FindKernel { .. }
+        | Effect::FindVariable { .. }
+        | Effect::Export { .. }
+        | Effect::Import { .. } => "gives another name for the same thing",
+        Effect::Pin { .. } => "pins",
+        Effect::Unpin { .. } => "unpins",
         Effect::Reset => "destroys what the device holds",
-        Effect::Record => "marks a position",
-        Effect::Wait => "orders a stream",
-        Effect::HostSync => "success means finished",
+        Effect::Record { .. } => "marks a position",
+        Effect::WaitForEvent { .. } | Effect::WaitForWord { .. } => "orders a stream",
+        Effect::Synchronize { .. } | Effect::Query { .. } => "success means finished",
     }
 }
 
@@ -119,7 +159,7 @@ fn holds(kind: Kind) -> String {
         Kind::Duration => "duration".to_owned(),
         Kind::Condition => "condition".to_owned(),
         Kind::Value => "value".to_owned(),
-        Kind::Literal => "literal".to_owned(),
+        Kind::Literal | Kind::Arguments => "literal".to_owned(),
         Kind::Text => "text".to_owned(),
         Kind::Name => "new name".to_owned(),
         Kind::Handle(noun) => noun.to_owned(),

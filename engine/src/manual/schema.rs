@@ -4,6 +4,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::argument_schema;
 use crate::api::constants::Constant;
 use crate::api::status;
 use crate::lowering::{Field, Kind, Op, STEP_KEYS, by_backend};
@@ -63,7 +64,7 @@ fn by_backend(value: Value) -> Value {
 fn definitions() -> Value {
     let statuses =
         status::all().flat_map(|named| named.spellings()).chain(["error".to_owned(), "any".to_owned()]);
-    json!({
+    let mut definitions = json!({
         "substitution": {"type": "string", "pattern": "\\$\\{"},
         "status": any_of([json!({"enum": statuses.collect::<Vec<_>>()}), json!({"type": "integer"}), reference("substitution")]),
         "statuses": by_backend(one_or_many(reference("status"))),
@@ -73,19 +74,24 @@ fn definitions() -> Value {
             list(reference("value")),
         ]),
         "step": step(),
-    })
+    });
+    definitions.as_object_mut().expect("it is an object").extend(argument_schema::definitions());
+    definitions
 }
 
 fn step() -> Value {
     let is_bare = |op: &&Op| !op.fields.iter().chain(op.beside).any(|field| field.is_required);
-    let bare: Vec<_> = CATALOG.all().filter(is_bare).map(|op| op.name).collect();
+    let has_no_parameters = |op: &&Op| op.calls[0].description().parameters.is_empty();
+    let bare = CATALOG.short().filter(is_bare).chain(CATALOG.direct.values().filter(has_no_parameters));
+    let bare: Vec<_> = bare.map(|op| op.name).collect();
     let mut properties: Map<_, _> =
-        CATALOG.all().map(|op| (op.name.to_owned(), described(op_value(op), op.doc))).collect();
+        CATALOG.short().map(|op| (op.name.to_owned(), described(op_value(op), op.doc))).collect();
+    properties.extend(CATALOG.direct.keys().map(|&name| (name.to_owned(), argument_schema::of_call(name))));
     let beside = [
         Field::optional("save", Kind::Name, "Name the op's result."),
         Field::optional("steps", Kind::Steps, "The op's steps; with no op, a plain group."),
     ];
-    for key in STEP_KEYS.iter().chain(&beside).chain(CATALOG.all().flat_map(|op| op.beside)) {
+    for key in STEP_KEYS.iter().chain(&beside).chain(CATALOG.short().flat_map(|op| op.beside)) {
         properties.entry(key.name).or_insert_with(|| described(of(key.kind), key.doc));
     }
     any_of([
@@ -148,7 +154,7 @@ fn of(kind: Kind) -> Value {
         Kind::Duration | Kind::Name => json!({"type": "string"}),
         Kind::Condition => json!({"type": ["boolean", "string"]}),
         Kind::Value => reference("value"),
-        Kind::Literal => json!({}),
+        Kind::Literal | Kind::Arguments => json!({}),
         Kind::Text => json!({"type": ["string", "number", "boolean"]}),
         Kind::Handle(_) => json!({"type": ["string", "null"]}),
         Kind::Choice(words) => any_of([json!({"enum": words}), reference("substitution")]),

@@ -1,9 +1,9 @@
 //! Ops that share buffers and events between processes.
 
 use super::common::BUFFER;
-use crate::api::Function;
 use crate::api::constants::ipc_flag;
-use crate::api::types::{HandleKind, IpcHandle};
+use crate::api::types::HandleKind;
+use crate::api::{Function, StructKind};
 use crate::expr::{self, Expr, Form, Place, Slot};
 use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op};
 use crate::program::{Argument, IpcPlace, ProcessAction};
@@ -19,9 +19,6 @@ const FROM: Field = Field::required(
     Kind::Handle("IPC handle"),
     "The step waits until something has been exported to it.",
 );
-/// Where a buffer's size follows its handle.
-const SIZE_WORD: u32 = IpcHandle::WORDS as u32;
-
 pub static FAMILY: Family = Family {
     title: "Between processes",
     ops: &[
@@ -61,16 +58,16 @@ pub static FAMILY: Family = Family {
             lower: |lowering, fields| {
                 let flags = fields.map("flags", |node| lowering.read().flags(node, "flag", ipc_flag::ALL))?;
                 let flags = flags.unwrap_or(lowering.named(&ipc_flag::LAZY_ENABLE_PEER_ACCESS));
-                let handle = receive(lowering, &fields["from"])?;
+                let handle = receive(lowering, &fields["from"], StructKind::IpcMemHandle)?;
                 let buffer = lowering.resources().create(fields, ResourceKind::Buffer(Memory::Device))?;
-                let arguments = [Argument::Array(handle), flags];
+                let arguments = [Argument::Held(handle), flags];
                 lowering.resources().call_to_create(
                     fields,
                     &buffer,
                     Function::IpcOpenMemHandle,
                     arguments,
                     |lowering| {
-                        lowering.set(buffer.place(Column::Size), Expr::Slot(handle.after(SIZE_WORD)));
+                        lowering.set(buffer.place(Column::Size), Expr::Slot(IpcPlace::size_after(handle)));
                         Ok(())
                     },
                 )
@@ -101,7 +98,7 @@ pub static FAMILY: Family = Family {
             fields: &[Field::optional("name", Kind::Name, "The event's name."), FROM, Field::OUT],
             calls: &[Function::IpcOpenEventHandle],
             lower: |lowering, fields| {
-                let handle = Argument::Array(receive(lowering, &fields["from"])?);
+                let handle = Argument::Held(receive(lowering, &fields["from"], StructKind::IpcEventHandle)?);
                 let event = lowering.resources().create(fields, ResourceKind::Handle(HandleKind::Event))?;
                 lowering.resources().call_to_create(
                     fields,
@@ -124,10 +121,14 @@ fn export(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
         }
         (_, node) => (Function::IpcGetEventHandle, lowering.names().handle(node, HandleKind::Event)?, None),
     };
-    let (to, from) =
-        (place(lowering, &fields["to"])?, lowering.temporary_struct("ipc_handle", IpcPlace::WORDS)?);
+    let kind = if function == Function::IpcGetMemHandle {
+        StructKind::IpcMemHandle
+    } else {
+        StructKind::IpcEventHandle
+    };
+    let (to, from) = (place(lowering, &fields["to"])?, lowering.temporary_struct("ipc_handle", kind)?);
     let then = lowering.collect(|lowering| {
-        size.into_iter().for_each(|size| lowering.set(Place::Slot(from.after(SIZE_WORD)), size));
+        size.into_iter().for_each(|size| lowering.set(Place::Slot(IpcPlace::size_after(from)), size));
         lowering.emit_for_process(ProcessAction::Publish { from, to });
         Ok(())
     });
@@ -137,14 +138,14 @@ fn export(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
 }
 
 /// Emits the wait for a handle, and gives the slots that then hold it.
-fn receive(lowering: &mut Lowering, node: &Node) -> Checked<Slot> {
-    let (from, to) = (place(lowering, node)?, lowering.temporary_struct("ipc_handle", IpcPlace::WORDS)?);
+pub fn receive(lowering: &mut Lowering, node: &Node, kind: StructKind) -> Checked<Slot> {
+    let (from, to) = (place(lowering, node)?, lowering.temporary_struct("ipc_handle", kind)?);
     lowering.emit_for_process(ProcessAction::Receive { from, to });
     Ok(to)
 }
 
 /// `name`, or `name(index)` for an array.
-fn place(lowering: &mut Lowering, node: &Node) -> Checked<IpcPlace> {
+pub fn place(lowering: &mut Lowering, node: &Node) -> Checked<IpcPlace> {
     let word = lowering.read().word(node, "the name of one IPC handle")?;
     let syntax = expr::parse(word.excerpt())?;
     let (written, indices) = match &syntax.form {

@@ -2,13 +2,14 @@
 //!
 //! The checker, the schema and the reference all come from those lists. Nothing here makes a call.
 
-mod c_values;
+mod any_function;
 mod common;
 pub mod control;
 mod copies;
 mod data;
 pub mod declarations;
 mod device;
+mod direct;
 mod files;
 mod gates;
 mod graphs;
@@ -16,7 +17,7 @@ pub mod ipc;
 mod kernels;
 mod markers;
 mod memory;
-mod native;
+
 mod peers;
 mod placement;
 mod pools;
@@ -27,24 +28,27 @@ mod threads;
 
 use crate::lowering::Catalog;
 
-pub static CATALOG: Catalog = Catalog(&[
-    &device::FAMILY,
-    &streams::FAMILY,
-    &gates::FAMILY,
-    &graphs::FAMILY,
-    &memory::FAMILY,
-    &copies::FAMILY,
-    &pools::FAMILY,
-    &placement::FAMILY,
-    &peers::FAMILY,
-    &ipc::FAMILY,
-    &data::FAMILY,
-    &kernels::FAMILY,
-    &files::FAMILY,
-    &native::FAMILY,
-    &threads::FAMILY,
-    &thread_faults::FAMILY,
-    &processes::FAMILY,
-    &control::FAMILY,
-    &markers::FAMILY,
-]);
+pub static CATALOG: Catalog = Catalog {
+    direct: &direct::OPS,
+    families: &[
+        &device::FAMILY,
+        &streams::FAMILY,
+        &gates::FAMILY,
+        &graphs::FAMILY,
+        &memory::FAMILY,
+        &copies::FAMILY,
+        &pools::FAMILY,
+        &placement::FAMILY,
+        &peers::FAMILY,
+        &ipc::FAMILY,
+        &data::FAMILY,
+        &kernels::FAMILY,
+        &files::FAMILY,
+        &any_function::FAMILY,
+        &threads::FAMILY,
+        &thread_faults::FAMILY,
+        &processes::FAMILY,
+        &control::FAMILY,
+        &markers::FAMILY,
+    ],
+};

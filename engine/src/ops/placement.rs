@@ -1,19 +1,21 @@
 //! Ops on where memory lies: pinning it, moving it, and asking what an address is.
 
 use super::common::{BUFFER, SIZE, STREAM, name_of_number};
-use crate::api::constants::{advice, register_flag};
-use crate::api::types::{Location, PointerAttributes};
-use crate::api::{Backend, Function};
-use crate::expr::{Domain, Expr, Operator, Scalar, Type};
-use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op, Reader};
+use crate::api::constants::{advice, device_id, memory_type, register_flag};
+
+use crate::api::{Function, StructKind};
+use crate::expr::{Expr, Scalar, Type};
+use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op};
 use crate::program::Argument;
-use crate::scope::{Column, Memory, ResourceKind};
+use crate::scope::{Column, Memory, ResourceKind, read_field};
 use crate::span::Checked;
 use crate::spec::Node;
 
 const PART: Field = Field { doc: "Bytes. The default is the rest of the buffer.", ..SIZE };
 const PLACE: Kind = Kind::Either(&[Kind::Integer, Kind::Choice(&["host"])]);
 const FACTS: [&str; 4] = ["type", "device", "device_pointer", "host_pointer"];
+/// The field that holds each of those.
+const FIELDS: [&str; 4] = ["type", "device", "devicePointer", "hostPointer"];
 
 pub static FAMILY: Family = Family {
     title: "Where memory lies",
@@ -99,14 +101,7 @@ pub static FAMILY: Family = Family {
             lower: |lowering, fields| {
                 let [address, size] = range(lowering, fields)?;
                 let (to, stream) = (place(lowering, fields.get("to"))?, lowering.names().stream(fields)?);
-                if takes_locations(lowering.read()) {
-                    lowering.call(
-                        Function::MemPrefetchToLocation,
-                        [address, size, to, Argument::Constant(0), stream],
-                    );
-                } else {
-                    lowering.call(Function::MemPrefetchAsync, [address, size, to, stream]);
-                }
+                lowering.call(Function::MemPrefetchAsync, [address, size, to, stream]);
                 Ok(())
             },
             ..Op::PLAIN
@@ -126,12 +121,7 @@ pub static FAMILY: Family = Family {
                 let [address, size] = range(lowering, fields)?;
                 let advice = lowering.read().enumerator(&fields["advice"], "advice", advice::ALL)?;
                 let about = place(lowering, fields.get("device"))?;
-                let function = if takes_locations(lowering.read()) {
-                    Function::MemAdviseOnLocation
-                } else {
-                    Function::MemAdvise
-                };
-                lowering.call(function, [address, size, advice, about]);
+                lowering.call(Function::MemAdvise, [address, size, advice, about]);
                 Ok(())
             },
             ..Op::PLAIN
@@ -144,62 +134,31 @@ fn range(lowering: &mut Lowering, fields: &Fields) -> Checked<[Argument; 2]> {
     Ok([buffer.address().into(), lowering.names().size(fields, &[&buffer])?.into()])
 }
 
-/// `cpu` follows CUDA 13, which takes a [`Location`] where the others take a device's index.
-fn takes_locations(read: &Reader) -> bool {
-    match read.backend() {
-        Backend::Hip => false,
-        Backend::Cuda => read.machine.runtime_version >= 1300,
-        Backend::Cpu => true,
-    }
-}
-
-/// A device or the host, as this runtime takes it.
+/// A device's index, or the one that stands for the host.
 fn place(lowering: &mut Lowering, node: Option<&Node>) -> Checked<Argument> {
-    let mut device = Some(Expr::Constant(0));
-    if let Some(node) = node {
-        let word = lowering.read().word(node, "a device's index or `host`")?;
-        let word = word.excerpt();
-        device = None;
-        if word.text != "host" {
-            let index = lowering.read().typed(word)?.into_type(Type::Integer, word)?;
-            lowering.scope().sees_every_device |= index != Expr::Constant(0);
-            device = Some(lowering.read().encode(index, Scalar::I32, word)?);
-        }
+    let Some(node) = node else { return Ok(Argument::Constant(0)) };
+    let word = lowering.read().word(node, "a device's index or `host`")?;
+    let word = word.excerpt();
+    if word.text == "host" {
+        return Ok(lowering.named(&device_id::HOST));
     }
-    if !takes_locations(lowering.read()) {
-        let host = Argument::Named(Location::HOST_INDEX as u64, format!("{}CpuDeviceId", lowering.backend()));
-        return Ok(device.map_or(host, Argument::from));
-    }
-    let kind = if device.is_some() { Location::DEVICE } else { Location::HOST };
-    let location = [Expr::integer(kind.into()), device.unwrap_or(Expr::Constant(0))];
-    Ok(Argument::Struct(location.map(|value| (Scalar::I32, value)).into()))
+    let index = lowering.read().typed(word)?.into_type(Type::Integer, word)?;
+    lowering.scope().sees_every_device |= index != Expr::Constant(0);
+    Ok(lowering.read().encode(index, Scalar::I32, word)?.into())
 }
 
 fn pointer_attribute(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let buffer = lowering.names().buffer(&fields["buffer"])?;
-    let fact =
-        FACTS[fields.map("of", |node| lowering.read().choice(node, "attribute", &FACTS))?.unwrap_or(0)];
-    let found = lowering.temporary_struct("attributes", size_of::<PointerAttributes>() / size_of::<u64>())?;
-    // The first word holds two `int`s.
-    let half =
-        |operator, operand| Expr::Slot(found).binary(operator, Domain::Integer, Expr::Constant(operand));
-    let saved = lowering.names().saved(fields, if fact == "type" { Type::Text } else { Type::Integer })?;
-    let value = match fact {
-        "type" => {
-            let names = PointerAttributes::KINDS.into_iter().enumerate();
-            let names = names.map(|(number, name)| (number as u64, name.to_owned()));
-            name_of_number(
-                lowering.scope(),
-                saved.as_ref(),
-                &half(Operator::BitAnd, u32::MAX.into()),
-                names,
-                "other",
-            )
-        }
-        "device" => half(Operator::ShiftRight, 32),
-        "device_pointer" => Expr::Slot(found.after(1)),
-        _ => Expr::Slot(found.after(2)),
-    };
+    let fact = fields.map("of", |node| lowering.read().choice(node, "attribute", &FACTS))?.unwrap_or(0);
+    let (kind, release) = (StructKind::PointerAttributes, lowering.release());
+    let found = lowering.temporary_struct("attributes", kind)?;
+    let mut value = read_field(found, &kind.leaf(release, FIELDS[fact]).expect("every release has it")).expr;
+    let is_named = FACTS[fact] == "type";
+    let saved = lowering.names().saved(fields, if is_named { Type::Text } else { Type::Integer })?;
+    if is_named {
+        let names = memory_type::ALL.iter().map(|it| (it.word(release.backend), it.portable()));
+        value = name_of_number(lowering.scope(), saved.as_ref(), &value, names, "other");
+    }
     let then = lowering.collect(|lowering| {
         saved.into_iter().for_each(|place| lowering.set(place, value.clone()));
         Ok(())

@@ -1,13 +1,13 @@
 //! Ops on the pools that stream-ordered allocations come from.
 
 use super::common::{DEVICE, device_or_first};
-use crate::api::Function;
-use crate::api::constants::pool_attribute;
+use crate::api::constants::{allocation_type, location_type, pool_attribute};
 use crate::api::types::HandleKind::Pool;
-use crate::api::types::{Location, PoolProperties};
-use crate::expr::{Expr, Scalar, Type};
+use crate::api::{Function, StructKind};
+
+use crate::expr::{Expr, Type};
 use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op, handle_argument};
-use crate::program::Argument;
+use crate::program::{Argument, CValue};
 use crate::scope::{Binding, ResourceKind};
 use crate::span::Checked;
 
@@ -26,11 +26,14 @@ pub static FAMILY: Family = Family {
             fields: &[NAME, DEVICE, Field::OUT],
             calls: &[Function::MemPoolCreate],
             lower: |lowering, fields| {
-                const NOT_EXPORTED: i32 = 0;
-                let constants = [PoolProperties::PINNED, NOT_EXPORTED, Location::DEVICE];
-                let constants = constants.map(|value| Expr::integer(value.into())).into_iter();
-                let properties = constants.chain([device_or_first(lowering.read(), fields)?]);
-                let properties = Argument::Struct(properties.map(|value| (Scalar::I32, value)).collect());
+                let given = [
+                    ("allocType", lowering.named(&allocation_type::PINNED)),
+                    ("location.type", lowering.named(&location_type::DEVICE)),
+                    ("location.id", device_or_first(lowering.read(), fields)?.into()),
+                ];
+                let properties =
+                    CValue::described_struct(StructKind::PoolProperties, lowering.release(), given);
+                let properties = Argument::Reference(Box::new(properties));
                 name_pool(lowering, fields, Function::MemPoolCreate, properties)
             },
             ..Op::PLAIN
@@ -121,10 +124,9 @@ pub static FAMILY: Family = Family {
             calls: &[Function::MemPoolSetAttribute],
             lower: |lowering, fields| {
                 let [pool, name] = attribute(lowering, fields)?;
-                let value = Argument::Struct(vec![(
-                    Scalar::U64,
-                    lowering.read().value(&fields["value"], Type::Integer)?,
-                )]);
+                let scalar = pool_attribute::TYPE.held_by(name.as_constant(), lowering.release()).scalar;
+                let value = lowering.read().value(&fields["value"], Type::Integer)?.into();
+                let value = Argument::Reference(Box::new(CValue::Number { scalar, value, save: None }));
                 lowering.call(Function::MemPoolSetAttribute, [pool, name, value]);
                 Ok(())
             },

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::keys;
 use super::optional::{duration, holds, optional};
+use crate::api::Release;
 use crate::expr::Template;
 use crate::limits;
 use crate::lowering::{Emit, Field, Fields, Lowering, declarations, lower_steps};
@@ -282,7 +283,7 @@ impl Bodies {
 
     pub fn into_program(self, lowering: Lowering) -> Program {
         let Self { mut main, groups, latches, counters, mut barriers, signals, warmup } = self;
-        let backend = lowering.backend();
+        let Release { backend, version: runtime_version } = lowering.release();
         let (scope, sites, functions) = lowering.emitter.finish();
         (main.frame_size, main.variables) = (scope.main_frame.size, scope.main_frame.variables);
         for barrier in barriers.iter_mut().filter(|barrier| barrier.parties == 0) {
@@ -290,6 +291,7 @@ impl Bodies {
         }
         Program {
             backend,
+            runtime_version,
             main,
             groups,
             children: lowering.children.finish(),

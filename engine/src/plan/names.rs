@@ -34,7 +34,7 @@ impl Guise {
 /// The language's own names, with an empty layer for the file's.
 pub fn built_in(context: Context, Guise(backend, runtime_version): Guise) -> Scope {
     let machine = context.machine;
-    let mut scope = Scope::new(context.settings.seed);
+    let mut scope = Scope::new(context.settings.seed, machine.release());
     let arch = machine.devices.first().map_or("", |device| &device.arch);
     for (name, text) in [("backend", backend.name()), ("arch", arch), ("os", std::env::consts::OS)] {
         let text = scope.text(text);
@@ -133,7 +133,12 @@ fn spelled(binding: &Binding, texts: &[String]) -> Option<String> {
         }
         Binding::Null => Some("null".to_owned()),
         Binding::StandardStream(stream) => {
-            Some(if *stream == Stream::DEFAULT { "default" } else { "per_thread" }.to_owned())
+            let name = match *stream {
+                Stream::DEFAULT => "default",
+                Stream::LEGACY => "legacy",
+                _ => "per_thread",
+            };
+            Some(name.to_owned())
         }
         _ => None,
     }

@@ -13,7 +13,7 @@ pub use helper::main as helper_main;
 pub use kernels::Kernels;
 pub use request::examine;
 
-use crate::api::Backend;
+use crate::api::{Backend, Release};
 use crate::program::{Machine, Runtime};
 use crate::{backend, cpu};
 
@@ -25,7 +25,7 @@ pub fn machine(runtime: &Runtime) -> Result<Machine, String> {
         }
         Backend::Cpu => Ok(Machine {
             runtime: runtime.clone(),
-            runtime_version: cpu::VERSION,
+            runtime_version: Release::CPU.version,
             libraries: Vec::new(),
             devices: cpu::devices(runtime.cpu_devices),
             compiler: None,

@@ -1,30 +1,65 @@
-//! One call to a runtime function.
+//! One call to a C function, whether an op, a direct call or a `call` step makes it.
 
 use serde::{Deserialize, Serialize};
 
-use super::{ParameterType, Steps};
-use crate::api::{Function, Status};
+use super::{ParameterType, Region, Steps};
+use crate::api::{Function, Release, Returns, Status, StructKind};
 use crate::expr::{Expr, Place, Scalar, Slot, Template};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Call {
-    pub function: Function,
-    /// One for each of the row's parameters.
+    pub callee: Callee,
+    /// One for each parameter.
     pub arguments: Vec<Argument>,
     pub expect: Expectation,
     /// Takes whether the status was success.
     pub succeeded: Option<Place>,
     /// Takes the handle or count that the function returned.
     pub returned: Option<Place>,
+    /// Whether its outputs are stored after a failure too. Otherwise their names keep what they had.
+    pub saves_after_failure: bool,
     /// Run after a success: what a declaration needs besides this call.
     pub then: Steps,
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Callee {
+    Described(Function),
+    /// That of a `call` step, each of whose arguments is an [`Argument::Copy`] and so states its type.
+    Stated(Box<Stated>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Stated {
+    /// An index into the program's symbols.
+    pub symbol: u32,
+    pub returns: Returns,
+    /// What it returns, if that is a plain value. Only its type and its `save`s matter.
+    pub result: Option<CValue>,
+    /// The described function of that name, if its description tells what the step does.
+    pub described: Option<Function>,
+}
+
 impl Call {
+    /// The function whose description says what this call does.
+    pub fn function(&self) -> Option<Function> {
+        match &self.callee {
+            Callee::Described(function) => Some(*function),
+            Callee::Stated(stated) => stated.described,
+        }
+    }
+
+    pub fn returns(&self) -> Returns {
+        match &self.callee {
+            Callee::Described(function) => function.description().returns,
+            Callee::Stated(stated) => stated.returns,
+        }
+    }
+
     /// Those of the kernel that it launches, if it does.
     pub fn kernel_arguments(&self) -> &[(ParameterType, Expr)] {
         let found = self.arguments.iter().find_map(|argument| match argument {
-            Argument::KernelArguments(values) => Some(&values[..]),
+            Argument::KernelArguments(values) | Argument::PackedArguments(values) => Some(&values[..]),
             _ => None,
         });
         found.unwrap_or_default()
@@ -46,8 +81,7 @@ pub enum Argument {
     Named(u64, String),
     Slot(Slot),
     Value(Expr),
-    /// The address of a zeroed word, which is stored after a success. The row gives its type:
-    /// an `i32` is sign-extended, and an `f32` is milliseconds that become a duration.
+    /// The address of a zeroed word, which is stored after the call. The description gives its type.
     Output(Option<Place>),
     /// The same, where the word starts as this argument's.
     Exchanged(Box<Argument>, Option<Place>),
@@ -59,12 +93,16 @@ pub enum Argument {
     Lasting(Expr),
     /// The address of this place, zeroed, which the runtime may write at any later time.
     LateOutput(Place),
-    /// The address of the array that starts at this slot: a struct that the call reads, or fills in.
-    Array(Slot),
-    /// The address of a C struct with these first fields, each already encoded. The rest are zero.
-    Struct(Vec<(Scalar, Expr)>),
+    /// The struct that a variable holds from this slot on, which the call reads or fills in.
+    Held(Slot),
+    /// A value that the function gets a copy of. Its word is its address.
+    Copy(Box<CValue>),
+    /// The address of a value, which lasts until the call returns.
+    Reference(Box<CValue>),
     /// The address of an array of pointers to these values, each already encoded.
     KernelArguments(Vec<(ParameterType, Expr)>),
+    /// The address of a launch's `extra`, which leads to these values in one block.
+    PackedArguments(Vec<(ParameterType, Expr)>),
     /// The address of an image's bytes, ended by a NUL in case they are PTX.
     ImageBytes(u32),
     /// The address of the path of an image's file.
@@ -77,6 +115,148 @@ pub enum Argument {
     HostFunction,
     /// The host function's data: these steps, and a copy of the frames as they are now.
     Callback(Steps),
+}
+
+impl Argument {
+    /// Its value, if it is a number, a handle or an address that needs no memory of the call's own.
+    pub fn as_expr(&self) -> Option<Expr> {
+        match self {
+            Self::Constant(word) | Self::Named(word, _) => Some(Expr::Constant(*word)),
+            Self::Slot(slot) => Some(Expr::Slot(*slot)),
+            Self::Value(value) => Some(value.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn as_constant(&self) -> Option<u64> {
+        self.as_expr()?.as_constant()
+    }
+
+    /// The number or pointer inside a [`Self::Copy`] of one, and otherwise the argument itself.
+    pub fn unwrapped(&self) -> &Self {
+        match self {
+            Self::Copy(copy)
+                if let CValue::Number { value, .. } | CValue::Pointer { value, .. } = &**copy =>
+            {
+                value
+            }
+            _ => self,
+        }
+    }
+
+    /// Where the one value that the call writes through it is stored.
+    pub fn saved_at(&self) -> Option<&Place> {
+        match self.unwrapped() {
+            Self::Output(place) | Self::Exchanged(_, place) => place.as_ref(),
+            Self::Reference(target)
+                if let CValue::Number { save, .. } | CValue::Pointer { save, .. } = &**target =>
+            {
+                save.as_ref()
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A value that the runner lays out in memory for a call. A `save` takes what is there afterwards.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum CValue {
+    /// The value is already encoded.
+    Number {
+        scalar: Scalar,
+        value: Argument,
+        save: Option<Place>,
+    },
+    /// An address or a handle.
+    Pointer {
+        value: Argument,
+        save: Option<Place>,
+    },
+    /// A struct of one `char` array, which holds the region's bytes or else zeros.
+    Bytes {
+        size: u32,
+        from: Option<Box<Region>>,
+    },
+    Struct(Struct),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Struct {
+    /// Nothing if a `call` step has stated it, field by field.
+    pub kind: Option<StructKind>,
+    pub size: u32,
+    /// The variable that it starts as a copy of. Without one, it starts as zeros.
+    pub from: Option<Slot>,
+    pub fields: Vec<StructField>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StructField {
+    /// As C writes it after the struct's name, such as `location.id`. A stated struct's fields have none.
+    pub path: String,
+    pub offset: u32,
+    pub value: CValue,
+}
+
+impl CValue {
+    /// A struct of these fields, by C's rules.
+    pub fn stated_struct(values: Vec<Self>) -> Self {
+        let (mut fields, mut end, mut strictest) = (Vec::new(), 0u32, 1);
+        for value in values {
+            let offset = end.next_multiple_of(value.alignment());
+            (end, strictest) = (offset + value.size(), strictest.max(value.alignment()));
+            fields.push(StructField { path: String::new(), offset, value });
+        }
+        Self::Struct(Struct { kind: None, size: end.next_multiple_of(strictest), from: None, fields })
+    }
+
+    /// A described struct. Each path is that of a number or a pointer in it, and the other fields are zero.
+    pub fn described_struct<const COUNT: usize>(
+        kind: StructKind,
+        release: Release,
+        given: [(&str, Argument); COUNT],
+    ) -> Self {
+        let fields = given.map(|(path, value)| {
+            let leaf = kind.leaf(release, path).expect("every release has the fields that ops set");
+            StructField {
+                path: leaf.path,
+                offset: leaf.offset,
+                value: Self::word(leaf.kind.scalar(), value, None),
+            }
+        });
+        Self::Struct(Struct {
+            kind: Some(kind),
+            size: kind.layout(release).size,
+            from: None,
+            fields: fields.into(),
+        })
+    }
+
+    /// A number of that type, or with none a pointer.
+    pub fn word(scalar: Option<Scalar>, value: Argument, save: Option<Place>) -> Self {
+        match scalar {
+            Some(scalar) => Self::Number { scalar, value, save },
+            None => Self::Pointer { value, save },
+        }
+    }
+
+    pub fn size(&self) -> u32 {
+        match self {
+            Self::Number { scalar, .. } => scalar.bytes() as u32,
+            Self::Pointer { .. } => size_of::<usize>() as u32,
+            Self::Bytes { size, .. } | Self::Struct(Struct { size, .. }) => *size,
+        }
+    }
+
+    fn alignment(&self) -> u32 {
+        match self {
+            Self::Number { .. } | Self::Pointer { .. } => self.size(),
+            Self::Bytes { .. } => 1,
+            Self::Struct(Struct { fields, .. }) => {
+                fields.iter().map(|it| it.value.alignment()).max().unwrap_or(1)
+            }
+        }
+    }
 }
 
 impl From<Expr> for Argument {

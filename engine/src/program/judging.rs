@@ -70,7 +70,7 @@ impl<'a> Judging<'a> {
             _ if step.judges() => Some(step),
             Action::If { steps, .. } => steps.iter().find(counts_a_finding).or_else(|| self.first_in(steps)),
             // What follows a call is the engine's own.
-            Action::Call(_) | Action::Native(_) => self.first_in(step.callback()?),
+            Action::Call(_) => self.first_in(step.callback()?),
             _ => self.first_in(step.inner()),
         })
     }
@@ -88,7 +88,7 @@ impl<'a> Judging<'a> {
     pub fn is_idle(&self, is_entered: &dyn Fn(&Step) -> bool) -> bool {
         fn tests(step: &Step, is_entered: &dyn Fn(&Step) -> bool) -> bool {
             match &step.action {
-                Action::Call(_) | Action::Native(_) | Action::Skip(_) => true,
+                Action::Call(_) | Action::Skip(_) => true,
                 Action::Timed { histogram: Some(_), .. } => true,
                 Action::Repeat(_) if step.is_a_loop_of_no_pass() || !is_entered(step) => false,
                 _ => step.judges() || step.inner().any(|inner| tests(inner, is_entered)),

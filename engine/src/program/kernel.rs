@@ -54,6 +54,28 @@ pub enum ParameterType {
     },
 }
 
+impl ParameterType {
+    /// The offset of each in a launch's block of arguments, and where the last one ends.
+    pub fn pack(parameters: impl Iterator<Item = Self>) -> (Vec<usize>, usize) {
+        let (mut offsets, mut end) = (Vec::new(), 0usize);
+        for parameter in parameters {
+            let offset = end.next_multiple_of(parameter.bytes());
+            offsets.push(offset);
+            end = offset + parameter.bytes();
+        }
+        (offsets, end)
+    }
+
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Scalar(scalar) => scalar.bytes(),
+            Self::Boolean => 1,
+            Self::Pointer { .. } => size_of::<usize>(),
+            Self::Other { bytes } => bytes as usize,
+        }
+    }
+}
+
 impl std::fmt::Display for ParameterType {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::api::Backend;
+use crate::api::{Backend, Release};
 
 /// All that a process needs to open a runtime.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,4 +62,10 @@ pub struct Device {
     pub identity: String,
     /// In bytes.
     pub memory: u64,
+}
+
+impl Machine {
+    pub fn release(&self) -> Release {
+        Release { backend: self.runtime.backend, version: self.runtime_version }
+    }
 }

@@ -13,17 +13,18 @@ pub mod judging;
 mod kernel;
 mod leak;
 mod machine;
-mod native;
+
 mod process;
 mod repetition;
 mod step;
+mod symbol;
 mod walk;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use call::{Argument, Call, EntryPoint, Expectation};
+pub use call::{Argument, CValue, Call, Callee, EntryPoint, Expectation, Stated, Struct, StructField};
 pub use case::{Case, KnownFailure, Outlook};
 pub use data_paths::DataPaths;
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
@@ -31,18 +32,20 @@ pub use instrument::{Instrument, Pauses};
 pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, NoCompiler, ParameterType};
 pub use leak::{Growth, Leakable, STRETCHES};
 pub use machine::{Device, Machine, Runtime, Target, VendorCompiler};
-pub use native::{CValue, NativeCall, Returns, Symbol, SymbolSource};
 pub use process::{Child, IpcName, IpcPlace, ProcessAction, Recipient, SignalHandler, Threads};
 pub use step::{Action, Assertion, Check, Inside, ProcessFact, Region, Repeat, Step, Steps};
+pub use symbol::{Symbol, SymbolSource};
 
 use crate::api::types::HandleKind;
-use crate::api::{Backend, Function};
+use crate::api::{Backend, Function, Release, StructKind};
 use crate::expr::{Slot, Type};
 use crate::span::Span;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Program {
     pub backend: Backend,
+    /// That of the runtime, whose layouts and numbers the steps have.
+    pub runtime_version: u32,
     /// Everything that the main thread does, from its declared resources to their destruction.
     pub main: Body,
     pub groups: Vec<Group>,
@@ -69,6 +72,12 @@ pub struct Program {
     /// How many steps each thread keeps for `--trace`. The supervisor sets it.
     pub traced_steps: u32,
     pub instrument: Instrument,
+}
+
+impl Program {
+    pub fn release(&self) -> Release {
+        Release { backend: self.backend, version: self.runtime_version }
+    }
 }
 
 /// What one thread runs.
@@ -107,6 +116,8 @@ pub enum Holds {
     Value(Type),
     Handle(HandleKind),
     Pointer,
+    /// Its bytes, in as many words as the variable's length.
+    Struct(StructKind),
     /// Whether a resource has been created, and not destroyed since.
     Liveness,
 }
@@ -152,7 +163,7 @@ impl Site {
     pub fn callee(&self, program: &Program) -> Option<String> {
         match self.symbol {
             Some(symbol) => Some(program.symbols[symbol as usize].name.clone()),
-            None => self.function?.row().symbol(program.backend),
+            None => Some(self.function?.label(program.backend)),
         }
     }
 }

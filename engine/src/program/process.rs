@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Body;
-use crate::api::types::IpcHandle;
+use crate::api::kinds::IpcMemHandle;
 use crate::expr::{Expr, Slot, Template};
 use crate::os::{Signal, Termination};
 use crate::span::Span;
@@ -119,5 +119,10 @@ pub struct IpcPlace {
 
 impl IpcPlace {
     /// The handle, then the size of a buffer.
-    pub const WORDS: usize = IpcHandle::WORDS + 1;
+    pub const WORDS: usize = size_of::<IpcMemHandle>() / size_of::<u64>() + 1;
+
+    /// The slot of the size, for a handle that starts at this one.
+    pub fn size_after(handle: Slot) -> Slot {
+        handle.after(Self::WORDS as u32 - 1)
+    }
 }

@@ -18,7 +18,6 @@ pub struct Step {
 #[repr(u8)]
 pub enum Action {
     Call(Call),
-    Native(Box<super::NativeCall>),
     Set(Place, Expr),
     If {
         condition: Expr,

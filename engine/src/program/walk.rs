@@ -16,7 +16,7 @@ impl Step {
     pub fn inner(&self) -> impl Iterator<Item = &Self> {
         let own: &[Self] = match &self.action {
             Action::Call(call) => &call.then,
-            Action::Native(call) => &call.then,
+
             Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => steps,
             Action::Repeat(repeat) => &repeat.steps,
             Action::NewThreads(new) => &new.steps,

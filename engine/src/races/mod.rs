@@ -77,7 +77,9 @@ pub fn analyse(
         );
     }
     let mut steps = case.program.bodies().flat_map(|(_, body)| body.every_step());
-    if case.unmet.is_none() && steps.any(|step| matches!(step.action, Action::Native(_))) {
+    if case.unmet.is_none()
+        && steps.any(|step| matches!(&step.action, Action::Call(call) if call.function().is_none()))
+    {
         notes.push("what its `call` steps order or touch is unknown".to_owned());
     }
     let mut coverage = if notes.is_empty() { Coverage::Whole } else { Coverage::Part };

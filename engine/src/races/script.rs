@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use crate::board::Performer;
+use crate::effects::{Role, WordTest};
 use crate::program::{Action, Case, Variable};
 use crate::span::Location;
 
@@ -72,16 +73,9 @@ pub struct Facts {
 #[derive(Clone, Copy)]
 pub struct Stream {
     pub home: Home,
-    pub role: StreamRole,
+    pub role: Role,
     /// For a branch of a graph, the stream that the graph was launched into.
     pub trunk: Option<Object>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum StreamRole {
-    Default,
-    Blocking,
-    NonBlocking,
 }
 
 pub struct Line {
@@ -202,27 +196,6 @@ pub struct Word {
     pub buffer: Object,
     pub offset: u64,
     pub bytes: u64,
-}
-
-#[derive(Clone, Copy)]
-pub enum WordTest {
-    AtLeast(u64),
-    Equal(u64),
-    And(u64),
-    Nor(u64),
-}
-
-impl WordTest {
-    pub fn holds(self, word: Word, content: u64) -> bool {
-        // At the top of 64 bits, both widths compare alike.
-        let shift = 64 - 8 * word.bytes;
-        match self {
-            Self::AtLeast(value) => (content.wrapping_sub(value) << shift) as i64 >= 0,
-            Self::Equal(value) => (content ^ value) << shift == 0,
-            Self::And(value) => (content & value) << shift != 0,
-            Self::Nor(value) => !(content | value) << shift != 0,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Frame;
 use crate::api::types::{HandleKind, Stream};
-use crate::expr::{Element, Expr, Place, Slot, Type, Typed};
+use crate::api::{Memory, StructKind, Vendor};
+use crate::expr::{Domain, Element, Expr, Operator, Place, Slot, Type, Typed};
 use crate::program::{EntryPoint, Holds, ParameterType, Targets};
 use crate::span::{Checked, Excerpt};
 
@@ -18,9 +19,11 @@ pub enum Binding {
     /// An axis's map.
     Row(Arc<[(String, Binding)]>),
     Null,
-    /// `default` or `per_thread`.
+    /// `default`, `legacy` or `per_thread`.
     StandardStream(Stream),
     Resource(Resource),
+    /// A struct that a call has filled in, from this slot on.
+    Struct(StructKind, Slot),
     /// Resources of one kind. Its index is yet to be given.
     Array(Resource),
     /// One of the program's list of such things.
@@ -77,6 +80,7 @@ impl Binding {
             Self::List(_) => "a list".to_owned(),
             Self::Row(_) => "a map".to_owned(),
             Self::Null => "the null handle".to_owned(),
+            Self::Struct(kind, _) => format!("a struct `{}`", kind.c_name(Vendor::Hip)),
             Self::StandardStream(_) => "a stream".to_owned(),
             Self::Resource(Resource { kind: ResourceKind::Buffer(memory), .. }) => {
                 format!("a {} buffer", memory.name())
@@ -93,24 +97,6 @@ impl Binding {
 
 pub(super) fn with_article(noun: &str) -> String {
     format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'I', 'o', 'u']) { "an" } else { "a" })
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Memory {
-    Device,
-    Pinned,
-    Mapped,
-    Pageable,
-    Managed,
-}
-
-impl Memory {
-    pub const ALL: [Self; 5] = [Self::Device, Self::Pinned, Self::Mapped, Self::Pageable, Self::Managed];
-    pub const NAMES: [&str; 5] = ["device", "pinned", "mapped", "pageable", "managed"];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -142,6 +128,12 @@ pub struct Kernel {
     pub signature: Signature,
     /// Launched by its host stub, with no handle.
     pub is_registered: bool,
+}
+
+impl Kernel {
+    /// One whose code the planner has not seen.
+    pub const UNKNOWN: Self =
+        Self { entry: EntryPoint { image: 0, entry: 0 }, signature: Signature::Stated, is_registered: false };
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -228,6 +220,11 @@ impl Resource {
 
     pub fn load(&self, column: Column) -> Expr {
         self.place(column).load()
+    }
+
+    /// For a buffer, with its offset.
+    pub fn address(&self, column: Column) -> Expr {
+        self.load(column).binary(Operator::Add, Domain::Address, self.offset.clone())
     }
 
     pub fn element(&self, index: Expr) -> Self {

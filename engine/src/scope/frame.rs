@@ -1,6 +1,7 @@
 //! Hands out a thread's slots.
 
-use crate::expr::Slot;
+use crate::api::{Release, StructKind};
+use crate::expr::{Slot, Type};
 use crate::limits;
 use crate::program::{Holds, Variable};
 use crate::span::{Checked, Excerpt};
@@ -33,6 +34,16 @@ impl Frame {
         };
         self.size = size;
         self.variables.push(Variable { name: format!("{}{suffix}", name.text), first, length, holds });
+        Ok(first)
+    }
+
+    /// After an IPC handle comes a slot for the size of its buffer, which travels with it.
+    pub fn allocate_struct(&mut self, name: Excerpt, kind: StructKind, release: Release) -> Checked<Slot> {
+        let words = kind.layout(release).size.div_ceil(size_of::<u64>() as u32);
+        let first = self.allocate(name, "", Some(words), Holds::Struct(kind))?;
+        if kind.is_ipc_handle() {
+            self.allocate(name, "_size", None, Holds::Value(Type::Integer))?;
+        }
         Ok(first)
     }
 }

@@ -5,15 +5,20 @@ mod doubts;
 mod frame;
 mod process;
 mod resolve;
+mod vendors;
 
 use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-pub use binding::{Binding, Column, Kernel, Memory, Resource, ResourceKind, Shared, Signature};
+pub use binding::{Binding, Column, Kernel, Resource, ResourceKind, Shared, Signature};
 pub use doubts::Doubts;
 pub use frame::Frame;
+pub use vendors::{no_counterpart, read_field};
 
+pub use crate::api::Memory;
+
+use crate::api::{Release, StructKind, constants};
 use crate::expr::{self, Slot, Type, Typed};
 use crate::limits;
 use crate::program::Holds;
@@ -56,6 +61,9 @@ pub struct Scope {
     /// How many threads each group has.
     pub group_sizes: Vec<u32>,
     seed: u64,
+    release: Release,
+    /// Why the step being lowered cannot run on this runtime, until a skip has been emitted for it.
+    lacking: Cell<Option<String>>,
     /// Identifies the innermost block that may run other than once. Zero is none.
     pub block: u32,
     /// Whether the steps being lowered never run. They are still checked for typos, but not for their values.
@@ -75,7 +83,7 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, release: Release) -> Self {
         let mut scope = Self {
             layers: vec![(Owner::Language, HashMap::new())],
             main_frame: Frame::new(true),
@@ -85,6 +93,8 @@ impl Scope {
             histograms: HashMap::new(),
             group_sizes: Vec::new(),
             seed,
+            release,
+            lacking: Cell::default(),
             block: 0,
             is_dead: false,
             in_data_op: false,
@@ -133,7 +143,10 @@ impl Scope {
     /// `fits` picks the names worth suggesting if this one is unknown.
     pub fn lookup(&self, name: Excerpt, wanted: &str, fits: impl Fn(&Binding) -> bool) -> Checked<Binding> {
         let Some((_, definition)) = self.definition(name.text) else {
-            return self.unknown(name, wanted, fits).into();
+            return match vendors::constant(name.text, self.release) {
+                Some(found) => Ok(self.unless_lacking(found)),
+                None => self.unknown(name, wanted, fits).into(),
+            };
         };
         match definition.binding {
             Binding::Refused => Err(Refusal::default()),
@@ -142,6 +155,25 @@ impl Scope {
             }
             _ => Ok(definition.binding.clone()),
         }
+    }
+
+    /// Makes the current step skip its case, unless it never runs.
+    pub fn note_lacking(&self, reason: String) {
+        if !self.is_dead {
+            self.lacking.set(self.lacking.take().or(Some(reason)));
+        }
+    }
+
+    pub fn take_lacking(&self) -> Option<String> {
+        self.lacking.take()
+    }
+
+    /// What this runtime lacks reads as zero in the step that it makes skip.
+    fn unless_lacking(&self, found: vendors::Found) -> Binding {
+        found.unwrap_or_else(|reason| {
+            self.note_lacking(reason);
+            Binding::constant(Type::Integer, 0)
+        })
     }
 
     /// Whether a fault is still among those that someone will read, and so worth a search for what was meant.
@@ -165,6 +197,10 @@ impl Scope {
             "yes" | "on" | "true" => return fault.help("write `true`"),
             "no" | "off" | "false" => return fault.help("write `false`"),
             _ => {}
+        }
+        if constants::looks_like_one(name.text) {
+            let members = constants::ENUMERATIONS.iter().flat_map(|enumeration| enumeration.members);
+            return self.suggest(fault, name.text, || members.flat_map(|member| member.names()));
         }
         let all = self.layers.iter().flat_map(|(_, names)| names);
         let fitting = all.filter(|(_, known)| fits(&known.binding)).map(|(name, _)| name);
@@ -252,6 +288,18 @@ impl Scope {
         Ok(slot)
     }
 
+    /// The slots of a name that a call fills in with a struct.
+    pub fn struct_variable(&mut self, name: Excerpt, kind: StructKind) -> Checked<Slot> {
+        let release = self.release;
+        let binding = self.define(
+            name,
+            |old| matches!(old, Binding::Struct(old_kind, _) if *old_kind == kind),
+            |frame| Ok(Binding::Struct(kind, frame.allocate_struct(name, kind, release)?)),
+        )?;
+        let Binding::Struct(_, first) = binding else { unreachable!("both closures deal in structs") };
+        Ok(first)
+    }
+
     /// Gives a name another meaning, until [`Self::reveal`] is handed the result.
     pub fn hide(&mut self, name: Excerpt, binding: Binding) -> Checked<Hidden> {
         self.check_name(name)?;
@@ -270,7 +318,7 @@ impl Scope {
 
     /// Keeps a name whose definition was refused from causing more errors.
     pub fn excuse(&mut self, name: &str) {
-        if self.find(name).is_none() {
+        if self.find(name).is_none() && vendors::constant(name, self.release).is_none() {
             self.bind(name, Binding::Refused);
         }
     }

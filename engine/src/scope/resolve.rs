@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::binding::with_article;
-use super::{Binding, Column, Owner, ResourceKind, Scope, Shared};
+use super::{Binding, Column, Owner, Resource, ResourceKind, Scope, Shared, vendors};
+use crate::api::Vendor;
+use crate::api::types::Stream;
 use crate::expr::{self, Domain, Expr, Fault, Form, Input, Names, Operator, Statistic, Syntax, Type, Typed};
 use crate::program::{Targets, ThreadSource};
 use crate::span::{Checked, Diagnostic, Excerpt};
@@ -16,21 +18,29 @@ impl Scope {
         let Some((owner, field)) = path.text.rsplit_once('.') else { return self.lookup(path, wanted, fits) };
         let mut parts = owner.split('.').chain([field]);
         let first = path.part(0..parts.next().unwrap_or_default().len());
-        parts.try_fold(
-            self.lookup(first, "name", |known| matches!(known, Binding::Row(_)))?,
-            |binding, field| {
-                let Binding::Row(fields) = &binding else {
-                    return path.fault(format!("{} has no fields", binding.described())).into();
-                };
-                match fields.iter().find(|(name, _)| name == field) {
-                    Some((_, value)) => Ok(value.clone()),
-                    None => {
-                        let fault = path.fault(format!("this `{}` has no field `{field}`", first.text));
-                        self.suggest(fault, field, || fields.iter().map(|(name, _)| name)).into()
-                    }
+        let outermost =
+            self.lookup(first, "name", |known| matches!(known, Binding::Row(_) | Binding::Struct(..)))?;
+        if let Binding::Struct(kind, slot) = outermost {
+            let field = &path.text[first.text.len() + 1..];
+            let Some(found) = vendors::field(kind, slot, field, self.release) else {
+                let name = kind.c_name(Vendor::Hip);
+                let fault = path.fault(format!("`{name}` has no number or pointer `{field}`"));
+                return self.suggest(fault, field, || kind.paths().into_iter().map(|(path, _)| path)).into();
+            };
+            return Ok(self.unless_lacking(found));
+        }
+        parts.try_fold(outermost, |binding, field| {
+            let Binding::Row(fields) = &binding else {
+                return path.fault(format!("{} has no fields", binding.described())).into();
+            };
+            match fields.iter().find(|(name, _)| name == field) {
+                Some((_, value)) => Ok(value.clone()),
+                None => {
+                    let fault = path.fault(format!("this `{}` has no field `{field}`", first.text));
+                    self.suggest(fault, field, || fields.iter().map(|(name, _)| name)).into()
                 }
-            },
-        )
+            }
+        })
     }
 
     /// Whatever the syntax refers to: `name`, `pool(i)`, `buffer + offset`, or else a value.
@@ -95,6 +105,13 @@ impl Scope {
     ) -> Checked<Binding> {
         match self.resolve(syntax, wanted, fits)? {
             binding if fits(&binding) && !matches!(binding, Binding::Array(_)) => Ok(binding),
+            // In a list, a word that the scenario has not declared is text.
+            Binding::Value(Typed { value_type: Type::Text, expr: Expr::Constant(text) })
+                if self.texts[text as usize] == "legacy"
+                    && fits(&Binding::StandardStream(Stream::LEGACY)) =>
+            {
+                Ok(Binding::StandardStream(Stream::LEGACY))
+            }
             binding => {
                 let fault = mismatch(syntax.written, &binding, &with_article(wanted));
                 match binding {
@@ -108,6 +125,38 @@ impl Scope {
                 }
             }
         }
+    }
+
+    /// What a side of a comparison is and its address, if it is a handle, a buffer or `null`.
+    fn handle(&mut self, syntax: &Syntax) -> Checked<Option<(Binding, Expr)>> {
+        let mut leftmost = syntax;
+        while let Form::Binary(Operator::Add | Operator::Subtract, operands) = &leftmost.form {
+            leftmost = &operands[0];
+        }
+        let (Form::Name(name) | Form::Call(name, _)) = &leftmost.form else { return Ok(None) };
+        let is_handle = |known: &Binding| matches!(known, Binding::Null) || known.resource_kind().is_some();
+        let is_named = match self.find(name.text) {
+            Some(known) => is_handle(known),
+            None => {
+                vendors::constant(name.text, self.release).is_some_and(|it| it.is_ok_and(|it| is_handle(&it)))
+            }
+        };
+        if !is_named || matches!(leftmost.form, Form::Call(..)) && self.is_function(name.text) {
+            return Ok(None);
+        }
+        let binding = self.resolve_as(syntax, "handle", &is_handle)?;
+        let address = match &binding {
+            Binding::Resource(Resource { kind: ResourceKind::Kernel(kernel), .. })
+                if kernel.is_registered =>
+            {
+                return syntax.written.fault("a registered kernel has no handle").into();
+            }
+            Binding::Resource(resource) => resource.address(Column::Handle),
+            Binding::StandardStream(stream) => Expr::Constant(stream.0 as u64),
+            _ => Expr::Constant(0),
+        };
+        let value = self.value_of(syntax.written, Binding::Value(Typed::new(Type::Hex, address)))?;
+        Ok(Some((binding, value.expr)))
     }
 
     fn is_function(&self, name: &str) -> bool {
@@ -219,6 +268,9 @@ fn mismatch(written: Excerpt, found: &Binding, wanted: &str) -> Diagnostic {
     let fault = written.fault(format!("expected {wanted}, but `{}` is {}", written.text, found.described()));
     match found {
         Binding::Array(_) | Binding::List(_) => fault.help(format!("pick an element: `{}(0)`", written.text)),
+        Binding::Struct(..) if wanted == "a value" => {
+            fault.help(format!("read a field of it: `{}.FIELD`", written.text))
+        }
         _ => fault,
     }
 }
@@ -267,6 +319,26 @@ impl Names for Scope {
             }
             other => mismatch(name.written, &other, "an array, a list, a buffer or threads").into(),
         }
+    }
+
+    fn handles(&mut self, sides: &[Syntax; 2]) -> Checked<Option<[Expr; 2]>> {
+        let noun = |binding: &Binding| binding.resource_kind().map(ResourceKind::noun);
+        // A struct's pointer is an integer, and so may be compared with a buffer or `null`.
+        let integer_beside = |scope: &mut Self, handle: &Binding, other: &Syntax| match noun(handle) {
+            None | Some("buffer") => scope.integer(other),
+            Some(noun) => other.written.fault(format!("expected {} or `null`", with_article(noun))).into(),
+        };
+        Ok(Some(match (self.handle(&sides[0])?, self.handle(&sides[1])?) {
+            (None, None) => return Ok(None),
+            (Some((handle, left)), None) => [left, integer_beside(self, &handle, &sides[1])?],
+            (None, Some((handle, right))) => [integer_beside(self, &handle, &sides[0])?, right],
+            (Some((first, left)), Some((second, right))) => match (noun(&first), noun(&second)) {
+                (Some(wanted), Some(found)) if wanted != found => {
+                    return mismatch(sides[1].written, &second, &with_article(wanted)).into();
+                }
+                _ => [left, right],
+            },
+        }))
     }
 
     fn call(&mut self, whole: Excerpt, name: Excerpt, arguments: &[Syntax]) -> Checked<Typed> {

@@ -80,7 +80,7 @@ fn op(name: &str, node: &Node) -> Checked<Op> {
     if !name.contains(|letter: char| letter.is_ascii_uppercase()) {
         return Ok(Op::Named { name: name.to_owned(), fields: value(node) });
     }
-    let arguments = if node.is_empty() { &[] } else { node.list("a list of arguments")? };
+    let arguments = if node.is_empty() { &[] } else { node.one_or_many() };
     Ok(Op::Call {
         function: name.to_owned(),
         arguments: arguments.iter().map(argument).collect::<Checked<_>>()?,

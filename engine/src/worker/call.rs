@@ -1,13 +1,13 @@
 //! One runtime call: its arguments, its status and its results.
 
-use super::staging::{Staged, Staging};
+use super::operand::Staged;
+use super::staging::Staging;
 use super::thread::{Outcome, Thread};
 use super::{files, foreign};
-use crate::api::types::Kind;
-use crate::api::{Entry, Function, MAX_ARGUMENTS, Returned, Status};
+use crate::api::{Entry, Function, MAX_ARGUMENTS, Missing, Returned, Status};
 use crate::board::{Aborted, Failure, FailureKind};
-use crate::expr::{Environment, Scalar, Slot};
-use crate::program::{Argument, Call};
+use crate::expr::{Environment, Place, Scalar, Slot};
+use crate::program::{Argument, Call, Callee};
 
 pub struct PreparedCall {
     pub call: &'static Call,
@@ -19,6 +19,8 @@ pub struct PreparedCall {
     pub loads: Vec<(usize, Slot)>,
     /// The remaining arguments, by position.
     pub staged: Vec<(usize, Staged)>,
+    /// The position of each output that has a name, its type, and that name's place.
+    pub outputs: Vec<(usize, Scalar, &'static Place)>,
     /// Whether a success is expected, and leaves nothing to store or run.
     pub ends_at_success: bool,
 }
@@ -27,7 +29,7 @@ impl PreparedCall {
     /// `stage` gives the word of each argument that takes work.
     #[inline(always)]
     pub fn make(&self, thread: &Thread, stage: impl Fn(usize, &Staged) -> Outcome<u64>) -> Outcome<Returned> {
-        let Some(entry) = self.entry else { return Err(skip_absent(thread, self.call.function)) };
+        let Some(entry) = self.entry else { return Err(stop_for_absent(thread, self.call)) };
         let mut words = self.words;
         for &(position, slot) in &self.loads {
             words[position] = self.words[position].wrapping_add(thread.load(slot));
@@ -37,12 +39,37 @@ impl PreparedCall {
         }
         Ok(foreign::call(entry, &words))
     }
+
+    /// The one value that the call has written through an argument, if that is an output.
+    pub fn written(&self, staging: &Staging, position: usize) -> Option<u64> {
+        match &self.call.arguments[position] {
+            Argument::Output(_) => Some(staging.output(position)),
+            argument => {
+                let wanted = argument.saved_at()?;
+                self.saved(staging).find(|(place, _)| std::ptr::eq(*place, wanted)).map(|(_, value)| value)
+            }
+        }
+    }
+
+    /// What the call has left in its blocks, each with the place that takes it.
+    fn saved(&self, staging: &Staging) -> impl Iterator<Item = (&'static Place, u64)> {
+        let blocks = self.staged.iter().filter_map(|(position, argument)| match argument {
+            Staged::Block(block) => Some(staging.saved(*position, block)),
+            _ => None,
+        });
+        blocks.flatten()
+    }
 }
 
 /// Judges the status and stores the results. Says whether the call succeeded.
 #[inline(always)]
-pub fn conclude(thread: &Thread, staging: &Staging, call: &Call, returned: Returned) -> Outcome<bool> {
-    let Returned { status, value } = returned;
+pub fn conclude(
+    thread: &Thread,
+    staging: &Staging,
+    prepared: &PreparedCall,
+    returned: Returned,
+) -> Outcome<bool> {
+    let (call, Returned { status, value }) = (prepared.call, returned);
     let succeeded = status == Status::SUCCESS;
     if let Some(ticket) = staging.take_ticket() {
         ticket.settle(thread, succeeded);
@@ -56,53 +83,52 @@ pub fn conclude(thread: &Thread, staging: &Staging, call: &Call, returned: Retur
     if let Some(place) = &call.returned {
         thread.store(place, value)?;
     }
-    if !succeeded {
+    if !succeeded && !call.saves_after_failure {
         return Ok(false);
     }
-    for (position, argument) in call.arguments.iter().enumerate() {
-        if let Argument::Output(Some(place)) | Argument::Exchanged(_, Some(place)) = argument {
-            let (_, kind) = call.function.row().parameters[position];
-            thread.store(place, decode_output(kind, staging.output(position)))?;
-        }
+    for &(position, scalar, place) in &prepared.outputs {
+        thread.store(place, scalar.decode(staging.output(position)))?;
     }
-    Ok(true)
+    for (place, value) in prepared.saved(staging) {
+        thread.store(place, value)?;
+    }
+    Ok(succeeded)
 }
 
 #[cold]
 fn fail_status(thread: &Thread, staging: &Staging, call: &Call, returned: Returned) -> Aborted {
-    if call.function == Function::PageableAlloc && returned.status != Status::SUCCESS {
+    let (status, backend) = (returned.status, thread.program().backend);
+    if call.function() == Some(Function::PageableAlloc) && status != Status::SUCCESS {
         // The C library's, so the number is an `errno` and the runtime is not to blame.
-        let cause = Status(-returned.status.0);
-        return thread.stop(FailureKind::Error, format!("cannot allocate pageable memory: {cause}"));
+        return thread
+            .stop(FailureKind::Error, format!("cannot allocate pageable memory: {}", Status(-status.0)));
     }
-    let (status, hint) =
-        (returned.status, files::hint(thread.program().backend, call, returned, &staging.text(0)));
-    let (function, returned) = (name_of(thread, call.function), status.describe(thread.program().backend));
-    let message = format!("{function} returned {returned}, expected {}{hint}", call.expect);
+    let name = match &call.callee {
+        Callee::Described(function) => function.label(backend),
+        Callee::Stated(stated) => thread.program().symbols[stated.symbol as usize].name.clone(),
+    };
+    let hint = files::hint(backend, call, returned, &staging.first_text());
+    let message = format!("{name} returned {}, expected {}{hint}", status.describe(backend), call.expect);
     thread.report(Failure { status: Some(status), ..thread.failure(FailureKind::Fail, message) })
 }
 
 #[cold]
-fn skip_absent(thread: &Thread, function: Function) -> Aborted {
-    let mut message =
-        format!("the {} back end has no {}", thread.program().backend, name_of(thread, function));
-    if let Some(reason) = thread.case().table.reason_absent(function) {
-        message += &format!(": {reason}");
-    }
-    thread.stop(FailureKind::Skip, message)
-}
-
-fn name_of(thread: &Thread, function: Function) -> String {
-    function.row().symbol(thread.program().backend).unwrap_or_else(|| format!("{function:?}"))
-}
-
-fn decode_output(kind: Kind, word: u64) -> u64 {
-    const NANOSECONDS_PER_MILLISECOND: f64 = 1e6;
-    match kind {
-        Kind::Output(Kind::Int) => Scalar::I32.decode(word),
-        Kind::Output(Kind::Float) => {
-            (f64::from(f32::from_bits(word as u32)) * NANOSECONDS_PER_MILLISECOND).round() as i64 as u64
+fn stop_for_absent(thread: &Thread, call: &Call) -> Aborted {
+    let (backend, table) = (thread.program().backend, &thread.case().table);
+    match &call.callee {
+        Callee::Described(function) => {
+            let reason = table.reason_absent(*function).map_or(String::new(), |reason| format!(": {reason}"));
+            thread.stop(
+                FailureKind::Skip,
+                format!("the {backend} back end has no {}{reason}", function.label(backend)),
+            )
         }
-        _ => word,
+        Callee::Stated(stated) => {
+            match table.symbols[stated.symbol as usize].clone().expect_err("it is absent") {
+                Missing::Unsupported(reason) => thread.stop(FailureKind::Skip, reason),
+                Missing::Library(reason) => thread.stop(FailureKind::Error, reason),
+                Missing::Symbol(reason) => thread.fail(reason),
+            }
+        }
     }
 }

@@ -47,16 +47,16 @@ pub fn hash_file(thread: &Thread, path: &Template, size: Option<&Expr>) -> Outco
 ///
 /// `path` is the text of the first argument.
 pub fn hint(backend: Backend, call: &Call, Returned { status, value }: Returned, path: &str) -> String {
-    match (call.function, status, &call.arguments[..]) {
-        (Function::Open, Status::EINVAL, [_, Argument::Named(flags, _), _])
+    match (call.function(), status, &call.arguments[..]) {
+        (Some(Function::Open), Status::EINVAL, [_, Argument::Named(flags, _), _])
             if flags & files::DIRECT.0 as u64 != 0 =>
         {
             format!(
                 "\nhint: the file system seems to refuse O_DIRECT for {path:?}; pick another disk with --scratch DIR"
             )
         }
-        (Function::Open, ..) => format!("\nthe path is {path:?}"),
-        (Function::FileHandleRegister, Status::FILE_HANDLE_NOT_REGISTERED, _)
+        (Some(Function::Open), ..) => format!("\nthe path is {path:?}"),
+        (Some(Function::FileHandleRegister), Status::FILE_HANDLE_NOT_REGISTERED, _)
             if backend == Backend::Cuda
                 && let Some(database) = files::missing_device_database() =>
         {

@@ -7,19 +7,13 @@ use std::ffi::c_void;
 
 use super::callbacks::Ticket;
 use crate::api::types::Stream;
-use crate::api::{DynamicFunction, Entry, MAX_ARGUMENTS, Returned, Status};
+use crate::api::{Entry, MAX_ARGUMENTS, Returned, Status};
 
 #[inline(always)]
 pub fn call(entry: Entry, words: &[u64; MAX_ARGUMENTS]) -> Returned {
-    // SAFETY: the planner gives a call one argument of the right kind for each parameter of its row.
-    // What the runtime makes of a wrong value is the scenario's test.
+    // SAFETY: the planner gives a call one argument of the right kind for each parameter of its description.
+    // That a `call` step states the true signature is its word, as it would be a C declaration's. What the runtime makes of a wrong value is the scenario's test.
     unsafe { entry.call(words) }
-}
-
-pub fn call_dynamic(function: &DynamicFunction, arguments: u64, result: u64) {
-    // SAFETY: the values are laid out for the signature that the scenario states. That it is the function's own
-    // is the scenario's word, as it would be a C declaration's.
-    unsafe { function.call(arguments, result) }
 }
 
 /// A user-space address leaves the top 16 bits of a word free.

@@ -26,6 +26,13 @@ impl HostMemory {
         unsafe { copy_nonoverlapping(from.as_ptr(), self.at(offset, from.len()), from.len()) };
     }
 
+    /// The source must be other memory.
+    pub fn copy_from(&self, offset: u64, source: &Self) {
+        let length = source.bytes as usize;
+        // SAFETY: both are inside their buffers, which are apart.
+        unsafe { copy_nonoverlapping(source.at(0, length), self.at(offset, length), length) };
+    }
+
     #[inline]
     fn at(&self, offset: u64, length: usize) -> *mut u8 {
         assert!(offset + length as u64 <= self.bytes);

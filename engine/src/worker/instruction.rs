@@ -1,7 +1,7 @@
 //! A step in the form that the interpreter runs.
 
 use super::call::PreparedCall;
-use super::native_layout::PreparedNative;
+
 use crate::program::Action;
 
 pub type Instructions = &'static [Instruction];
@@ -11,8 +11,7 @@ pub struct Instruction {
     pub action: &'static Action,
     /// Present if the action is a call.
     pub call: Option<Box<PreparedCall>>,
-    /// Present if the action is a `call` step.
-    pub native: Option<Box<PreparedNative>>,
+
     /// The steps inside the action.
     pub inner: Instructions,
     /// With one, the instruction does only that around its inner steps.

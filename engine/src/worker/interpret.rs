@@ -11,11 +11,11 @@ use super::callbacks::CallbackRunner;
 use super::deferred::Deferred;
 use super::faults::Intervener;
 use super::instruction::{Instruction, Instructions, Wrapper};
-use super::native::{self, NativeScratch};
+use super::operand::Staged;
 use super::pauses::Pauser;
 use super::process::Process;
 use super::record::ThreadRecorder;
-use super::staging::{Staged, Staging};
+use super::staging::Staging;
 use super::thread::{Outcome, Thread};
 use super::{barriers, children, data, files, inside, ipc, signals, trace, waits};
 use crate::api::{Returned, Status};
@@ -23,7 +23,7 @@ use crate::board::{FailureKind, Moment, Slots};
 use crate::expr::{Expr, FOREVER, Fault, Template, format_duration};
 use crate::os;
 use crate::outcome::Phase;
-use crate::program::{Action, Call, Growth, Leakable, ProcessAction, ProcessFact, Repeat};
+use crate::program::{Action, Growth, Leakable, ProcessAction, ProcessFact, Repeat};
 
 /// Runs the main thread's steps on the calling thread. A spawned process is `passed` its parameters' values.
 pub fn run_main(process: &'static Process, passed: &[u64]) -> Outcome {
@@ -61,7 +61,7 @@ struct Interpreter<'a> {
     thread: Thread<'a>,
     process: &'static Process,
     staging: Staging,
-    native: RefCell<NativeScratch>,
+
     pauser: Pauser,
     recorder: ThreadRecorder,
     /// Reused for each line that is printed or traced.
@@ -74,7 +74,7 @@ impl<'a> Interpreter<'a> {
             thread,
             process,
             staging: Staging::new(),
-            native: RefCell::default(),
+
             pauser: Pauser::default(),
             recorder: ThreadRecorder::new(process.recorder.as_ref(), queued_by),
             line: RefCell::default(),
@@ -119,22 +119,22 @@ impl<'a> Interpreter<'a> {
         if returned.status == Status::SUCCESS && prepared.ends_at_success {
             return Ok(());
         }
-        self.conclude(prepared.call, returned, then)
+        self.conclude(prepared, returned, then)
     }
 
     #[inline(never)]
     fn stage(&self, position: usize, argument: &Staged) -> Outcome<u64> {
-        self.staging.stage(&self.thread, position, argument, |step| {
+        self.staging.stage(&self.thread, position, argument, &|step| {
             self.process.callbacks.issue(&self.thread, step, self.recorder.latest_serial(), self.process)
         })
     }
 
     #[inline(never)]
-    fn conclude(&self, call: &Call, returned: Returned, then: Instructions) -> Outcome {
+    fn conclude(&self, prepared: &PreparedCall, returned: Returned, then: Instructions) -> Outcome {
         if self.recorder.is_on() {
-            self.recorder.record_return(&self.thread, &self.staging, call, returned.status)?;
+            self.recorder.record_return(&self.thread, &self.staging, prepared, returned.status)?;
         }
-        if call::conclude(&self.thread, &self.staging, call, returned)? { self.run(then) } else { Ok(()) }
+        if call::conclude(&self.thread, &self.staging, prepared, returned)? { self.run(then) } else { Ok(()) }
     }
 
     #[inline(never)]
@@ -149,12 +149,6 @@ impl<'a> Interpreter<'a> {
                 Wrapper::Observe => self.recorder.observe(thread, site, action, || self.run(inner))?,
             },
             Action::Call(_) => unreachable!("every call is prepared"),
-            Action::Native(_) => {
-                let prepared = step.native.as_ref().expect("it is prepared");
-                if native::call(thread, &mut self.native.borrow_mut(), prepared)? {
-                    self.run(inner)?;
-                }
-            }
             Action::Set(place, value) => thread.store(place, thread.evaluate(value)?)?,
             Action::If { condition, .. } => {
                 if thread.evaluate(condition)? != 0 {

@@ -8,10 +8,11 @@ use std::path::Path;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::call::PreparedCall;
 use super::staging::Staging;
 use super::thread::{Outcome, Thread};
-use crate::api::Status;
-use crate::api::types::{IpcHandle, Kind};
+use crate::api::{Status, Type};
+
 use crate::board::{FailureKind, Moment, Performer, Recorded, is_shared, private_parts};
 use crate::expr::{Environment, Expr};
 use crate::limits;
@@ -108,16 +109,25 @@ impl ThreadRecorder {
     }
 
     #[cold]
-    pub fn record_return(&self, thread: &Thread, staging: &Staging, call: &Call, status: Status) -> Outcome {
-        let output = |(position, argument): (usize, &Argument)| match argument {
-            Argument::Output(_) => staging.output(position),
-            _ => ipc_handle(thread, call, position).unwrap_or_default(),
+    pub fn record_return(
+        &self,
+        thread: &Thread,
+        staging: &Staging,
+        prepared: &PreparedCall,
+        status: Status,
+    ) -> Outcome {
+        let call = prepared.call;
+        let output = |position| {
+            prepared
+                .written(staging, position)
+                .or_else(|| held_struct(thread, call, position))
+                .unwrap_or_default()
         };
         let site = thread.slot().position().map_or(0, |position| position.site);
         self.note(
             thread,
             site,
-            Moment::Leave { status, words: call.arguments.iter().enumerate().map(output).collect() },
+            Moment::Leave { status, words: (0..call.arguments.len()).map(output).collect() },
         )
     }
 
@@ -171,25 +181,25 @@ fn awaited(thread: &Thread, action: &Action) -> Outcome<Vec<u64>> {
 }
 
 fn arguments(thread: &Thread, call: &Call) -> Outcome<Vec<u64>> {
-    let own = call.arguments.iter().enumerate().map(|(position, argument)| match argument {
+    let own = call.arguments.iter().enumerate().map(|(position, argument)| match argument.unwrapped() {
         Argument::Constant(word) | Argument::Named(word, _) => Ok(*word),
         Argument::Slot(slot) => Ok(thread.load(*slot)),
         Argument::Value(value) | Argument::Lasting(value) => thread.evaluate(value),
-        _ => Ok(ipc_handle(thread, call, position).unwrap_or_default()),
+        _ => Ok(held_struct(thread, call, position).unwrap_or_default()),
     });
     own.chain(call.kernel_arguments().iter().map(|(_, value)| thread.evaluate(value))).collect()
 }
 
-/// A hash of it, if that is what the argument is.
-fn ipc_handle(thread: &Thread, call: &Call, position: usize) -> Option<u64> {
-    const BYTES: usize = size_of::<IpcHandle>();
-    let (Argument::Array(first), (_, Kind::Struct(BYTES) | Kind::Output(Kind::Struct(BYTES)))) =
-        (&call.arguments[position], call.function.row().parameters[position])
-    else {
-        return None;
+/// A hash of the struct in a variable, if that is what the argument is.
+fn held_struct(thread: &Thread, call: &Call, position: usize) -> Option<u64> {
+    let Argument::Held(first) = call.arguments[position] else { return None };
+    let kind = match call.function()?.description().parameters[position].kind {
+        Type::Pointer { to, .. } => *to,
+        kind => kind,
     };
     let mut hasher = DefaultHasher::new();
-    (0..IpcHandle::WORDS as u32).for_each(|index| thread.load(first.after(index)).hash(&mut hasher));
+    let words = kind.size(thread.program().release()) / size_of::<u64>() as u32;
+    (0..words).for_each(|index| thread.load(first.after(index)).hash(&mut hasher));
     Some(hasher.finish())
 }
 

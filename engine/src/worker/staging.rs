@@ -3,41 +3,27 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::callbacks::{CallbackStep, Ticket};
-use super::images::Unreadable;
+use super::host_memory::HostMemory;
+use super::operand::{Block, Content, Operand, Staged};
 use super::thread::{Outcome, Thread};
-use super::{files, foreign};
+use super::{data, files, foreign};
 use crate::api::MAX_ARGUMENTS;
-use crate::api::types::PoolProperties;
-use crate::expr::{Expr, Place, Scalar, Slot, Template};
+use crate::expr::{Environment, Expr, Place};
 use crate::limits::KERNEL_ARGUMENTS;
 use crate::program::ParameterType;
 
-/// Of the largest struct that a row takes.
-pub const STRUCT_WORDS: usize = size_of::<PoolProperties>() / size_of::<u64>();
+const WORD: usize = size_of::<u64>();
 
-/// An argument that takes work at each call.
-pub enum Staged {
-    Value(&'static Expr),
-    /// With the value that its word starts as.
-    Output(Expr),
-    Text(&'static Template),
-    Path(&'static Template),
-    Lasting(&'static Expr),
-    LateOutput(&'static Place),
-    Array(Slot),
-    Struct(&'static [(Scalar, Expr)]),
-    KernelArguments(&'static [(ParameterType, Expr)]),
-    Callback(&'static CallbackStep),
-    /// Fails the step, which may never be reached.
-    Unreadable(Unreadable),
-}
-
-/// What a thread's current call points at.
+/// What a thread's current call points at. Its texts and blocks grow to fit the largest.
 pub struct Staging {
-    /// An output or a struct, for each position.
-    words: [[Cell<u64>; STRUCT_WORDS]; MAX_ARGUMENTS],
-    texts: RefCell<[String; MAX_ARGUMENTS]>,
+    /// One for each position.
+    outputs: [Cell<u64>; MAX_ARGUMENTS],
+    /// The same.
+    blocks: RefCell<[Vec<u128>; MAX_ARGUMENTS]>,
+    texts: RefCell<Vec<String>>,
     kernel_arguments: [Cell<u64>; kernel_argument_words(KERNEL_ARGUMENTS)],
     callback: Cell<Option<Ticket>>,
     /// The address of a word that is never changed or freed, for each value that has needed one.
@@ -47,7 +33,8 @@ pub struct Staging {
 impl Staging {
     pub fn new() -> Self {
         Self {
-            words: Default::default(),
+            outputs: Default::default(),
+            blocks: RefCell::default(),
             texts: RefCell::default(),
             kernel_arguments: [const { Cell::new(0) }; _],
             callback: Cell::default(),
@@ -56,13 +43,28 @@ impl Staging {
     }
 
     /// Without its NUL.
-    pub fn text(&self, position: usize) -> String {
-        self.texts.borrow()[position].trim_end_matches('\0').to_owned()
+    pub fn first_text(&self) -> String {
+        self.texts.borrow().first().map_or("", |text| text.trim_end_matches('\0')).to_owned()
     }
 
     /// What the call wrote there.
     pub fn output(&self, position: usize) -> u64 {
-        self.words[position][0].get()
+        self.outputs[position].get()
+    }
+
+    /// What the call has left in the block at this position, each with the place that takes it.
+    pub fn saved<'a>(
+        &self,
+        position: usize,
+        block: &'a Block,
+    ) -> impl Iterator<Item = (&'static Place, u64)> + use<'a> {
+        let memory =
+            HostMemory { address: self.blocks.borrow()[position].as_ptr() as u64, bytes: block.bytes as u64 };
+        block.saves.iter().map(move |&(offset, scalar, place)| {
+            let mut bytes = [0; WORD];
+            memory.read(offset as u64, &mut bytes[..scalar.bytes()]);
+            (place, scalar.decode(u64::from_le_bytes(bytes)))
+        })
     }
 
     /// Of the callback that the call was given, if any.
@@ -77,19 +79,23 @@ impl Staging {
         thread: &Thread,
         position: usize,
         argument: &Staged,
-        issue: impl FnOnce(&'static CallbackStep) -> Ticket,
+        issue: &dyn Fn(&'static CallbackStep) -> Ticket,
     ) -> Outcome<u64> {
         match argument {
             Staged::Value(value) => thread.evaluate(value),
             Staged::Output(first) => {
-                let word = &self.words[position][0];
+                let word = &self.outputs[position];
                 word.set(thread.evaluate(first)?);
                 Ok(word.as_ptr() as u64)
             }
-            Staged::Text(template) | Staged::Path(template) => {
-                let text = &mut self.texts.borrow_mut()[position];
+            Staged::Text(number, template) | Staged::Path(number, template) => {
+                let mut texts = self.texts.borrow_mut();
+                if texts.len() <= *number {
+                    texts.resize(number + 1, String::new());
+                }
+                let text = &mut texts[*number];
                 thread.render_for_c(template, text)?;
-                if let Staged::Path(_) = argument {
+                if let Staged::Path(..) = argument {
                     files::check_path(thread, text)?;
                 }
                 text.push('\0');
@@ -103,10 +109,11 @@ impl Staging {
                 thread.store(place, 0)?;
                 thread.lend(place)
             }
-            Staged::Array(first) => Ok(thread.address_of_array(*first)),
-            Staged::Struct(fields) => {
-                lay_out_struct(&self.words[position], fields, |value| thread.evaluate(value))
+            Staged::Held(first, zeroed) => {
+                (0..*zeroed).for_each(|index| thread.word(first.after(index)).store(0, Relaxed));
+                Ok(thread.address_of_array(*first))
             }
+            Staged::Block(block) => self.fill(thread, position, block, issue),
             Staged::KernelArguments(values) => {
                 lay_out_kernel_arguments(&self.kernel_arguments, values, |value| thread.evaluate(value))
             }
@@ -118,25 +125,42 @@ impl Staging {
             Staged::Unreadable(reason) => Err(thread.stop(reason.kind, reason.message.clone())),
         }
     }
-}
 
-/// Gives the struct's address. Each field is aligned to its size, so none straddles a word.
-#[inline]
-pub fn lay_out_struct<E>(
-    words: &[Cell<u64>],
-    fields: &[(Scalar, Expr)],
-    evaluate: impl Fn(&Expr) -> Result<u64, E>,
-) -> Result<u64, E> {
-    words.iter().for_each(|word| word.set(0));
-    let mut end = 0;
-    for (scalar, value) in fields {
-        let bits = 8 * scalar.bytes();
-        let start = (end + bits - 1) & !(bits - 1);
-        let field = evaluate(value)? & u64::MAX >> (64 - bits);
-        words[start / 64].update(|word| word | field << (start % 64));
-        end = start + bits;
+    #[inline(never)]
+    fn fill(
+        &self,
+        thread: &Thread,
+        position: usize,
+        block: &Block,
+        issue: &dyn Fn(&'static CallbackStep) -> Ticket,
+    ) -> Outcome<u64> {
+        let room = &mut self.blocks.borrow_mut()[position];
+        room.clear();
+        room.resize(block.bytes.div_ceil(size_of::<u128>()), 0);
+        let memory = HostMemory { address: room.as_mut_ptr() as u64, bytes: block.bytes as u64 };
+        for (offset, content) in &block.contents {
+            let write = |after: usize, word: u64, bytes: usize| {
+                memory.write((offset + after) as u64, &word.to_le_bytes()[..bytes])
+            };
+            match content {
+                Content::Word(bytes, Operand::Known(word)) => write(0, *word, *bytes),
+                Content::Word(bytes, Operand::Loaded { slot, offset }) => {
+                    write(0, thread.load(*slot).wrapping_add(*offset), *bytes)
+                }
+                Content::Word(bytes, Operand::Staged(value)) => {
+                    write(0, self.stage(thread, position, value, issue)?, *bytes)
+                }
+                Content::Address(target) => write(0, memory.address + *target as u64, WORD),
+                Content::Held(first, words) => {
+                    (0..*words).for_each(|index| {
+                        write(WORD * index as usize, thread.load(first.after(index)), WORD)
+                    });
+                }
+                Content::Bytes(region) => memory.copy_from(*offset as u64, &data::locate(thread, region)?),
+            }
+        }
+        Ok(memory.address)
     }
-    Ok(words.as_ptr() as u64)
 }
 
 pub const fn kernel_argument_words(count: usize) -> usize {

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::thread::{Outcome, Thread};
 use crate::api::Library;
 use crate::os;
-use crate::program::{Action, Argument};
+use crate::program::{Action, Argument, Callee};
 
 /// Whether a step belongs on a timeline: it takes time, and is not just other steps.
 pub fn is_worth_tracing(action: &Action) -> bool {
@@ -43,7 +43,8 @@ pub fn trace(
     }
     let record = thread.area().trace(thread.slot_number()).next();
     if let Action::Call(call) = action
-        && let (Library::Marker, [Argument::Text(text)]) = (call.function.row().library, &call.arguments[..])
+        && let (Callee::Described(function), [Argument::Text(text)]) = (&call.callee, &call.arguments[..])
+        && function.description().library == Library::Marker
     {
         let mut label = label.borrow_mut();
         thread.render(text, &mut label)?;

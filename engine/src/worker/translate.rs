@@ -10,23 +10,32 @@ use super::foreign;
 use super::images::{ImageForms, Unreadable};
 use super::instruction::{Instruction, Instructions, Wrapper};
 use super::job::Job;
-use super::native_layout::PreparedNative;
+use super::layout::{self, Layout, ffi_type};
+use super::operand::{Block, Operand, Staged};
 use super::record::is_worth_recording;
-use super::staging::{STRUCT_WORDS, Staged, kernel_argument_words, lay_out_kernel_arguments, lay_out_struct};
+use super::staging::{kernel_argument_words, lay_out_kernel_arguments};
 use super::trace::is_worth_tracing;
-use crate::api::{Backend, Function, MAX_ARGUMENTS, Status, Table};
+use crate::api::{Direction, DynamicFunction, Entry, MAX_ARGUMENTS, Release, Status, Table, Type};
 use crate::board::is_shared;
-use crate::expr::{Domain, Expr, Operator, Slot};
-use crate::program::{Action, Argument, Call, Instrument, Step};
+use crate::expr::{Domain, Expr, Operator, Scalar};
+use crate::program::{Action, Argument, Call, Callee, Instrument, Stated, Step};
 
-enum Operand {
-    Known(u64),
-    Loaded { slot: Slot, offset: u64 },
-    Staged(Staged),
+/// What the arguments of one call share while they are prepared.
+struct Preparing {
+    site: u32,
+
+    texts: usize,
+}
+
+impl Preparing {
+    fn next_text(&mut self) -> usize {
+        self.texts += 1;
+        self.texts - 1
+    }
 }
 
 pub struct Translator<'a> {
-    backend: Backend,
+    release: Release,
     is_traced: bool,
     is_recorded: bool,
     /// False under `within`, which a pause would fail.
@@ -42,7 +51,7 @@ impl<'a> Translator<'a> {
     pub fn new(job: &'a Job, table: &'a Table) -> Self {
         let images = job.program.images.iter().zip(&job.images);
         Self {
-            backend: job.program.backend,
+            release: job.program.release(),
             is_traced: job.program.traced_steps > 0,
             is_recorded: matches!(job.program.instrument, Instrument::Record(_)),
             may_pause: matches!(job.program.instrument, Instrument::Pauses(_)),
@@ -64,24 +73,11 @@ impl<'a> Translator<'a> {
 
     fn step(&mut self, Step { site, action }: &'static Step) -> Instruction {
         let (mut prepared, mut inner): (_, Instructions) = (None, &[]);
-        let (mut native, may_pause) = (None, self.may_pause);
+        let may_pause = self.may_pause;
         self.may_pause &= !matches!(action, Action::Timed { within: Some(_), .. });
-        let wrap = |inner, wrapper| Instruction {
-            site: *site,
-            action,
-            call: None,
-            native: None,
-            inner,
-            wrapper: Some(wrapper),
-        };
+        let wrap =
+            |inner, wrapper| Instruction { site: *site, action, call: None, inner, wrapper: Some(wrapper) };
         match action {
-            Action::Native(call) => {
-                native = Some(Box::new(PreparedNative::new(
-                    call,
-                    self.table.symbols[call.symbol as usize].clone(),
-                )));
-                inner = self.steps(&call.then);
-            }
             Action::Call(call) => {
                 prepared = Some(Box::new(self.call(*site, call)));
                 inner = self.steps(&call.then);
@@ -102,15 +98,30 @@ impl<'a> Translator<'a> {
             (Wrapper::Pause, may_pause && is_worth_tracing(action)),
             (Wrapper::Record, self.is_recorded && is_worth_recording(action)),
         ];
-        let plain = Instruction { site: *site, action, call: prepared, native, inner, wrapper: None };
+        let plain = Instruction { site: *site, action, call: prepared, inner, wrapper: None };
         let wanted = wrappers.into_iter().filter(|(_, is_wanted)| *is_wanted);
         wanted.fold(plain, |instruction, (wrapper, _)| wrap(vec![instruction].leak(), wrapper))
     }
 
     fn call(&mut self, site: u32, call: &'static Call) -> PreparedCall {
+        let (mut preparing, mut outputs) = (Preparing { site, texts: 0 }, Vec::new());
+        let (entry, operands) = match &call.callee {
+            Callee::Stated(stated) => self.stated_call(&mut preparing, stated, &call.arguments),
+            Callee::Described(function) => {
+                let mut operands = Vec::new();
+                for (argument, parameter) in call.arguments.iter().zip(function.description().parameters) {
+                    if let Argument::Output(Some(place)) | Argument::Exchanged(_, Some(place)) = argument {
+                        let scalar = parameter.kind.output().and_then(Type::scalar).unwrap_or(Scalar::U64);
+                        outputs.push((operands.len(), scalar, place));
+                    }
+                    operands.push(self.argument(&mut preparing, parameter.kind, argument));
+                }
+                (self.table.entry(*function), operands)
+            }
+        };
         let (mut words, mut loads, mut staged) = ([0; MAX_ARGUMENTS], Vec::new(), Vec::new());
-        for (position, argument) in call.arguments.iter().enumerate() {
-            match self.argument(site, call.function, argument) {
+        for (position, operand) in operands.into_iter().enumerate() {
+            match operand {
                 Operand::Known(word) => words[position] = word,
                 Operand::Loaded { slot, offset } => {
                     words[position] = offset;
@@ -119,15 +130,48 @@ impl<'a> Translator<'a> {
                 Operand::Staged(argument) => staged.push((position, argument)),
             }
         }
+        let is_settled_later = |argument: &Staged| match argument {
+            Staged::Block(block) => !block.saves.is_empty(),
+            _ => matches!(argument, Staged::Callback(_)),
+        };
         let has_results = call.succeeded.is_some()
             || call.returned.is_some()
             || !call.then.is_empty()
-            || staged.iter().any(|(_, argument)| matches!(argument, Staged::Output(_) | Staged::Callback(_)));
+            || !outputs.is_empty()
+            || staged.iter().any(|(_, argument)| is_settled_later(argument));
         let ends_at_success = call.expect.allows(Status::SUCCESS) && !has_results && !self.is_recorded;
-        PreparedCall { call, entry: self.table.entry(call.function), words, loads, staged, ends_at_success }
+        PreparedCall { call, entry, words, loads, staged, outputs, ends_at_success }
     }
 
-    fn argument(&mut self, site: u32, function: Function, argument: &'static Argument) -> Operand {
+    /// All its arguments lie in one block, so there may be any number of them.
+    fn stated_call(
+        &mut self,
+        preparing: &mut Preparing,
+        stated: &'static Stated,
+        arguments: &'static [Argument],
+    ) -> (Option<Entry>, Vec<Operand>) {
+        let values = arguments.iter().map(|argument| match argument {
+            Argument::Copy(value) => &**value,
+            other => unreachable!("{other:?} does not state its type"),
+        });
+        let (values, result) = (Vec::from_iter(values), stated.result.as_ref());
+        let entry = self.table.symbols[stated.symbol as usize].as_ref().ok().map(|&address| {
+            let parameters = values.iter().map(|value| ffi_type(value)).collect();
+            Entry::dynamic(DynamicFunction::new(address, parameters, stated.returns, result.map(ffi_type)))
+        });
+        let (block, to_result) = self.lay_out(preparing, |layout| layout.of_stated_call(&values, result));
+        (entry, vec![Operand::Staged(Staged::Block(block)), Operand::Known(to_result as u64)])
+    }
+
+    fn lay_out<T>(&mut self, preparing: &mut Preparing, action: impl FnOnce(Layout) -> T) -> T {
+        action(Layout::new(&mut |argument| self.argument(preparing, Type::Address, argument)))
+    }
+
+    fn argument(&mut self, preparing: &mut Preparing, kind: Type, argument: &'static Argument) -> Operand {
+        let in_memory = |block: Block| match layout::as_constant(&block) {
+            Some(address) => Operand::Known(address),
+            None => Operand::Staged(Staged::Block(block)),
+        };
         let constant = |value: &Expr| value.as_constant().ok_or(());
         let known_or = |word: Result<u64, ()>, staged| word.map_or(Operand::Staged(staged), Operand::Known);
         let readable = |address: Result<u64, Unreadable>| {
@@ -143,36 +187,46 @@ impl<'a> Translator<'a> {
             }
             Argument::Value(value) => Operand::Staged(Staged::Value(value)),
             Argument::Output(_) => Operand::Staged(Staged::Output(Expr::Constant(0))),
-            Argument::Exchanged(value, _) => Operand::Staged(Staged::Output(match &**value {
-                Argument::Constant(word) | Argument::Named(word, _) => Expr::Constant(*word),
-                Argument::Slot(slot) => Expr::Slot(*slot),
-                Argument::Value(value) => value.clone(),
-                other => unreachable!("{other:?} is no number"),
-            })),
-            Argument::Text(template) => Operand::Staged(Staged::Text(template)),
-            Argument::Path(template) => Operand::Staged(Staged::Path(template)),
+            Argument::Exchanged(value, _) => {
+                Operand::Staged(Staged::Output(value.as_expr().expect("it is a number")))
+            }
+            Argument::Text(template) => Operand::Staged(Staged::Text(preparing.next_text(), template)),
+            Argument::Path(template) => Operand::Staged(Staged::Path(preparing.next_text(), template)),
             Argument::Lasting(value) => Operand::Staged(Staged::Lasting(value)),
             Argument::LateOutput(place) => Operand::Staged(Staged::LateOutput(place)),
-            Argument::Array(first) => Operand::Staged(Staged::Array(*first)),
-            Argument::Struct(fields) => {
-                let words = vec![Cell::new(0); STRUCT_WORDS].leak();
-                known_or(lay_out_struct(words, fields, constant), Staged::Struct(fields))
+            Argument::Held(first) => {
+                let zeroed = match kind {
+                    Type::Pointer { direction: Direction::Out, to, .. } => {
+                        to.size(self.release).div_ceil(u64::BITS / 8)
+                    }
+                    _ => 0,
+                };
+                Operand::Staged(Staged::Held(*first, zeroed))
+            }
+            Argument::Copy(value) | Argument::Reference(value) => {
+                in_memory(self.lay_out(preparing, |layout| layout.of_value(value)))
+            }
+            Argument::PackedArguments(values) => {
+                let vendor = self.release.vendor();
+                in_memory(self.lay_out(preparing, |layout| layout.of_packed(values, vendor)))
             }
             Argument::KernelArguments(values) => {
                 let words = vec![Cell::new(0); kernel_argument_words(values.len())].leak();
                 known_or(lay_out_kernel_arguments(words, values, constant), Staged::KernelArguments(values))
             }
             Argument::ImageBytes(image) => readable(self.images[*image as usize].bytes()),
-            Argument::FatBinary(image) => readable(self.images[*image as usize].fat_binary(self.backend)),
+            Argument::FatBinary(image) => {
+                readable(self.images[*image as usize].fat_binary(self.release.backend))
+            }
             Argument::ImagePath(image) => Operand::Known(self.images[*image as usize].path()),
             Argument::Symbol(point) => Operand::Known(self.images[point.image as usize].symbol(point.entry)),
-            Argument::HostFunction => Operand::Known(match function {
-                Function::StreamAddCallback => foreign::stream_callback(),
+            Argument::HostFunction => Operand::Known(match kind {
+                Type::StreamCallback => foreign::stream_callback(),
                 _ => foreign::host_function(),
             }),
             Argument::Callback(steps) => {
                 let steps = self.steps(steps);
-                let step = CallbackStep::new(site, self.callback_steps.len(), self.may_capture);
+                let step = CallbackStep::new(preparing.site, self.callback_steps.len(), self.may_capture);
                 self.callback_steps.push(steps);
                 Operand::Staged(Staged::Callback(Box::leak(Box::new(step))))
             }

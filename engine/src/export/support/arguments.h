@@ -1,7 +1,5 @@
-#include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
 
 // Becomes whichever enum, pointer or handle a function takes.
 template <class Value>
@@ -23,14 +21,8 @@ template <class Type, class Variable>
 struct Output {
   Variable& variable;
   Type value;
-  template <class Parameter>
-  operator Parameter*() {
-    return (Parameter*)&value;
-  }
-  // A float is milliseconds, and the variable a duration.
-  ~Output() {
-    variable = std::is_same_v<Type, float> ? Variable(std::llround(value * 1e6)) : Variable(value);
-  }
+  operator Type*() { return &value; }
+  ~Output() { variable = Variable(value); }
 };
 
 template <class Type, class Variable>
@@ -40,18 +32,8 @@ Output<Type, Variable> output(Variable& variable, Type first = {}) {
 
 inline thread_local int64_t ignored;
 
-// A C struct with these first fields. The rest are zero.
-struct Fields {
-  alignas(8) char bytes[128] = {};
-  template <class... Types>
-  explicit Fields(Types... values) {
-    size_t end = 0;
-    ((end += -end % sizeof values, std::memcpy(bytes + end, &values, sizeof values),
-      end += sizeof values),
-     ...);
-  }
-  template <class Struct>
-  operator Struct*() {
-    return (Struct*)bytes;
-  }
-};
+inline int bits_of(float value) {
+  int bits;
+  std::memcpy(&bits, &value, sizeof bits);
+  return bits;
+}

@@ -3,7 +3,20 @@
 
 using hipFileHandle_t = void*;
 
-struct hipFileDescr_t;
+enum hipFileFileHandleType_t {
+  hipFileHandleTypeOpaqueFD = 1,
+  hipFileHandleTypeOpaqueWin32 = 2,
+  hipFileHandleTypeUserspaceFS = 3,
+};
+
+struct hipFileDescr_t {
+  hipFileFileHandleType_t type;
+  union {
+    int fd;
+    void* hFile;
+  } handle;
+  const void* fs_ops;
+};
 
 // As hipFile's header has it, and the functions below too.
 struct hipFileError_t {

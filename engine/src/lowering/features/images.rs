@@ -1,7 +1,7 @@
 //! The code of a case's kernels, and the registration of those that are launched as a compiler's would be.
 
-use crate::api::Function;
 use crate::api::types::HandleKind;
+use crate::api::{Backend, Function};
 use crate::expr::{Expr, Place};
 use crate::lowering::emitter::{Emit, Emitter};
 use crate::program::{Action, Argument, Code, Compiler, EntryPoint, Holds, Image, Steps};
@@ -81,7 +81,7 @@ impl Registrations {
             let arguments =
                 [Argument::Slot(binary)].into_iter().chain(symbols).chain([no_thread_limit]).chain(unused);
             emitter.call(Function::RegisterFunction, arguments.collect::<Vec<_>>());
-            if Function::RegisterFatBinaryEnd.row().symbol(emitter.backend()).is_some() {
+            if emitter.backend() == Backend::Cuda {
                 emitter.call(Function::RegisterFatBinaryEnd, [Argument::Slot(binary)]);
             }
             let undo = emitter.collect(|emitter| {

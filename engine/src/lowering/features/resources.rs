@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::context::Context;
 use crate::api::Function;
-use crate::api::types::{self, HandleKind};
+use crate::api::types::HandleKind;
 use crate::expr::{self, Domain, Expr, Form, Operator, Slot, Type, Unary};
 use crate::lowering::emitter::{Emit, Emitter};
 use crate::lowering::fields::Fields;
@@ -130,9 +130,9 @@ impl<'l, 'a> Resources<'l, 'a> {
             emitter.set(resource.place(Column::Live), Expr::Constant(1));
             then(emitter)
         });
-        let is_output = |(_, kind): &(_, types::Kind)| matches!(kind, types::Kind::Output(_));
+        let position = function.description().parameters.iter().position(|it| it.kind.output().is_some());
         let mut arguments = Vec::from_iter(arguments);
-        arguments.insert(function.row().parameters.iter().position(is_output).expect("it creates"), output);
+        arguments.insert(position.expect("it creates"), output);
         self.call(function, arguments).then = then;
         Ok(())
     }

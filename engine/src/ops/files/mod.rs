@@ -5,12 +5,14 @@ mod transfers;
 
 use self::file::{FILE, File};
 use crate::api::Function;
-use crate::api::types::FileDescription;
+use crate::api::StructKind;
+use crate::api::constants::file_handle_type;
 use crate::expr::{self, Expr, Scalar, Type};
 use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op};
 use crate::ops::common::BUFFER;
 use crate::os::files::{self, OpenFlag};
 use crate::program::Argument;
+use crate::program::CValue;
 use crate::scope::{Column, ResourceKind};
 use crate::span::Checked;
 
@@ -100,11 +102,13 @@ pub static FAMILY: Family = Family {
                 let file = File::read(lowering, fields)?;
                 let handle =
                     lowering.names().output(fields, file.0.as_ref().map(|it| it.place(Column::Companion)))?;
-                let description = Argument::Struct(vec![
-                    (Scalar::I32, Expr::integer(FileDescription::BY_DESCRIPTOR.into())),
-                    (Scalar::I64, file.descriptor()),
-                    (Scalar::U64, Expr::Constant(0)),
-                ]);
+                let given = [
+                    ("type", lowering.named(&file_handle_type::DESCRIPTOR)),
+                    ("handle.fd", file.descriptor().into()),
+                ];
+                let description =
+                    CValue::described_struct(StructKind::FileDescription, lowering.release(), given);
+                let description = Argument::Reference(Box::new(description));
                 call_file_library(lowering, Function::FileHandleRegister, [handle, description])
             },
             ..Op::PLAIN

@@ -1,11 +1,11 @@
 //! The `launch` op, and the checking of its arguments against the kernel's signature.
 
-use crate::api::Function;
+use crate::api::{Function, Release, StructKind};
 use crate::expr::{Expr, Scalar, Type, Typed};
 use crate::limits;
 use crate::lowering::{Emit, Field, Fields, Kind, Lowering, Op};
 use crate::ops::common::{STREAM, driver_stream};
-use crate::program::{Argument, Code, EntryPoint, ParameterType};
+use crate::program::{Argument, CValue, Code, EntryPoint, ParameterType};
 use crate::scope::{Column, Kernel, Resource, ResourceKind, Signature};
 use crate::span::Checked;
 use crate::spec::Node;
@@ -75,7 +75,7 @@ fn launch(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     } else {
         driver_stream(lowering, fields)?
     };
-    let arguments = arguments(lowering, fields, kernel)?;
+    let arguments = arguments(lowering, &fields["kernel"], kernel, fields.get("args"))?;
     if let Some(entry) = registered_entry {
         registered(lowering, entry, shape, stream, arguments);
         return Ok(());
@@ -95,7 +95,7 @@ pub fn registered(
     stream: Argument,
     arguments: Arguments,
 ) {
-    let dim3 = |extents: [Expr; 3]| Argument::Struct(extents.map(|extent| (Scalar::U32, extent)).into());
+    let dim3 = |extents| Argument::Copy(Box::new(dim3(extents, lowering.release())));
     let (grid, block, arguments) =
         (dim3(shape.grid), dim3(shape.block), Argument::KernelArguments(arguments));
     lowering.call(
@@ -104,7 +104,11 @@ pub fn registered(
     );
 }
 
-fn dimensions(lowering: &mut Lowering, node: &Node) -> Checked<[Expr; 3]> {
+pub fn dim3([x, y, z]: [Expr; 3], release: Release) -> CValue {
+    CValue::described_struct(StructKind::Dim3, release, [("x", x.into()), ("y", y.into()), ("z", z.into())])
+}
+
+pub fn dimensions(lowering: &mut Lowering, node: &Node) -> Checked<[Expr; 3]> {
     let given = node.one_or_many();
     if !(1..=3).contains(&given.len()) {
         return node.fault(format!("expected one to three numbers, found {}", given.len())).into();
@@ -116,9 +120,14 @@ fn dimensions(lowering: &mut Lowering, node: &Node) -> Checked<[Expr; 3]> {
     Ok(extents)
 }
 
-fn arguments(lowering: &mut Lowering, fields: &Fields, kernel: Option<&Kernel>) -> Checked<Arguments> {
-    let given = fields.get("args").map_or(&[][..], Node::one_or_many);
-    let at = fields.get("args").unwrap_or(&fields["kernel"]);
+/// `named` is where the step names the kernel.
+pub fn arguments(
+    lowering: &mut Lowering,
+    named: &Node,
+    kernel: Option<&Kernel>,
+    list: Option<&Node>,
+) -> Checked<Arguments> {
+    let (given, at) = (list.map_or(&[][..], Node::one_or_many), list.unwrap_or(named));
     if given.len() > limits::KERNEL_ARGUMENTS {
         return at
             .fault(format!("this is over the limit of {} kernel arguments", limits::KERNEL_ARGUMENTS))
@@ -129,7 +138,7 @@ fn arguments(lowering: &mut Lowering, fields: &Fields, kernel: Option<&Kernel>) 
         return given.iter().map(|node| self_typed_argument(lowering, node, is_checked)).collect();
     };
     let signature = || {
-        let name = fields["kernel"].as_scalar().map_or("", |name| name.text);
+        let name = named.as_scalar().map_or("", |name| name.text);
         format!(
             "its signature is {name}({})",
             parameters.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")

@@ -7,7 +7,7 @@ use self::symbols::module;
 use crate::api::Function;
 use crate::expr::{Expr, Template};
 use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op};
-use crate::program::{Argument, BuildError, Code, EntryPoint, Expectation, Image, builtin};
+use crate::program::{Argument, BuildError, Code, Expectation, Image, builtin};
 use crate::scope::{Column, Kernel, Resource, ResourceKind, Signature};
 use crate::span::{Checked, Diagnostic, Sources, Span};
 use crate::spec;
@@ -244,49 +244,54 @@ fn load_call(via: &str, image: u32) -> (Function, Argument) {
     }
 }
 
+/// The fields that say where a module's code is.
+pub const CODE_FIELDS: [Field; 4] = [BUILTIN, SOURCE, CODE, BINARY];
+
+/// The image for the code that those fields name. Loads of the same code share one, so that a name can be loaded over.
+pub fn module_image(lowering: &mut Lowering, fields: &Fields, via: &str) -> Checked<u32> {
+    let (code, written) = code(lowering, fields, via)?;
+    if let Some(image) = lowering.images.find_module(&code) {
+        return Ok(image);
+    }
+    let image = Image { code, entries: Vec::new() };
+    inspect(lowering, &image, written.span)?;
+    Ok(lowering.images.add_module(image))
+}
+
 fn load_module(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let via = way(lowering, fields, &WAYS[..2])?;
-    let (code, written) = code(lowering, fields, via)?;
-    // Loads of the same code share an image, so that a name can be loaded over.
-    let image = match lowering.images.find_module(&code) {
-        Some(image) => image,
-        None => {
-            let image = Image { code, entries: Vec::new() };
-            inspect(lowering, &image, written.span)?;
-            lowering.images.add_module(image)
-        }
-    };
+    let image = module_image(lowering, fields, via)?;
     let module = lowering.resources().create(fields, ResourceKind::Module(image))?;
     lowering.bind_context()?;
     let (function, image) = load_call(via, image);
     lowering.resources().call_to_create(fields, &module, function, [image], |_| Ok(()))
 }
 
-fn get_function(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
-    let module = module(lowering, fields)?;
-    let node = fields.get("entry").or(fields.get("name")).ok_or_else(|| fields.fault("`entry` is needed"))?;
+/// The kernel that a node names in a module, and the text to look it up by.
+pub fn kernel_in(
+    lowering: &mut Lowering,
+    module: Option<&Resource>,
+    node: &spec::Node,
+) -> Checked<(Kernel, Argument)> {
     let name = lowering.read().constant_text(node)?;
-    let mut kernel = Kernel {
-        entry: EntryPoint { image: 0, entry: 0 },
-        signature: Signature::Stated,
-        is_registered: false,
-    };
-    let mut symbol = Argument::Text(Template::literal(&name));
-    if let Some(Resource { kind: ResourceKind::Module(image), .. }) = module {
+    if let Some(&Resource { kind: ResourceKind::Module(image), .. }) = module {
         let alone = Image { code: lowering.images.code(image).clone(), entries: vec![name.clone()] };
         match inspect(lowering, &alone, node.span)? {
             Some(signature) => {
-                kernel = Kernel {
-                    entry: lowering.images.add_entry(&lowering.emitter, image, name),
-                    signature,
-                    ..kernel
-                };
-                symbol = Argument::Symbol(kernel.entry);
+                let entry = lowering.images.add_entry(&lowering.emitter, image, name);
+                return Ok((Kernel { entry, signature, is_registered: false }, Argument::Symbol(entry)));
             }
             None if lowering.expectation().is_some_and(|expected| expected != Expectation::Success) => {}
             None => return no_such_entry(node.span, &name),
         }
     }
+    Ok((Kernel::UNKNOWN, Argument::Text(Template::literal(&name))))
+}
+
+fn get_function(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    let module = module(lowering, fields)?;
+    let node = fields.get("entry").or(fields.get("name")).ok_or_else(|| fields.fault("`entry` is needed"))?;
+    let (kernel, symbol) = kernel_in(lowering, module.as_ref(), node)?;
     let kernel = lowering.resources().create(fields, ResourceKind::Kernel(kernel))?;
     lowering.bind_context()?;
     let module = module.map_or(Expr::Constant(0), |module| module.load(Column::Handle));

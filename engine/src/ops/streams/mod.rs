@@ -5,10 +5,10 @@ mod values;
 use crate::api::constants::{event_flag, stream_flag};
 use crate::api::types::HandleKind::{self, Event, Graph, GraphExec, Stream};
 use crate::api::{Function, Status};
-use crate::expr::{Expr, Scalar, Type};
+use crate::expr::{Domain, Expr, Operator, Place, Scalar, Type, Unary};
 use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op, handle_argument, is_handle};
 use crate::ops::common::STREAM;
-use crate::program::{Argument, Expectation};
+use crate::program::{Argument, Expectation, Holds};
 use crate::scope::{Binding, ResourceKind};
 use crate::span::Checked;
 
@@ -191,9 +191,7 @@ pub static FAMILY: Family = Family {
                     lowering.names().handle(&fields["from"], Event)?,
                     lowering.names().handle(&fields["to"], Event)?,
                 );
-                let interval = lowering.names().saved_output(fields, Type::Duration)?;
-                lowering.call(Function::EventElapsedTime, [interval, from, to]);
-                Ok(())
+                elapsed(lowering, fields, [from, to])
             },
             ..Op::PLAIN
         },
@@ -304,4 +302,22 @@ fn target(
     };
     let target = lowering.names().reference(node, &noun, &|known| function_for(known).is_some())?;
     Ok((function_for(&target).expect("it fits"), target))
+}
+
+fn elapsed(lowering: &mut Lowering, fields: &Fields, [from, to]: [Argument; 2]) -> Checked<()> {
+    const NANOSECONDS_PER_MILLISECOND: f64 = 1e6;
+    let saved = lowering.names().saved(fields, Type::Duration)?;
+    let milliseconds = Place::Slot(lowering.temporary("milliseconds", Holds::Value(Type::Float))?);
+    let scale = Expr::Constant(NANOSECONDS_PER_MILLISECOND.to_bits());
+    let nanoseconds =
+        milliseconds.load().binary(Operator::Multiply, Domain::Float, scale).unary(Unary::Round);
+    let then = lowering.collect(|lowering| {
+        if let Some(saved) = saved {
+            lowering.set(saved, nanoseconds);
+        }
+        Ok(())
+    });
+    let output = lowering.names().output(fields, Some(milliseconds))?;
+    lowering.call(Function::EventElapsedTime, [output, from, to]).then = then;
+    Ok(())
 }

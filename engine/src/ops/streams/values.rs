@@ -1,7 +1,7 @@
 //! Ops with which a stream writes a word of memory, or waits for one.
 
+use crate::api::Function;
 use crate::api::constants::wait_condition;
-use crate::api::{Backend, Function};
 use crate::expr::Scalar;
 use crate::lowering::{Emit, Field, Fields, Kind, Lowering, Op};
 use crate::ops::common::{STREAM, driver_stream};
@@ -57,14 +57,8 @@ pub const WAIT: Op = Op {
         let condition = fields
             .map("condition", |node| lowering.read().enumerator(node, "condition", wait_condition::ALL))?;
         arguments.push(condition.unwrap_or(lowering.named(&wait_condition::AT_LEAST)));
-        let all_ones = |mask: u64| Some(Argument::Named(mask, format!("{mask:#x}")));
-        let (function, mask) = match (lowering.backend(), scalar) {
-            (Backend::Hip, Scalar::U32) => (Function::StreamWaitMasked32, all_ones(u32::MAX.into())),
-            (Backend::Hip, _) => (Function::StreamWaitMasked64, all_ones(u64::MAX)),
-            (_, Scalar::U32) => (Function::StreamWaitValue32, None),
-            _ => (Function::StreamWaitValue64, None),
-        };
-        arguments.extend(mask);
+        let function =
+            if scalar == Scalar::U32 { Function::StreamWaitValue32 } else { Function::StreamWaitValue64 };
         lowering.call(function, arguments);
         Ok(())
     },

@@ -4,7 +4,7 @@ use std::io;
 
 pub const NAME: &str = "libc.so.6";
 
-/// The address of a function that has a row.
+/// The address of a described function.
 pub fn function(symbol: &str) -> Result<usize, String> {
     let library = super::loader::open(NAME.as_ref())?;
     // SAFETY: only the address is taken. It outlasts the handle, since this program is linked with the library.

@@ -17,7 +17,7 @@ pub fn function(symbol: &str) -> Result<usize, String> {
 }
 
 unsafe extern "C" fn allocate(pointer: *mut *mut c_void, alignment: usize, size: usize) -> c_int {
-    // SAFETY: the caller passes what the row describes.
+    // SAFETY: the caller passes what the description says.
     unsafe {
         *pointer = libc::aligned_malloc(size, alignment);
         if (*pointer).is_null() { libc::ENOMEM } else { 0 }

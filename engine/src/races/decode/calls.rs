@@ -1,22 +1,22 @@
-//! What a recorded call orders and touches. Its row says most of that; which calls block follows CUDA's manual.
+//! Turns a recorded call's effect into the deeds of a script.
 
 use std::collections::HashMap;
 
 use super::captures::Captures;
-use super::objects::{Details, Memory, Objects};
-use crate::api::constants::{stream_flag, wait_condition};
-use crate::api::types::{self, HandleKind, Kind};
-use crate::api::{Backend, Effect, Function, Status};
+use super::objects::{Details, Objects};
+use crate::api::types::{self, Handle, HandleKind};
+use crate::api::{Direction, Memory, Status, Type};
+use crate::effects::blocking::{self, Blocking};
+use crate::effects::{self, Bytes, Effect, Form, Launched, NewBuffer, Output, Role, Size, WordTest};
 use crate::explain::Notation;
 use crate::expr::{Expr, Input};
-use crate::program::{Argument, Call, Code, ParameterType, builtin};
+use crate::program::{Call, Code, ParameterType, builtin};
 use crate::races::script::{
-    Actor, Awaited, Deed, Facts, Home, Manner, Object, Stream, StreamRole, Ticket, Touch, Word, WordTest,
-    Work, WorkKind,
+    Actor, Awaited, Deed, Facts, Home, Manner, Object, Stream, Ticket, Touch, Word, Work, WorkKind,
 };
 
 /// A 2-D copy with more rows counts as touching what lies between them too.
-const MOST_ROWS: u64 = 1024;
+const MOST_ROWS: usize = 1024;
 
 /// A call with the values that it was given.
 #[derive(Clone, Copy)]
@@ -25,7 +25,8 @@ pub struct Made<'a> {
     pub notation: Notation<'a>,
     pub site: u32,
     pub serial: u64,
-    pub words: &'a [u64],
+    /// Its function with its arguments. The words go on with those of a kernel that it launches.
+    pub given: effects::Call<'a>,
     pub process: u32,
     pub actor: Actor,
     /// Whether it saves its success in a name that some condition reads.
@@ -37,51 +38,6 @@ pub struct Made<'a> {
 pub struct Sequel {
     ends: Option<Object>,
     capture: Option<usize>,
-}
-
-impl<'a> Made<'a> {
-    fn parameters(self) -> impl Iterator<Item = (&'static str, Kind, u64)> + 'a {
-        self.call
-            .function
-            .row()
-            .parameters
-            .iter()
-            .zip(self.words)
-            .map(|(&(name, kind), &word)| (name, kind, word))
-    }
-
-    fn word(self, wanted: &str) -> Option<u64> {
-        self.parameters()
-            .find(|(name, kind, _)| *name == wanted && !matches!(kind, Kind::Output(_)))
-            .map(|it| it.2)
-    }
-
-    fn element_bytes(self) -> u64 {
-        match self.parameters().find(|(name, ..)| *name == "value") {
-            Some((_, Kind::Byte, _)) => 1,
-            Some((_, Kind::Short, _)) => 2,
-            Some((_, Kind::Size, _)) => 8,
-            _ => 4,
-        }
-    }
-
-    /// The address and length of each run of bytes at one of its pointers.
-    fn runs(self, pointer: &str) -> Vec<(u64, u64)> {
-        let Some(start) = self.word(pointer) else { return Vec::new() };
-        let start = start.wrapping_add(self.word("buffer_offset").unwrap_or(0));
-        let (Some(width), Some(height), Some(pitch)) =
-            (self.word("width"), self.word("height"), self.word(&format!("{pointer}_pitch")))
-        else {
-            let elements = || self.word("count").unwrap_or(1).saturating_mul(self.element_bytes());
-            return vec![(start, self.word("size").unwrap_or_else(elements))];
-        };
-        match height {
-            ..=MOST_ROWS => {
-                (0..height).map(|row| (start.wrapping_add(row.wrapping_mul(pitch)), width)).collect()
-            }
-            _ => vec![(start, pitch.saturating_mul(height - 1).saturating_add(width))],
-        }
-    }
 }
 
 /// The runtime's state, as far as the meaning of a call depends on it.
@@ -104,11 +60,10 @@ impl Calls {
 
     /// What happens as a call starts. `status` is how it will return, if it does.
     pub fn enter(&mut self, made: Made, status: Option<Status>) -> (Vec<Deed>, Sequel) {
-        let mut sequel = Sequel::default();
-        if made.call.function == Function::StreamEndCapture
-            && status != Some(Status::STREAM_CAPTURE_UNMATCHED)
-        {
-            sequel.capture = self.stream_of(made).and_then(|stream| self.captures.end(stream));
+        let (mut sequel, effect) = (Sequel::default(), effects::effect(made.given));
+        if let Effect::EndCapture { stream, .. } = effect {
+            sequel.capture =
+                self.stream(made, stream).and_then(|it| self.captures.end(&self.objects, it, made.actor));
         }
         let (refusal, expect) = (status.filter(|&status| status != Status::SUCCESS), &made.call.expect);
         // A step that demands its refusal is a misuse on purpose. One that would take a success too is not.
@@ -117,7 +72,15 @@ impl Calls {
             self.touch_now(named.collect());
         }
         if refusal.is_none() {
-            sequel.ends = self.act(made);
+            self.wait_as_described(made);
+            self.act(made, effect);
+            sequel.ends = match effect {
+                Effect::Destroy { handle } => {
+                    self.objects.handles.get(&(made.process, handle.kind, handle.value as u64)).copied()
+                }
+                Effect::Free { address, .. } => self.buffer(made, address),
+                _ => None,
+            };
         }
         (std::mem::take(&mut self.deeds), sequel)
     }
@@ -131,161 +94,233 @@ impl Calls {
         std::mem::take(&mut self.deeds)
     }
 
-    /// Gives what the call ends.
-    fn act(&mut self, made: Made) -> Option<Object> {
-        let (function, home) = (made.call.function, self.home(made));
-        let (stream, event) = (self.stream_of(made), self.handle(made, HandleKind::Event));
-        let first = self.named_objects(made).next();
-        match (function.row().effect, stream, event) {
-            (Effect::Enqueue, Some(stream), _) if function == Function::GraphLaunch => {
-                let capture = *self.captures.graphs.get(&self.handle(made, HandleKind::GraphExec)?)?;
-                for work in self.captures.launch(&mut self.objects, (capture, stream, made.actor)) {
-                    self.queue(work);
-                }
-            }
-            (Effect::Enqueue | Effect::Migrate, Some(stream), _) => self.enqueue(made, stream),
-            (Effect::Transfer | Effect::PeerTransfer, ..) => self.transfer(made),
-            (Effect::Record, Some(stream), Some(event)) => self.give(made, stream, WorkKind::Record(event)),
-            (Effect::Wait, Some(stream), Some(event)) => {
-                self.give(made, stream, WorkKind::WaitForEvent(event))
-            }
-            (Effect::Wait, Some(stream), None) => self.give(made, stream, self.wait_for_word(made)?),
-            // A query whose answer nobody looks at orders nothing.
-            (Effect::HostSync, ..) if made.call.expect.allows(Status::NOT_READY) && !made.is_answer_used => {}
-            (Effect::HostSync, Some(stream), _) => self.wait_for(Awaited::Stream(stream)),
-            (Effect::HostSync, _, Some(event)) => self.wait_for(Awaited::Event(event)),
-            (Effect::HostSync | Effect::Reset, ..) => self.wait_for(Awaited::Device(home)),
-            (Effect::Pin, ..) => self.objects.details[first?].memory = Memory::Pinned,
-            (Effect::Unpin, ..) => {
-                self.wait_for(Awaited::Device(home));
-                self.objects.details[first?].memory = Memory::Pageable;
-            }
-            (Effect::DestroyInStream, Some(stream), _) => {
-                let end = first.filter(|&object| object != stream).map(|it| Touch::whole(it, Manner::End));
-                self.give(made, stream, WorkKind::touching(Vec::from_iter(end)));
-            }
-            (Effect::Destroy, ..) => {
-                if let Function::Free | Function::HostFree | Function::IpcCloseMemHandle = function {
-                    self.wait_for(Awaited::Device((made.process, self.objects.details[first?].device)));
-                }
-                return first.filter(|_| function != Function::IpcCloseMemHandle);
-            }
-            (Effect::None, Some(stream), _) if function == Function::StreamBeginCapture => {
-                self.captures.begin(stream)
-            }
-            (Effect::None, ..) if function == Function::SetDevice => {
-                self.devices.insert(made.actor, made.words[0]);
-            }
-            (Effect::None, ..) => self.touch_now(self.touches(made)),
-            _ => {}
-        }
-        None
-    }
-
-    /// Takes in what a successful call has made.
-    fn adopt(&mut self, made: Made, outputs: &[u64], sequel: &Sequel) {
-        let (row, process) = (made.call.function.row(), made.process);
-        let mut kinds = row.parameters.iter().enumerate();
-        let Some((position, &(_, Kind::Output(&kind)))) =
-            kinds.find(|(_, it)| matches!(it.1, Kind::Output(_)))
+    /// A wait orders something only if both vendors must make it.
+    fn wait_as_described(&mut self, made: Made) {
+        let Some((awaited, _)) =
+            effects::wait(made.given.function).filter(|(_, blocking)| blocking.is_certain())
         else {
             return;
         };
-        let (output, home) = (outputs[position], self.home(made));
-        let name = match &made.call.arguments[position] {
-            Argument::Output(Some(place)) => made.notation.variable_of(place).name.clone(),
-            _ => String::new(),
-        };
-        let imported = made.word("handle").and_then(|hash| self.objects.exported.get(&hash)).copied();
-        let object = match (kind, imported) {
-            (Kind::Struct(_), _) if row.effect == Effect::Alias => {
-                let exported = self.named_objects(made).next();
-                return self.objects.exported.extend(exported.map(|object| (output, object)));
+        let has_arguments = !made.given.function.description().parameters.is_empty();
+        match (awaited, self.named_objects(made).next()) {
+            (blocking::Awaited::Stream, Some(stream)) => self.wait_for(Awaited::Stream(stream)),
+            (blocking::Awaited::Device, Some(first)) => {
+                self.wait_for(Awaited::Device((made.process, self.objects.details[first].device)))
             }
-            (Kind::Address, Some(buffer)) => return self.objects.place(process, output, buffer),
-            (Kind::Address, None) if row.effect != Effect::Alias && output != 0 => {
-                self.allocated(made, outputs, name)
+            (blocking::Awaited::Device, None) if !has_arguments => {
+                self.wait_for(Awaited::Device(self.home(made)))
             }
-            (Kind::Handle(kind), _) if row.effect != Effect::Alias || imported.is_some() => {
-                let is_apart =
-                    made.word("flags") == Some(stream_flag::NON_BLOCKING.value(Backend::Cpu).into());
-                let role = if is_apart { StreamRole::NonBlocking } else { StreamRole::Blocking };
-                let stream = (kind == HandleKind::Stream).then_some(Stream { home, role, trunk: None });
-                let (entry, owner) = (made.call.entry(), self.handle(made, HandleKind::Module));
-                // Each process's handle has a life of its own.
-                let details = Details { entry, owner, original: imported, ..Details::default() };
-                let object = self.objects.add(Facts { name, size: 0, stream }, details);
-                self.objects.handles.insert((process, kind, output), object);
-                let graph = self.handle(made, HandleKind::Graph);
-                let source = graph.and_then(|graph| self.captures.graphs.get(&graph)).copied();
-                self.captures.graphs.extend(sequel.capture.or(source).map(|capture| (object, capture)));
-                object
-            }
-            _ => return,
-        };
-        if let Effect::Create | Effect::CreateInStream = row.effect {
-            self.touch_now(vec![Touch::whole(object, Manner::Create)]);
+            // Freeing null waits for nothing.
+            (_, None) => {}
         }
     }
 
-    fn allocated(&mut self, made: Made, outputs: &[u64], name: String) -> Object {
-        let memory = match made.call.function {
-            Function::PageableAlloc => Memory::Pageable,
-            Function::HostAlloc => Memory::Pinned,
-            _ => Memory::Device,
-        };
-        // A global's size is the call's second output.
-        let facts = Facts { name, size: made.word("size").unwrap_or(outputs[1]), stream: None };
-        let buffer =
-            self.objects.add(facts, Details { memory, device: self.home(made).1, ..Details::default() });
-        self.objects.place(made.process, outputs[0], buffer);
-        if let Some(stream) = self.stream_of(made) {
-            self.give(made, stream, WorkKind::touching(vec![Touch::whole(buffer, Manner::Create)]));
-        }
-        buffer
-    }
-
-    fn enqueue(&mut self, made: Made, stream: Object) {
-        let memory = |end| made.word(end).map(|address| self.objects.memory_at(made.process, address));
-        let (from, to) = (memory("from"), memory("to"));
-        let is_synchronous = made.call.function.row().effect != Effect::Enqueue;
-        let blocks = match (from, to) {
-            _ if self.captures.of(stream).is_some() => false,
-            (Some(Memory::Pageable), Some(Memory::Device)) => {
-                return self.upload(made, stream, is_synchronous);
+    /// It stops at a stream, an event or a buffer that no known call has made.
+    fn act(&mut self, made: Made, effect: Effect) -> Option<()> {
+        let (stream, kind) = match effect {
+            Effect::Copy { to, from, stream, form, .. } => {
+                let stream = self.stream(made, stream)?;
+                self.copy(made, [to, from], stream, form, blocking::copy);
+                return Some(());
             }
-            (Some(Memory::Device), Some(Memory::Device)) => false,
-            (Some(_), Some(Memory::Pageable))
-            | (Some(Memory::Pinned | Memory::Pageable), Some(Memory::Pinned)) => true,
-            (Some(_), Some(_)) | (None, Some(Memory::Pinned)) => is_synchronous,
-            _ => false,
+            Effect::CopyBetweenDevices { to, to_device, from, from_device, stream, form } => {
+                let stream = self.stream(made, stream)?;
+                let devices = if form == Form::Synchronous { &[to_device, from_device][..] } else { &[] };
+                let homes = devices.iter().map(|&device| (made.process, device as u64));
+                let peers: Vec<_> = homes.map(|home| self.standard_stream(home, None)).collect();
+                peers.iter().for_each(|&peer| self.link(made, peer, stream));
+                self.copy(made, [to, from], stream, form, blocking::copy_between_devices);
+                peers.iter().for_each(|&peer| self.link(made, stream, peer));
+                return Some(());
+            }
+            Effect::Fill { to, value, stream, form } => {
+                let (stream, blocking) =
+                    (self.stream(made, stream)?, blocking::fill(self.memory(made, to), form));
+                self.transfer(made, stream, self.stores(made, to, value.into()), blocking);
+                return Some(());
+            }
+            Effect::LaunchGraph { executable, stream } => {
+                let (capture, stream) =
+                    (*self.captures.graphs.get(&self.object(made, executable)?)?, self.stream(made, stream)?);
+                for work in self.captures.launch(&mut self.objects, (capture, stream, made.actor)) {
+                    self.queue(work);
+                }
+                return Some(());
+            }
+
+            Effect::WriteWord { word, value, stream } => {
+                (stream, WorkKind::touching(self.stores(made, word, value)))
+            }
+            Effect::WaitForWord { word, value, condition, mask, stream } => {
+                let (buffer, offset) = self.objects.at(made.process, word.address as u64)?;
+                let test = WordTest::new(condition, value, mask, word.width)?;
+                (stream, WorkKind::WaitForWord(Word { buffer, offset, bytes: word.width as u64 }, test))
+            }
+            Effect::Launch { kernel, stream, .. } => (stream, self.launch(made, kernel)),
+            Effect::CallHost { stream, .. } => (stream, WorkKind::Callback(made.serial as usize)),
+            Effect::Queue { stream } => (stream, WorkKind::touching(self.own_touches(made))),
+            Effect::Record { event, stream } => (stream, WorkKind::Record(self.object(made, event)?)),
+            Effect::WaitForEvent { event, stream, .. } => {
+                (stream, WorkKind::WaitForEvent(self.object(made, event)?))
+            }
+            Effect::FreeInStream { address, stream } => {
+                let end = self.buffer(made, address).map(|buffer| Touch::whole(buffer, Manner::End));
+                (stream, WorkKind::touching(Vec::from_iter(end)))
+            }
+            _ => return self.act_on_host(made, effect),
         };
-        self.give(made, stream, self.command(made));
-        if blocks {
-            self.wait_for(Awaited::Queued);
-        }
+        let stream = self.stream(made, stream)?;
+        self.give(made, stream, kind);
+        Some(())
     }
 
-    /// Pageable memory is staged, so the source is free once the call returns, and the destination is written later.
-    fn upload(&mut self, made: Made, stream: Object, is_synchronous: bool) {
-        let (sources, destinations) =
-            self.touches(made).into_iter().partition(|it| it.manner == Manner::Read);
-        if is_synchronous {
-            self.give(made, stream, WorkKind::touching(sources));
-            self.wait_for(Awaited::Queued);
+    /// The same, for an effect that queues nothing as the call starts.
+    fn act_on_host(&mut self, made: Made, effect: Effect) -> Option<()> {
+        match effect {
+            // A query whose answer nobody looks at orders nothing.
+            Effect::Query { .. } if made.call.expect.allows(Status::NOT_READY) && !made.is_answer_used => {}
+            Effect::Synchronize { work } | Effect::Query { work } => {
+                let awaited = match work {
+                    effects::Work::Stream(stream) => Awaited::Stream(self.stream(made, stream)?),
+                    effects::Work::Event(event) => Awaited::Event(self.object(made, event)?),
+                    effects::Work::Device => Awaited::Device(self.home(made)),
+                };
+                self.wait_for(awaited);
+            }
+            Effect::Pin { bytes, .. } => {
+                let buffer = self.buffer(made, bytes.address)?;
+                (self.objects.details[buffer].memory, self.objects.details[buffer].device) =
+                    (Memory::Pinned, self.home(made).1);
+            }
+            Effect::Unpin { address } => {
+                let buffer = self.buffer(made, address)?;
+                self.objects.details[buffer].memory = Memory::Pageable;
+            }
+            Effect::BeginCapture { stream, mode } => {
+                let stream = self.stream(made, stream)?;
+                self.captures.begin(&self.objects, stream, mode, made.actor);
+            }
+            Effect::SetDevice { device } => _ = self.devices.insert(made.actor, device as u64),
+            _ => self.touch_now(self.own_touches(made)),
+        }
+        Some(())
+    }
+
+    /// Takes in what a successful call has made.
+    fn adopt(&mut self, made: Made, outputs: &[u64], sequel: &Sequel) -> Option<()> {
+        let created = match effects::effect(made.given) {
+            Effect::Allocate { buffer, .. } => self.add_buffer(made, buffer, outputs)?,
+            // What is looked up was there before, and two threads may each look it up.
+            Effect::FindVariable { buffer } => return self.add_buffer(made, buffer, outputs).map(drop),
+            Effect::FindKernel { kernel } => return self.add_handle(made, kernel, outputs).map(drop),
+            Effect::AllocateInStream { buffer, stream, .. } => {
+                let (buffer, stream) = (self.add_buffer(made, buffer, outputs)?, self.stream(made, stream)?);
+                self.give(made, stream, WorkKind::touching(vec![Touch::whole(buffer, Manner::Create)]));
+                buffer
+            }
+            Effect::Create { handle } | Effect::CreateEvent { event: handle, .. } => {
+                self.add_handle(made, handle, outputs)?
+            }
+            Effect::CreateStream { stream, flags, .. } => {
+                let stream = self.add_handle(made, stream, outputs)?;
+                self.objects.facts[stream].stream =
+                    Some(Stream { home: self.home(made), role: Role::with_flags(flags), trunk: None });
+                stream
+            }
+            Effect::EndCapture { graph, .. } => {
+                let graph = self.add_handle(made, graph, outputs)?;
+                self.captures.graphs.extend(sequel.capture.map(|capture| (graph, capture)));
+                graph
+            }
+            Effect::Instantiate { executable, graph, .. } => {
+                let capture =
+                    self.object(made, graph).and_then(|graph| self.captures.graphs.get(&graph)).copied();
+                let executable = self.add_handle(made, executable, outputs)?;
+                self.captures.graphs.extend(capture.map(|capture| (executable, capture)));
+                executable
+            }
+            Effect::Export { name } => {
+                let exported = self.named_objects(made).next()?;
+                self.objects.exported.insert(outputs[name.position], exported);
+                return Some(());
+            }
+            Effect::Import { opened, name } => {
+                let original = *self.objects.exported.get(&name.0)?;
+                // A buffer is the same one, and each process's handle has a life of its own.
+                match self.add_handle(made, opened, outputs) {
+                    Some(handle) => self.objects.details[handle].original = Some(original),
+                    None => self.objects.place(made.process, outputs[opened.position], original),
+                }
+                return Some(());
+            }
+            _ => return None,
+        };
+        self.touch_now(vec![Touch::whole(created, Manner::Create)]);
+        Some(())
+    }
+
+    /// Nothing unless the output is a handle.
+    fn add_handle(&mut self, made: Made, output: Output, outputs: &[u64]) -> Option<Object> {
+        let parameters = made.given.function.description().parameters;
+        let Some(Type::Handle(kind)) = parameters[output.position].kind.output() else { return None };
+        let owner = self.named_objects(made).next().filter(|_| kind == HandleKind::Kernel);
+        let details =
+            Details { entry: made.call.entry(), owner, device: self.home(made).1, ..Details::default() };
+        let object = self.objects.add(Facts { name: name_of(made, output), size: 0, stream: None }, details);
+        self.objects.handles.insert((made.process, kind, outputs[output.position]), object);
+        Some(object)
+    }
+
+    /// Nothing if the call gave null.
+    fn add_buffer(
+        &mut self,
+        made: Made,
+        NewBuffer { output, memory, size }: NewBuffer,
+        outputs: &[u64],
+    ) -> Option<Object> {
+        let address = Some(outputs[output.position]).filter(|&address| address != 0)?;
+        let size = match size {
+            Size::Given(size) => size as u64,
+            Size::Written(size) => outputs[size.position],
+            Size::Inherited => return None,
+        };
+        let details = Details { memory, device: self.home(made).1, ..Details::default() };
+        let buffer = self.objects.add(Facts { name: name_of(made, output), size, stream: None }, details);
+        self.objects.place(made.process, address, buffer);
+        Some(buffer)
+    }
+
+    fn copy(
+        &mut self,
+        made: Made,
+        [to, from]: [Bytes; 2],
+        stream: Object,
+        form: Form,
+        rule: fn(Memory, Memory, Form) -> Blocking,
+    ) {
+        let (sources, mut destinations) =
+            (self.touches(made, from, Manner::Read), self.touches(made, to, Manner::Write));
+        if let ([source], [destination]) = (&sources[..], &mut destinations[..]) {
+            destination.pattern = self.objects.pattern_in(source);
+        }
+        let (from, to) = (self.memory(made, from), self.memory(made, to));
+        let blocking = rule(from, to, form);
+        if !blocking::is_staged(from, to) || self.captures.holds(&self.objects, stream) {
+            return self.transfer(made, stream, [sources, destinations].concat(), blocking);
+        }
+        if blocking.is_certain() {
+            self.transfer(made, stream, sources, blocking);
         } else {
             self.touch_now(sources);
         }
         self.give(made, stream, WorkKind::touching(destinations));
     }
 
-    fn transfer(&mut self, made: Made) {
-        let default = self.standard_stream(self.home(made), None);
-        let peers = ["to_device", "from_device"].into_iter().filter_map(|name| made.word(name));
-        let peers: Vec<_> = peers.map(|device| self.standard_stream((made.process, device), None)).collect();
-        peers.iter().for_each(|&peer| self.link(made, peer, default));
-        self.enqueue(made, default);
-        peers.iter().for_each(|&peer| self.link(made, default, peer));
+    fn transfer(&mut self, made: Made, stream: Object, touches: Vec<Touch>, blocking: Blocking) {
+        self.give(made, stream, WorkKind::touching(touches));
+        if blocking.is_certain() && !self.captures.holds(&self.objects, stream) {
+            self.wait_for(Awaited::Queued);
+        }
     }
 
     fn link(&mut self, made: Made, earlier: Object, later: Object) {
@@ -294,37 +329,23 @@ impl Calls {
         self.give(made, later, WorkKind::WaitForEvent(event));
     }
 
-    fn wait_for_word(&self, made: Made) -> Option<WorkKind> {
-        let (buffer, offset) = self.objects.at(made.process, made.word("word")?)?;
-        let (value, condition) = (made.word("value")?, made.word("condition")?);
-        let tests = [
-            (wait_condition::AT_LEAST, WordTest::AtLeast(value)),
-            (wait_condition::EQUAL, WordTest::Equal(value)),
-            (wait_condition::AND, WordTest::And(value)),
-            (wait_condition::NOR, WordTest::Nor(value)),
-        ];
-        let (_, test) =
-            tests.into_iter().find(|(name, _)| condition == u64::from(name.value(Backend::Cpu)))?;
-        Some(WorkKind::WaitForWord(Word { buffer, offset, bytes: made.element_bytes() }, test))
-    }
-
-    fn command(&self, made: Made) -> WorkKind {
-        let (arguments, values) = (made.call.kernel_arguments(), &made.words[made.call.arguments.len()..]);
+    fn launch(&self, made: Made, kernel: Launched) -> WorkKind {
+        let (arguments, values) =
+            (made.call.kernel_arguments(), &made.given.words[made.call.arguments.len()..]);
         if let &[_, (_, Expr::Input(Input::GateTicket(gate))), _] = arguments {
             return WorkKind::WaitAtGate(Ticket { process: made.process, gate, release: values[1] });
         }
-        if made.call.arguments.iter().any(|argument| matches!(argument, Argument::Callback(_))) {
-            return WorkKind::Callback(made.serial as usize);
-        }
-        let loaded =
-            self.handle(made, HandleKind::Kernel).and_then(|kernel| self.objects.details[kernel].entry);
-        let images = &made.notation.program.images;
-        let builtin = match made.call.entry().or(loaded).map(|entry| &images[entry.image as usize].code) {
+        let entry = match kernel {
+            Launched::Loaded(kernel) => {
+                self.object(made, kernel).and_then(|it| self.objects.details[it].entry)
+            }
+            Launched::Registered(_) => made.call.entry(),
+        };
+        let builtin = match entry.map(|entry| &made.notation.program.images[entry.image as usize].code) {
             Some(Code::Builtin(name)) => builtin::find(name),
             _ => None,
         };
-        let (reach, mut touches) =
-            (builtin.map_or(u64::MAX, |kernel| kernel.reach(values)), self.touches(made));
+        let (reach, mut touches) = (builtin.map_or(u64::MAX, |kernel| kernel.reach(values)), Vec::new());
         for (&(parameter, _), &value) in arguments.iter().zip(values) {
             if let ParameterType::Pointer { to_const } = parameter {
                 let manner = if to_const { Manner::Read } else { Manner::Write };
@@ -339,31 +360,31 @@ impl Calls {
         WorkKind::Command { touches, is_kernel: !arguments.is_empty() }
     }
 
-    fn touches(&self, made: Made) -> Vec<Touch> {
-        let ends = [("from", Manner::Read), ("to", Manner::Write), ("word", Manner::Write)];
-        let is_pointer = |end: &str| {
-            made.parameters().any(|it| it.0 == end && matches!(it.1, Kind::Address | Kind::Source))
-        };
-        let runs = ends.into_iter().filter(|(end, _)| is_pointer(end)).flat_map(|(end, manner)| {
-            made.runs(end).into_iter().map(move |(address, size)| (address, size, manner))
+    /// What the description says that the call reads and writes.
+    fn own_touches(&self, made: Made) -> Vec<Touch> {
+        let touches = made.given.all_bytes().flat_map(|(direction, bytes)| match direction {
+            Direction::In => self.touches(made, bytes, Manner::Read),
+            Direction::Out | Direction::Inout => self.touches(made, bytes, Manner::Write),
+            Direction::Watched | Direction::Named => Vec::new(),
         });
-        let mut touches: Vec<_> = runs
-            .filter_map(|(address, size, manner)| self.objects.touch(made.process, address, size, manner))
-            .collect();
-        match (&mut touches[..], made.word("value")) {
-            ([write], Some(value)) => {
-                let element_bytes = if made.word("size").is_some() { 1 } else { made.element_bytes() };
-                *write = write.clone().storing(value, element_bytes);
-            }
-            (
-                [source @ Touch { manner: Manner::Read, .. }, write @ Touch { manner: Manner::Write, .. }],
-                _,
-            ) => {
-                write.pattern = self.objects.pattern_in(source);
-            }
-            _ => {}
+        touches.collect()
+    }
+
+    fn stores(&self, made: Made, bytes: Bytes, value: u64) -> Vec<Touch> {
+        let writes = self.touches(made, bytes, Manner::Write).into_iter();
+        writes
+            .map(|write| if bytes.height == 1 { write.storing(value, bytes.element as u64) } else { write })
+            .collect()
+    }
+
+    fn touches(&self, made: Made, bytes: Bytes, manner: Manner) -> Vec<Touch> {
+        let touch = |address: usize, size: usize| {
+            self.objects.touch(made.process, address as u64, size as u64, manner)
+        };
+        match bytes.height {
+            ..=MOST_ROWS => bytes.rows().filter_map(|row| touch(row, bytes.width)).collect(),
+            _ => Vec::from_iter(touch(bytes.address, bytes.span())),
         }
-        touches
     }
 
     fn touch_now(&mut self, touches: Vec<Touch>) {
@@ -380,7 +401,7 @@ impl Calls {
     }
 
     fn queue(&mut self, work: Work) {
-        let Some(work) = self.captures.intercept(work) else { return };
+        let Some(work) = self.captures.intercept(&self.objects, work) else { return };
         if let WorkKind::Command { touches, .. } = &work.kind {
             self.objects.note(touches);
         }
@@ -389,9 +410,10 @@ impl Calls {
 
     /// The buffers and handles among its arguments, in their order. A kernel stands for its module.
     fn named_objects(&self, made: Made) -> std::vec::IntoIter<Object> {
-        let named = made.parameters().filter_map(|(_, kind, word)| match kind {
-            Kind::Handle(kind) => self.objects.handles.get(&(made.process, kind, word)).copied(),
-            Kind::Address | Kind::Source => Some(self.objects.at(made.process, word)?.0),
+        let arguments = made.given.function.description().parameters.iter().zip(made.given.words);
+        let named = arguments.filter_map(|(parameter, &word)| match parameter.kind {
+            Type::Handle(kind) => self.objects.handles.get(&(made.process, kind, word)).copied(),
+            Type::Address | Type::Bytes(..) => self.buffer(made, word as usize),
             _ => None,
         });
         named
@@ -400,29 +422,38 @@ impl Calls {
             .into_iter()
     }
 
+    fn buffer(&self, made: Made, address: usize) -> Option<Object> {
+        Some(self.objects.at(made.process, address as u64)?.0)
+    }
+
+    fn memory(&self, made: Made, bytes: Bytes) -> Memory {
+        self.objects.memory_at(made.process, bytes.address as u64)
+    }
+
     /// An event that another process exported is that one.
-    fn handle(&self, made: Made, wanted: HandleKind) -> Option<Object> {
-        let (.., word) = made.parameters().find(|(_, kind, _)| *kind == Kind::Handle(wanted))?;
-        let object = *self.objects.handles.get(&(made.process, wanted, word))?;
+    fn object(&self, made: Made, handle: impl Into<Handle>) -> Option<Object> {
+        let Handle { kind, value } = handle.into();
+        let object = *self.objects.handles.get(&(made.process, kind, value as u64))?;
         Some(self.objects.details[object].original.unwrap_or(object))
     }
 
-    fn stream_of(&mut self, made: Made) -> Option<Object> {
-        match types::Stream(made.word("stream")? as usize) {
-            types::Stream::DEFAULT => Some(self.standard_stream(self.home(made), None)),
-            types::Stream::PER_THREAD => Some(self.standard_stream(self.home(made), Some(made.actor))),
-            _ => self.handle(made, HandleKind::Stream),
+    fn stream(&mut self, made: Made, stream: types::Stream) -> Option<Object> {
+        match Role::of_standard(stream) {
+            Some(role) => Some(
+                self.standard_stream(self.home(made), Some(made.actor).filter(|_| role != Role::Default)),
+            ),
+            None => self.object(made, stream),
         }
     }
 
     fn standard_stream(&mut self, home: Home, thread: Option<Actor>) -> Object {
         *self.standard_streams.entry((home, thread)).or_insert_with(|| {
-            let (name, role) = if thread.is_some() {
-                ("per_thread", StreamRole::Blocking)
+            let (name, handle) = if thread.is_some() {
+                ("per_thread", types::Stream::PER_THREAD)
             } else {
-                ("default", StreamRole::Default)
+                ("default", types::Stream::DEFAULT)
             };
-            let stream = Some(Stream { home, role, trunk: None });
+            let stream = Role::of_standard(handle).map(|role| Stream { home, role, trunk: None });
             self.objects.add(Facts { name: name.to_owned(), size: 0, stream }, Details::default())
         })
     }
@@ -430,4 +461,9 @@ impl Calls {
     fn home(&self, made: Made) -> Home {
         (made.process, self.devices.get(&made.actor).copied().unwrap_or(0))
     }
+}
+
+fn name_of(made: Made, output: Output) -> String {
+    let place = made.call.arguments[output.position].saved_at();
+    place.map_or(String::new(), |place| made.notation.variable_of(place).name.clone())
 }

@@ -14,6 +14,7 @@ use super::script::{
 };
 use crate::api::Status;
 use crate::board::{Moment, Performer, Recorded, Role};
+use crate::effects;
 use crate::explain::Notation;
 use crate::expr::Slot;
 use crate::os::Signal;
@@ -97,7 +98,7 @@ impl<'a> Decoder<'a> {
                     self.null_uses.entry(site).or_insert(NullUse { actor, variable, made_at });
                 }
                 let deeds = match &step.action {
-                    Action::Call(call) => {
+                    Action::Call(call) if let Some(function) = call.function() => {
                         let answer = call.succeeded.as_ref().map(|place| notation.variable_of(place).first);
                         let is_answer_used = answer.is_some_and(|slot| self.consulted.contains(&slot));
                         let made = Made {
@@ -105,7 +106,7 @@ impl<'a> Decoder<'a> {
                             notation,
                             site,
                             serial,
-                            words,
+                            given: effects::Call { function, words },
                             process: who.process,
                             actor,
                             is_answer_used,
@@ -116,9 +117,12 @@ impl<'a> Decoder<'a> {
                 };
                 [Deed::Enter].into_iter().chain(deeds).collect()
             }
-            (Moment::Leave { status, words }, Some((Step { action: Action::Call(_), .. }, _))) => {
-                let Some((made, sequel)) = self.entered.remove(&actor) else { return };
-                self.unmade.note_return(made.call, made.notation);
+            (Moment::Leave { status, words }, Some((Step { action: Action::Call(call), .. }, notation))) => {
+                self.unmade.note_return(call, notation);
+                // Nothing is known of most functions that a `call` names.
+                let Some((made, sequel)) = self.entered.remove(&actor) else {
+                    return self.lines.push(Line { actor, site, deed: Deed::Leave });
+                };
                 let outputs = (*status == Status::SUCCESS).then_some(&words[..]);
                 [Deed::Leave].into_iter().chain(self.calls.leave(made, outputs, &sequel)).collect()
             }

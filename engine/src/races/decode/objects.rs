@@ -2,18 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use crate::api::Memory;
 use crate::api::types::HandleKind;
 use crate::program::EntryPoint;
 use crate::races::script::{Facts, Manner, Object, Touch};
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Memory {
-    /// Managed memory too.
-    Device,
-    Pinned,
-    #[default]
-    Pageable,
-}
 
 /// What only decoding needs to know of an object.
 #[derive(Default)]

@@ -38,7 +38,7 @@ impl Unmade {
             // One that demands its refusal is a misuse on purpose.
             Action::Call(call) if call.expect.allows(Status::SUCCESS) => {
                 for argument in &call.arguments {
-                    match argument {
+                    match argument.unwrapped() {
                         Argument::Slot(slot) => slots.push(*slot),
                         Argument::Value(value) => exprs.push(value),
                         _ => {}
@@ -69,9 +69,7 @@ pub fn slots_in(expr: &Expr) -> Vec<Slot> {
 }
 
 fn made_by(call: &Call, notation: Notation) -> impl Iterator<Item = Slot> {
-    let outputs = call.arguments.iter().filter_map(move |argument| match argument {
-        Argument::Output(Some(place)) => Some(notation.variable_of(place)),
-        _ => None,
-    });
+    let outputs =
+        call.arguments.iter().filter_map(Argument::saved_at).map(move |place| notation.variable_of(place));
     outputs.filter(|it| matches!(it.holds, Holds::Pointer | Holds::Handle(_))).map(|it| it.first)
 }

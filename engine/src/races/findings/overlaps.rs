@@ -5,9 +5,10 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use crate::effects::Role;
 use crate::races::order::{Clock, Node, Order};
 use crate::races::replay::Access;
-use crate::races::script::{Home, Object, Script, StreamRole};
+use crate::races::script::{Home, Object, Script};
 
 /// One search stops at this many. More would name the same mistake again.
 const MOST_FOUND: usize = 16;
@@ -29,8 +30,8 @@ impl Turns {
         let stream = script.stream(trunk);
         Self {
             stream: Some(trunk),
-            in_default: (stream.role == StreamRole::Default).then_some(stream.home),
-            blocks_default: (stream.role != StreamRole::NonBlocking).then_some(stream.home),
+            in_default: (stream.role == Role::Default).then_some(stream.home),
+            blocks_default: stream.role.follows().map(|_| stream.home),
         }
     }
 

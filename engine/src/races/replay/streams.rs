@@ -2,16 +2,15 @@
 
 use std::collections::HashMap;
 
+use crate::effects::Role;
 use crate::races::order::{History, Lane, Node, Order};
-use crate::races::script::{Home, Object, Stream, StreamRole};
+use crate::races::script::{Home, Object, Stream};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Queue {
     Stream(Object),
-    /// A device's default stream.
-    Default(Home),
-    /// That, and its blocking streams.
-    Blocking(Home),
+    /// A device's streams of one role.
+    Role(Home, Role),
     Device(Home),
 }
 
@@ -35,10 +34,22 @@ impl Streams {
         (object, stream): (Object, Stream),
         step: Node,
     ) -> Vec<Node> {
-        match stream.role {
-            StreamRole::Default => self.before(order, Queue::Blocking(stream.home), step),
-            StreamRole::Blocking | StreamRole::NonBlocking => self.before(order, Queue::Stream(object), step),
+        self.in_stream_and(order, (object, stream), stream.role.answers_for(), step)
+    }
+
+    /// The stream's own work, and that of its device's streams of another role.
+    fn in_stream_and(
+        &mut self,
+        order: &mut Order,
+        (object, stream): (Object, Stream),
+        others: Option<Role>,
+        step: Node,
+    ) -> Vec<Node> {
+        let mut work = self.before(order, Queue::Stream(object), step);
+        if let Some(role) = others {
+            work.extend(self.before(order, Queue::Role(stream.home, role), step));
         }
+        work
     }
 
     fn before(&mut self, order: &mut Order, queue: Queue, step: Node) -> Vec<Node> {
@@ -53,20 +64,16 @@ impl Streams {
         step: Node,
         awaited: Option<Node>,
     ) -> (Node, Node) {
-        let (home, mut after) = (stream.home, self.in_stream(order, (object, stream), step));
-        if stream.role == StreamRole::Blocking {
-            after.extend(self.before(order, Queue::Default(home), step));
-        }
+        let (home, after) =
+            (stream.home, self.in_stream_and(order, (object, stream), stream.role.follows(), step));
         let lane = *self.lanes.entry((object, order.seat(step).0)).or_insert_with(|| order.new_lane());
         let start = order.add(lane, after.into_iter().chain([step]));
         let end = awaited.map_or(start, |awaited| order.add(lane, [awaited]));
 
-        let own =
-            if stream.role == StreamRole::Default { Queue::Default(home) } else { Queue::Stream(object) };
-        self.histories.entry(own).or_default().add(order, step, end);
+        self.histories.entry(Queue::Stream(object)).or_default().add(order, step, end);
         self.histories.entry(Queue::Device(home)).or_default().gather(order, step, end);
-        if stream.role != StreamRole::NonBlocking {
-            self.histories.entry(Queue::Blocking(home)).or_default().gather(order, step, end);
+        if stream.role.follows().is_some() {
+            self.histories.entry(Queue::Role(home, stream.role)).or_default().gather(order, step, end);
         }
         (start, end)
     }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use crate::effects::WordTest;
 use crate::races::order::{Cell, Clock, Node, Order};
-use crate::races::script::{Deed, Manner, Script, Touch, Word, WordTest, WorkKind};
+use crate::races::script::{Deed, Manner, Script, Touch, Word, WorkKind};
 
 #[derive(Clone, Copy)]
 pub struct WordWait {
@@ -18,7 +19,7 @@ pub struct WordWait {
 impl WordWait {
     /// A write of an unknown value may.
     fn is_ended_by(self, content: Option<u64>) -> bool {
-        content.is_none_or(|content| self.test.holds(self.word, content))
+        content.is_none_or(|content| self.test.holds(content))
     }
 }
 

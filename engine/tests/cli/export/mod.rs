@@ -80,12 +80,11 @@ fn each_of_many_uses_of_a_routine_gets_names_of_its_own() {
 }
 
 #[test]
-fn what_it_cannot_express_is_an_error_at_its_step() {
+fn a_case_whose_requirement_is_false_is_an_error_at_that_line() {
     let folder = Folder::new();
-    let scenario =
-        folder.write("case.yaml", "steps:\n  - init\n  - call: {function: getpid, library: c, returns: i32}");
+    let scenario = folder.write("case.yaml", "steps: [init]\nrequires: devices > 7");
     let mut command = folder.runner(["export", "--to", "cuda", "--out", "case.cpp"]);
-    command.arg(scenario).finish().exits(2).says("case.yaml:3: `export` cannot express `call`");
+    command.arg(scenario).finish().exits(2).says("case.yaml:2: this case is skipped");
     assert!(!folder.path("case.cpp").exists());
 }
 

@@ -7,10 +7,6 @@ use super::for_each;
 use crate::shipped::{REDUCED, exceptions};
 use crate::support::{Finish, full_size, only_case, repository, runner};
 
-/// The files that use `call`, which `export` refuses.
-const REFUSED_FOR_CALL: [&str; 3] =
-    ["any-function-results", "streams-errors", "global-is-shared-with-kernels"];
-
 fn file_name(id: &str) -> &str {
     id.split('[').next().unwrap_or(id)
 }
@@ -30,10 +26,6 @@ fn selecting(id: &str) -> Vec<&str> {
 fn export(vendor: &str, id: &str, flags: &[&str]) -> Option<Exported> {
     match Exported::new(vendor, &repository("scenarios"), &[&selecting(id), flags].concat()) {
         Ok(exported) => Some(exported),
-        Err(refusal) if REFUSED_FOR_CALL.contains(&file_name(id)) => {
-            refusal.says("cannot express `call`");
-            None
-        }
         Err(refusal) => {
             refusal.says("this case is skipped");
             None
@@ -47,9 +39,7 @@ fn each_gives_its_verdict_on_hip_6_3() {
     let exceptions = exceptions("hip6.3");
     for_each(&cases(), |id| {
         let Some(exported) = export("hip", id, &[]) else {
-            return assert!(
-                REFUSED_FOR_CALL.contains(&file_name(id)) || exceptions.get(&**id) == Some(&"skip")
-            );
+            return assert!(exceptions.get(&**id) == Some(&"skip"));
         };
         let expected = match exceptions.get(&**id) {
             Some(&"known_failure") => {

@@ -46,7 +46,7 @@ fn compare(hip: &Hip, scenario: &Path, also: impl Fn(&serde_json::Value, &str) +
                 );
                 also(case, said);
             }
-            Err(refusal) if refusal.stderr.contains("cannot express `call`") => {}
+
             Err(refusal) => assert_eq!(reported_verdict(case), "skip", "{id}: {}", refusal.stderr),
         }
     });

@@ -1,0 +1,82 @@
+//! Generates a module for each `enum` and `flags` entry.
+
+use crate::syntax::{Entry, Phrase, Result};
+use crate::types::number;
+
+pub fn generate(entries: &[Entry]) -> Result<String> {
+    let (mut code, mut all) = (String::new(), String::new());
+    for entry in entries.iter().filter(|entry| entry.kind == "enum" || entry.kind == "flags") {
+        code += &module(entry)?;
+        all += &format!("&{}::TYPE, ", entry.head.word);
+    }
+    Ok(format!("{code}pub static ENUMERATIONS: &[&Enumeration] = &[{all}];\n"))
+}
+
+fn module(entry: &Entry) -> Result<String> {
+    let c_type = match &entry.head.arguments[..] {
+        [integer] if let Some((number, _)) = number(&integer.first().word) => {
+            format!("EnumType::Number({number})")
+        }
+        [hip, cuda] => {
+            format!("EnumType::Named {{ hip: {:?}, cuda: {:?} }}", hip.first().word, cuda.first().word)
+        }
+        _ => return entry.head.fault("expected an integer type, or the names of HIP's and CUDA's enums"),
+    };
+    let (mut constants, mut portable, mut members) = (String::new(), String::new(), String::new());
+    for line in &entry.lines {
+        let (hip, cuda, holds) = match &line[..] {
+            [hip, cuda] => (hip, cuda, "None".to_owned()),
+            [hip, cuda, holds]
+                if let Some((number, _)) = holds.after("holds").and_then(|it| number(&it.word)) =>
+            {
+                (hip, cuda, format!("Some({number})"))
+            }
+            _ => {
+                return line[0]
+                    .first()
+                    .fault("expected HIP's name and number, CUDA's, and perhaps `holds TYPE`");
+            }
+        };
+        let [hip_code, cuda_code] = [enumerator(hip)?, enumerator(cuda)?];
+        if let Some(name) = &hip.label {
+            let (Some(hip_code), Some(cuda_code)) = (&hip_code, &cuda_code) else {
+                return hip.first().fault("a portable name needs both vendors");
+            };
+            constants += &format!(
+                "    pub const {name}: Constant = Constant {{ identifier: {name:?}, hip: {hip_code}, cuda: {cuda_code} }};\n"
+            );
+            portable += &format!("{name}, ");
+        }
+        let [hip, cuda] =
+            [hip_code, cuda_code].map(|code| code.map_or("None".to_owned(), |it| format!("Some({it})")));
+        members += &format!("        Member {{ hip: {hip}, cuda: {cuda}, holds: {holds} }},\n");
+    }
+    let (name, is_flags) = (&entry.head.word, entry.kind == "flags");
+    Ok(format!(
+        "#[allow(dead_code)]
+pub mod {name} {{
+    use super::*;
+{constants}    /// Those that have portable names.
+    pub const ALL: &[Constant] = &[{portable}];
+    pub static TYPE: Enumeration = Enumeration {{ name: {name:?}, c_type: {c_type}, is_flags: {is_flags}, members: &[
+{members}    ] }};
+}}
+"
+    ))
+}
+
+fn enumerator(phrase: &Phrase) -> Result<Option<String>> {
+    let name = phrase.first();
+    if name.word == "none" {
+        return Ok(None);
+    }
+    let Some(value) = phrase.terms.get(1).and_then(|value| value.integer()) else {
+        return name.fault("expected a number after the name");
+    };
+    phrase.allow_after(2, &["since", "before"])?;
+    let std::ops::Range { start, end } = phrase.versions()?;
+    Ok(Some(format!(
+        "Enumerator {{ name: {:?}, value: {value}, versions: Versions {{ since: {start}, before: {end} }} }}",
+        name.word
+    )))
+}

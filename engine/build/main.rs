@@ -1,0 +1,58 @@
+//! Turns the description of the runtime API into Rust, and prepares a Windows binary.
+
+mod constants;
+mod effects;
+mod functions;
+mod structs;
+mod syntax;
+mod types;
+
+use std::error::Error;
+use std::path::PathBuf;
+
+const DESCRIPTION: &str = "engine/description";
+
+fn main() {
+    println!("cargo::rerun-if-changed=engine/build");
+    println!("cargo::rerun-if-changed={DESCRIPTION}");
+    if let Err(error) = generate() {
+        println!("cargo::error={error}");
+    }
+    if std::env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        prepare_for_windows();
+    }
+}
+
+fn generate() -> Result<(), Box<dyn Error>> {
+    let mut paths = Vec::new();
+    for file in std::fs::read_dir(DESCRIPTION)? {
+        paths.push(file?.path());
+    }
+    paths.retain(|path| path.extension() == Some("api".as_ref()));
+    paths.sort();
+    let mut entries = Vec::new();
+    for path in &paths {
+        entries.extend(syntax::parse(path, &std::fs::read_to_string(path)?)?);
+    }
+
+    let types = types::Types::declared_in(&entries)?;
+    let functions = functions::read(&entries, &types)?;
+    let folder = PathBuf::from(std::env::var("OUT_DIR")?);
+    let write = |name: &str, code: String| std::fs::write(folder.join(name), code);
+    write("constants.rs", constants::generate(&entries)?)?;
+    write("handles.rs", structs::handles(&entries)?)?;
+    write("structs.rs", structs::generate(&entries, &types)?)?;
+    write("functions.rs", functions::generate(&functions)?)?;
+    write("effects.rs", effects::generate(&functions)?)?;
+    Ok(())
+}
+
+/// Gives the binary two things that Linux gives every program.
+fn prepare_for_windows() {
+    // Its code page is UTF-8, in which runtimes are handed paths.
+    embed_manifest::embed_manifest(embed_manifest::new_manifest("scenario-runner")).expect("a manifest");
+    // The limits on nesting are set for a stack of this size.
+    let is_msvc = std::env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|linker| linker == "msvc");
+    let option = if is_msvc { "/STACK:" } else { "-Wl,--stack," };
+    println!("cargo::rustc-link-arg-bins={option}{}", 8 << 20);
+}

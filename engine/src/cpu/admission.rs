@@ -1,0 +1,55 @@
+//! The reasons to refuse any call, and what is settled before the runtime starts.
+
+use std::cell::Cell;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use super::result::{Result, require};
+use crate::api::Status;
+
+static DEVICE_COUNT: AtomicU32 = AtomicU32::new(1);
+/// The child of a fork has the runtime's state but none of its threads.
+static FORKED_AFTER_INIT: AtomicBool = AtomicBool::new(false);
+static FAULT: OnceLock<Status> = OnceLock::new();
+
+thread_local! {
+    /// All that a stream's thread can call the runtime from is a host function.
+    static ON_STREAM_THREAD: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether this thread may call the runtime now.
+pub fn check() -> Result {
+    require(!forked_after_init(), Status::NOT_INITIALIZED)?;
+    require(!ON_STREAM_THREAD.get(), Status::NOT_PERMITTED)?;
+    check_fault()
+}
+
+pub extern "C" fn note_fork() {
+    FORKED_AFTER_INIT.store(true, Relaxed);
+}
+
+pub fn set_device_count(count: u32) {
+    DEVICE_COUNT.store(count, Relaxed);
+}
+
+pub fn device_count() -> usize {
+    DEVICE_COUNT.load(Relaxed) as usize
+}
+
+pub fn forked_after_init() -> bool {
+    FORKED_AFTER_INIT.load(Relaxed)
+}
+
+pub fn become_stream_thread() {
+    ON_STREAM_THREAD.set(true);
+}
+
+/// Records that a kernel failed. As on CUDA, nothing runs after that, and every call gives the first fault.
+pub fn raise_fault(status: Status) {
+    FAULT.get_or_init(|| status);
+}
+
+pub fn check_fault() -> Result {
+    FAULT.get().copied().map_or(Ok(()), Err)
+}

@@ -1,0 +1,107 @@
+//! Carries out an effect, whichever function it is of.
+
+use super::arguments::Accept;
+use super::{devices, events, graphs, ipc, launches, memory, modules, pools, streams, transfers};
+use crate::api::types::{FileHandle, Handle, HandleKind};
+use crate::api::{Function, Status};
+use crate::cpu::result::Result;
+use crate::cpu::state::Runtime;
+use crate::cpu::state::file_driver::DRIVER;
+use crate::effects::{Effect, Work};
+
+/// Whether the effect says all that a function does.
+pub fn is_known(effect: Effect) -> bool {
+    !matches!(
+        effect,
+        Effect::None
+            | Effect::Create { .. }
+            | Effect::FindKernel { .. }
+            | Effect::FindVariable { .. }
+            | Effect::Export { .. }
+            | Effect::Import { .. }
+            | Effect::Queue { .. }
+    )
+}
+
+/// # Safety
+/// Each address in the effect must be null, or what the function's description says.
+pub unsafe fn effect(runtime: &Runtime, function: Function, effect: Effect) -> Result {
+    // SAFETY: that is all that accepting an output, a copy or a launch assumes.
+    unsafe {
+        match effect {
+            Effect::SetDevice { device } => runtime.set_current_device(device),
+            Effect::Reset => devices::reset(runtime, function),
+
+            Effect::CreateStream { stream, flags, priority } => {
+                streams::create(runtime, Accept::accept(stream)?, flags, priority)
+            }
+            Effect::CreateEvent { event, flags } => events::create(runtime, Accept::accept(event)?, flags),
+            Effect::Destroy { handle } => destroy(runtime, function, handle),
+
+            Effect::Allocate { buffer, flags } => {
+                memory::allocate(runtime, Accept::accept(buffer.output)?, buffer, flags)
+            }
+            Effect::AllocateInStream { buffer, pool, stream } => {
+                pools::allocate(runtime, Accept::accept(buffer.output)?, buffer, pool, stream)
+            }
+            Effect::Free { address, memory } => memory::free(runtime, function, address, memory),
+            Effect::FreeInStream { address, stream } => memory::free_in_stream(runtime, address, stream),
+            Effect::Pin { bytes, flags } => memory::pin(runtime, bytes, flags),
+            Effect::Unpin { address } => memory::unpin(runtime, function, address),
+            Effect::Close { address } => ipc::close_memory(runtime, function, address),
+
+            Effect::Copy { to, from, direction, stream, form } => {
+                transfers::copy(runtime, [to, from], direction, stream, form)
+            }
+            Effect::CopyBetweenDevices { to, to_device, from, from_device, stream, form } => {
+                transfers::copy_between_devices(runtime, [to, from], [to_device, from_device], stream, form)
+            }
+            Effect::Fill { to, value, stream, form } => transfers::fill(runtime, to, value, stream, form),
+            Effect::WriteWord { word, value, stream } => streams::write_word(runtime, word, value, stream),
+            Effect::WaitForWord { word, value, condition, mask, stream } => {
+                streams::wait_for_word(runtime, word, value, condition, mask, stream)
+            }
+            Effect::Launch { kernel, grid, block, shared, arguments, extra, stream } => {
+                launches::launch(runtime, kernel, [grid, block], shared, [arguments, extra], stream)
+            }
+            Effect::CallHost { function, data, stream } => {
+                streams::call_host(runtime, function, data, stream)
+            }
+
+            Effect::Record { event, stream } => events::record(runtime, event, stream),
+            Effect::WaitForEvent { event, flags, stream } => events::make_wait(runtime, stream, event, flags),
+            Effect::Synchronize { work: Work::Stream(stream) } => streams::synchronize(runtime, stream),
+            Effect::Synchronize { work: Work::Event(event) } => events::synchronize(runtime, event),
+            Effect::Synchronize { work: Work::Device } => devices::synchronize(runtime),
+            Effect::Query { work: Work::Stream(stream) } => streams::query(runtime, stream),
+            Effect::Query { work: Work::Event(event) } => events::query(runtime, event),
+
+            Effect::BeginCapture { stream, mode } => graphs::begin_capture(runtime, stream, mode),
+            Effect::EndCapture { stream, graph } => {
+                graphs::end_capture(runtime, stream, Accept::accept(graph)?)
+            }
+            Effect::Instantiate { executable, graph, flags } => {
+                graphs::instantiate(runtime, Accept::accept(executable)?, graph, flags)
+            }
+            Effect::LaunchGraph { executable, stream } => graphs::launch(runtime, executable, stream),
+
+            _ => Err(Status::NOT_SUPPORTED),
+        }
+    }
+}
+
+fn destroy(runtime: &Runtime, function: Function, Handle { kind, value }: Handle) -> Result {
+    match kind {
+        HandleKind::Stream => runtime.streams.remove(value).map(|queue| queue.close()),
+        HandleKind::Event => runtime.events.remove(value).map(drop),
+        HandleKind::Graph => runtime.graphs.remove(value).map(drop).or(Err(Status::INVALID_VALUE)),
+        HandleKind::GraphExec => runtime.executables.remove(value).map(drop).or(Err(Status::INVALID_VALUE)),
+        HandleKind::Pool => pools::destroy(runtime, value),
+        HandleKind::Module => modules::unload(runtime, function, value),
+        HandleKind::FileHandle => {
+            DRIVER.lock()?.deregister_file(FileHandle(value));
+            Ok(())
+        }
+        HandleKind::Kernel | HandleKind::FatBinary => Err(Status::NOT_SUPPORTED),
+    }
+}

@@ -1,0 +1,102 @@
+//! Recording events, and waiting for them.
+
+use std::sync::Arc;
+
+use crate::api::constants::event_flag;
+use crate::api::types::{Event, Stream};
+use crate::api::{Backend, Status};
+use crate::cpu::admission;
+use crate::cpu::execution::{Command, finish, wait_for_word};
+use crate::cpu::result::{Result, require};
+use crate::cpu::state::{EventState, Recording, Recordings, Runtime};
+
+const BLOCKING_SYNC: u32 = event_flag::BLOCKING_SYNC.value(Backend::Cpu);
+const DISABLE_TIMING: u32 = event_flag::DISABLE_TIMING.value(Backend::Cpu);
+const INTERPROCESS: u32 = event_flag::INTERPROCESS.value(Backend::Cpu);
+
+pub fn create(runtime: &Runtime, event: &mut Event, flags: u32) -> Result {
+    require(flags & !(BLOCKING_SYNC | DISABLE_TIMING | INTERPROCESS) == 0, Status::INVALID_VALUE)?;
+    let timed = flags & DISABLE_TIMING == 0;
+    require(!timed || flags & INTERPROCESS == 0, Status::INVALID_VALUE)?;
+    let device = runtime.current_device().ordinal;
+    let shared = (flags & INTERPROCESS != 0).then(|| Recordings::create(device)).transpose()?;
+    *event = Event(runtime.events.insert(EventState::new(device, timed, shared))?);
+    Ok(())
+}
+
+pub fn record(runtime: &Runtime, event: Event, stream: Stream) -> Result {
+    let (event, queue) = (runtime.events.get(event.0)?, runtime.queue(stream)?);
+    require(event.device == queue.facts.device, Status::INVALID_HANDLE)?;
+    let position = runtime.captures.if_any(|captures| captures.position(queue.facts))?;
+    let is_captured = position.is_some();
+    *event.captured.lock()? = position;
+    if is_captured {
+        return Ok(());
+    }
+    if let Some(shared) = &event.shared {
+        return runtime.enqueue(&queue, shared.issue()).map(drop);
+    }
+    let time = event.timed.then(Arc::default);
+    let point = runtime.enqueue(&queue, Command::Mark(time.clone()))?;
+    *event.latest.lock()? = point.map(|point| Recording { point, time });
+    Ok(())
+}
+
+/// An event that the host may ask about.
+fn uncaptured(runtime: &Runtime, event: Event) -> Result<Arc<EventState>> {
+    let event = runtime.events.get(event.0)?;
+    if let Some(position) = &*event.captured.lock()? {
+        runtime.captures.if_any(|captures| captures.refuse_event(position))?;
+        return Err(Status::INVALID_VALUE);
+    }
+    Ok(event)
+}
+
+pub fn synchronize(runtime: &Runtime, event: Event) -> Result {
+    let event = uncaptured(runtime, event)?;
+    runtime.captures.permit_unsafe_call()?;
+    if let Some(shared) = &event.shared {
+        wait_for_word(&shared.latest());
+    }
+    finish(event.unfinished()?.as_slice())
+}
+
+pub fn query(runtime: &Runtime, event: Event) -> Result {
+    let event = uncaptured(runtime, event)?;
+    runtime.captures.permit_unsafe_call()?;
+    let is_reached = event.shared.as_ref().is_none_or(|shared| shared.latest().holds());
+    require(is_reached && event.unfinished()?.is_none(), Status::NOT_READY)?;
+    admission::check_fault()
+}
+
+pub fn elapsed(runtime: &Runtime, milliseconds: &mut f32, from: Event, to: Event) -> Result {
+    let (from, to) = (uncaptured(runtime, from)?, uncaptured(runtime, to)?);
+    require(from.device == to.device, Status::INVALID_HANDLE)?;
+    let clock =
+        |event: &EventState| event.latest()?.and_then(|latest| latest.time).ok_or(Status::INVALID_HANDLE);
+    let (from, to) = (clock(&from)?, clock(&to)?);
+    let (&from, &to) = from.get().zip(to.get()).ok_or(Status::NOT_READY)?;
+    // Subtracting instants stops at zero, so one of these terms is the interval, with its sign.
+    *milliseconds = (((to - from).as_secs_f64() - (from - to).as_secs_f64()) * 1e3) as f32;
+    Ok(())
+}
+
+pub fn make_wait(runtime: &Runtime, stream: Stream, event: Event, flags: u32) -> Result {
+    let (event, queue) = (runtime.events.get(event.0)?, runtime.queue(stream)?);
+    require(flags == 0, Status::INVALID_VALUE)?;
+    if let Some(position) = &*event.captured.lock()? {
+        return runtime.captures.with(|captures| captures.join(queue.facts, position));
+    }
+    if event.latest()?.is_some() {
+        runtime
+            .captures
+            .if_any(|all| all.refuse(|it| it == queue.facts, Status::STREAM_CAPTURE_ISOLATION))?;
+    }
+    if let Some(shared) = &event.shared {
+        return runtime.enqueue(&queue, Command::Await(shared.latest())).map(drop);
+    }
+    match event.unfinished()? {
+        Some(point) => runtime.enqueue(&queue, Command::Wait(point)).map(drop),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,107 @@
+//! Kernel launches: their limits, and the copy of their arguments.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::api::Status;
+use crate::api::kinds::Dim3;
+use crate::api::types::Stream;
+use crate::cpu::execution::Command;
+use crate::cpu::kernels::Launch;
+use crate::cpu::limits::{MAX_BLOCK, MAX_GRID, MAX_THREADS_PER_BLOCK};
+use crate::cpu::result::{Result, require};
+use crate::cpu::state::{Runtime, registered};
+use crate::effects::{Dimensions, Launched};
+
+/// CUDA's keys in a launch's `extra`.
+const BUFFER_POINTER: usize = 1;
+const BUFFER_SIZE: usize = 2;
+
+/// # Safety
+/// A `dim3` must be at its address. `arguments` and `extra` must each be null, or as for the function that reads it.
+pub unsafe fn launch(
+    runtime: &Runtime,
+    kernel: Launched,
+    shape: [Dimensions; 2],
+    shared: usize,
+    [arguments, extra]: [usize; 2],
+    stream: Stream,
+) -> Result {
+    let (code, device) = match kernel {
+        Launched::Loaded(handle) => runtime.kernels.get(handle.0).map(|it| (it.code.clone(), it.device))?,
+        Launched::Registered(host_stub) => {
+            let device = runtime.current_device().ordinal;
+            (registered::kernel(host_stub, device)?, device)
+        }
+    };
+    let [grid, block] = shape.map(|dimensions| match dimensions {
+        Dimensions::Given([x, y, z]) => Dim3 { x, y, z },
+        // SAFETY: the caller promises it.
+        Dimensions::Dim3(address) => unsafe { (address.0 as *const Dim3).read() },
+    });
+    let block_fits = fits(block, MAX_BLOCK) && block.x * block.y * block.z <= MAX_THREADS_PER_BLOCK;
+    let shared_fits = shared <= code.entry().max_dynamic_shared.load(Relaxed) as usize;
+    require(block_fits && fits(grid, MAX_GRID) && shared_fits, Status::INVALID_VALUE)?;
+
+    let sizes = &code.entry().parameter_sizes;
+    // SAFETY: the caller's promise is the same.
+    let arguments = unsafe {
+        match (arguments, extra) {
+            (_, 0) => gather(arguments as *const *const u8, sizes)?,
+            (0, _) => unpack(extra as *const [usize; 2], sizes)?,
+            _ => return Err(Status::INVALID_VALUE),
+        }
+    };
+    let queue = runtime.queue(stream)?;
+    // Code runs only on the device that it was loaded on.
+    require(queue.facts.device == device, Status::INVALID_HANDLE)?;
+    runtime
+        .enqueue(&queue, Command::Launch(Launch { code, grid, block, arguments: arguments.into() }))
+        .map(drop)
+}
+
+fn fits(size: Dim3, limit: Dim3) -> bool {
+    (1..=limit.x).contains(&size.x) && (1..=limit.y).contains(&size.y) && (1..=limit.z).contains(&size.z)
+}
+
+/// # Safety
+/// Unless it is null, `addresses` must have the address of a value, or null, for each size.
+unsafe fn gather(addresses: *const *const u8, sizes: &[usize]) -> Result<Vec<u8>> {
+    require(sizes.is_empty() || !addresses.is_null(), Status::INVALID_VALUE)?;
+    let mut values = Vec::with_capacity(sizes.iter().sum());
+    for (index, &size) in sizes.iter().enumerate() {
+        // SAFETY: the caller promises an address for each parameter.
+        let value = unsafe { *addresses.add(index) };
+        require(!value.is_null(), Status::INVALID_VALUE)?;
+        // SAFETY: and a value of the parameter's type behind it.
+        values.extend_from_slice(unsafe { std::slice::from_raw_parts(value, size) });
+    }
+    Ok(values)
+}
+
+/// Each value in the block is aligned to the largest power of two that divides its size, up to 8.
+///
+/// # Safety
+/// `extra` must be pairs of a key and its value, up to a key that is neither of the two.
+unsafe fn unpack(mut extra: *const [usize; 2], sizes: &[usize]) -> Result<Vec<u8>> {
+    let (mut address, mut length) = (0, 0);
+    // SAFETY: the caller promises each key, a value after each known one, and a block of that length.
+    let block = unsafe {
+        loop {
+            match extra.cast::<usize>().read() {
+                BUFFER_POINTER => address = (*extra)[1],
+                BUFFER_SIZE if (*extra)[1] != 0 => length = ((*extra)[1] as *const usize).read(),
+                _ => break,
+            }
+            extra = extra.add(1);
+        }
+        require(address != 0, Status::INVALID_VALUE)?;
+        std::slice::from_raw_parts(address as *const u8, length)
+    };
+    let (mut values, mut end) = (Vec::new(), 0usize);
+    for &size in sizes {
+        let start = end.next_multiple_of(1 << size.trailing_zeros().min(3));
+        end = start + size;
+        values.extend_from_slice(block.get(start..end).ok_or(Status::INVALID_VALUE)?);
+    }
+    Ok(values)
+}

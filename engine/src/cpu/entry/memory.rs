@@ -1,0 +1,86 @@
+//! Allocating, freeing and registering memory.
+
+use std::sync::Arc;
+
+use crate::api::constants::{attach_flag, host_flag, register_flag};
+use crate::api::types::Stream;
+use crate::api::{Backend, Function, Memory, Status};
+use crate::cpu::execution::Command;
+use crate::cpu::memory::{Allocation, Origin};
+use crate::cpu::result::{Result, require, require_flags};
+use crate::cpu::state::Runtime;
+use crate::effects::{Bytes, NewBuffer, Size};
+
+pub fn size_of_new(buffer: NewBuffer) -> Result<usize> {
+    match buffer.size {
+        Size::Given(size) => Ok(size),
+        Size::Written(_) | Size::Inherited => Err(Status::NOT_SUPPORTED),
+    }
+}
+
+pub fn allocate(runtime: &Runtime, pointer: &mut usize, buffer: NewBuffer, flags: u32) -> Result {
+    match buffer.memory {
+        Memory::Managed => require(
+            attach_flag::ALL.iter().any(|flag| flag.value(Backend::Cpu) == flags),
+            Status::INVALID_VALUE,
+        )?,
+        Memory::Pinned => require_flags(flags, host_flag::ALL)?,
+        _ => require_flags(flags, &[])?,
+    }
+    *pointer = runtime.allocate(runtime.current_device(), size_of_new(buffer)?, buffer.memory, None)?;
+    Ok(())
+}
+
+/// What a function that frees one of these kinds may be given. Null is nothing to free.
+fn freeable(runtime: &Runtime, address: usize, accepted: &[Memory]) -> Result<Option<Arc<Allocation>>> {
+    if address == 0 {
+        return Ok(None);
+    }
+    let allocation = runtime.allocations.starting_at(address)?;
+    let is_own = matches!(allocation.origin, Origin::Allocated(_) | Origin::Pooled(..));
+    require(is_own && accepted.contains(&allocation.memory), Status::INVALID_VALUE)?;
+    Ok(Some(allocation))
+}
+
+pub fn free(runtime: &Runtime, function: Function, address: usize, accepted: &[Memory]) -> Result {
+    let Some(allocation) = freeable(runtime, address, accepted)? else { return Ok(()) };
+    runtime.free(function, allocation)
+}
+
+pub fn free_in_stream(runtime: &Runtime, address: usize, stream: Stream) -> Result {
+    let queue = runtime.queue(stream)?;
+    let Some(allocation) = freeable(runtime, address, &[Memory::Device])? else { return Ok(()) };
+    runtime.enqueue(&queue, Command::Free { _memory: Arc::new(runtime.retire(allocation)?) }).map(drop)
+}
+
+/// With unified addressing all pinned memory is mapped, at the same address.
+pub fn device_pointer(runtime: &Runtime, pointer: &mut usize, host: usize, _reserved: u32) -> Result {
+    let memory = runtime.allocations.extent(host, 1)?.memory();
+    require(memory == Memory::Pinned, Status::INVALID_VALUE)?;
+    *pointer = host;
+    Ok(())
+}
+
+pub fn pin(runtime: &Runtime, bytes: Bytes, flags: u32) -> Result {
+    require_flags(flags, register_flag::ALL)?;
+    let (address, size) = (bytes.address, bytes.span());
+    let end = address.checked_add(size).filter(|_| address != 0 && size != 0).ok_or(Status::INVALID_VALUE)?;
+    let overlapping =
+        runtime.allocations.live(|known| known.address < end && address < known.address + known.size)?;
+    match overlapping.first().map(|known| &known.origin) {
+        Some(Origin::Registered) => Err(Status::HOST_MEMORY_ALREADY_REGISTERED),
+        Some(_) => Err(Status::INVALID_VALUE),
+        None => {
+            let (memory, device) = (Memory::Pinned, runtime.current_device().ordinal);
+            let allocation = Allocation { address, size, memory, device, origin: Origin::Registered };
+            runtime.allocations.insert(allocation).map(drop)
+        }
+    }
+}
+
+pub fn unpin(runtime: &Runtime, function: Function, host: usize) -> Result {
+    require(host != 0, Status::INVALID_VALUE)?;
+    let known = runtime.allocations.starting_at(host).ok();
+    let registered = known.filter(|allocation| matches!(allocation.origin, Origin::Registered));
+    runtime.free(function, registered.ok_or(Status::HOST_MEMORY_NOT_REGISTERED)?)
+}

@@ -1,0 +1,131 @@
+//! The functions whose effect does not say all that they do, each with its own model.
+
+use super::arguments::Accept;
+use super::{devices, events, files, graphs, ipc, memory, modules, placement, pools, streams};
+use crate::api::types::FatBinary;
+use crate::api::{Function, Parameters, Words, parameters};
+use crate::cpu::result::Result;
+use crate::cpu::state::{Runtime, registered};
+
+/// Each takes the words that its function's description says, and gives the handle or count that it returns.
+#[derive(Clone, Copy)]
+pub enum Model {
+    Call(unsafe fn(&Runtime, &Words) -> Result<u64>),
+    /// A compiler's hook, which must not initialize the runtime.
+    Hook(unsafe fn(&Words) -> Result<u64>),
+}
+
+trait Value {
+    fn word(self) -> u64;
+}
+
+impl Value for () {
+    fn word(self) -> u64 {
+        0
+    }
+}
+
+impl Value for usize {
+    fn word(self) -> u64 {
+        self as u64
+    }
+}
+
+impl Value for FatBinary {
+    fn word(self) -> u64 {
+        self.0 as u64
+    }
+}
+
+/// A line is `Function => model(a name for each parameter)`. A model takes what it can [`Accept`] for each.
+macro_rules! models {
+    (
+        calls { $($call:ident => $file:ident::$model:ident$(::<$generic:literal>)?($($argument:ident),*);)* }
+        hooks { $($hook:ident => $hook_file:ident::$hook_model:ident($($hook_argument:ident),*);)* }
+    ) => {
+        pub fn find(function: Function) -> Option<Model> {
+            Some(match function {
+                // SAFETY: whoever runs a model promises the words, which is all that it assumes.
+                $(Function::$call => Model::Call(|runtime, words| unsafe {
+                    let ($($argument,)*) = parameters::$call::load(words);
+                    $file::$model$(::<$generic>)?(runtime, $(Accept::accept($argument)?),*).map(Value::word)
+                }),)*
+                // SAFETY: the same.
+                $(Function::$hook => Model::Hook(|words| unsafe {
+                    let ($($hook_argument,)* ..) = parameters::$hook::load(words);
+                    $hook_file::$hook_model($(Accept::accept($hook_argument)?),*).map(Value::word)
+                }),)*
+                _ => return None,
+            })
+        }
+    };
+}
+
+models! {
+    calls {
+        Init => devices::init(flags);
+        GetDevice => devices::current(device);
+        SetDeviceFlags => devices::set_flags(flags);
+        GetDeviceCount => devices::count(count);
+        DeviceGetAttribute => devices::attribute(value, attribute, device);
+        MemGetInfo => devices::memory_info(free, total);
+        DeviceGetLimit => devices::limit(value, limit);
+        DeviceSetLimit => devices::set_limit(limit, value);
+        GetLastError => devices::last_error();
+        DeviceCanAccessPeer => devices::can_access_peer(can, device, peer);
+        DeviceEnablePeerAccess => devices::enable_peer(peer, flags);
+        DeviceDisablePeerAccess => devices::disable_peer(peer);
+
+        StreamGetFlags => streams::flags(stream, flags);
+        StreamGetPriority => streams::priority(stream, priority);
+        DeviceGetStreamPriorityRange => streams::priority_range(least, greatest);
+        EventElapsedTime => events::elapsed(milliseconds, from, to);
+        StreamIsCapturing => graphs::capture_status(stream, status);
+        ThreadExchangeStreamCaptureMode => graphs::exchange_mode(mode);
+
+        HostGetDevicePointer => memory::device_pointer(pointer, host, flags);
+        PointerGetAttributes => placement::describe(attributes, pointer);
+        MemPrefetchAsync => placement::prefetch(pointer, size, device, stream);
+        MemPrefetchToLocation => placement::prefetch_to(pointer, size, location, flags, stream);
+        MemAdvise => placement::advise(pointer, size, advice, device);
+        MemAdviseOnLocation => placement::advise_on(pointer, size, advice, location);
+
+        MemPoolCreate => pools::create(pool, properties);
+        DeviceGetDefaultMemPool => pools::default_pool(pool, device);
+        DeviceGetMemPool => pools::current_pool(pool, device);
+        DeviceSetMemPool => pools::set_pool(device, pool);
+        MemPoolGetAttribute => pools::attribute(pool, attribute, value);
+        MemPoolSetAttribute => pools::set_attribute(pool, attribute, value);
+        MemPoolTrimTo => pools::trim(pool, keep);
+
+        IpcGetMemHandle => ipc::export_memory(handle, pointer);
+        IpcOpenMemHandle => ipc::open_memory(pointer, handle, flags);
+        IpcGetEventHandle => ipc::export_event(handle, event);
+        IpcOpenEventHandle => ipc::open_event(event, handle);
+
+        ModuleLoad => modules::load_file(module, path);
+        ModuleLoadData => modules::load_data(module, image);
+        ModuleGetFunction => modules::function(kernel, module, symbol);
+        ModuleGetGlobal => modules::global(pointer, size, module, symbol);
+        GetFuncBySymbol => modules::registered_function(kernel, host_stub);
+        FuncGetAttribute => modules::attribute(value, attribute, kernel);
+        ModuleFuncSetAttribute => modules::set_on_loaded(kernel, attribute, value);
+        FuncSetAttribute => modules::set_on_registered(host_stub, attribute, value);
+
+        FileDriverOpen => files::open_driver();
+        FileDriverClose => files::close_driver();
+        FileHandleRegister => files::register_file(file, description);
+        FileBufRegister => files::register_buffer(buffer, size, flags);
+        FileBufDeregister => files::deregister_buffer(buffer);
+        FileRead => files::read(file, buffer, size, offset, buffer_offset);
+        FileWrite => files::write(file, buffer, size, offset, buffer_offset);
+        FileReadAsync => files::queue::<false>(file, buffer, size, offset, buffer_offset, count, stream);
+        FileWriteAsync => files::queue::<true>(file, buffer, size, offset, buffer_offset, count, stream);
+    }
+    hooks {
+        RegisterFatBinary => modules::register_binary(wrapper);
+        RegisterFunction => modules::register_function(binary, host_stub, device_function, symbol);
+        RegisterFatBinaryEnd => modules::end_registration();
+        UnregisterFatBinary => registered::remove_binary(binary);
+    }
+}

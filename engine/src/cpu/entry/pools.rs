@@ -1,0 +1,101 @@
+//! Pools, and allocation in a stream's order.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::memory::size_of_new;
+use crate::api::constants::{allocation_type, location_type, pool_attribute};
+use crate::api::kinds::PoolProperties;
+use crate::api::types::{In, Out, Pool, Stream};
+use crate::api::{Backend, Release, Status};
+use crate::cpu::memory::PoolState;
+use crate::cpu::result::{Result, require};
+use crate::cpu::state::Runtime;
+use crate::effects::NewBuffer;
+
+fn find(runtime: &Runtime, pool: Pool) -> Result<Arc<PoolState>> {
+    runtime.pools.get(pool.0).or(Err(Status::INVALID_VALUE))
+}
+
+pub fn allocate(
+    runtime: &Runtime,
+    pointer: &mut usize,
+    buffer: NewBuffer,
+    pool: Option<Pool>,
+    stream: Stream,
+) -> Result {
+    let named = pool.map(|pool| find(runtime, pool)).transpose()?;
+    let device = &runtime.devices[runtime.queue(stream)?.facts.device];
+    let pool = match named {
+        Some(pool) => pool,
+        None => find(runtime, Pool(device.current_pool.load(Relaxed)))?,
+    };
+    let size = size_of_new(buffer)?;
+    *pointer =
+        runtime.allocate(&runtime.devices[pool.device], size, buffer.memory, Some(Arc::clone(&pool)))?;
+    pool.note_allocated(size);
+    Ok(())
+}
+
+pub fn create(runtime: &Runtime, pool: &mut Pool, properties: &PoolProperties) -> Result {
+    let is_pinned = properties.allocType as u32 == allocation_type::PINNED.value(Backend::Cpu);
+    let is_on_device = properties.location.r#type as u32 == location_type::DEVICE.value(Backend::Cpu);
+    require(is_pinned && is_on_device, Status::INVALID_VALUE)?;
+    let device = runtime.device(properties.location.id).or(Err(Status::INVALID_VALUE))?;
+    *pool = Pool(runtime.pools.insert(PoolState::new(device.ordinal))?);
+    Ok(())
+}
+
+pub fn destroy(runtime: &Runtime, handle: usize) -> Result {
+    let pool = Pool(handle);
+    let device = &runtime.devices[find(runtime, pool)?.device];
+    require(pool != device.default_pool, Status::INVALID_VALUE)?;
+    _ = device.current_pool.compare_exchange(pool.0, device.default_pool.0, Relaxed, Relaxed);
+    runtime.pools.remove(pool.0).map(drop)
+}
+
+pub fn default_pool(runtime: &Runtime, pool: &mut Pool, device: i32) -> Result {
+    *pool = runtime.device(device)?.default_pool;
+    Ok(())
+}
+
+pub fn current_pool(runtime: &Runtime, pool: &mut Pool, device: i32) -> Result {
+    *pool = Pool(runtime.device(device).or(Err(Status::INVALID_VALUE))?.current_pool.load(Relaxed));
+    Ok(())
+}
+
+pub fn set_pool(runtime: &Runtime, device: i32, pool: Pool) -> Result {
+    let device = runtime.device(device)?;
+    require(find(runtime, pool)?.device == device.ordinal, Status::INVALID_VALUE)?;
+    device.current_pool.store(pool.0, Relaxed);
+    Ok(())
+}
+
+/// An attribute is an `int` or 64 bits, and no more than that may be touched.
+fn width_of(attribute: i32) -> usize {
+    pool_attribute::TYPE.held_by(Some(attribute as u64), Release::CPU).scalar.bytes()
+}
+
+/// # Safety
+/// `value` must be null, or the address of the attribute's type.
+pub unsafe fn attribute(runtime: &Runtime, pool: Pool, attribute: i32, value: Out<usize>) -> Result {
+    require(value.0 != 0, Status::INVALID_VALUE)?;
+    let bytes = find(runtime, pool)?.attribute(attribute)?.to_le_bytes();
+    // SAFETY: the caller promises that many bytes.
+    unsafe { (value.0 as *mut u8).copy_from(bytes.as_ptr(), width_of(attribute)) };
+    Ok(())
+}
+
+/// # Safety
+/// As for [`attribute`].
+pub unsafe fn set_attribute(runtime: &Runtime, pool: Pool, attribute: i32, value: In<usize>) -> Result {
+    require(value.0 != 0, Status::INVALID_VALUE)?;
+    let mut bytes = [0; size_of::<usize>()];
+    // SAFETY: the caller promises that many bytes.
+    unsafe { bytes.as_mut_ptr().copy_from(value.0 as *const u8, width_of(attribute)) };
+    find(runtime, pool)?.set_attribute(attribute, usize::from_le_bytes(bytes))
+}
+
+pub fn trim(runtime: &Runtime, pool: Pool, keep: usize) -> Result {
+    find(runtime, pool).map(|pool| pool.trim(keep))
+}

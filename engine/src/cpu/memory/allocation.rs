@@ -1,0 +1,84 @@
+//! An allocation, which keeps its pages mapped for as long as anything holds it.
+
+use std::sync::Arc;
+
+use super::pool::PoolState;
+use crate::api::{Memory, Status};
+use crate::cpu::kernels::Image;
+use crate::cpu::result::Result;
+use crate::os::Pages;
+
+pub const PAGE: usize = 4096;
+
+/// Where an allocation's bytes come from, which decides what may free it.
+pub enum Origin {
+    Allocated(Pages),
+    Pooled(Pages, Arc<PoolState>),
+    Imported(Pages),
+    Registered,
+    Global(Arc<Image>),
+}
+
+pub struct Allocation {
+    pub address: usize,
+    pub size: usize,
+    pub memory: Memory,
+    pub device: usize,
+    pub origin: Origin,
+}
+
+impl Allocation {
+    /// The bytes to map for an allocation, with its spare page.
+    pub fn mapped_length(size: usize) -> Result<usize> {
+        let whole = size.checked_next_multiple_of(PAGE);
+        whole.and_then(|whole| whole.checked_add(PAGE)).ok_or(Status::OUT_OF_MEMORY)
+    }
+
+    pub fn pages(&self) -> Option<&Pages> {
+        match &self.origin {
+            Origin::Allocated(pages) | Origin::Pooled(pages, _) | Origin::Imported(pages) => Some(pages),
+            Origin::Registered | Origin::Global(_) => None,
+        }
+    }
+
+    pub fn owns(&self, address: usize) -> bool {
+        let spare = self.pages().and_then(|_| Self::mapped_length(self.size).ok());
+        address - self.address < spare.unwrap_or(self.size)
+    }
+
+    pub fn part(self: &Arc<Self>, offset: usize, size: usize) -> Extent {
+        Extent { address: self.address + offset, size, allocation: Some(Arc::clone(self)) }
+    }
+}
+
+/// Bytes that a command may touch. It keeps their pages mapped.
+#[derive(Clone)]
+pub struct Extent {
+    pub address: usize,
+    pub size: usize,
+    pub allocation: Option<Arc<Allocation>>,
+}
+
+impl Extent {
+    pub fn pointer(&self) -> *mut u8 {
+        self.address as *mut u8
+    }
+
+    pub fn memory(&self) -> Memory {
+        self.allocation.as_ref().map_or(Memory::Pageable, |allocation| allocation.memory)
+    }
+}
+
+/// An allocation that has been freed. Its bytes stay until this is dropped.
+pub struct Retired(pub Arc<Allocation>);
+
+impl Drop for Retired {
+    fn drop(&mut self) {
+        if let Some(pages) = self.0.pages() {
+            pages.discard();
+        }
+        if let Origin::Pooled(_, pool) = &self.0.origin {
+            pool.take_back(self.0.size);
+        }
+    }
+}

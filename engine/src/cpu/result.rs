@@ -1,0 +1,32 @@
+//! How anything here fails: with the status that the call returns.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::PoisonError;
+
+use crate::api::constants::Constant;
+use crate::api::{Backend, Status};
+
+pub type Result<T = ()> = std::result::Result<T, Status>;
+
+/// Turns a panic into a status, because unwinding into C would abort.
+pub fn contain<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or(Err(Status::UNKNOWN))
+}
+
+pub fn require(condition: bool, otherwise: Status) -> Result {
+    if condition { Ok(()) } else { Err(otherwise) }
+}
+
+pub fn require_flags(flags: u32, known: &[Constant]) -> Result {
+    require(
+        known.iter().fold(flags, |rest, flag| rest & !flag.value(Backend::Cpu)) == 0,
+        Status::INVALID_VALUE,
+    )
+}
+
+/// A lock is poisoned only by a panic, which was reported as `unknown` too.
+impl<T> From<PoisonError<T>> for Status {
+    fn from(_: PoisonError<T>) -> Self {
+        Self::UNKNOWN
+    }
+}

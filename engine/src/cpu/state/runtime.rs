@@ -1,0 +1,158 @@
+//! All that the runtime holds, which the first call creates.
+
+use std::cell::Cell;
+use std::sync::{Arc, LazyLock};
+
+use super::captures::SharedCaptures;
+use super::device::Device;
+use super::event::EventState;
+use super::handles::Handles;
+use super::module::{KernelState, ModuleState};
+use crate::api::types::{Pool, Stream};
+use crate::api::{Function, Memory, Status};
+use crate::cpu::admission;
+use crate::cpu::execution::{Command, Point, Queue};
+use crate::cpu::memory::{Allocation, Allocations, Origin, PoolState, Retired};
+use crate::cpu::result::Result;
+use crate::effects::blocking::Awaited;
+use crate::effects::{self, Role};
+use crate::os::{self, Pages};
+
+pub struct Runtime {
+    pub devices: Vec<Device>,
+    pub streams: Handles<Queue>,
+    pub events: Handles<EventState>,
+    pub modules: Handles<ModuleState>,
+    pub kernels: Handles<KernelState>,
+    pub pools: Handles<PoolState>,
+    pub graphs: Handles<Vec<Command>>,
+    pub executables: Handles<Vec<Command>>,
+    pub allocations: Allocations,
+    pub captures: SharedCaptures,
+}
+
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+    os::in_forked_child(admission::note_fork);
+    os::flush_c_output_by_line();
+    let pools = Handles::new();
+    let with_pool =
+        |ordinal| Device::new(ordinal, Pool(pools.insert(PoolState::new(ordinal)).unwrap_or_default()));
+    Runtime {
+        devices: (0..admission::device_count()).map(with_pool).collect(),
+        pools,
+        graphs: Handles::new(),
+        executables: Handles::new(),
+        captures: SharedCaptures::default(),
+        streams: Handles::new(),
+        events: Handles::new(),
+        modules: Handles::new(),
+        kernels: Handles::new(),
+        allocations: Allocations::default(),
+    }
+});
+
+thread_local! {
+    static CURRENT_DEVICE: Cell<usize> = const { Cell::new(0) };
+}
+
+impl Runtime {
+    /// The runtime, if this thread may call it now.
+    pub fn admit() -> Result<&'static Self> {
+        admission::check()?;
+        Ok(&RUNTIME)
+    }
+
+    pub fn current_device(&self) -> &Device {
+        &self.devices[CURRENT_DEVICE.get()]
+    }
+
+    pub fn set_current_device(&self, ordinal: i32) -> Result {
+        CURRENT_DEVICE.set(self.device(ordinal)?.ordinal);
+        Ok(())
+    }
+
+    pub fn device(&self, ordinal: i32) -> Result<&Device> {
+        self.devices.get(ordinal as usize).ok_or(Status::INVALID_DEVICE)
+    }
+
+    /// Does the waiting that the function's `waits` line has CUDA do for a device.
+    pub fn wait_as_described(&self, function: Function, device: usize) -> Result {
+        match effects::wait(function) {
+            Some((Awaited::Device, blocking)) if blocking.on_cpu() => self.devices[device].synchronize(),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn queue(&self, stream: Stream) -> Result<Arc<Queue>> {
+        match Role::of_standard(stream) {
+            Some(role) => self.current_device().standard_queue(role),
+            None => self.streams.get(stream.0),
+        }
+    }
+
+    /// The same, for what cannot be done to a stream that is being captured.
+    pub fn uncaptured_queue(&self, stream: Stream) -> Result<Arc<Queue>> {
+        let queue = self.queue(stream)?;
+        self.captures.if_any(|all| all.refuse(|it| it == queue.facts, Status::STREAM_CAPTURE_UNSUPPORTED))?;
+        Ok(queue)
+    }
+
+    /// The one way that work enters a stream. Returns the point of its end, unless it was captured.
+    pub fn enqueue(&self, queue: &Queue, command: Command) -> Result<Option<Point>> {
+        let mut command = Some(command);
+        self.captures.if_any(|captures| captures.offer(queue.facts, &mut command))?;
+        let Some(command) = command else { return Ok(None) };
+        let after = self.devices[queue.facts.device].unfinished(queue.facts.role.follows().as_slice())?;
+        queue.submit(after, command).map(Some)
+    }
+
+    /// The same, where the caller need not know when it ends.
+    pub fn give(&self, stream: Stream, command: Command) -> Result {
+        self.enqueue(&*self.queue(stream)?, command).map(drop)
+    }
+
+    pub fn allocate(
+        &self,
+        device: &Device,
+        size: usize,
+        memory: Memory,
+        pool: Option<Arc<PoolState>>,
+    ) -> Result<usize> {
+        if size == 0 {
+            return Ok(0);
+        }
+        if pool.is_none() {
+            self.captures.permit_unsafe_call()?;
+        }
+        let length = Allocation::mapped_length(size)?;
+        let counted = if memory == Memory::Device { size } else { 0 };
+        device.reserve(counted)?;
+        let may_be_exported = memory == Memory::Device && pool.is_none();
+        let pages = if may_be_exported { Pages::shareable(length) } else { Pages::private(length) };
+        let pages = pages.inspect_err(|_| device.release(counted)).or(Err(Status::OUT_OF_MEMORY))?;
+        let address = pages.address();
+        let origin = match pool {
+            Some(pool) => Origin::Pooled(pages, pool),
+            None => Origin::Allocated(pages),
+        };
+        self.allocations.insert(Allocation { address, size, memory, device: device.ordinal, origin })
+    }
+
+    /// Ends an allocation's life for the host. Its bytes stay until the result is dropped.
+    pub fn retire(&self, allocation: Arc<Allocation>) -> Result<Retired> {
+        self.allocations.retire(&allocation)?;
+        if allocation.memory == Memory::Device && allocation.pages().is_some() {
+            self.devices[allocation.device].release(allocation.size);
+        }
+        if let Origin::Pooled(_, pool) = &allocation.origin {
+            pool.note_freed(allocation.size);
+        }
+        Ok(Retired(allocation))
+    }
+
+    pub fn free(&self, function: Function, allocation: Arc<Allocation>) -> Result {
+        self.captures.permit_unsafe_call()?;
+        self.wait_as_described(function, allocation.device)?;
+        self.retire(allocation).map(drop)
+    }
+}

@@ -1,0 +1,128 @@
+//! A call's arguments, read by their description.
+
+use crate::api::types::FromWord;
+use crate::api::{BufferSize, Direction, Function, Memory, Quantity, Type};
+
+/// A function, and a word for each of its parameters.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub function: Function,
+    pub words: &'a [u64],
+}
+
+/// Rows of bytes. Most calls have one row.
+#[derive(Clone, Copy, Debug)]
+pub struct Bytes {
+    pub address: usize,
+    /// The size of the elements that a row is made of.
+    pub element: usize,
+    pub width: usize,
+    pub height: usize,
+    /// From the start of one row to the start of the next.
+    pub pitch: usize,
+}
+
+impl Bytes {
+    /// From the first byte to the end of the last row.
+    pub fn span(self) -> usize {
+        match self.width.min(self.height) {
+            0 => 0,
+            _ => self.pitch.saturating_mul(self.height - 1).saturating_add(self.width),
+        }
+    }
+
+    /// The address of each row.
+    pub fn rows(self) -> impl Iterator<Item = usize> {
+        (0..self.height).map(move |row| self.address.wrapping_add(row.wrapping_mul(self.pitch)))
+    }
+}
+
+/// Where a call writes a result.
+#[derive(Clone, Copy, Debug)]
+pub struct Output {
+    pub position: usize,
+    pub address: usize,
+}
+
+/// Memory that a call makes.
+#[derive(Clone, Copy, Debug)]
+pub struct NewBuffer {
+    pub output: Output,
+    pub memory: Memory,
+    pub size: Size,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Size {
+    Given(usize),
+    /// The call finds it out, and writes it there.
+    Written(Output),
+    /// The memory is another name for some that exists already.
+    Inherited,
+}
+
+impl From<NewBuffer> for Output {
+    fn from(buffer: NewBuffer) -> Self {
+        buffer.output
+    }
+}
+
+/// The word that stands for a struct: its address, or in a recording a hash of it.
+#[derive(Clone, Copy, Debug)]
+pub struct StructAt(pub u64);
+
+impl Call<'_> {
+    pub fn value<T: FromWord>(self, position: usize) -> T {
+        T::from_word(self.words[position])
+    }
+
+    /// Each of its arguments that is the address of some bytes, with what the call does to them.
+    pub fn all_bytes(self) -> impl Iterator<Item = (Direction, Bytes)> {
+        let parameters = self.function.description().parameters.iter().enumerate();
+        parameters.filter_map(move |(position, parameter)| match parameter.kind {
+            Type::Bytes(direction, _) => Some((direction, self.bytes(position))),
+            _ => None,
+        })
+    }
+
+    pub(super) fn bytes(self, position: usize) -> Bytes {
+        let Type::Bytes(_, extent) = self.kind(position) else {
+            unreachable!("the generator has seen its type")
+        };
+        let read = |quantity| match quantity {
+            Quantity::Fixed(number) => number,
+            Quantity::Given(position) => self.value(position),
+        };
+        Bytes {
+            address: self.value::<usize>(position).wrapping_add(read(extent.offset)),
+            element: extent.element,
+            width: read(extent.count).saturating_mul(extent.element),
+            height: read(extent.height),
+            pitch: read(extent.pitch),
+        }
+    }
+
+    pub(super) fn output(self, position: usize) -> Output {
+        Output { position, address: self.value(position) }
+    }
+
+    pub(super) fn new_buffer(self, position: usize) -> NewBuffer {
+        let Some(Type::Buffer(memory, size)) = self.kind(position).output() else {
+            unreachable!("the generator has seen its type")
+        };
+        let size = match size {
+            BufferSize::Given(at) if self.kind(at).output().is_some() => Size::Written(self.output(at)),
+            BufferSize::Given(at) => Size::Given(self.value(at)),
+            BufferSize::RestOf(_) | BufferSize::SizeBehind(_) => Size::Inherited,
+        };
+        NewBuffer { output: self.output(position), memory, size }
+    }
+
+    pub(super) fn struct_at(self, position: usize) -> StructAt {
+        StructAt(self.words[position])
+    }
+
+    fn kind(self, position: usize) -> Type {
+        self.function.description().parameters[position].kind
+    }
+}

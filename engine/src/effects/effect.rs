@@ -1,0 +1,230 @@
+//! The kinds of effect. A `does` line of the description names a variant, and gives each of its fields.
+
+use super::call::{Bytes, NewBuffer, Output, StructAt};
+use crate::api::Memory;
+use crate::api::types::{
+    Event, Graph, GraphExec, Handle, HostFunction, HostStub, Kernel, Pool, Stream, StreamCallback,
+};
+
+/// An effect that has a `stream` to queue work on touches its bytes when the stream gets there.
+#[derive(Clone, Copy, Debug)]
+pub enum Effect {
+    /// Orders nothing. It touches any bytes that its parameters name before it returns.
+    None,
+    SetDevice {
+        device: i32,
+    },
+    /// Ends the life of all that this process has on the current device, but for memory from pools.
+    Reset,
+
+    Create {
+        handle: Output,
+    },
+    CreateStream {
+        stream: Output,
+        flags: u32,
+        priority: i32,
+    },
+    CreateEvent {
+        event: Output,
+        flags: u32,
+    },
+    Destroy {
+        handle: Handle,
+    },
+
+    Allocate {
+        buffer: NewBuffer,
+        flags: u32,
+    },
+    /// The memory exists from the stream's present position on.
+    AllocateInStream {
+        buffer: NewBuffer,
+        pool: Option<Pool>,
+        stream: Stream,
+    },
+    /// Gives the handle of a kernel that is loaded or registered.
+    FindKernel {
+        kernel: Output,
+    },
+    /// Gives the address of a module's variable.
+    FindVariable {
+        buffer: NewBuffer,
+    },
+    /// `memory` is the kinds that the function may free.
+    Free {
+        address: usize,
+        memory: &'static [Memory],
+    },
+    FreeInStream {
+        address: usize,
+        stream: Stream,
+    },
+    /// Makes pageable memory count as pinned.
+    Pin {
+        bytes: Bytes,
+        flags: u32,
+    },
+    Unpin {
+        address: usize,
+    },
+
+    /// Gives other processes a name for the buffer or event among its arguments.
+    Export {
+        name: Output,
+    },
+    Import {
+        opened: Output,
+        name: StructAt,
+    },
+    /// Ends this process's use of a buffer that it imported.
+    Close {
+        address: usize,
+    },
+
+    Copy {
+        to: Bytes,
+        from: Bytes,
+        direction: i32,
+        stream: Stream,
+        form: Form,
+    },
+    /// Its synchronous form is also ordered against the default streams of both devices.
+    CopyBetweenDevices {
+        to: Bytes,
+        to_device: i32,
+        from: Bytes,
+        from_device: i32,
+        stream: Stream,
+        form: Form,
+    },
+    /// Stores the value in each element.
+    Fill {
+        to: Bytes,
+        value: u32,
+        stream: Stream,
+        form: Form,
+    },
+    WriteWord {
+        word: Bytes,
+        value: u64,
+        stream: Stream,
+    },
+    WaitForWord {
+        word: Bytes,
+        value: u64,
+        condition: u32,
+        mask: u64,
+        stream: Stream,
+    },
+    Launch {
+        kernel: Launched,
+        grid: Dimensions,
+        block: Dimensions,
+        shared: usize,
+        arguments: usize,
+        extra: usize,
+        stream: Stream,
+    },
+    CallHost {
+        function: Callback,
+        data: usize,
+        stream: Stream,
+    },
+    /// Any other work.
+    Queue {
+        stream: Stream,
+    },
+
+    /// Marks the stream's position with the event.
+    Record {
+        event: Event,
+        stream: Stream,
+    },
+    WaitForEvent {
+        event: Event,
+        flags: u32,
+        stream: Stream,
+    },
+    Synchronize {
+        work: Work,
+    },
+    /// Success means that the work has finished.
+    Query {
+        work: Work,
+    },
+
+    BeginCapture {
+        stream: Stream,
+        mode: i32,
+    },
+    EndCapture {
+        stream: Stream,
+        graph: Output,
+    },
+    Instantiate {
+        executable: Output,
+        graph: Graph,
+        flags: u64,
+    },
+    LaunchGraph {
+        executable: GraphExec,
+        stream: Stream,
+    },
+}
+
+/// Which of a pair such as `hipMemcpy` and `hipMemcpyAsync` a function is. Either may block, or return at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Synchronous,
+    Asynchronous,
+}
+
+/// What the host can wait for or ask about.
+#[derive(Clone, Copy, Debug)]
+pub enum Work {
+    Stream(Stream),
+    Event(Event),
+    /// All streams of the current one.
+    Device,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Launched {
+    Loaded(Kernel),
+    Registered(HostStub),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Dimensions {
+    Given([u32; 3]),
+    Dim3(StructAt),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Callback {
+    HostFunction(HostFunction),
+    /// The older kind, which a graph cannot hold.
+    StreamCallback(StreamCallback),
+}
+
+/// Lets a parameter of each of these types fill the field that wraps it.
+macro_rules! wrapped {
+    ($($parameter:ident in $wrapper:ident::$variant:ident,)*) => {$(
+        impl From<$parameter> for $wrapper {
+            fn from(parameter: $parameter) -> Self {
+                Self::$variant(parameter)
+            }
+        }
+    )*};
+}
+
+wrapped! {
+    Stream in Work::Stream,
+    Event in Work::Event,
+    Kernel in Launched::Loaded,
+    HostStub in Launched::Registered,
+    StructAt in Dimensions::Dim3,
+    HostFunction in Callback::HostFunction,
+    StreamCallback in Callback::StreamCallback,
+}

@@ -1,0 +1,49 @@
+//! What a call does: the bytes that it touches, the work that it queues and waits for, and what it creates or destroys.
+//!
+//! `cpu` carries effects out, and `races` looks for two that conflict. Both take a call's numbers to be CUDA's.
+
+pub mod blocking;
+mod call;
+pub mod capture;
+mod effect;
+mod role;
+mod word_test;
+mod words;
+
+pub use call::{Bytes, Call, NewBuffer, Output, Size};
+pub use described::{effect, wait};
+pub use effect::{Callback, Dimensions, Effect, Form, Launched, Work};
+pub use role::Role;
+pub use word_test::WordTest;
+
+use crate::api::{Function, Words};
+
+/// The `does` and `waits` lines of the description.
+#[allow(clippy::useless_conversion, clippy::unnecessary_cast)]
+mod described {
+    use super::blocking::{Awaited, Blocking, Blocks};
+    use super::call::Call;
+    use super::effect::Effect;
+    use super::words;
+    use crate::api::Function;
+    use crate::api::types::*;
+
+    include!(concat!(env!("OUT_DIR"), "/effects.rs"));
+}
+
+/// A function's effect for no particular call. Each handle and address in it is the position of its parameter.
+pub fn kind_of(function: Function) -> Effect {
+    let positions: Words = std::array::from_fn(|position| position as u64);
+    effect(Call { function, words: &positions })
+}
+
+/// The position of the argument whose life a function ends.
+pub fn ended_argument(function: Function) -> Option<usize> {
+    match kind_of(function) {
+        Effect::Destroy { handle } => Some(handle.value),
+        Effect::Free { address, .. } | Effect::FreeInStream { address, .. } | Effect::Close { address } => {
+            Some(address)
+        }
+        _ => None,
+    }
+}

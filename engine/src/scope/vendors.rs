@@ -1,0 +1,44 @@
+//! The names that come from the vendors' headers: their constants, and the fields of their structs.
+//!
+//! They are looked up only after the scenario's own, so they take no name away from it.
+
+use super::binding::Binding;
+use crate::api::types::Stream;
+use crate::api::{Leaf, Release, StructKind, Type as CType, constants};
+use crate::expr::{Expr, Scalar, Slot, Type, Typed, Unary};
+
+/// A name's meaning, or else why this runtime has none for it.
+pub type Found = Result<Binding, String>;
+
+pub fn constant(name: &str, release: Release) -> Option<Found> {
+    Some(Ok(match name {
+        "legacy" | "hipStreamLegacy" | "cudaStreamLegacy" => Binding::StandardStream(Stream::LEGACY),
+        "hipStreamPerThread" | "cudaStreamPerThread" => Binding::StandardStream(Stream::PER_THREAD),
+        _ => match constants::find(name)?.1.on(release) {
+            Some(enumerator) => Binding::constant(Type::Integer, enumerator.value as u64),
+            None => return Some(Err(no_counterpart(release, name))),
+        },
+    }))
+}
+
+pub fn no_counterpart(release: Release, name: &str) -> String {
+    format!("{release} has no counterpart of {name}")
+}
+
+/// Nothing if no release has a number or a pointer at that path.
+pub fn field(kind: StructKind, first: Slot, path: &str, release: Release) -> Option<Found> {
+    let is_readable = |known: &(String, CType)| known.0 == path && !matches!(known.1, CType::Array(..));
+    kind.paths().into_iter().find(is_readable)?;
+    Some(match kind.leaf(release, path) {
+        Some(leaf) => Ok(Binding::Value(read_field(first, &leaf))),
+        None => Err(format!("{} has no field {path} on {release}", kind.c_name(release.vendor()))),
+    })
+}
+
+/// A field of the struct that starts at a slot.
+pub fn read_field(first: Slot, leaf: &Leaf) -> Typed {
+    const WORD: u32 = size_of::<u64>() as u32;
+    let scalar = leaf.kind.scalar().unwrap_or(Scalar::U64);
+    let word = Expr::Slot(first.after(leaf.offset / WORD));
+    Typed::new(scalar.value_type(), word.unary(Unary::Field((leaf.offset % WORD) as u8, scalar)))
+}

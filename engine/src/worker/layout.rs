@@ -1,0 +1,132 @@
+//! Works out, before the first step, where in a [`Block`] each of a call's values goes.
+
+use libffi::middle::Type;
+
+use super::operand::{Block, Content, Operand, Staged};
+use crate::api::Vendor;
+use crate::expr::{Expr, Scalar};
+use crate::program::{Argument, CValue, ParameterType};
+
+const WORD: usize = size_of::<u64>();
+
+pub struct Layout<'a> {
+    block: Block,
+    /// Prepares a value that fits a word.
+    operand: &'a mut dyn FnMut(&'static Argument) -> Operand,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(operand: &'a mut dyn FnMut(&'static Argument) -> Operand) -> Self {
+        Self { block: Block::default(), operand }
+    }
+
+    pub fn of_value(mut self, value: &'static CValue) -> Block {
+        self.append(value);
+        self.block
+    }
+
+    /// As libffi takes them: first the address of each argument. It also gives the offset of the result.
+    pub fn of_stated_call(
+        mut self,
+        arguments: &[&'static CValue],
+        result: Option<&'static CValue>,
+    ) -> (Block, usize) {
+        self.reserve(WORD * arguments.len());
+        for (position, argument) in arguments.iter().enumerate() {
+            let offset = self.append(argument);
+            self.block.contents.push((WORD * position, Content::Address(offset)));
+        }
+        let result = match result {
+            Some(value) => self.append(value),
+            None => self.reserve(WORD),
+        };
+        (self.block, result)
+    }
+
+    /// A launch's `extra`: a key and an address for the values, the same for their size, and a key that ends the list.
+    pub fn of_packed(mut self, values: &'static [(ParameterType, Expr)], vendor: Vendor) -> Block {
+        let (list, size) = (self.reserve(5 * WORD), self.reserve(WORD));
+        let (offsets, end) = ParameterType::pack(values.iter().map(|(parameter, _)| *parameter));
+        let start = self.reserve(end);
+        for ((parameter, value), offset) in values.iter().zip(offsets) {
+            let content = Content::Word(parameter.bytes(), Operand::Staged(Staged::Value(value)));
+            self.block.contents.push((start + offset, content));
+        }
+        let known = |word: usize| Content::Word(WORD, Operand::Known(word as u64));
+        let entries =
+            [known(1), Content::Address(start), known(2), Content::Address(size), known(vendor.pick(3, 0))];
+        self.block.contents.extend((list..).step_by(WORD).zip(entries).chain([(size, known(end))]));
+        self.block
+    }
+
+    /// Whole words, since libffi reads and writes those. A function may count on `malloc`'s alignment.
+    fn reserve(&mut self, bytes: usize) -> usize {
+        let offset = self.block.bytes.next_multiple_of(size_of::<u128>());
+        self.block.bytes = offset + bytes.next_multiple_of(WORD);
+        offset
+    }
+
+    fn append(&mut self, value: &'static CValue) -> usize {
+        let offset = self.reserve(value.size() as usize);
+        self.put(value, offset);
+        offset
+    }
+
+    fn put(&mut self, value: &'static CValue, offset: usize) {
+        let (scalar, argument, save) = match value {
+            CValue::Number { scalar, value, save } => (*scalar, value, save),
+            CValue::Pointer { value, save } => (Scalar::U64, value, save),
+            CValue::Bytes { from, .. } => {
+                return self
+                    .block
+                    .contents
+                    .extend(from.as_deref().map(|region| (offset, Content::Bytes(region))));
+            }
+            CValue::Struct(it) => {
+                let words = it.size.div_ceil(WORD as u32);
+                self.block.contents.extend(it.from.map(|first| (offset, Content::Held(first, words))));
+                return it
+                    .fields
+                    .iter()
+                    .for_each(|field| self.put(&field.value, offset + field.offset as usize));
+            }
+        };
+        self.block.saves.extend(save.as_ref().map(|place| (offset, scalar, place)));
+        let content = match argument {
+            Argument::Reference(target) => Content::Address(self.append(target)),
+            _ => Content::Word(scalar.bytes(), (self.operand)(argument)),
+        };
+        self.block.contents.push((offset, content));
+    }
+}
+
+/// A lasting copy of a block, if it has only constants and nothing is read back from it.
+pub fn as_constant(block: &Block) -> Option<u64> {
+    let mut words = vec![0u64; block.bytes / WORD];
+    for (offset, content) in &block.contents {
+        let Content::Word(bytes, Operand::Known(word)) = content else { return None };
+        // Each field is aligned to its size, so none straddles a word.
+        words[offset / WORD] |= (word & u64::MAX >> (64 - 8 * bytes)) << (8 * (offset % WORD));
+    }
+    block.saves.is_empty().then(|| words.leak().as_ptr() as u64)
+}
+
+pub fn ffi_type(value: &CValue) -> Type {
+    match value {
+        CValue::Number { scalar, .. } => match scalar {
+            Scalar::U8 => Type::u8(),
+            Scalar::I8 => Type::i8(),
+            Scalar::U16 => Type::u16(),
+            Scalar::I16 => Type::i16(),
+            Scalar::U32 => Type::u32(),
+            Scalar::I32 => Type::i32(),
+            Scalar::U64 => Type::u64(),
+            Scalar::I64 => Type::i64(),
+            Scalar::F32 => Type::f32(),
+            Scalar::F64 => Type::f64(),
+        },
+        CValue::Pointer { .. } => Type::pointer(),
+        CValue::Bytes { size, .. } => Type::structure((0..*size).map(|_| Type::u8())),
+        CValue::Struct(it) => Type::structure(it.fields.iter().map(|field| ffi_type(&field.value))),
+    }
+}

@@ -1,0 +1,9 @@
+matrix:
+  lacking: [constant, field, expression]
+steps:
+  - {hipHostMalloc: [host, 64, hipHostMallocCoherent], when: lacking == "constant"}
+  - hipPointerGetAttributes: [attributes, null]
+  - {assert: attributes.isManaged == 0, when: lacking == "field"}
+  - when: lacking == "expression"
+    steps: [{steps: [fail: it was taken for zero], when: hipMemoryTypeUnified != 0}]
+  - fail: it did not skip
