@@ -105,7 +105,7 @@ class Group {
     return {first, first + members_.size()};
   }
 #endif
-#if USES(positions)
+#if USES(wait_inside)
 
   std::vector<Position*> positions() {
     std::vector<Position*> found;

@@ -6,7 +6,7 @@ use super::building::{Exported, Hip, reported_verdict, verdict};
 use super::for_each;
 use crate::support::{Finish, full_size, repository};
 
-/// Files from `engine/tests` that between them reach each of an export's helpers.
+/// Files from `engine/tests` for the helpers that the shipped scenarios reach least: processes, signals and faults.
 const SAMPLE: [&str; 12] = [
     "must-fail/child-ends-badly",
     "must-fail/exit-not-as-expected",
@@ -20,6 +20,18 @@ const SAMPLE: [&str; 12] = [
     "must-pass/signal-timers",
     "must-pass/spawn",
     "must-pass/u64-arithmetic",
+];
+
+/// Like the files that are named for `cpu`, most of these have kernels that only it can run. The last gets its verdict
+/// from a known failure, which an export ignores.
+const LEFT_OUT: [&str; 7] = [
+    "crash-in-a-call",
+    "crash-on-a-runtime-thread",
+    "exit-by-expected-signal",
+    "exit-midway",
+    "faults-real-sigfpe",
+    "hang-in-exit",
+    "known-failure-hides-no-assertion",
 ];
 
 fn scenarios_in(folder: &str) -> Vec<PathBuf> {
@@ -73,7 +85,9 @@ fn the_runners_own_tests_end_the_same() {
     let sample = SAMPLE.map(|name| repository(&format!("engine/tests/{name}.yaml"))).to_vec();
     let mut scenarios =
         if full_size() { [scenarios_in("must-fail"), scenarios_in("must-pass")].concat() } else { sample };
-    // These have kernels or expectations that are for `cpu` alone.
-    scenarios.retain(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with("cpu-"));
+    scenarios.retain(|path| {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        !name.starts_with("cpu-") && !LEFT_OUT.contains(&&*name)
+    });
     for_each(&scenarios, |scenario| compare(hip, scenario, |_, _| {}));
 }
