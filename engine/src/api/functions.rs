@@ -53,6 +53,12 @@ pub struct Parameter {
     on_cuda: Option<&'static str>,
 }
 
+impl Parameter {
+    pub fn is_unsigned_on_cuda_alone(&self) -> bool {
+        self.on_cuda == Some("unsigned int") && self.kind.scalar() == Some(Scalar::I32)
+    }
+}
+
 pub struct Mapping {
     pub function: Function,
     pub arguments: &'static [Mapped],

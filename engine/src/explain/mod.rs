@@ -142,7 +142,8 @@ impl Listing<'_> {
                         format!("{}({})", group(members), notation.integer(index))
                     }
                 };
-                let call = inside.op.map_or("a call", |op| &program.texts[op as usize]);
+                let call =
+                    inside.calls.as_ref().map_or("a call", |calls| &program.texts[calls.name as usize]);
                 format!("poll until {threads} has been inside {call} for {}", duration(&inside.lasting))
             }
             Action::Sleep(time) => format!("sleep {}", duration(time)),

@@ -5,6 +5,7 @@ use super::literals::string_literal;
 use super::names::Owner;
 use super::operand::{Binding, CType, Operand};
 use super::symbols::{Symbols, Thing};
+use crate::api;
 use crate::expr::{Domain, Expr, Input, Operator, Piece, Place, Scalar, Statistic, Template, Type, Unary};
 use crate::program::{Holds, Variable};
 
@@ -151,6 +152,12 @@ impl Expressions<'_, '_> {
                 };
                 self.operand(operand, operand_type).unary(*operator)
             }
+            Expr::Binary(operator @ (Operator::Equal | Operator::NotEqual), _, operands)
+                if let Some([field, enumerator]) = self.field_and_enumerator(operands) =>
+            {
+                let code = format!("{field} {} {enumerator}", operator.spelling());
+                Operand { binding: Binding::Comparison, ..Operand::atom(code, Bounds::ANY) }
+            }
             Expr::Binary(operator, domain, operands) => {
                 let [left_type, right_type] = self.operand_types(*operator, *domain, operands);
                 let left = self.operand(&operands[0], left_type);
@@ -162,6 +169,21 @@ impl Expressions<'_, '_> {
                 condition.choose(self.operand(then, value_type), self.operand(otherwise, value_type))
             }
         }
+    }
+
+    /// The sides of a comparison, if one is a struct's enum and the other a number that has a name in it.
+    fn field_and_enumerator(&mut self, sides: &[Expr; 2]) -> Option<[String; 2]> {
+        let ([Expr::Unary(Unary::Field(byte, scalar), word), Expr::Constant(value)]
+        | [Expr::Constant(value), Expr::Unary(Unary::Field(byte, scalar), word)]) = sides
+        else {
+            return None;
+        };
+        let Expr::Slot(word) = **word else { unreachable!("a field is in a slot") };
+        let notation = self.symbols.notation();
+        let (release, (_, leaf)) = (notation.program.release(), notation.field(word, *byte, *scalar));
+        let api::Type::Enum(enumeration) = leaf.kind else { return None };
+        let (_, name) = enumeration.member_with(*value, release)?.spelled_for(release)?;
+        Some([format!("{}.{}", self.symbols.read(word), leaf.path), name])
     }
 
     fn operand_types(&self, operator: Operator, domain: Domain, operands: &[Expr; 2]) -> [Type; 2] {

@@ -1,12 +1,12 @@
 //! What a case's steps need as a whole, which decides how each of them is written.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::calls::{is_registration, registered_image};
 use crate::api::Backend;
 use crate::expr::{Expr, Input};
 use crate::os::Termination;
-use crate::program::{Action, Case, Code, Program, Step};
+use crate::program::{Action, Case, Code, NamedCalls, Program, Step};
 use crate::span::Span;
 
 #[derive(Default)]
@@ -20,8 +20,8 @@ pub struct Overview {
     pub watches_calls: bool,
     pub may_capture: bool,
     pub has_detached_threads: bool,
-    /// The ops that a `wait_inside` names, as indexes into the texts.
-    pub awaited_ops: HashSet<u32>,
+    /// The calls that a `wait_inside` names, by that name.
+    pub awaited_calls: BTreeMap<u32, NamedCalls>,
     /// The declarations of the kernels that nvcc compiles and registers itself.
     left_to_nvcc: HashSet<Span>,
 }
@@ -50,7 +50,7 @@ impl Overview {
                 Action::ThreadFault(_) => overview.stops_threads = true,
                 Action::WaitInside(inside) => {
                     overview.watches_calls = true;
-                    overview.awaited_ops.extend(inside.op);
+                    overview.awaited_calls.extend(inside.calls.clone().map(|calls| (calls.name, calls)));
                 }
                 Action::Call(call) if program.backend == Backend::Cuda => {
                     let code = registered_image(call).map(|image| &program.images[image as usize].code);

@@ -150,14 +150,14 @@ fn action(writer: &mut Writer, action: &Action) {
     writer.line(&code);
 }
 
-/// For a thread that waits until this one is inside a call of this op.
+/// For a thread that waits until this one is inside a call that it names.
 fn announce_call(writer: &mut Writer) {
-    let site = writer.site();
-    if site.is_under_stall() && writer.overview.awaited_ops.contains(&site.op) {
-        writer.bare_line(&format!(
-            "next_call_is({});",
-            string_literal(&writer.program().texts[site.op as usize])
-        ));
+    let (site, texts) = (writer.site(), &writer.program().texts);
+    let awaited =
+        writer.overview.awaited_calls.values().filter(|calls| calls.include(site.op, site.function));
+    let names: Vec<_> = awaited.map(|calls| texts[calls.name as usize].as_str()).collect();
+    if site.is_under_stall() && !names.is_empty() {
+        writer.bare_line(&format!("next_call_is({});", string_literal(&names.join(" "))));
     }
 }
 

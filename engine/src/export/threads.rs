@@ -41,7 +41,9 @@ pub fn wait_inside(writer: &mut Writer, inside: &Inside) -> String {
         None => "{&main_position}".to_owned(),
     };
     let mut arguments = vec![watched, writer.expressions().value(&inside.lasting, Type::Duration)];
-    arguments.extend(inside.op.map(|op| string_literal(&writer.program().texts[op as usize])));
+    arguments.extend(
+        inside.calls.iter().map(|calls| string_literal(&writer.program().texts[calls.name as usize])),
+    );
     format!("wait_inside({});", arguments.join(", "))
 }
 

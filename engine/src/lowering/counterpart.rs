@@ -6,18 +6,37 @@ use crate::expr::{Domain, Expr, Operator};
 use crate::program::{Argument, CValue};
 use crate::scope::{no_counterpart, read_field};
 
-/// Why the call cannot be made there, if it cannot.
-pub fn obstacle(function: Function, arguments: &[Argument], release: Release) -> Option<String> {
+/// Why a call cannot be made, if the condition holds.
+pub struct Obstacle {
+    pub condition: Expr,
+    pub reason: String,
+}
+
+pub fn obstacles(function: Function, arguments: &[Argument], release: Release) -> Vec<Obstacle> {
     let description = function.description();
     if description.exists_on(release) {
-        return None;
+        return Vec::new();
     }
-    let name = description.names().next().unwrap_or_default();
-    let Some(mapping) = &description.instead else { return Some(no_counterpart(release, name)) };
-    let &(position, value) =
-        mapping.conditions.iter().find(|&&(at, value)| arguments[at].as_constant() != Some(value))?;
-    let parameter = description.parameters[position].name;
-    Some(format!("{} whose {parameter} is not {value:#x}", no_counterpart(release, name)))
+    let lacking = no_counterpart(release, description.names().next().unwrap_or_default());
+    let Some(mapping) = &description.instead else {
+        return vec![Obstacle { condition: Expr::Constant(1), reason: lacking }];
+    };
+    let differs = |value: Expr, word| value.binary(Operator::NotEqual, Domain::Integer, Expr::Constant(word));
+    let dropped = mapping.conditions.iter().map(|&(position, word)| Obstacle {
+        condition: differs(arguments[position].as_expr().expect("a condition is on a number"), word),
+        reason: format!("{lacking} unless `{}` is {word:#x}", description.parameters[position].name),
+    });
+    let unnamed_locations = mapping.arguments.iter().filter_map(|source| {
+        let &Mapped::DeviceOf(position) = source else { return None };
+        let kind = location_field(&arguments[position], "type", release);
+        let [no_device, not_the_host] = [location_type::DEVICE, location_type::HOST]
+            .map(|known| differs(kind.clone(), known.word(Release::CPU.backend)));
+        Some(Obstacle {
+            condition: no_device.binary(Operator::And, Domain::Integer, not_the_host),
+            reason: format!("{lacking} unless its location is a device or the host"),
+        })
+    });
+    dropped.chain(unnamed_locations).collect()
 }
 
 /// The call itself, unless the runtime lacks it and has a counterpart.
@@ -75,27 +94,27 @@ fn location_of(device: Argument, release: Release) -> Argument {
     Argument::Copy(Box::new(CValue::described_struct(StructKind::Location, release, fields)))
 }
 
-/// The location has `cpu`'s numbers, since this runtime may have none. A kind that it cannot name is no device.
 fn device_of(location: &Argument, release: Release) -> Argument {
-    let field = |path: &str| {
-        let (given, from) = match location {
-            Argument::Copy(value) if let CValue::Struct(it) = &**value => (&it.fields[..], it.from),
-            Argument::Held(first) => (&[][..], Some(*first)),
-            _ => unreachable!("a location is a struct"),
-        };
-        match (given.iter().find(|field| field.path == path).map(|field| &field.value), from) {
-            (Some(CValue::Number { value, .. }), _) => value.as_expr().expect("its fields are numbers"),
-            (_, Some(first)) => {
-                read_field(first, &StructKind::Location.leaf(release, path).expect("it has it")).expr
-            }
-            _ => Expr::Constant(0),
-        }
-    };
-    let (kind, number) = (field("type"), |constant: Constant| constant.word(Release::CPU.backend));
-    let other = choose(
+    let [kind, id] = ["type", "id"].map(|path| location_field(location, path, release));
+    choose(
         &kind,
-        number(location_type::DEVICE),
-        [field("id").into(), named(&device_id::INVALID, release)],
-    );
-    choose(&kind, number(location_type::HOST), [named(&device_id::HOST, release), other])
+        location_type::HOST.word(Release::CPU.backend),
+        [named(&device_id::HOST, release), id.into()],
+    )
+}
+
+/// The location has `cpu`'s numbers, since this runtime may have none.
+fn location_field(location: &Argument, path: &str, release: Release) -> Expr {
+    let (given, from) = match location {
+        Argument::Copy(value) if let CValue::Struct(it) = &**value => (&it.fields[..], it.from),
+        Argument::Held(first) => (&[][..], Some(*first)),
+        _ => unreachable!("a location is a struct"),
+    };
+    match (given.iter().find(|field| field.path == path).map(|field| &field.value), from) {
+        (Some(CValue::Number { value, .. }), _) => value.as_expr().expect("its fields are numbers"),
+        (_, Some(first)) => {
+            read_field(first, &StructKind::Location.leaf(release, path).expect("it has it")).expr
+        }
+        _ => Expr::Constant(0),
+    }
 }

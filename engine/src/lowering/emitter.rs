@@ -2,7 +2,7 @@
 
 use std::mem::{replace, take};
 
-use super::counterpart;
+use super::counterpart::{self, Obstacle};
 use super::names::Names;
 use super::reader::Reader;
 use crate::api::constants::Constant;
@@ -66,6 +66,12 @@ impl<'a> Emitter<'a> {
 
     pub fn site(&self, step: &Step) -> &Site {
         &self.sites[step.site as usize]
+    }
+
+    /// A key such as a group's `count` may name what this runtime lacks too. The case then skips at its start.
+    pub fn skips_outside_steps(&mut self) -> Steps {
+        self.skip_if_lacking();
+        take(&mut self.steps)
     }
 
     pub fn finish(self) -> (Scope, Vec<Site>, Vec<Function>) {
@@ -250,8 +256,18 @@ pub trait Emit<'a>: Sized {
     {
         let (arguments, release) = (arguments.into(), self.release());
         assert_eq!(arguments.len(), function.description().parameters.len(), "the arguments of {function:?}");
-        if let Some(reason) = counterpart::obstacle(function, &arguments, release) {
-            self.scope().note_lacking(reason);
+        for Obstacle { condition, reason } in counterpart::obstacles(function, &arguments, release) {
+            match condition.as_constant() {
+                Some(0) => {}
+                Some(_) => self.scope().note_lacking(reason),
+                None => {
+                    let steps = self.collect(|context| {
+                        context.emit(Action::Skip(Template::literal(&reason)));
+                        Ok(())
+                    });
+                    self.emit(Action::If { condition, steps });
+                }
+            }
         }
         let (function, arguments) = counterpart::of(function, arguments, release);
         self.emit_call(Callee::Described(function), arguments)

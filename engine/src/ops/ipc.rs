@@ -137,8 +137,15 @@ fn export(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     Ok(())
 }
 
-/// Emits the wait for a handle, and gives the slots that then hold it.
+/// Gives the slots that hold a handle. Unless a direct call gave it, this emits the wait for it.
 pub fn receive(lowering: &mut Lowering, node: &Node, kind: StructKind) -> Checked<Slot> {
+    if let Some(name) = node.as_scalar()
+        && let Some(Binding::Struct(..)) = lowering.scope().find(name.text)
+        && let Binding::Struct(given, first) = lowering.scope().lookup(name, "IPC handle", |_| true)?
+        && given == kind
+    {
+        return Ok(first);
+    }
     let (from, to) = (place(lowering, node)?, lowering.temporary_struct("ipc_handle", kind)?);
     lowering.emit_for_process(ProcessAction::Receive { from, to });
     Ok(to)

@@ -281,8 +281,9 @@ impl Bodies {
         }
     }
 
-    pub fn into_program(self, lowering: Lowering) -> Program {
+    pub fn into_program(self, mut lowering: Lowering) -> Program {
         let Self { mut main, groups, latches, counters, mut barriers, signals, warmup } = self;
+        main.steps.splice(..0, lowering.emitter.skips_outside_steps());
         let Release { backend, version: runtime_version } = lowering.release();
         let (scope, sites, functions) = lowering.emitter.finish();
         (main.frame_size, main.variables) = (scope.main_frame.size, scope.main_frame.variables);

@@ -35,6 +35,8 @@ impl Guise {
 pub fn built_in(context: Context, Guise(backend, runtime_version): Guise) -> Scope {
     let machine = context.machine;
     let mut scope = Scope::new(context.settings.seed, machine.release());
+    // `races` reads a vendor's file on `cpu`, and no flag that only one vendor has orders anything.
+    scope.drops_lacking_flags = context.settings.may_pose_as_vendor;
     let arch = machine.devices.first().map_or("", |device| &device.arch);
     for (name, text) in [("backend", backend.name()), ("arch", arch), ("os", std::env::consts::OS)] {
         let text = scope.text(text);
@@ -72,6 +74,10 @@ pub fn bind_params(
         lowering.attempt(|lowering| {
             let binding = value(lowering, param, settings)
                 .map_err(|refusal| below(refusal, lowering, &params[position + 1..]))?;
+            if let Some(reason) = lowering.scope().take_lacking() {
+                shown.insert(param.name().text.to_owned(), "none".to_owned());
+                return lowering.scope().declare_lacking(param.name(), binding, reason);
+            }
             let value = spelled(&binding, &lowering.scope().texts).ok_or_else(|| {
                 param
                     .value
@@ -90,6 +96,8 @@ fn value(lowering: &mut Lowering, param: &Entry, settings: &Settings) -> Checked
     let Some((_, written)) = settings.overrides.iter().rfind(|(name, _)| name == param.name().text) else {
         return Ok(default);
     };
+    // The default no longer counts.
+    lowering.scope().take_lacking();
     let mut read_as = |default: &Binding, text: &str| match default {
         Binding::Value(Typed { value_type: Type::Text, .. }) => {
             Ok(Binding::constant(Type::Text, lowering.scope().text(text).into()))

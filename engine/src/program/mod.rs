@@ -33,7 +33,7 @@ pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, NoCompile
 pub use leak::{Growth, Leakable, STRETCHES};
 pub use machine::{Device, Machine, Runtime, Target, VendorCompiler};
 pub use process::{Child, IpcName, IpcPlace, ProcessAction, Recipient, SignalHandler, Threads};
-pub use step::{Action, Assertion, Check, Inside, ProcessFact, Region, Repeat, Step, Steps};
+pub use step::{Action, Assertion, Check, Inside, NamedCalls, ProcessFact, Region, Repeat, Step, Steps};
 pub use symbol::{Symbol, SymbolSource};
 
 use crate::api::types::HandleKind;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Call, ProcessAction};
+use crate::api::Function;
 use crate::expr::{Expr, Place, Scalar, Slot, Template, Type};
 
 pub type Steps = Vec<Step>;
@@ -127,9 +128,24 @@ pub struct Repeat {
 pub struct Inside {
     /// A group, and perhaps the index of one of its threads. Without one, the main thread.
     pub members: Option<(u32, Option<Expr>)>,
-    /// The op whose calls count, as an index into the texts. Without one, any but a declaration's.
-    pub op: Option<u32>,
+    /// The calls that count. Without it, any but a declaration's.
+    pub calls: Option<NamedCalls>,
     pub lasting: Expr,
+}
+
+/// The calls that an op makes, or those of a function, whichever step makes them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NamedCalls {
+    /// An index into the texts.
+    pub name: u32,
+    /// Each form of the function, and what is called in its place. An op has none.
+    pub functions: Vec<Function>,
+}
+
+impl NamedCalls {
+    pub fn include(&self, op: u32, function: Option<Function>) -> bool {
+        op == self.name || function.is_some_and(|function| self.functions.contains(&function))
+    }
 }
 
 /// Elements of a host-visible buffer. A step fails if the buffer is not live, or the region empty or outside it.

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::board::Performer;
 use crate::effects::{Role, WordTest};
-use crate::program::{Action, Case, Variable};
+use crate::program::{Action, Case, NamedCalls, Variable};
 use crate::span::Location;
 
 /// A buffer or a handle, as an index into [`Script::objects`].
@@ -122,8 +122,8 @@ pub enum Awaited {
     },
     Ready(Vec<Actor>),
     Ended(Vec<Actor>),
-    /// That each is inside a call, of this op if one is named.
-    Inside(Vec<Actor>, Option<u32>),
+    /// That each is inside a call, and one of these if they are named.
+    Inside(Vec<Actor>, Option<NamedCalls>),
 }
 
 /// A total that steps add to. All but the last start with their process.

@@ -18,7 +18,8 @@ pub use vendors::{no_counterpart, read_field};
 
 pub use crate::api::Memory;
 
-use crate::api::{Release, StructKind, constants};
+use crate::api::constants::{self, Enumeration};
+use crate::api::{Release, StructKind};
 use crate::expr::{self, Slot, Type, Typed};
 use crate::limits;
 use crate::program::Holds;
@@ -41,6 +42,8 @@ struct Definition {
     block: u32,
     /// Whether only steps that never run have made it.
     is_dead: bool,
+    /// Why it has no value on this runtime.
+    lacking: Option<String>,
 }
 
 /// What a name meant before [`Scope::hide`].
@@ -64,6 +67,8 @@ pub struct Scope {
     release: Release,
     /// Why the step being lowered cannot run on this runtime, until a skip has been emitted for it.
     lacking: Cell<Option<String>>,
+    /// Whether a flag that this runtime lacks is left out, and skips nothing.
+    pub drops_lacking_flags: bool,
     /// Identifies the innermost block that may run other than once. Zero is none.
     pub block: u32,
     /// Whether the steps being lowered never run. They are still checked for typos, but not for their values.
@@ -95,6 +100,7 @@ impl Scope {
             seed,
             release,
             lacking: Cell::default(),
+            drops_lacking_flags: false,
             block: 0,
             is_dead: false,
             in_data_op: false,
@@ -144,6 +150,10 @@ impl Scope {
     pub fn lookup(&self, name: Excerpt, wanted: &str, fits: impl Fn(&Binding) -> bool) -> Checked<Binding> {
         let Some((_, definition)) = self.definition(name.text) else {
             return match vendors::constant(name.text, self.release) {
+                Some(Err(reason)) if let Some((enumeration, _)) = constants::find(name.text) => {
+                    self.note_lacking_constant(enumeration, reason);
+                    Ok(Binding::constant(Type::Integer, 0))
+                }
                 Some(found) => Ok(self.unless_lacking(found)),
                 None => self.unknown(name, wanted, fits).into(),
             };
@@ -153,7 +163,12 @@ impl Scope {
             _ if definition.is_dead && !self.is_dead => {
                 name.fault(format!("`{}` comes from a step that does not run in this case", name.text)).into()
             }
-            _ => Ok(definition.binding.clone()),
+            _ => {
+                if let Some(reason) = &definition.lacking {
+                    self.note_lacking(reason.clone());
+                }
+                Ok(definition.binding.clone())
+            }
         }
     }
 
@@ -162,6 +177,20 @@ impl Scope {
         if !self.is_dead {
             self.lacking.set(self.lacking.take().or(Some(reason)));
         }
+    }
+
+    pub fn note_lacking_constant(&self, enumeration: &Enumeration, reason: String) {
+        if !(enumeration.is_flags && self.drops_lacking_flags) {
+            self.note_lacking(reason);
+        }
+    }
+
+    /// Makes each step that reads the name skip its case.
+    pub fn declare_lacking(&mut self, name: Excerpt, binding: Binding, reason: String) -> Checked<()> {
+        self.declare(name, binding)?;
+        let (_, names) = self.layers.last_mut().expect("the language's layer is never left");
+        names.get_mut(name.text).expect("it has just been declared").lacking = Some(reason);
+        Ok(())
     }
 
     pub fn take_lacking(&self) -> Option<String> {
@@ -209,7 +238,7 @@ impl Scope {
 
     /// Gives a name its meaning in the innermost layer, and returns the meaning that it had there.
     pub fn bind(&mut self, name: &str, binding: Binding) -> Option<Binding> {
-        let definition = Definition { binding, block: self.block, is_dead: self.is_dead };
+        let definition = Definition { binding, block: self.block, is_dead: self.is_dead, lacking: None };
         let (_, names) = self.layers.last_mut().expect("the language's layer is never left");
         names.insert(name.to_owned(), definition).map(|old| old.binding)
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::binding::with_article;
 use super::{Binding, Column, Owner, Resource, ResourceKind, Scope, Shared, vendors};
-use crate::api::Vendor;
 use crate::api::types::Stream;
+use crate::api::{Type as CType, Vendor};
 use crate::expr::{self, Domain, Expr, Fault, Form, Input, Names, Operator, Statistic, Syntax, Type, Typed};
 use crate::program::{Targets, ThreadSource};
 use crate::span::{Checked, Diagnostic, Excerpt};
@@ -25,7 +25,8 @@ impl Scope {
             let Some(found) = vendors::field(kind, slot, field, self.release) else {
                 let name = kind.c_name(Vendor::Hip);
                 let fault = path.fault(format!("`{name}` has no number or pointer `{field}`"));
-                return self.suggest(fault, field, || kind.paths().into_iter().map(|(path, _)| path)).into();
+                let readable = kind.paths().into_iter().filter(|(_, kind)| !matches!(kind, CType::Array(..)));
+                return self.suggest(fault, field, || readable.map(|(path, _)| path)).into();
             };
             return Ok(self.unless_lacking(found));
         }

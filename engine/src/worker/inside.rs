@@ -60,11 +60,14 @@ fn call_in_progress(thread: &Thread, slot: u32, inside: &Inside) -> Outcome<Opti
         ThreadState::NotStarted => Ok(None),
         ThreadState::Running => Ok(position.filter(|position| {
             let site = &program.sites[position.site as usize];
-            site.is_under_stall() && inside.op.is_none_or(|op| op == site.op)
+            site.is_under_stall()
+                && inside.calls.as_ref().is_none_or(|calls| calls.include(site.op, site.function))
         })),
         ThreadState::Ended => {
-            let call =
-                inside.op.map_or("a call".to_owned(), |op| format!("`{}`", program.texts[op as usize]));
+            let call = inside
+                .calls
+                .as_ref()
+                .map_or("a call".to_owned(), |calls| format!("`{}`", program.texts[calls.name as usize]));
             Err(thread.fail(format!("thread {} ended without staying inside {call}", name())))
         }
     }

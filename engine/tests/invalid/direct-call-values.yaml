@@ -11,3 +11,5 @@ steps:
   - assert: s < s
   - hipMemPoolCreate: [pool, attributes]
   - hipFileHandleRegister: [handle, {handle: {fd: f, hFile: null}}]
+  - hipEventCreateWithFlags: [untimed, disable_timing]
+  - assert: attributes.reserved == 0

@@ -43,6 +43,8 @@ steps:
   - hipStreamWriteValue32: [s, host, 5, 0]
   - hipStreamWaitValue32: [t, host, 5, hipStreamWaitValueEq, 0xffffffff]
   - cuStreamWaitValue32: [t, host, 5, CU_STREAM_WAIT_VALUE_GEQ]
+  - let: {all_ones: 0xffffffff}
+  - hipStreamWaitValue32: [t, host, 5, hipStreamWaitValueEq, all_ones]
   - hipStreamSynchronize: t
   - hipStreamSynchronize: s
 

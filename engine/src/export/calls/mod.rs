@@ -126,8 +126,8 @@ fn judged(made: &str, expect: &Expectation, backend: Backend) -> String {
             let names: Vec<_> = statuses.iter().map(|&status| status_name(status, backend)).collect();
             format!("EXPECT({made}, {})", names.join(", "))
         }
-        Expectation::Error => format!("EXPECT_NONE_OF({made}, 0)"),
-        Expectation::Any => format!("EXPECT_NONE_OF({made})"),
+        Expectation::Error => format!("EXPECT_ERROR({made})"),
+        Expectation::Any => format!("ALLOW_ANY_STATUS({made})"),
     }
 }
 

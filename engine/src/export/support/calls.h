@@ -53,4 +53,6 @@ Returned make_call(const char* text, Call call, bool is_listed, std::initializer
 
 #define EXPECT(call, ...) make_call(#call, [&] { return call; }, true, {__VA_ARGS__})
 
-#define EXPECT_NONE_OF(call, ...) make_call(#call, [&] { return call; }, false, {__VA_ARGS__})
+#define EXPECT_ERROR(...) make_call(#__VA_ARGS__, [&] { return __VA_ARGS__; }, false, {0})
+
+#define ALLOW_ANY_STATUS(...) make_call(#__VA_ARGS__, [&] { return __VA_ARGS__; }, false, {})

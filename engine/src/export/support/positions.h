@@ -1,14 +1,14 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cstring>
+#include <string>
 #include <vector>
 
 // Where a thread is, for those that wait until it is inside a call.
 struct Position {
   // Odd while it is inside one.
   std::atomic<uint64_t> serial{0};
-  // The scenario's name for that call, if a thread waits for calls of that name.
+  // The names under which a thread waits for that call, with spaces between them.
   std::atomic<const char*> op{""};
   // Calls that create a thread's declared resources do not count.
   std::atomic<bool> is_ready{false}, has_ended{false};
@@ -33,7 +33,9 @@ inline void wait_inside(const std::vector<Position*>& threads, int64_t lasting,
       if (thread.has_ended) fail("the thread ended without staying inside the call", line);
       auto& [call, start] = calls_and_starts[index];
       const int64_t before = now();
-      const bool counts = thread.is_ready && (op == nullptr || std::strcmp(op, thread.op) == 0);
+      const std::string names = join_text(" ", thread.op.load(), " ");
+      const bool is_named = op == nullptr || names.find(join_text(" ", op, " ")) != names.npos;
+      const bool counts = thread.is_ready && is_named;
       const uint64_t serial = counts ? thread.serial.load() : 0;
       if (serial != call) start = now();
       call = serial;

@@ -1,7 +1,8 @@
 //! Holds a `call` of a vendor's function to the description. What it finds is a warning, since a step may be wrong
 //! on purpose.
 
-use crate::api::{Function, Library, Release, Returns, Type, Vendor};
+use crate::api::types::HandleKind;
+use crate::api::{Backend, Description, Function, Library, Release, Returns, Type, Vendor};
 use crate::expr::Scalar;
 use crate::lowering::{Emit, Fields, Lowering};
 use crate::program::{Argument, CValue, Symbol, SymbolSource};
@@ -58,7 +59,7 @@ fn agreeing(lowering: &mut Lowering, stated: &Stated, name: Excerpt) -> Result<O
         let description = function.description();
         let vendor = description.vendor_of(name.text).expect("it is called so");
         match contradiction(lowering, stated, name, function, vendor) {
-            None => return Ok(Some(function)),
+            None => return unrenamed(name, description, vendor).map_or(Ok(Some(function)), Err),
             Some(warning) => first_contradiction.get_or_insert(
                 warning.help(format!("its signature is {}", description.signature_as(name.text))),
             ),
@@ -76,6 +77,13 @@ fn agreeing(lowering: &mut Lowering, stated: &Stated, name: Excerpt) -> Result<O
             .help(format!("did you mean `{known}`?"))),
         None => Ok(None),
     }
+}
+
+/// A header may rename a function, and the library then keeps an older one under the plain name.
+fn unrenamed(name: Excerpt, description: &Description, vendor: Vendor) -> Option<Diagnostic> {
+    let symbol = description.symbol(vendor.pick(Backend::Hip, Backend::Cuda)).filter(|it| it != name.text)?;
+    let fault = name.fault(format!("the header renames `{}`, so this calls an older function", name.text));
+    Some(fault.help(format!("write `{symbol}`")))
 }
 
 /// `hipMemcpy2D` and `hipMemcpy3D` are not: the vendors number their variants.
@@ -145,7 +153,18 @@ fn fits(value: &CValue, kind: Type, release: Release) -> bool {
 
 /// Whether it names an event where a stream belongs, or the like.
 fn is_another_handle(lowering: &mut Lowering, node: &Node, kind: Type) -> bool {
-    let (Type::Handle(wanted), Some(_)) = (kind, node.as_scalar()) else { return false };
+    let noun = |kind| match kind {
+        Type::Handle(kind) => Some(kind.noun()),
+        Type::Address | Type::Bytes(..) | Type::Buffer(..) => Some("buffer"),
+        _ => None,
+    };
+    if let Some(entries) = node.as_map() {
+        let out = entries.iter().find(|entry| entry.name().text == "out").and_then(|it| it.value.as_scalar());
+        let made =
+            HandleKind::ALL.iter().find(|it| out.is_some_and(|out| out.text == it.noun().replace(' ', "_")));
+        return made.zip(kind.output().and_then(noun)).is_some_and(|(made, wanted)| made.noun() != wanted);
+    }
+    let Some(wanted) = noun(kind) else { return false };
     let named = lowering.names().reference(node, "handle", &|_| true).ok();
-    named.as_ref().and_then(Binding::resource_kind).is_some_and(|found| found.noun() != wanted.noun())
+    named.as_ref().and_then(Binding::resource_kind).is_some_and(|found| found.noun() != wanted)
 }

@@ -22,7 +22,11 @@ impl Inputs {
     pub fn read(lowering: &mut Lowering, function: Function, given: &[Node]) -> Checked<Self> {
         let mut inputs = Self { function, read: Vec::new(), gives: None };
         for (position, parameter) in function.description().parameters.iter().enumerate() {
-            let read = inputs.read_one(lowering, given, position, parameter.kind)?;
+            let read = if parameter.is_unsigned_on_cuda_alone() {
+                Argument::from(words::int_of_either_sign(lowering, &given[position])?).into()
+            } else {
+                inputs.read_one(lowering, given, position, parameter.kind)?
+            };
             inputs.read.push(read);
         }
         Ok(inputs)
@@ -73,7 +77,7 @@ impl Inputs {
                 structs::read(lowering, node, kind, release, Argument::Copy)?
             }
             CType::CallbackData => return callback(lowering, &given[position - 1], node),
-            _ if kind.scalar().is_none() && is_null(node) => Argument::Constant(0),
+            _ if kind.scalar().is_none() && is_null(lowering, node) => Argument::Constant(0),
             CType::Pointer { direction: Direction::In, to, is_used_later } => match *to {
                 CType::Struct(kind) => structs::read(lowering, node, kind, release, Argument::Reference)?,
                 CType::HeldBy(attribute) => {
@@ -167,7 +171,7 @@ fn only_key<'n>(node: &'n Node, key: &str, wanted: &str) -> Checked<&'n Node> {
 
 /// A host function's steps travel in its data.
 fn callback(lowering: &mut Lowering, function: &Node, data: &Node) -> Checked<Read> {
-    if !is_null(data) {
+    if !is_null(lowering, data) {
         let fault = data.fault("a host function's data must be `null`");
         return fault.help("its steps see the values that names had when it was queued").into();
     }

@@ -13,9 +13,9 @@ use self::outputs::Outputs;
 use crate::api::types::HandleKind;
 use crate::api::{Backend, Function, Library, Returns, Type};
 use crate::effects::{self, Effect};
-use crate::expr;
+use crate::expr::{self, Expr, Place, Unary};
 use crate::lowering::{Emit, Field, Fields, Kind, Lowering, Op};
-use crate::program::Argument;
+use crate::program::{Action, Argument};
 use crate::scope::{Binding, ResourceKind};
 use crate::span::{Checked, Diagnostic, Refusal};
 use crate::spec::Node;
@@ -110,6 +110,7 @@ fn call(lowering: &mut Lowering, fields: &Fields, function: Function, given: &[N
         lowering.bind_context()?;
     }
     let ended = effects::ended_argument(function).and_then(|position| inputs.resource(position).cloned());
+    let failure = outputs.after_failure(lowering)?;
     let mut then = lowering.collect(|lowering| {
         // A file keeps its descriptor when its handle goes.
         if let Some(resource) = ended.filter(|resource| resource.kind != ResourceKind::File) {
@@ -125,6 +126,10 @@ fn call(lowering: &mut Lowering, fields: &Fields, function: Function, given: &[N
     }
     let call = lowering.call(function, inputs.into_arguments());
     (call.saves_after_failure, call.returned, call.then) = (true, returned, then);
+    if let Some((succeeded, steps)) = failure {
+        call.succeeded = Some(Place::Slot(succeeded));
+        lowering.emit(Action::If { condition: Expr::Slot(succeeded).unary(Unary::Not), steps });
+    }
     Ok(())
 }
 

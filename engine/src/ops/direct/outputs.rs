@@ -4,10 +4,10 @@ use super::inputs::Inputs;
 use super::words::{Read, is_null};
 use crate::api::types::HandleKind;
 use crate::api::{BufferSize, Direction, Function, Number, StructKind, Type as CType};
-use crate::expr::{self, Expr, Place, Scalar, Slot, Type};
-use crate::lowering::{Buffer, Emit, Fields, Lowering};
+use crate::expr::{self, Domain, Expr, Operator, Place, Scalar, Slot, Type};
+use crate::lowering::{Emit, Fields, Lowering};
 use crate::ops::ipc;
-use crate::program::{Argument, IpcPlace, ProcessAction};
+use crate::program::{Argument, CValue, Expectation, Holds, IpcPlace, ProcessAction, Steps};
 use crate::scope::{Binding, Column, Kernel, Resource, ResourceKind, Shared};
 use crate::span::Checked;
 use crate::spec::Node;
@@ -30,7 +30,7 @@ impl Outputs {
         let mut outputs = Self::default();
         for (position, (parameter, node)) in function.description().parameters.iter().zip(given).enumerate() {
             let CType::Pointer { direction, to, is_used_later } = parameter.kind else { continue };
-            if direction == Direction::In || is_null(node) {
+            if direction == Direction::In || is_null(lowering, node) {
                 continue;
             }
             let kind = match *to {
@@ -40,7 +40,7 @@ impl Outputs {
             let argument = match kind {
                 CType::Struct(kind) => Argument::Held(outputs.name_struct(lowering, node, kind)?),
                 _ if direction == Direction::Inout => {
-                    let first = Box::new(set_by_let(lowering, node)?.into());
+                    let first = Box::new(set_by_let(lowering, node, kind)?.into());
                     Argument::Exchanged(first, Some(outputs.name(lowering, node, kind, None)?))
                 }
                 _ if is_used_later => Argument::LateOutput(outputs.name(lowering, node, kind, None)?),
@@ -91,9 +91,27 @@ impl Outputs {
         Ok(first)
     }
 
+    /// A failed call overwrites its outputs too, so a name that held something holds nothing afterwards. Gives the
+    /// steps that note this, and a slot for whether the call succeeded, if the step allows a failure.
+    pub fn after_failure(&self, lowering: &mut Lowering) -> Checked<Option<(Slot, Steps)>> {
+        if self.resources.is_empty() || lowering.expectation().is_none_or(|it| it == Expectation::Success) {
+            return Ok(None);
+        }
+        let steps = lowering.collect(|lowering| {
+            for (resource, size) in &self.resources {
+                lowering.resources().note_destroyed(resource);
+                if size.is_some() {
+                    lowering.set(resource.place(Column::Size), Expr::Constant(0));
+                }
+            }
+            Ok(())
+        });
+        Ok(Some((lowering.temporary("succeeded", Holds::Value(Type::Boolean))?, steps)))
+    }
+
     /// Emits the steps that follow the call's success.
     pub fn note_made(self, lowering: &mut Lowering, inputs: &Inputs) {
-        let rest_of = |position| Buffer(inputs.resource(position).cloned()).remaining();
+        let rest_of = |position| inputs.resource(position).map(bytes_after_offset);
         for (resource, size) in self.resources {
             lowering.set(resource.place(Column::Live), Expr::Constant(1));
             let Some(size) = size else { continue };
@@ -105,6 +123,9 @@ impl Outputs {
                 BufferSize::RestOf(position) => rest_of(position),
                 BufferSize::SizeBehind(position) => match inputs.argument(position) {
                     Argument::Held(first) => Some(Expr::Slot(IpcPlace::size_after(*first))),
+                    Argument::Copy(value) if let CValue::Struct(changed) = &**value => {
+                        changed.from.map(|first| Expr::Slot(IpcPlace::size_after(first)))
+                    }
                     _ => None,
                 },
             };
@@ -119,6 +140,17 @@ impl Outputs {
             if let Some(to) = published {
                 lowering.emit_for_process(ProcessAction::Publish { from, to });
             }
+        }
+    }
+}
+
+/// None are left after an offset past the end, which may be the test.
+fn bytes_after_offset(buffer: &Resource) -> Expr {
+    match (buffer.load(Column::Size), buffer.offset.clone()) {
+        (size, Expr::Constant(0)) => size,
+        (size, offset) => {
+            let rest = size.binary(Operator::Subtract, Domain::Integer, offset);
+            rest.binary(Operator::Max, Domain::Integer, Expr::Constant(0))
         }
     }
 }
@@ -143,12 +175,12 @@ fn named_file(lowering: &mut Lowering, node: &Node) -> Option<Resource> {
     lowering.names().resource(node, "file", |kind| *kind == ResourceKind::File).ok().flatten()
 }
 
-fn set_by_let(lowering: &mut Lowering, node: &Node) -> Checked<Expr> {
+fn set_by_let(lowering: &mut Lowering, node: &Node, kind: CType) -> Checked<Expr> {
     let name = node.scalar("a name that `let` has set")?;
     if !expr::is_name(name.text) || lowering.scope().find(name.text).is_none() {
         let fault =
             name.fault("the call reads this argument and writes it too, so it must be a name with a value");
         return fault.help("set one first: `let: {NAME: VALUE}`").into();
     }
-    lowering.read().value(node, Type::Integer)
+    lowering.read().encoded(node, kind.scalar().unwrap_or(Scalar::U64))
 }

@@ -23,8 +23,20 @@ impl From<Argument> for Read {
     }
 }
 
-pub fn is_null(node: &Node) -> bool {
-    !node.is_quoted() && node.as_scalar().is_some_and(|word| word.text == "null")
+/// `null`, or a name for it, such as a routine's param.
+pub fn is_null(lowering: &mut Lowering, node: &Node) -> bool {
+    let word = node.as_scalar().filter(|_| !node.is_quoted());
+    word.is_some_and(|word| matches!(lowering.scope().find(word.text), Some(Binding::Null)))
+}
+
+/// The bits of an `int` or of an `unsigned int`.
+pub fn int_of_either_sign(lowering: &mut Lowering, node: &Node) -> Checked<Expr> {
+    let value = lowering.read().value(node, Type::Integer)?;
+    let apply =
+        |left: Expr, operator, right: u64| left.binary(operator, Domain::Integer, Expr::Constant(right));
+    let is_unsigned = apply(apply(value.clone(), Operator::ShiftRight, 31), Operator::Equal, 1);
+    let signed = is_unsigned.choose(apply(value.clone(), Operator::Subtract, 1 << 32), value);
+    lowering.read().encode(signed, Scalar::I32, node.scalar("a number")?)
 }
 
 /// Constants get the numbers that `release` has for them.
@@ -123,7 +135,7 @@ fn member(
         }
         (Some(_), _) => Ok(None),
         (None, Some(member)) => Ok(Some(member.spelled_for(release).unwrap_or_else(|| {
-            lowering.scope().note_lacking(no_counterpart(release, word.text));
+            lowering.scope().note_lacking_constant(enumeration, no_counterpart(release, word.text));
             (0, "0".to_owned())
         }))),
         (None, None) if constants::find(word.text).is_some() => {
@@ -138,7 +150,17 @@ fn member(
             let nearest = fault.help.clone().map_or(String::new(), |help| help + "\n");
             fault.help(format!("{nearest}an integer is accepted too")).into()
         }
-        (None, None) => Ok(None),
+        (None, None) => {
+            // The likely mistake is an op's spelling, such as `device_to_host`.
+            let ending = word.text.replace('_', "").to_lowercase();
+            let fault = word.fault(format!("unknown name `{}`", word.text));
+            match names().find(|name| ending.len() > 3 && name.to_lowercase().ends_with(&ending)) {
+                Some(name) => {
+                    fault.help(format!("a direct call takes the vendors' names: write `{name}`")).into()
+                }
+                None => Ok(None),
+            }
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! The `wait_inside` op.
 
+use crate::api::Function;
 use crate::expr::{Expr, Type};
 use crate::lowering::{Emit, Field, Kind, Lowering, Op};
-use crate::program::{Action, Inside, Targets, ThreadSource};
+use crate::program::{Action, Inside, NamedCalls, Targets, ThreadSource};
 use crate::scope::{Binding, Shared};
 use crate::span::Checked;
 use crate::spec::Node;
@@ -17,16 +18,20 @@ pub const OP: Op = Op {
             Kind::Handle("thread"),
             "A thread group, one of its threads such as `workers(0)`, or `main`.",
         ),
-        Field::optional("op", Kind::Text, "Only a call that this op makes counts. The default is any op."),
+        Field::optional(
+            "op",
+            Kind::Text,
+            "An op's or a function's name. Only its calls count. The default is any call.",
+        ),
         Field::optional("for", Kind::Duration, "How long one call must have lasted. The default is 20 ms."),
     ],
     lower: |lowering, fields| {
         const USUAL_NANOSECONDS: u64 = 20_000_000;
         let members = members(lowering, &fields["threads"])?;
-        let op = fields.map("op", |node| calling_op(lowering, node))?;
+        let calls = fields.map("op", |node| named_calls(lowering, node))?;
         let lasting = fields.map("for", |node| lowering.read().value(node, Type::Duration))?;
         let lasting = lasting.unwrap_or(Expr::Constant(USUAL_NANOSECONDS));
-        lowering.emit(Action::WaitInside(Box::new(Inside { members, op, lasting })));
+        lowering.emit(Action::WaitInside(Box::new(Inside { members, calls, lasting })));
         Ok(())
     },
     ..Op::PLAIN
@@ -44,9 +49,15 @@ fn members(lowering: &mut Lowering, node: &Node) -> Checked<Option<(u32, Option<
     }
 }
 
-/// The op's name, as an index into the texts.
-fn calling_op(lowering: &mut Lowering, node: &Node) -> Checked<u32> {
+fn named_calls(lowering: &mut Lowering, node: &Node) -> Checked<NamedCalls> {
     let names: Vec<_> = lowering.ops.all().filter(|op| op.makes_calls()).map(|op| op.name).collect();
     let chosen = lowering.read().choice(node, "op that makes a call", &names)?;
-    Ok(lowering.scope().text(names[chosen]))
+    let with_counterpart = |function: Function| {
+        [function].into_iter().chain(function.description().instead.as_ref().map(|it| it.function))
+    };
+    let functions = Function::called(names[chosen]).filter(|function| function.description().is_direct());
+    Ok(NamedCalls {
+        name: lowering.scope().text(names[chosen]),
+        functions: functions.flat_map(with_counterpart).collect(),
+    })
 }

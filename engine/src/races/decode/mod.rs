@@ -248,7 +248,7 @@ impl<'a> Decoder<'a> {
                     Some((group, None)) => self.members(who, &[group]),
                     None => vec![self.cast.thread(Performer { role: Role::Main, ..who })],
                 };
-                Awaited::Inside(watched, inside.op)
+                Awaited::Inside(watched, inside.calls.clone())
             }
             &Action::Barrier(barrier) => {
                 let parties = self.program.barriers[barrier as usize].parties;

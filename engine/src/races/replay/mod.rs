@@ -12,6 +12,8 @@ use super::order::{Clocks, Lane, Node, Order};
 use super::script::{
     Actor, Awaited, Condition, Deed, Line, Object, Script, Source, Ticket, Touch, Work, WorkKind,
 };
+use crate::api::Function;
+use crate::program::NamedCalls;
 use streams::Streams;
 use totals::Totals;
 pub use waits::Limits;
@@ -82,8 +84,8 @@ struct Thread {
     started_by: Option<Node>,
     ready: Option<Node>,
     latest_work: Option<Node>,
-    /// Each call that `wait_inside` could find it in, with its op.
-    calls: Vec<(Node, u32)>,
+    /// Each call that `wait_inside` could find it in, with its op and its function.
+    calls: Vec<(Node, u32, Option<Function>)>,
     /// For each `when` that it is in, its nodes before and after the look at the condition.
     branches: Vec<(Node, Node)>,
     /// The work that it is the callback of.
@@ -134,7 +136,7 @@ impl<'a> Replay<'a> {
                 let (node, at) = (self.advance(actor), &self.script.case.program.sites[site as usize]);
                 let thread = &mut self.threads[actor];
                 thread.inside = thread.callback.is_none().then_some(site);
-                thread.calls.extend(at.is_under_stall().then_some((node, at.op)));
+                thread.calls.extend(at.is_under_stall().then_some((node, at.op, at.function)));
             }
             Deed::Leave => _ = self.advance(actor),
             Deed::Await(awaited) => {
@@ -280,9 +282,9 @@ impl<'a> Replay<'a> {
                 };
                 others.iter().filter(has_started).filter_map(|&other| order.latest(Lane(other))).collect()
             }
-            Awaited::Inside(ref others, op) => others
+            Awaited::Inside(ref others, ref named) => others
                 .iter()
-                .filter_map(|&other| threads[other].first_call_not_left(order, op, node))
+                .filter_map(|&other| threads[other].first_call_not_left(order, named.as_ref(), node))
                 .collect(),
         }
     }
@@ -290,8 +292,9 @@ impl<'a> Replay<'a> {
 
 impl Thread {
     /// The earliest call that a step of another thread could find this one in.
-    fn first_call_not_left(&self, order: &Order, op: Option<u32>, step: Node) -> Option<Node> {
-        let left = self.calls.partition_point(|&(call, _)| order.is_passed(call, step));
-        self.calls[left..].iter().find(|it| op.is_none_or(|op| op == it.1)).map(|&(call, _)| call)
+    fn first_call_not_left(&self, order: &Order, named: Option<&NamedCalls>, step: Node) -> Option<Node> {
+        let left = self.calls.partition_point(|&(call, ..)| order.is_passed(call, step));
+        let counts = |op, function| named.is_none_or(|named| named.include(op, function));
+        self.calls[left..].iter().find(|&&(_, op, function)| counts(op, function)).map(|&(call, ..)| call)
     }
 }

@@ -26,6 +26,10 @@ pub fn op(name: &str, fields: impl Into<Value>) -> Step {
     Step::new(Op::Named { name: name.to_owned(), fields: fields.into() })
 }
 
+pub fn call<const N: usize>(function: &str, arguments: [impl Into<Value>; N]) -> Step {
+    Step::new(Op::Call { function: function.to_owned(), arguments: arguments.map(Into::into).into() })
+}
+
 impl Step {
     /// Adds a key beside the op.
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {

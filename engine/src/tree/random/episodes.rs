@@ -1,21 +1,30 @@
 //! The kinds of episode. One that can be wrong asks [`Generator::errs`] whether to be.
 
 use super::super::model::{Op, Step, Value};
-use super::build::{fields, op};
+use super::build::{call, fields, op};
 use super::expressions::literal;
 use super::{ELEMENTS, Generator};
 
 pub type Episode = fn(&mut Generator) -> Vec<Step>;
 
-pub const FLAT: &[Episode] =
-    &[round_trip, round_trip, arithmetic, assertion, host_elements, status, callback];
+pub const FLAT: &[Episode] = &[
+    round_trip,
+    round_trip,
+    arithmetic,
+    assertion,
+    host_elements,
+    status,
+    callback,
+    attributes,
+    host_function,
+];
 /// These hold other episodes.
 pub const NESTING: &[Episode] = &[repeat, conditional, routine];
 
 /// Queues work on the stream that sets `dev`, and gives an expression for each `i32` there.
 type Producer = fn(&mut Generator, &str) -> (Vec<Step>, String);
 
-const PRODUCERS: &[Producer] = &[upload, memset_bytes, memset_elements, kernels];
+const PRODUCERS: &[Producer] = &[upload, memset_bytes, memset_elements, kernels, direct_memset, direct_rows];
 
 const STREAMS: &[&str] = &["first", "second", "default"];
 
@@ -65,6 +74,25 @@ fn memset_elements(generator: &mut Generator, stream: &str) -> (Vec<Step>, Strin
         )],
         value,
     )
+}
+
+fn direct_memset(generator: &mut Generator, stream: &str) -> (Vec<Step>, String) {
+    let (function, low) = (generator.pick(&["hipMemsetD32Async", "cuMemsetD32Async"]), generator.small());
+    let step = call(function, ["dev", &format!("0xffffff00 + {low}"), "len(dev) / 4", stream]);
+    (vec![step], format!("-256 + {low}"))
+}
+
+/// Uploads the even elements and then the odd ones, each as rows of one element.
+fn direct_rows(generator: &mut Generator, stream: &str) -> (Vec<Step>, String) {
+    let value = format!("element + {}", generator.small());
+    let mut steps = vec![op("fill", fields([("buffer", "host"), ("type", "i32"), ("value", &value)]))];
+    for (function, [to, from]) in
+        [("hipMemcpy2DAsync", ["dev", "host"]), ("cudaMemcpy2DAsync", ["dev + 4", "host + 4"])]
+    {
+        let kind = generator.pick(&["hipMemcpyHostToDevice", "cudaMemcpyDefault"]);
+        steps.push(call(function, [to, "8", from, "8", "4", "len(dev) / 8", kind, stream]));
+    }
+    (steps, value)
 }
 
 fn kernels(generator: &mut Generator, stream: &str) -> (Vec<Step>, String) {
@@ -152,6 +180,24 @@ fn callback(generator: &mut Generator) -> Vec<Step> {
     let mut steps = assertion(generator);
     steps.push(op("increment", fields([("counter", "jobs"), ("by", &generator.small())])));
     vec![op("callback", fields([("stream", stream)])).around(steps), op("sync", stream)]
+}
+
+fn host_function(generator: &mut Generator) -> Vec<Step> {
+    let (stream, steps) = (generator.pick(STREAMS), Value::HostFunction(assertion(generator)));
+    vec![
+        call("hipLaunchHostFunc", [stream.into(), steps, "null".into()]),
+        call("cudaStreamSynchronize", [stream]),
+    ]
+}
+
+/// Reads a struct that a call has filled in. The mistake is to expect the other kind of memory.
+fn attributes(generator: &mut Generator) -> Vec<Step> {
+    let (name, is_device) = (generator.name(), generator.rng.bool());
+    let expected = if is_device != generator.errs() { "hipMemoryTypeDevice" } else { "cudaMemoryTypeHost" };
+    vec![
+        call("hipPointerGetAttributes", [name.as_str(), if is_device { "dev + 4" } else { "host" }]),
+        op("assert", format!("{name}.type == {expected}")),
+    ]
 }
 
 fn repeat(generator: &mut Generator) -> Vec<Step> {

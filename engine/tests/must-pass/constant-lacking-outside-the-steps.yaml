@@ -1,0 +1,3 @@
+steps:
+  - fail: it did not skip
+assert: hipEventDisableSystemFence == 0
