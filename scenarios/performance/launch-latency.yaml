@@ -6,6 +6,7 @@ matrix:
 warmup: settle
 timeout: settle + duration + 60s
 
+barriers: [streams_made]
 kernels:
   empty: {builtin: empty, via: registered}
 
@@ -15,6 +16,7 @@ threads:
     streams:
       s: {flags: [non_blocking]}
     steps:
+      - barrier: streams_made  # on CUDA, busy launchers can keep a thread from creating its stream for over a minute
       - repeat: {for: settle + duration}
         steps:
           - {launch: {kernel: empty, stream: s}, measure: launch}

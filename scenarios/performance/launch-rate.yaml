@@ -8,6 +8,7 @@ timeout: settle + duration + 60s
 
 latches: [stop]
 counters: [launches]
+barriers: [streams_made]
 kernels:
   empty: {builtin: empty, via: registered}
 
@@ -17,6 +18,7 @@ threads:
     streams:
       s: {flags: [non_blocking]}
     steps:
+      - barrier: streams_made  # on CUDA, busy launchers can keep a thread from creating its stream for over a minute
       - repeat: {until: stop}
         steps:
           - repeat: 100

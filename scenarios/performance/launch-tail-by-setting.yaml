@@ -9,6 +9,7 @@ warmup: settle
 timeout: settle + duration + 60s
 
 counters: [launches]
+barriers: [streams_made]
 kernels:
   empty: {builtin: empty, via: registered}
 
@@ -18,6 +19,7 @@ threads:
     streams:
       s: {flags: [non_blocking]}
     steps:
+      - barrier: streams_made  # on CUDA, busy launchers can keep a thread from creating its stream for over a minute
       - repeat: {for: settle + duration}
         steps:
           - repeat: 16
