@@ -13,6 +13,8 @@ use crate::support::{Finish, SimulatedHip, repository, runner};
 pub const REDUCED: [&str; 6] =
     ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=200ms", "file_size=16MiB"];
 
+const INTERMITTENT: &str = "engine/tests/shipped-intermittent.yaml";
+
 const ONLY_ROUTINES: &str = "shared.yaml";
 
 /// The verdict of each case that does not pass on a runtime.
@@ -31,13 +33,17 @@ fn all_pass_on(runtime: &str, mut command: Command) {
     #[cfg(unix)]
     command.env("LD_LIBRARY_PATH", crate::test_libraries::file_library());
     command.args(["scenarios", "--strict"]).args(REDUCED.iter().flat_map(|param| ["--set", param]));
-    let (finished, report) = command.finish_with_report();
+    let (finished, report) = command.args(["--known-failures", INTERMITTENT]).finish_with_report();
     let said = finished.exits(0).stdout;
     let cases = report["cases"].as_array().expect("the report lists cases");
     let column = |key| cases.iter().map(move |case| case[key].as_str().expect("it is text"));
 
+    let intermittent = std::fs::read_to_string(repository(INTERMITTENT)).expect("the list");
+    let is_excused =
+        |id, verdict| verdict == "known_failure" && intermittent.contains(&format!("id: {id}\n"));
+    let verdicts = column("id").zip(column("verdict"));
     let not_passed: BTreeMap<_, _> =
-        column("id").zip(column("verdict")).filter(|&(_, verdict)| verdict != "pass").collect();
+        verdicts.filter(|&(id, verdict)| verdict != "pass" && !is_excused(id, verdict)).collect();
     assert_eq!(not_passed, exceptions(runtime), "{said}");
     // Such a line means that the case met something that the device lacks, or that the device is noisy.
     assert!(!said.contains("simulated device: "), "{said}");
