@@ -90,6 +90,11 @@ class Bench:
         else:
             self.run("nvcc", *common, "-arch=native", "-cudart=shared", f"-I{ROOT}/kernels", *self.pair.libraries)
 
+    def shuffle_heap(self) -> None:
+        library = self.folder / "shuffled-heap.so"
+        self.run("c++", "-O2", "-shared", "-fPIC", TWINS / "shuffled-heap.cpp", "-o", library)
+        self.variables["LD_PRELOAD"] = f"{library} {self.variables.get('LD_PRELOAD', '')}"
+
     def warm_up(self) -> None:
         """Fills the kernel cache. A twin that loads a module then opens the same file, by the same path."""
         self.interpreted()
@@ -151,6 +156,7 @@ def main() -> None:
     parser.add_argument("--runner", type=Path, default=ROOT / "target/release/scenario-runner")
     parser.add_argument("--resolution", type=float, default=0.02, help="stop once the interval is this narrow")
     parser.add_argument("--seconds", type=float, default=600, help="or once a pair has had this long")
+    parser.add_argument("--shuffle-heap", action="store_true", help="lay out the heap differently in each process")
     options = parser.parse_args()
     if unknown := set(options.names) - set(names):
         parser.error(f"there is no twin {', '.join(unknown)}")
@@ -162,6 +168,8 @@ def main() -> None:
                 bench = Bench(options.runner.resolve(), Path(folder), pair)
                 if not bench.program.exists():
                     bench.build()
+                if options.shuffle_heap:
+                    bench.shuffle_heap()
                 bench.warm_up()
                 print(f"{pair.name:18}  {compare(bench, options.resolution, options.seconds)}", flush=True)
 
