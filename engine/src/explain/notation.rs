@@ -146,6 +146,12 @@ impl<'a> Notation<'a> {
             Expr::Input(Input::Process) => Some(Type::Text),
             Expr::Input(Input::Latch(_)) => Some(Type::Boolean),
             Expr::Slot(slot) if let Holds::Value(value_type) = self.variable(*slot).holds => Some(value_type),
+            Expr::Element(element) if self.variable(element.first).holds == Holds::Value(Type::Text) => {
+                Some(Type::Text)
+            }
+            Expr::If(operands) => {
+                operands[1..].iter().filter_map(|branch| self.type_of(branch)).find(|it| *it == Type::Text)
+            }
             _ => None,
         }
     }

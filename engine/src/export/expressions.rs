@@ -159,7 +159,8 @@ impl Expressions<'_, '_> {
                 Operand { binding: Binding::Comparison, ..Operand::atom(code, Bounds::ANY) }
             }
             Expr::Binary(operator, domain, operands) => {
-                let [left_type, right_type] = self.operand_types(*operator, *domain, operands);
+                let [left_type, right_type] =
+                    self.symbols.notation().operand_types(*operator, *domain, operands);
                 let left = self.operand(&operands[0], left_type);
                 left.binary(*operator, *domain, self.operand(&operands[1], right_type))
             }
@@ -184,25 +185,6 @@ impl Expressions<'_, '_> {
         let api::Type::Enum(enumeration) = leaf.kind else { return None };
         let (_, name) = enumeration.member_with(*value, release)?.spelled_for(release)?;
         Some([format!("{}.{}", self.symbols.read(word), leaf.path), name])
-    }
-
-    fn operand_types(&self, operator: Operator, domain: Domain, operands: &[Expr; 2]) -> [Type; 2] {
-        if operands.iter().any(|operand| self.is_text(operand)) {
-            return [Type::Text; 2];
-        }
-        self.symbols.notation().operand_types(operator, domain, operands)
-    }
-
-    /// An export numbers its texts in its own way, so a constant that is compared with one must be known for a text.
-    fn is_text(&self, expr: &Expr) -> bool {
-        let holds_text = |slot| self.symbols.notation().variable(slot).holds == Holds::Value(Type::Text);
-        match expr {
-            Expr::Input(Input::Process) => true,
-            Expr::Slot(slot) => holds_text(*slot),
-            Expr::Element(element) => holds_text(element.first),
-            Expr::If(operands) => operands[1..].iter().any(|branch| self.is_text(branch)),
-            _ => false,
-        }
     }
 
     fn input(&mut self, input: Input) -> Operand {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::api::{Function, Type};
 use crate::program::Case;
 use crate::span::Checked;
 use crate::tree::{self, Map, Op, Scalar, Scenario, Value};
@@ -61,17 +62,28 @@ fn make_paths_absolute(scenario: &mut Scenario, home: &Path) {
         }
     };
 
+    let in_arguments = |name: &str, arguments: &mut [Value]| {
+        let parameters = Function::called(name).next().map_or(&[][..], |it| it.description().parameters);
+        for (argument, parameter) in arguments.iter_mut().zip(parameters) {
+            match parameter.kind {
+                Type::ImagePath if argument.text().is_some() => resolve(argument, home),
+                Type::Image | Type::ImagePath => in_fields(argument),
+                _ => {}
+            }
+        }
+    };
+
     let groups = scenario.threads.iter_mut().map(|group| &mut group.keys);
     for kernels in groups.chain([&mut scenario.keys]).filter_map(|keys| section(keys, "kernels")) {
         kernels.0.iter_mut().for_each(|(_, options)| in_fields(options));
     }
     scenario.for_each_list(&mut |steps| {
         for step in steps {
-            // The keys of a `let` are the scenario's own names.
-            if let Op::Named { name, fields } = &mut step.op
-                && name != "let"
-            {
-                in_fields(fields);
+            match &mut step.op {
+                // The keys of a `let` are the scenario's own names.
+                Op::Named { name, fields } if name != "let" => in_fields(fields),
+                Op::Call { function, arguments } => in_arguments(function, arguments),
+                Op::Named { .. } | Op::Group => {}
             }
         }
     });

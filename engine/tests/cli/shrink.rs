@@ -129,6 +129,15 @@ fn a_call_keeps_its_arguments() {
 }
 
 #[test]
+fn a_direct_call_keeps_its_source_file_in_another_folder() {
+    let folder = Folder::new();
+    folder.write("in/own.hip", "extern \"C\" __global__ void own() {}");
+    folder.write("in/case.yaml", "steps: [{hipModuleLoadData: [module, {source: own.hip}], expect: error}]");
+    folder.on_cpu("shrink in/case.yaml --out small.yaml").finish().exits(0);
+    folder.on_cpu("run small.yaml").finish().exits(1).says("cpuModuleLoadData returned success");
+}
+
+#[test]
 fn an_axis_of_lists_keeps_its_value_and_a_kernel_its_file() {
     let folder = Folder::new();
     folder.write("in/k.hip", "__global__ void k() {}");

@@ -90,11 +90,12 @@ pub fn global(
 pub fn registered_function(runtime: &Runtime, kernel: &mut Kernel, host_stub: HostStub) -> Result {
     let device = runtime.current_device().ordinal;
     let code = registered::kernel(host_stub, device)?;
-    let handle = code
-        .entry()
-        .handle
-        .get_or_init(|| runtime.kernels.insert(KernelState { code: code.clone(), device }));
-    *kernel = Kernel((*handle)?);
+    let mut handle = code.entry().handle.lock()?;
+    // A reset takes the handle away, and the kernel stays registered.
+    if runtime.kernels.get(*handle).is_err() {
+        *handle = runtime.kernels.insert(KernelState { code: code.clone(), device })?;
+    }
+    *kernel = Kernel(*handle);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char};
 use std::ops::Range;
 use std::sync::atomic::AtomicI32;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use object::{Object, ObjectSymbol, SymbolKind};
 
@@ -52,8 +52,8 @@ pub struct Entry {
     pub parameter_sizes: Vec<usize>,
     pub max_dynamic_shared: AtomicI32,
     pub carveout: AtomicI32,
-    /// Once it has been looked up by its host stub.
-    pub handle: OnceLock<Result<usize>>,
+    /// Zero until it has been looked up by its host stub.
+    pub handle: Mutex<usize>,
 }
 
 /// The addresses of each variable.
@@ -124,7 +124,7 @@ unsafe fn read_table(table: *const Descriptor) -> Vec<Entry> {
                 parameter_sizes,
                 max_dynamic_shared: (MAX_SHARED_BYTES as i32).into(),
                 carveout: (-1).into(),
-                handle: OnceLock::new(),
+                handle: Mutex::default(),
             }
         };
         descriptors.map(entry).collect()

@@ -120,11 +120,10 @@ impl<'a> Decoder<'a> {
             (Moment::Leave { status, words }, Some((Step { action: Action::Call(call), .. }, notation))) => {
                 self.unmade.note_return(call, notation);
                 // Nothing is known of most functions that a `call` names.
-                let Some((made, sequel)) = self.entered.remove(&actor) else {
-                    return self.lines.push(Line { actor, site, deed: Deed::Leave });
-                };
+                let entered = self.entered.remove(&actor);
                 let outputs = (*status == Status::SUCCESS).then_some(&words[..]);
-                [Deed::Leave].into_iter().chain(self.calls.leave(made, outputs, &sequel)).collect()
+                let deeds = entered.map(|(made, sequel)| self.calls.leave(made, outputs, &sequel));
+                [Deed::Leave].into_iter().chain(deeds.unwrap_or_default()).collect()
             }
             (Moment::Leave { .. }, Some((step @ Step { action: Action::If { .. }, .. }, _))) => {
                 vec![Deed::LeaveBranch { has_noted: sets_a_name(step) }]

@@ -42,6 +42,25 @@ fn a_failure_with_no_finding_is_no_pass() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_callback_may_end_with_a_call_that_is_not_described() {
+    let folder = Folder::new();
+    folder.write(
+        "case.yaml",
+        "
+streams: [s]
+buffers: {host: {size: 1KiB, memory: pinned}}
+steps:
+  - callback: {stream: s}
+    steps: [fill: {buffer: host, value: 2}, call: {function: getpid, library: c, returns: i32}]
+  - sync: s
+  - check: {buffer: host, equals: 2}
+",
+    );
+    folder.runner(["races", "case.yaml"]).finish().exits(0).says("1 case: 0 errors");
+}
+
+#[test]
 fn cases_that_are_not_analysed_are_counted() {
     let folder = Folder::new();
     folder.write("plain.yaml", "steps: [sync_device]");
