@@ -24,6 +24,10 @@ pub fn require_flags(flags: u32, known: &[Constant]) -> Result {
     )
 }
 
+pub fn require_one_of(value: u32, known: &[Constant], otherwise: Status) -> Result {
+    require(known.iter().any(|constant| constant.value(Backend::Cpu) == value), otherwise)
+}
+
 /// A lock is poisoned only by a panic, which was reported as `unknown` too.
 impl<T> From<PoisonError<T>> for Status {
     fn from(_: PoisonError<T>) -> Self {

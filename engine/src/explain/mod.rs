@@ -8,7 +8,7 @@ pub use notation::Notation;
 
 use crate::expr::{Expr, Type, format_duration};
 use crate::program::{
-    Action, Argument, Body, Call, Case, Expectation, Holds, ProcessFact, Region, Repeat, Step, ThreadSource,
+    Action, Body, Call, Case, Expectation, Holds, ProcessFact, Region, Repeat, Step, ThreadSource,
 };
 
 pub fn explain(case: &Case) -> String {
@@ -73,11 +73,7 @@ impl Listing<'_> {
                 }
                 Action::NewThreads(new) => self.steps(&new.steps),
                 Action::Repeat(repeat) => self.steps(&repeat.steps),
-                Action::Call(call) => call.arguments.iter().for_each(|argument| {
-                    if let Argument::Callback(steps) = argument {
-                        self.steps(steps);
-                    }
-                }),
+                Action::Call(_) => self.steps(step.callback().unwrap_or_default()),
                 _ => {}
             }
             self.depth -= 1;

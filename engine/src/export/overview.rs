@@ -33,13 +33,14 @@ impl Overview {
             || program.histograms.iter().any(|histogram| histogram.measured_at.is_some());
         let is_rate = |expr: &Expr| matches!(expr, Expr::Input(Input::Rate(_)));
         let reads_a_rate = case.assertions.iter().any(|(_, assertion)| assertion.condition.any(&is_rate));
+        let has_a_stall = program.bodies().any(|(_, body)| body.stall.is_some());
         let mut overview = Self {
             needs_a_supervisor: judges_metrics
                 || case.expect_exit != Termination::Code(0)
                 || !program.signals.is_empty()
-                || program.bodies().any(|(_, body)| body.stall.is_some()),
+                || has_a_stall,
             times_its_metrics: reads_a_rate || (judges_metrics && !program.warmup.is_zero()),
-            watches_calls: program.bodies().any(|(_, body)| body.stall.is_some()),
+            watches_calls: has_a_stall,
             may_capture: program.may_capture(),
             has_detached_threads: program.groups.iter().any(|group| group.detached),
             ..Self::default()

@@ -42,9 +42,12 @@ pub fn definitions() -> Map<String, Value> {
     definitions
 }
 
+pub fn reference(name: &str) -> Value {
+    json!({"$ref": format!("#/definitions/{name}")})
+}
+
 /// Anything, unless there is something to complete. The checker says what is wrong.
 fn of(kind: Type) -> Value {
-    let reference = |name: &str| json!({"$ref": format!("#/definitions/{name}")});
     match kind {
         Type::Enum(enumeration) => reference(enumeration.name),
         Type::Struct(kind) => reference(&format!("{kind:?}")),

@@ -4,7 +4,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::argument_schema;
+use super::argument_schema::{self, reference};
 use crate::api::constants::Constant;
 use crate::api::status;
 use crate::lowering::{Field, Kind, Op, STEP_KEYS, by_backend};
@@ -27,10 +27,6 @@ fn document(title: &str, keys: &[Field], definitions: Value) -> Value {
     members.extend(object(keys));
     members.insert("definitions".to_owned(), definitions);
     schema
-}
-
-fn reference(name: &str) -> Value {
-    json!({"$ref": format!("#/definitions/{name}")})
 }
 
 fn any_of(choices: impl IntoIterator<Item = Value>) -> Value {

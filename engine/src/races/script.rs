@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::board::Performer;
 use crate::effects::{Role, WordTest};
-use crate::program::{Action, Case, NamedCalls, Variable};
+use crate::program::{Action, Case, NamedCalls, Site, Variable};
 use crate::span::Location;
 
 /// A buffer or a handle, as an index into [`Script::objects`].
@@ -37,13 +37,17 @@ pub struct NullUse<'a> {
 }
 
 impl Script<'_> {
+    pub fn site(&self, site: u32) -> &Site {
+        &self.case.program.sites[site as usize]
+    }
+
     pub fn location(&self, site: u32) -> Location {
-        self.case.sources.location(self.case.program.sites[site as usize].span)
+        self.case.sources.location(self.site(site).span)
     }
 
     pub fn op(&self, site: u32) -> &str {
         let program = &self.case.program;
-        &program.texts[program.sites[site as usize].op as usize]
+        &program.texts[self.site(site).op as usize]
     }
 
     pub fn thread_name(&self, actor: Actor) -> String {

@@ -3,14 +3,12 @@
 //! `SNAPSHOTS=overwrite cargo test` rewrites those files. A first line `# flags: …` adds to the command, and a
 //! line `# Not on Windows: …` leaves a file out there.
 
-use std::panic::catch_unwind;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use rayon::prelude::*;
 use regex::Regex;
 
-use crate::support::{Finish, repository, runner};
+use crate::support::{Finish, for_each, runner, scenarios_in};
 
 /// What differs from run to run, and what stands for it.
 static VARYING: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
@@ -45,13 +43,7 @@ fn compare(scenario: &Path, command: &str, code: i32) {
 }
 
 fn compare_folder(folder: &str, command: &str, code: i32) {
-    let entries = std::fs::read_dir(repository("engine/tests").join(folder)).expect("the folder");
-    let paths = entries.map(|entry| entry.expect("an entry").path());
-    let scenarios: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "yaml")).collect();
-    assert!(!scenarios.is_empty(), "{folder} has no scenarios");
-    let differs = |scenario: &&std::path::PathBuf| catch_unwind(|| compare(scenario, command, code)).is_err();
-    let different: Vec<_> = scenarios.par_iter().filter(differs).collect();
-    assert!(different.is_empty(), "these differ: {different:#?}");
+    for_each(&scenarios_in(folder), |scenario| compare(scenario, command, code));
 }
 
 #[test]

@@ -1,18 +1,36 @@
 //! Runs the binary, and finds the runtimes that tests need.
 
 use std::ffi::OsStr;
+use std::fmt::Debug;
 use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
 use tempfile::TempDir;
 
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The scenario files in a folder of `engine/tests`.
+pub fn scenarios_in(folder: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(repository("engine/tests").join(folder)).expect("the folder");
+    let paths = entries.map(|entry| entry.expect("an entry").path());
+    paths.filter(|path| path.extension() == Some("yaml".as_ref())).collect()
+}
+
+/// Tests them side by side, and goes on past those that fail.
+pub fn for_each<Item: Debug + Sync>(items: &[Item], test: impl Fn(&Item) + Sync) {
+    assert!(!items.is_empty(), "there is nothing to test");
+    let fails = |item: &&Item| catch_unwind(AssertUnwindSafe(|| test(item))).is_err();
+    let failed: Vec<_> = items.par_iter().filter(fails).collect();
+    assert!(failed.is_empty(), "these went wrong, as shown above: {failed:#?}");
 }
 
 /// The binary, run from the repository.

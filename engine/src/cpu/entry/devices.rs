@@ -6,7 +6,7 @@ use crate::api::constants::{attribute, device_flag};
 use crate::api::{Backend, Function, Release, Status};
 use crate::cpu::limits::{MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK, MEMORY_BYTES};
 use crate::cpu::memory::Origin;
-use crate::cpu::result::{Result, require};
+use crate::cpu::result::{Result, require, require_one_of};
 use crate::cpu::state::Runtime;
 
 thread_local! {
@@ -36,7 +36,7 @@ pub fn current(runtime: &Runtime, device: &mut i32) -> Result {
 pub fn set_flags(_: &Runtime, flags: u32) -> Result {
     const RESIZE_LOCAL_MEMORY: u32 = 0x10;
     let schedule = flags & !(device_flag::MAP_HOST.value(Backend::Cpu) | RESIZE_LOCAL_MEMORY);
-    require(device_flag::ALL.iter().any(|flag| flag.value(Backend::Cpu) == schedule), Status::INVALID_VALUE)
+    require_one_of(schedule, device_flag::ALL, Status::INVALID_VALUE)
 }
 
 pub fn synchronize(runtime: &Runtime) -> Result {

@@ -7,15 +7,14 @@ use crate::api::types::{Event, Stream};
 use crate::api::{Backend, Status};
 use crate::cpu::admission;
 use crate::cpu::execution::{Command, finish, wait_for_word};
-use crate::cpu::result::{Result, require};
+use crate::cpu::result::{Result, require, require_flags};
 use crate::cpu::state::{EventState, Recording, Recordings, Runtime};
 
-const BLOCKING_SYNC: u32 = event_flag::BLOCKING_SYNC.value(Backend::Cpu);
 const DISABLE_TIMING: u32 = event_flag::DISABLE_TIMING.value(Backend::Cpu);
 const INTERPROCESS: u32 = event_flag::INTERPROCESS.value(Backend::Cpu);
 
 pub fn create(runtime: &Runtime, event: &mut Event, flags: u32) -> Result {
-    require(flags & !(BLOCKING_SYNC | DISABLE_TIMING | INTERPROCESS) == 0, Status::INVALID_VALUE)?;
+    require_flags(flags, event_flag::ALL)?;
     let timed = flags & DISABLE_TIMING == 0;
     require(!timed || flags & INTERPROCESS == 0, Status::INVALID_VALUE)?;
     let device = runtime.current_device().ordinal;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::api::constants::{attach_flag, host_flag, register_flag};
 use crate::api::types::Stream;
-use crate::api::{Backend, Function, Memory, Status};
+use crate::api::{Function, Memory, Status};
 use crate::cpu::execution::Command;
 use crate::cpu::memory::{Allocation, Origin};
-use crate::cpu::result::{Result, require, require_flags};
+use crate::cpu::result::{Result, require, require_flags, require_one_of};
 use crate::cpu::state::Runtime;
 use crate::effects::{Bytes, NewBuffer, Size};
 
@@ -20,10 +20,7 @@ pub fn size_of_new(buffer: NewBuffer) -> Result<usize> {
 
 pub fn allocate(runtime: &Runtime, pointer: &mut usize, buffer: NewBuffer, flags: u32) -> Result {
     match buffer.memory {
-        Memory::Managed => require(
-            attach_flag::ALL.iter().any(|flag| flag.value(Backend::Cpu) == flags),
-            Status::INVALID_VALUE,
-        )?,
+        Memory::Managed => require_one_of(flags, attach_flag::ALL, Status::INVALID_VALUE)?,
         Memory::Pinned => require_flags(flags, host_flag::ALL)?,
         _ => require_flags(flags, &[])?,
     }

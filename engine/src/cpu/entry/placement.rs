@@ -5,7 +5,7 @@ use crate::api::kinds::{Location, PointerAttributes};
 use crate::api::types::Stream;
 use crate::api::{Backend, Memory, Status};
 use crate::cpu::execution::Command;
-use crate::cpu::result::{Result, require};
+use crate::cpu::result::{Result, require, require_one_of};
 use crate::cpu::state::Runtime;
 
 const HOST: i32 = device_id::HOST.value(Backend::Cpu) as i32;
@@ -58,10 +58,7 @@ pub fn prefetch_to(
 }
 
 pub fn advise(runtime: &Runtime, pointer: usize, size: usize, wanted: i32, device: i32) -> Result {
-    require(
-        advice::ALL.iter().any(|known| known.value(Backend::Cpu) == wanted as u32),
-        Status::INVALID_VALUE,
-    )?;
+    require_one_of(wanted as u32, advice::ALL, Status::INVALID_VALUE)?;
     check_managed(runtime, pointer, size, device)
 }
 

@@ -75,9 +75,7 @@ impl Calls {
             self.wait_as_described(made);
             self.act(made, effect);
             sequel.ends = match effect {
-                Effect::Destroy { handle } => {
-                    self.objects.handles.get(&(made.process, handle.kind, handle.value as u64)).copied()
-                }
+                Effect::Destroy { handle } => self.handle(made, handle),
                 Effect::Free { address, .. } => self.buffer(made, address),
                 _ => None,
             };
@@ -412,7 +410,7 @@ impl Calls {
     fn named_objects(&self, made: Made) -> std::vec::IntoIter<Object> {
         let arguments = made.given.function.description().parameters.iter().zip(made.given.words);
         let named = arguments.filter_map(|(parameter, &word)| match parameter.kind {
-            Type::Handle(kind) => self.objects.handles.get(&(made.process, kind, word)).copied(),
+            Type::Handle(kind) => self.handle(made, Handle { kind, value: word as usize }),
             Type::Address | Type::Bytes(..) => self.buffer(made, word as usize),
             _ => None,
         });
@@ -420,6 +418,10 @@ impl Calls {
             .map(|object| self.objects.details[object].owner.unwrap_or(object))
             .collect::<Vec<_>>()
             .into_iter()
+    }
+
+    fn handle(&self, made: Made, Handle { kind, value }: Handle) -> Option<Object> {
+        self.objects.handles.get(&(made.process, kind, value as u64)).copied()
     }
 
     fn buffer(&self, made: Made, address: usize) -> Option<Object> {
@@ -432,8 +434,7 @@ impl Calls {
 
     /// An event that another process exported is that one.
     fn object(&self, made: Made, handle: impl Into<Handle>) -> Option<Object> {
-        let Handle { kind, value } = handle.into();
-        let object = *self.objects.handles.get(&(made.process, kind, value as u64))?;
+        let object = self.handle(made, handle.into())?;
         Some(self.objects.details[object].original.unwrap_or(object))
     }
 

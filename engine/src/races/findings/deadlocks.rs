@@ -50,7 +50,7 @@ fn is_running(replayed: &Replayed, waits: &[Wait], thread: usize) -> bool {
 }
 
 fn describe(script: &Script, chain: &[(&Wait, Option<u32>)], is_cycle: bool) -> Option<Finding> {
-    if chain.iter().any(|(wait, _)| script.case.program.sites[wait.site as usize].is_racy) {
+    if chain.iter().any(|(wait, _)| script.site(wait.site).is_racy) {
         return None;
     }
     let place = |&(wait, ending): &(&Wait, Option<u32>)| -> (Location, String) {

@@ -14,7 +14,7 @@ pub fn find(pairs: &mut Pairs, order: &Order, accesses: &[Access]) {
     let with = |manner| accesses.iter().filter(move |access| access.touch.manner == manner);
     // The end of a declared resource points at its declaration, as its creation does.
     let script = pairs.script;
-    let span = |access: &Access| script.case.program.sites[access.site as usize].span;
+    let span = |access: &Access| script.site(access.site).span;
     let declaration = with(Manner::Create).next().map(span);
     let mut sites = HashSet::new();
     for end in with(Manner::End).filter(|end| sites.insert(end.site)) {
@@ -46,7 +46,7 @@ pub fn find(pairs: &mut Pairs, order: &Order, accesses: &[Access]) {
 pub fn report_null_uses(pairs: &mut Pairs) {
     let script = pairs.script;
     for (&site, &NullUse { actor, variable, made_at }) in &script.null_uses {
-        if [site, made_at].iter().all(|&site| !script.case.program.sites[site as usize].is_racy) {
+        if [site, made_at].iter().all(|&site| !script.site(site).is_racy) {
             let (makes, made) = if variable.holds == Holds::Pointer {
                 ("allocates", "allocated")
             } else {

@@ -42,7 +42,7 @@ impl std::fmt::Display for Finding {
 
 /// One finding for each pair of steps whose accesses lack an order, errors first.
 pub fn among(script: &Script, order: &mut Order, mut accesses: Vec<Access>) -> Vec<Finding> {
-    accesses.retain(|access| !script.case.program.sites[access.site as usize].is_racy);
+    accesses.retain(|access| !script.site(access.site).is_racy);
     accesses.sort_by_key(|access| (access.touch.object, order.rank(access.doer.node)));
     let mut pairs = Pairs::new(script);
     lifetimes::report_null_uses(&mut pairs);

@@ -20,7 +20,7 @@ impl<'a> Pairs<'a> {
     }
 
     fn key(&self, sites: [u32; 2]) -> (Span, Span) {
-        let [one, other] = sites.map(|site| self.script.case.program.sites[site as usize].span);
+        let [one, other] = sites.map(|site| self.script.site(site).span);
         (one.min(other), one.max(other))
     }
 

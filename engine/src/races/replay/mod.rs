@@ -133,7 +133,7 @@ impl<'a> Replay<'a> {
     fn take(&mut self, number: usize, &Line { actor, site, ref deed }: &'a Line) {
         match deed {
             Deed::Enter => {
-                let (node, at) = (self.advance(actor), &self.script.case.program.sites[site as usize]);
+                let (node, at) = (self.advance(actor), self.script.site(site));
                 let thread = &mut self.threads[actor];
                 thread.inside = thread.callback.is_none().then_some(site);
                 thread.calls.extend(at.is_under_stall().then_some((node, at.op, at.function)));

@@ -5,20 +5,9 @@ mod random;
 mod shipped;
 mod verdicts;
 
-use std::fmt::Debug;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use building::{Cuda, Exported, Hip};
-use rayon::prelude::*;
 
 use crate::support::{Finish, Folder, repository};
-
-/// Tests them side by side, and goes on past those that fail.
-fn for_each<Item: Debug + Sync>(items: &[Item], test: impl Fn(&Item) + Sync) {
-    assert!(!items.is_empty());
-    let failed = items.par_iter().filter(|item| catch_unwind(AssertUnwindSafe(|| test(item))).is_err());
-    assert_eq!(failed.count(), 0, "so many of {} went wrong, as shown above", items.len());
-}
 
 fn exported(vendor: &str, scenario: &str) -> Exported {
     let folder = Folder::new();

@@ -1,8 +1,7 @@
 //! A random program ends on real HIP as its generator meant it to, and its export ends the same way.
 
 use super::building::{Exported, Hip, reported_verdict, verdict};
-use super::for_each;
-use crate::support::{Finish, Folder, full_size};
+use crate::support::{Finish, Folder, for_each, full_size};
 
 /// The library exports none of this, so it is compiled a second time here.
 #[path = "../../../src/tree"]

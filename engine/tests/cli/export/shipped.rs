@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::building::{Cuda, DEVICES, Exported, Hip, reported_verdict, verdict};
-use super::for_each;
 use crate::shipped::{REDUCED, exceptions};
-use crate::support::{Finish, full_size, only_case, repository, runner};
+use crate::support::{Finish, for_each, full_size, only_case, repository, runner};
 
 fn file_name(id: &str) -> &str {
     id.split('[').next().unwrap_or(id)

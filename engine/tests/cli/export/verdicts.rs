@@ -1,10 +1,9 @@
 //! An export ends as its case does, whichever way that is.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::building::{Exported, Hip, reported_verdict, verdict};
-use super::for_each;
-use crate::support::{Finish, full_size, repository};
+use crate::support::{Finish, for_each, full_size, repository, scenarios_in};
 
 /// Files from `engine/tests` for the helpers that the shipped scenarios reach least: processes, signals and faults.
 const SAMPLE: [&str; 12] = [
@@ -33,12 +32,6 @@ const LEFT_OUT: [&str; 7] = [
     "hang-in-exit",
     "known-failure-hides-no-assertion",
 ];
-
-fn scenarios_in(folder: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(repository("engine/tests").join(folder)).expect("the folder");
-    let paths = entries.map(|entry| entry.expect("an entry").path());
-    paths.filter(|path| path.extension() == Some("yaml".as_ref())).collect()
-}
 
 /// Runs a file with the runner and each of its cases as an export, all on real HIP. Gives the runner's results and the
 /// exports' output.
