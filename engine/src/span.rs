@@ -109,6 +109,12 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// For an unknown name, where the number that it stands for would do.
+    pub fn or_an_integer(self) -> Self {
+        let earlier = self.help.as_ref().map_or(String::new(), |help| format!("{help}\n"));
+        self.help(earlier + "an integer is accepted too")
+    }
+
     /// Suggests the candidate nearest to what was written, or else lists a short set whole.
     pub fn suggest<S: AsRef<str>>(self, written: &str, candidates: impl IntoIterator<Item = S>) -> Self {
         const LISTED: usize = 12;

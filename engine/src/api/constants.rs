@@ -134,6 +134,6 @@ pub fn find(name: &str) -> Option<(&'static Enumeration, &'static Member)> {
 /// Whether a name is spelled as the vendors' are, like `hipEventDefault` and `CU_STREAM_DEFAULT`.
 pub fn looks_like_one(name: &str) -> bool {
     let after_prefix =
-        ["hip", "cuda", "cu", "HIP_", "CU_"].iter().find_map(|prefix| name.strip_prefix(prefix));
+        ["hip", "cuda", "cu", "HIP_", "CU_", "CUDA_"].iter().find_map(|prefix| name.strip_prefix(prefix));
     after_prefix.is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }

@@ -98,14 +98,44 @@ impl Assertions {
         }
     }
 
-    fn statuses(&mut self) {
-        for named in status::all().filter(|named| named.status.0 >= 0) {
-            let is_checked = !(self.lacks_companions() && named.status.0 > 5000);
-            if let Some(name) = named.vendor(self.release.backend).filter(|_| is_checked) {
-                self.add(format_args!("{name} == {}", named.status.0));
+    /// Each status in the headers must be known, and the newest headers must have each that is known.
+    fn statuses(&mut self, preprocessed: &str) {
+        let vendor = self.release.vendor();
+        let (enums, newest): (&[_], _) =
+            vendor.pick((&["hipError_t"], 702), (&["cudaError", "cudaError_enum", "CUfileOpError"], 1300));
+        let declared: Vec<_> = enums.iter().flat_map(|name| enumerators(preprocessed, name)).collect();
+        // This one only marks the end of its enum, and so moves from version to version.
+        for &name in declared.iter().filter(|&&name| name != "CU_FILE_IO_MAX_ERROR") {
+            let named = status::of_a_vendor(name).unwrap_or_else(|| panic!("the status {name} is missing"));
+            self.add(format_args!("{name} == {}", named.on(vendor).0));
+        }
+        if self.release.version == newest {
+            let known = status::all().flat_map(|named| named.names_of(vendor));
+            for name in known.filter(|name| !name.starts_with("hipFile")) {
+                assert!(declared.contains(&name), "the headers have no status {name}");
             }
         }
     }
+}
+
+/// The names of a C enum's members.
+fn enumerators<'a>(preprocessed: &'a str, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let definition = regex::Regex::new(&format!(r"enum\b[^;{{]*\b{name}\s*\{{([^}}]*)")).expect("a pattern");
+    let members =
+        definition.captures(preprocessed).and_then(|found| found.get(1)).expect("the enum is defined");
+    members.as_str().split(',').filter_map(|member| member.split('=').next()?.split_whitespace().next())
+}
+
+/// What the C++ compiler prints for a source that it accepts.
+fn compile(text: &str, headers: &Path, flags: &[&str]) -> String {
+    let source = tempfile::Builder::new().suffix(".cpp").tempfile().expect("a temporary file");
+    std::fs::write(&source, text).expect("it can be written");
+    let mut compiler = Command::new("c++");
+    let output =
+        compiler.args(["-std=c++17", "-w", "-I"]).arg(headers).args(flags).arg(source.path()).output();
+    let output = output.expect("a C++ compiler");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
 fn check(headers: &str, release: Release) {
@@ -123,15 +153,8 @@ fn check(headers: &str, release: Release) {
     Function::ALL.iter().for_each(|&function| assertions.function(function));
     ENUMERATIONS.iter().for_each(|enumeration| assertions.enumeration(enumeration));
     StructKind::ALL.iter().for_each(|&kind| assertions.layout(kind));
-    assertions.statuses();
-
-    let source = tempfile::Builder::new().suffix(".cpp").tempfile().expect("a temporary file");
-    std::fs::write(&source, assertions.text).expect("it can be written");
-    let mut compiler = Command::new("c++");
-    let output =
-        compiler.args(["-std=c++17", "-fsyntax-only", "-w", "-I"]).arg(folder).arg(source.path()).output();
-    let output = output.expect("a C++ compiler");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assertions.statuses(&compile(prelude, &folder, &["-E", "-P"]));
+    compile(&assertions.text, &folder, &["-fsyntax-only"]);
 }
 
 #[test]

@@ -8,7 +8,6 @@ mod abi;
 mod backend;
 pub mod constants;
 mod dynamic;
-mod file_status;
 mod functions;
 #[cfg(test)]
 mod header_check;

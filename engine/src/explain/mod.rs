@@ -219,7 +219,7 @@ impl Listing<'_> {
             line = format!("{} = {line} == success", self.notation.place(place));
         }
         if call.expect != Expectation::Success {
-            line += &format!(", expecting {}", call.expect);
+            line += &format!(", expecting {}", call.expect.describe(self.notation.program.backend));
         }
         line
     }

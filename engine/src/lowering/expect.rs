@@ -4,8 +4,9 @@ use super::by_backend;
 use super::reader::Reader;
 use crate::api::Status;
 use crate::api::status;
+use crate::expr::Type;
 use crate::program::Expectation;
-use crate::span::Checked;
+use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
 
 pub fn expectation(read: &mut Reader, node: &Node) -> Checked<Expectation> {
@@ -24,17 +25,7 @@ fn statuses(read: &mut Reader, node: &Node) -> Checked<Expectation> {
             }
             "error" => return Ok(Expectation::Error),
             "any" => return Ok(Expectation::Any),
-            name => match Status::from_name(name).or_else(|| name.parse().ok().map(Status)) {
-                Some(status) => statuses.push(status),
-                None => {
-                    let names = status::all().flat_map(|named| named.spellings());
-                    return read.unknown_word(
-                        word,
-                        "status",
-                        &names.chain(["error".into(), "any".into()]).collect::<Vec<_>>(),
-                    );
-                }
-            },
+            _ => statuses.push(one_status(read, word)?),
         }
     }
     match statuses[..] {
@@ -42,4 +33,21 @@ fn statuses(read: &mut Reader, node: &Node) -> Checked<Expectation> {
         [Status::SUCCESS] => Ok(Expectation::Success),
         _ => Ok(Expectation::OneOf(statuses)),
     }
+}
+
+fn one_status(read: &mut Reader, word: Excerpt) -> Checked<Status> {
+    if let Some(status) = Status::from_name(word.text, read.backend()).or(word.text.parse().ok().map(Status))
+    {
+        return Ok(status);
+    }
+    if word.text.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
+        let number = read.typed(word)?.into_type(Type::Integer, word)?.as_constant();
+        return match number.and_then(|number| i32::try_from(number as i64).ok()) {
+            Some(number) => Ok(Status(number)),
+            None => word.fault("a status must fit in an `int`, and be known before the run").into(),
+        };
+    }
+    let names = status::all().flat_map(|named| named.spellings());
+    let names: Vec<_> = names.chain(["error".into(), "any".into()]).collect();
+    read.unknown_word(word, "status", &names).or_an_integer().into()
 }

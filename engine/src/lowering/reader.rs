@@ -202,13 +202,13 @@ impl Reader<'_> {
         items.iter().map(word).collect()
     }
 
-    pub fn unknown_word<T>(&self, word: Excerpt, noun: &str, choices: &[impl AsRef<str>]) -> Checked<T> {
+    pub fn unknown_word(&self, word: Excerpt, noun: &str, choices: &[impl AsRef<str>]) -> Diagnostic {
         let fault = word.fault(format!("unknown {noun} `{}`", word.text));
         match self.scope.find(word.text.split('.').next().unwrap_or_default()) {
             Some(Binding::Value(_) | Binding::List(_) | Binding::Row(_)) => {
-                fault.help(format!("to use its value, write \"${{{}}}\"", word.text)).into()
+                fault.help(format!("to use its value, write \"${{{}}}\"", word.text))
             }
-            _ => fault.suggest(word.text, choices).into(),
+            _ => fault.suggest(word.text, choices),
         }
     }
 
@@ -219,7 +219,7 @@ impl Reader<'_> {
         choices
             .iter()
             .position(|choice| *choice == word.text)
-            .map_or_else(|| self.unknown_word(word, noun, choices), Ok)
+            .map_or_else(|| self.unknown_word(word, noun, choices).into(), Ok)
     }
 
     /// Constants by name and raw integers, joined by `|`.
@@ -231,11 +231,8 @@ impl Reader<'_> {
                 spellings.push(constant.spelling(self.backend()));
                 Expr::Constant(constant.value(self.backend()).into())
             } else if expr::is_name(word.text) && !self.names_an_integer(word.text) {
-                return self.unknown_word(
-                    word,
-                    noun,
-                    &known.iter().map(Constant::portable).collect::<Vec<_>>(),
-                );
+                let names: Vec<_> = known.iter().map(Constant::portable).collect();
+                return self.unknown_word(word, noun, &names).or_an_integer().into();
             } else {
                 let value = self.typed(word)?.into_type(Type::Integer, word)?;
                 spellings.extend(value.as_constant().map(|raw| format!("{raw:#x}")));

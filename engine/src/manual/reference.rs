@@ -49,11 +49,24 @@ pub fn markdown() -> String {
         page.extend(family.ops.iter().map(section));
     }
     page += &functions();
-    page += "\n## Statuses\n\nEither vendor's name means the same on every back end. A raw number is accepted too.\n\n";
-    page += "| status | number | HIP | CUDA |\n|---|---|---|---|\n";
+    page + &statuses()
+}
+
+fn statuses() -> String {
+    let mut page =
+        "\n## Statuses\n\n`expect` takes the portable name, any of the vendors' names, or an integer. \
+        A name means the same on every back end, even where the numbers differ. \
+        The vendors' names are also integers in expressions and arguments.\n\n\
+        | status | number | HIP | CUDA |\n|---|---|---|---|\n"
+            .to_owned();
     for named in status::all() {
-        let [hip, cuda] = [Backend::Hip, Backend::Cuda].map(|backend| code(named.vendor(backend)));
-        page += &format!("| `{}` | {} | {hip} | {cuda} |\n", named.portable(), named.status.0);
+        let [hip, cuda] = [Vendor::Hip, Vendor::Cuda].map(|vendor| code(named.names_of(vendor)));
+        let number = match (named.on(Vendor::Hip).0, named.on(Vendor::Cuda).0) {
+            (on_hip, on_cuda) if on_hip == on_cuda => on_cuda.to_string(),
+            (_, on_cuda) if hip.is_empty() => format!("{on_cuda} on CUDA"),
+            (on_hip, on_cuda) => format!("{on_hip} on HIP, {on_cuda} on CUDA"),
+        };
+        page += &format!("| `{}` | {number} | {hip} | {cuda} |\n", named.portable());
     }
     page
 }

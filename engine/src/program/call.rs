@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ParameterType, Region, Steps};
-use crate::api::{Function, Release, Returns, Status, StructKind};
+use crate::api::{Backend, Function, Release, Returns, Status, StructKind};
 use crate::expr::{Expr, Place, Scalar, Slot, Template};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -296,17 +296,15 @@ impl Expectation {
             Self::Any => true,
         }
     }
-}
 
-impl std::fmt::Display for Expectation {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    pub fn describe(&self, backend: Backend) -> String {
         match self {
-            Self::Success => formatter.write_str("success"),
+            Self::Success => "success".to_owned(),
             Self::OneOf(statuses) => {
-                formatter.write_str(&statuses.iter().map(Status::to_string).collect::<Vec<_>>().join(" or "))
+                statuses.iter().map(|status| status.name(backend)).collect::<Vec<_>>().join(" or ")
             }
-            Self::Error => formatter.write_str("an error"),
-            Self::Any => formatter.write_str("any status"),
+            Self::Error => "an error".to_owned(),
+            Self::Any => "any status".to_owned(),
         }
     }
 }

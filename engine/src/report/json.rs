@@ -9,6 +9,7 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::file::Contents;
+use crate::api::{Backend, Status};
 use crate::outcome::{CaseResult, Invocation, Tally, Warning};
 
 /// Raised only if a field is removed or changes its meaning.
@@ -66,15 +67,26 @@ pub fn read(path: &Path) -> Result<Report, String> {
             "{name} is a version {version} report, and this runner reads version {VERSION}{advice}"
         ));
     }
-    let report: Report = serde_json::from_str(&text).map_err(refuse)?;
+    let mut report: Report = serde_json::from_str(&text).map_err(refuse)?;
     let mut shards = report.invocations.iter().filter_map(|invocation| invocation.request.shard);
     if let Some(shard) = shards.find(|shard| !shard.is_valid()) {
         return Err(format!("{name} is of shard {shard}, which cannot exist"));
     }
-    match report.cases.iter().find(|case| case.invocation >= report.invocations.len()) {
-        Some(case) => Err(format!("{name} lacks the invocation that its case `{}` names", case.heading.id)),
-        None => Ok(report),
+    for case in &mut report.cases {
+        let Some(invocation) = report.invocations.get(case.invocation) else {
+            return Err(format!("{name} lacks the invocation that its case `{}` names", case.heading.id));
+        };
+        name_statuses(case, invocation.backend);
     }
+    Ok(report)
+}
+
+/// An earlier release wrote `status 910` for a status that has a name now.
+fn name_statuses(case: &mut CaseResult, backend: Backend) {
+    if let Some(status) = case.status.as_deref().and_then(Status::from_unnamed) {
+        case.status = Some(status.name(backend));
+    }
+    case.attempts.iter_mut().for_each(|attempt| name_statuses(attempt, backend));
 }
 
 pub(super) fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {

@@ -220,7 +220,7 @@ impl Scope {
         if self.may_suggest() { fault.suggest(written, candidates()) } else { fault }
     }
 
-    fn unknown(&self, name: Excerpt, wanted: &str, fits: impl Fn(&Binding) -> bool) -> Diagnostic {
+    pub fn unknown(&self, name: Excerpt, wanted: &str, fits: impl Fn(&Binding) -> bool) -> Diagnostic {
         let fault = name.fault(format!("unknown {wanted} `{}`", name.text));
         match name.text.to_lowercase().as_str() {
             "yes" | "on" | "true" => return fault.help("write `true`"),
@@ -228,8 +228,8 @@ impl Scope {
             _ => {}
         }
         if constants::looks_like_one(name.text) {
-            let members = constants::ENUMERATIONS.iter().flat_map(|enumeration| enumeration.members);
-            return self.suggest(fault, name.text, || members.flat_map(|member| member.names()));
+            let fault = self.suggest(fault, name.text, vendors::constant_names);
+            return if fits(&Binding::constant(Type::Integer, 0)) { fault.or_an_integer() } else { fault };
         }
         let all = self.layers.iter().flat_map(|(_, names)| names);
         let fitting = all.filter(|(_, known)| fits(&known.binding)).map(|(name, _)| name);

@@ -1,10 +1,10 @@
-//! The names that come from the vendors' headers: their constants, and the fields of their structs.
+//! The names that come from the vendors' headers: their constants and statuses, and the fields of their structs.
 //!
 //! They are looked up only after the scenario's own, so they take no name away from it.
 
 use super::binding::Binding;
 use crate::api::types::Stream;
-use crate::api::{Leaf, Release, StructKind, Type as CType, constants};
+use crate::api::{Leaf, Release, StructKind, Type as CType, constants, status};
 use crate::expr::{Expr, Scalar, Slot, Type, Typed, Unary};
 
 /// A name's meaning, or else why this runtime has none for it.
@@ -14,11 +14,21 @@ pub fn constant(name: &str, release: Release) -> Option<Found> {
     Some(Ok(match name {
         "legacy" | "hipStreamLegacy" | "cudaStreamLegacy" => Binding::StandardStream(Stream::LEGACY),
         "hipStreamPerThread" | "cudaStreamPerThread" => Binding::StandardStream(Stream::PER_THREAD),
+        _ if let Some(named) = status::of_a_vendor(name) => match named.names_of(release.vendor()).next() {
+            Some(_) => Binding::constant(Type::Integer, named.on(release.vendor()).0 as u64),
+            None => return Some(Err(no_counterpart(release, name))),
+        },
         _ => match constants::find(name)?.1.on(release) {
             Some(enumerator) => Binding::constant(Type::Integer, enumerator.value as u64),
             None => return Some(Err(no_counterpart(release, name))),
         },
     }))
+}
+
+pub fn constant_names() -> impl Iterator<Item = &'static str> {
+    let members = constants::ENUMERATIONS.iter().flat_map(|enumeration| enumeration.members);
+    let statuses = status::all().flat_map(|named| named.vendors_names).copied();
+    members.flat_map(|member| member.names()).chain(statuses)
 }
 
 pub fn no_counterpart(release: Release, name: &str) -> String {

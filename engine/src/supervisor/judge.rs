@@ -89,7 +89,7 @@ impl Evidence<'_> {
         };
         CaseResult {
             phase: failure.phase.filter(|_| verdict != Verdict::Skip),
-            status: failure.status.map(|status| status.to_string()),
+            status: failure.status.map(|status| status.name(self.case.program.backend)),
             ..self.at_site(verdict, failure.site, &message)
         }
     }

@@ -100,15 +100,21 @@ fn fail_status(thread: &Thread, staging: &Staging, call: &Call, returned: Return
     let (status, backend) = (returned.status, thread.program().backend);
     if call.function() == Some(Function::PageableAlloc) && status != Status::SUCCESS {
         // The C library's, so the number is an `errno` and the runtime is not to blame.
-        return thread
-            .stop(FailureKind::Error, format!("cannot allocate pageable memory: {}", Status(-status.0)));
+        return thread.stop(
+            FailureKind::Error,
+            format!("cannot allocate pageable memory: {}", Status(-status.0).name(backend)),
+        );
     }
     let name = match &call.callee {
         Callee::Described(function) => function.label(backend),
         Callee::Stated(stated) => thread.program().symbols[stated.symbol as usize].name.clone(),
     };
     let hint = files::hint(backend, call, returned, &staging.first_text());
-    let message = format!("{name} returned {}, expected {}{hint}", status.describe(backend), call.expect);
+    let message = format!(
+        "{name} returned {}, expected {}{hint}",
+        status.describe(backend),
+        call.expect.describe(backend)
+    );
     thread.report(Failure { status: Some(status), ..thread.failure(FailureKind::Fail, message) })
 }
 

@@ -51,6 +51,7 @@ mod shipped;
 mod shrink;
 #[cfg(unix)]
 mod simulated_device;
+mod statuses;
 mod stored_formats;
 mod support;
 mod test_libraries;

@@ -133,8 +133,8 @@ fn judged(made: &str, expect: &Expectation, backend: Backend) -> String {
 
 /// The file libraries' headers may be missing, so their statuses are numbers.
 fn status_name(status: Status, backend: Backend) -> String {
-    match status.named().and_then(|named| named.vendor(backend)) {
-        _ if status.0 < 0 && status.named().is_some() => format!("-{status}"),
+    match status.vendors_name(backend) {
+        _ if status.0 < 0 && status.named(backend).is_some() => format!("-{}", status.name(backend)),
         Some(name) if name.starts_with(&format!("{backend}Error")) || status == Status::SUCCESS => {
             name.to_owned()
         }

@@ -39,7 +39,7 @@ impl<'a> RoutineUses<'a> {
             }
             None => {
                 let known = read.scope.may_suggest().then(|| Vec::from_iter(self.routines.keys()));
-                read.unknown_word(word.excerpt(), "routine", &known.unwrap_or_default())
+                read.unknown_word(word.excerpt(), "routine", &known.unwrap_or_default()).into()
             }
         }
     }

@@ -227,7 +227,7 @@ fn plain_type(lowering: &mut Lowering, node: &Node, others: &[&str]) -> Checked<
         return Ok(plain);
     }
     let names = Plain::all().map(|(name, _)| name).chain(others.iter().map(ToString::to_string));
-    lowering.read().unknown_word(word, "type", &names.collect::<Vec<_>>())
+    lowering.read().unknown_word(word, "type", &names.collect::<Vec<_>>()).into()
 }
 
 fn plain_value<'n>(

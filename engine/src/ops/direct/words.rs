@@ -2,7 +2,7 @@
 
 use crate::api::constants::{self, Enumeration};
 use crate::api::types::HandleKind;
-use crate::api::{Release, Type as CType};
+use crate::api::{Release, Type as CType, status};
 use crate::expr::{self, Domain, Expr, Operator, Scalar, Type};
 use crate::lowering::{Emit, Lowering, handle_argument};
 use crate::ops::kernels::launch;
@@ -131,14 +131,14 @@ fn member(
     let names = || enumeration.members.iter().flat_map(|member| member.names());
     match (lowering.scope().find(word.text), enumeration.member_called(word.text)) {
         (Some(Binding::Value(value)), _) if value.value_type == Type::Text => {
-            lowering.read().unknown_word(word, "constant", &Vec::from_iter(names()))
+            lowering.read().unknown_word(word, "constant", &Vec::from_iter(names())).into()
         }
         (Some(_), _) => Ok(None),
         (None, Some(member)) => Ok(Some(member.spelled_for(release).unwrap_or_else(|| {
             lowering.scope().note_lacking_constant(enumeration, no_counterpart(release, word.text));
             (0, "0".to_owned())
         }))),
-        (None, None) if constants::find(word.text).is_some() => {
+        (None, None) if constants::find(word.text).is_some() || status::of_a_vendor(word.text).is_some() => {
             let own_vendor = |name: &&str| name.starts_with(['h', 'H']) == word.text.starts_with(['h', 'H']);
             let fault = word.fault(format!("`{}` belongs to another kind of argument", word.text));
             fault
@@ -146,19 +146,23 @@ fn member(
                 .into()
         }
         (None, None) if constants::looks_like_one(word.text) => {
-            let fault = word.fault(format!("unknown constant `{}`", word.text)).suggest(word.text, names());
-            let nearest = fault.help.clone().map_or(String::new(), |help| help + "\n");
-            fault.help(format!("{nearest}an integer is accepted too")).into()
+            let fault = word.fault(format!("unknown constant `{}`", word.text));
+            fault.suggest(word.text, names()).or_an_integer().into()
         }
         (None, None) => {
             // The likely mistake is an op's spelling, such as `device_to_host`.
             let ending = word.text.replace('_', "").to_lowercase();
             let fault = word.fault(format!("unknown name `{}`", word.text));
             match names().find(|name| ending.len() > 3 && name.to_lowercase().ends_with(&ending)) {
-                Some(name) => {
-                    fault.help(format!("a direct call takes the vendors' names: write `{name}`")).into()
+                Some(name) => fault
+                    .help(format!("a direct call takes the vendors' names: write `{name}`"))
+                    .or_an_integer()
+                    .into(),
+                None => {
+                    let is_value =
+                        |known: &Binding| matches!(known, Binding::Value(_) | Binding::Variable(..));
+                    lowering.scope().unknown(word, "name", is_value).or_an_integer().into()
                 }
-                None => Ok(None),
             }
         }
     }

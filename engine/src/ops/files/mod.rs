@@ -191,7 +191,7 @@ fn open_flags(lowering: &mut Lowering, fields: &Fields) -> Checked<Argument> {
         if let Some(position) = FLAG_NAMES.iter().position(|name| *name == word.text) {
             is_named[position] = true;
         } else if expr::is_name(word.text) {
-            return lowering.read().unknown_word(word, "flag", &FLAG_NAMES);
+            return lowering.read().unknown_word(word, "flag", &FLAG_NAMES).or_an_integer().into();
         } else {
             let value = lowering.read().typed(word)?.into_type(Type::Integer, word)?;
             let bits = lowering.read().encode(value, Scalar::U32, word)?.as_constant();
