@@ -34,9 +34,7 @@ fn it_names_what_it_lacks() {
         with_hip(&["run", &format!("{SCENARIOS}/fail/missing-features.yaml")])
             .finish()
             .exits(1)
-            .says(": 3 failed")
-            .says("simulated device: unsupported function hsa_ext_image_data_get_info")
-            .says("simulated device: unsupported function hsa_amd_svm_attributes_get")
+            .says(": 1 failed")
             .says("simulated device: unsupported address in the initial value of 'address'");
     }
 }
@@ -54,6 +52,12 @@ fn each_gpu_has_its_own_architecture() {
         };
         assert_eq!(architectures(devices(&[])), ["gfx1100", "gfx1036", "gfx942"]);
         assert_eq!(architectures(devices(&[("ROCR_VISIBLE_DEVICES", "2,0")])), ["gfx942", "gfx1100"]);
+        let by_uuid = devices(&[("ROCR_VISIBLE_DEVICES", "gpu-0000000000000003,0,GPU-000,2")]);
+        assert_eq!(
+            architectures(by_uuid),
+            ["gfx1036", "gfx1100"],
+            "the list ends at a UUID that fits several"
+        );
         let alike = devices(&[("SIMULATED_ISA", "gfx1100"), ("SIMULATED_GPUS", "2")]);
         assert_eq!(architectures(alike), ["gfx1100", "gfx1100"]);
         devices(&[("SIMULATED_GPUS", "2")]).exits(3).says("names 3 architectures, and SIMULATED_GPUS is 2");

@@ -5,6 +5,8 @@
 #include <hsa/hsa_ext_image.h>
 
 #include <array>
+#include <map>
+#include <mutex>
 #include <optional>
 
 #include "memory.h"
@@ -17,9 +19,11 @@ constexpr size_t kNameCapacity = 64;
 constexpr size_t kUuidCapacity = 21;
 constexpr uint16_t kLargestBlock = 1024;
 constexpr uint32_t kCacheSize = 16384;
-constexpr uint32_t kImageSide = 16384;
-// HSA_AMD_AGENT_INFO_SCRATCH_LIMIT_MAX, which HIP 7 asks for and HIP 6's headers lack.
-constexpr unsigned kScratchLimitAttribute = 0xA116;
+// HSA_AMD_AGENT_INFO_SCRATCH_LIMIT_MAX and _CURRENT, which HIP 6's headers lack.
+constexpr unsigned kMostScratchAttribute = 0xA116;
+constexpr unsigned kScratchLimitAttribute = 0xA117;
+constexpr uint64_t kMostScratch = uint64_t{4} << 30U;
+constexpr uint64_t kFirstScratchLimit = uint64_t{3} << 30U;
 constexpr uint64_t kWallClockHertz = 100'000'000;
 
 hsa_status_t answer_text(void* out, size_t capacity, const std::string& text) {
@@ -35,10 +39,33 @@ std::string processor(hsa_agent_t agent) {
   return is_gpu(agent) ? isa_name(agent).substr(0, isa_name(agent).find(':')) : "CPU";
 }
 
-std::string uuid(hsa_agent_t agent) {
-  const std::string digits = std::to_string(agent.handle);
-  return "GPU-" + std::string(16 - digits.size(), '0') + digits;
+// gfx94x and gfx95x. ROCr gives them no images, and lets only them change their scratch limit.
+bool is_cdna3_or_later(hsa_agent_t agent) {
+  const std::string family = processor(agent).substr(0, 5);
+  return family == "gfx94" || family == "gfx95";
 }
+
+uint32_t image_limit(hsa_agent_t agent, uint32_t limit) {
+  return is_cdna3_or_later(agent) ? 0 : limit;
+}
+
+// It limits nothing, since no kernel here has scratch memory.
+class ScratchLimits {
+ public:
+  uint64_t of(hsa_agent_t agent) {
+    const std::lock_guard lock(mutex_);
+    return by_agent_.try_emplace(agent.handle, kFirstScratchLimit).first->second;
+  }
+
+  void set(hsa_agent_t agent, uint64_t limit) {
+    const std::lock_guard lock(mutex_);
+    by_agent_[agent.handle] = limit;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<uint64_t, uint64_t> by_agent_;
+};
 
 // The attributes that are 32-bit numbers. Sizes and rates are plausible, and model nothing.
 std::optional<uint32_t> agent_number(hsa_agent_t agent, unsigned attribute) {
@@ -82,12 +109,14 @@ std::optional<uint32_t> agent_number(hsa_agent_t agent, unsigned attribute) {
     case HSA_EXT_AGENT_INFO_MAX_SAMPLER_HANDLERS:
     case HSA_EXT_AGENT_INFO_MAX_IMAGE_RD_HANDLES:
     case HSA_EXT_AGENT_INFO_MAX_IMAGE_RORW_HANDLES:
-      return 16;
+      return image_limit(agent, 16);
     case HSA_EXT_AGENT_INFO_IMAGE_1D_MAX_ELEMENTS:
     case HSA_EXT_AGENT_INFO_IMAGE_1DA_MAX_ELEMENTS:
+      return image_limit(agent, kImageSide);
     case HSA_EXT_AGENT_INFO_IMAGE_1DB_MAX_ELEMENTS:
+      return image_limit(agent, kLongestImageBuffer);
     case HSA_EXT_AGENT_INFO_IMAGE_ARRAY_MAX_LAYERS:
-      return kImageSide;
+      return image_limit(agent, kImageDepth);
     default:
       return std::nullopt;
   }
@@ -107,6 +136,7 @@ hsa_status_t hsa_iterate_agents(hsa_status_t (*callback)(hsa_agent_t, void*), vo
 
 hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, void* value) {
   if (const auto number = agent_number(agent, attribute)) return answer<uint32_t>(value, *number);
+  const uint32_t side = image_limit(agent, kImageSide);
   switch (static_cast<unsigned>(attribute)) {
     case HSA_AGENT_INFO_NAME:
       return answer_text(value, kNameCapacity, processor(agent));
@@ -122,14 +152,12 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, v
     case HSA_AGENT_INFO_VERSION_MINOR:
       return answer<uint16_t>(value, 1);
     case HSA_AGENT_INFO_EXTENSIONS:
-      // HIP has a row pitch only for a device with images. It also then reaches the image
-      // functions, which say that they are missing, where it would refuse without a word.
       return answer<std::array<uint8_t, 128>>(value, {1U << HSA_EXTENSION_IMAGES});
     case HSA_EXT_AGENT_INFO_IMAGE_2D_MAX_ELEMENTS:
     case HSA_EXT_AGENT_INFO_IMAGE_2DA_MAX_ELEMENTS:
-      return answer<std::array<uint32_t, 2>>(value, {kImageSide, kImageSide});
+      return answer<std::array<uint32_t, 2>>(value, {side, side});
     case HSA_EXT_AGENT_INFO_IMAGE_3D_MAX_ELEMENTS:
-      return answer<std::array<uint32_t, 3>>(value, {kImageSide, kImageSide, kImageSide});
+      return answer<std::array<uint32_t, 3>>(value, {side, side, image_limit(agent, kImageDepth)});
     case HSA_AMD_AGENT_INFO_MEMORY_PROPERTIES:
     case HSA_AMD_AGENT_INFO_AQL_EXTENSIONS:
       return answer<std::array<uint8_t, 8>>(value, {});
@@ -143,8 +171,10 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, v
     }
     case HSA_AMD_AGENT_INFO_TIMESTAMP_FREQUENCY:
       return answer<uint64_t>(value, kWallClockHertz);
+    case kMostScratchAttribute:
+      return answer<uint64_t>(value, kMostScratch);
     case kScratchLimitAttribute:
-      return answer<uint64_t>(value, 1ULL << 30U);
+      return answer<uint64_t>(value, the<ScratchLimits>().of(agent));
     case HSA_AMD_AGENT_INFO_MEMORY_AVAIL:
       return answer<uint64_t>(value, available_memory(agent));
     case HSA_AMD_AGENT_INFO_NEAREST_CPU:
@@ -152,6 +182,13 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, v
     default:
       return unknown_attribute("agent", attribute);
   }
+}
+
+hsa_status_t hsa_amd_agent_set_async_scratch_limit(hsa_agent_t agent, size_t threshold) {
+  if (!is_cdna3_or_later(agent) || threshold > kMostScratch)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  the<ScratchLimits>().set(agent, threshold);
+  return HSA_STATUS_SUCCESS;
 }
 
 // An ISA's handle is that of its GPU.

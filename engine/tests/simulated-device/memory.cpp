@@ -12,6 +12,8 @@
 #include <mutex>
 
 #include "agents.h"
+#include "physical_memory.h"
+#include "pools.h"
 #include "scheduler.h"
 #include "system.h"
 #include "virtual_memory.h"
@@ -25,9 +27,11 @@ constexpr int kReadWrite = PROT_READ | PROT_WRITE;
 
 struct Allocation {
   size_t size;
-  hsa_agent_t owner;
+  hsa_amd_memory_pool_t pool;
   hsa_amd_pointer_type_t type;  // Allocated here, or attached from another process.
   int file = -1;                // Backs the pages once they are exported.
+
+  hsa_agent_t owner() const { return owner_of(pool); }
 };
 
 // A process counts what it holds, whether it allocated that or attached it.
@@ -47,7 +51,7 @@ struct Ledger {
   }
 
   void add(void* pages, const Allocation& allocation) {
-    used_by_agent[allocation.owner.handle] += allocation.size;
+    used_by_agent[allocation.owner().handle] += allocation.size;
     allocations[static_cast<char*>(pages)] = allocation;
   }
 };
@@ -58,7 +62,7 @@ struct Export {
   int file;
   uint64_t inode;  // Tells a reused descriptor from the one exported.
   size_t size;
-  hsa_agent_t owner;
+  hsa_amd_memory_pool_t pool;
 };
 
 static_assert(sizeof(Export) == sizeof(hsa_amd_ipc_memory_t));
@@ -78,19 +82,17 @@ hsa_status_t unmap(void* address, hsa_amd_pointer_type_t type) {
   const Allocation& allocation = found->second;
   munmap(address, allocation.size);
   if (allocation.file >= 0) close(allocation.file);
-  ledger.used_by_agent[allocation.owner.handle] -= allocation.size;
+  ledger.used_by_agent[allocation.owner().handle] -= allocation.size;
   ledger.allocations.erase(found);
   return HSA_STATUS_SUCCESS;
 }
 
 // Moves private pages into a file, at the same address. Gives the file, or -1.
-int move_to_file(void* address, size_t size) {
-  const int file = memfd_create("simulated-device", MFD_CLOEXEC);
+int move_to_file(void* address, const Allocation& allocation) {
+  const size_t size = allocation.size;
+  const int file = PhysicalMemory::create_file({size, allocation.pool, MEMORY_TYPE_PINNED});
   if (file < 0) return -1;
-  void* shared = MAP_FAILED;
-  if (ftruncate(file, static_cast<off_t>(size)) == 0) {
-    shared = mmap(nullptr, size, kReadWrite, MAP_SHARED, file, 0);
-  }
+  void* shared = mmap(nullptr, size, kReadWrite, MAP_SHARED, file, 0);
   if (shared == MAP_FAILED) {
     close(file);
     return -1;
@@ -142,8 +144,9 @@ void refund(hsa_agent_t owner, size_t size) {
   ledger.used_by_agent[owner.handle] -= size;
 }
 
-hsa_status_t allocate(hsa_agent_t owner, size_t size, void** address) {
+hsa_status_t allocate(hsa_amd_memory_pool_t pool, size_t size, void** address) {
   if (size == 0) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  const hsa_agent_t owner = owner_of(pool);
   auto& ledger = the<Ledger>();
   const std::lock_guard lock(ledger.mutex);
   if (size > (forked_after_init() ? ledger.left_in_block(owner) : ledger.available(owner))) {
@@ -152,9 +155,15 @@ hsa_status_t allocate(hsa_agent_t owner, size_t size, void** address) {
   size = align_up(size, kPageSize);
   void* pages = mmap(nullptr, size, kReadWrite, kUnbacked, -1, 0);
   if (pages == MAP_FAILED) return host_refused("memory");
-  ledger.add(pages, {size, owner, HSA_EXT_POINTER_TYPE_HSA});
+  ledger.add(pages, {size, pool, HSA_EXT_POINTER_TYPE_HSA});
   *address = pages;
   return HSA_STATUS_SUCCESS;
+}
+
+bool is_allocated(const void* address) {
+  auto& ledger = the<Ledger>();
+  const std::lock_guard lock(ledger.mutex);
+  return range_holding(ledger.allocations, address) != ledger.allocations.end();
 }
 
 extern "C" {
@@ -177,7 +186,8 @@ hsa_status_t hsa_amd_pointer_info(const void* ptr, hsa_amd_pointer_info_t* info,
     info->agentBaseAddress = start;
     info->hostBaseAddress = start;
     info->sizeInBytes = allocation.size;
-    info->agentOwner = allocation.owner;
+    info->agentOwner = allocation.owner();
+    info->global_flags = grain_of(allocation.pool);
   }
   return HSA_STATUS_SUCCESS;
 }
@@ -198,16 +208,23 @@ hsa_status_t hsa_amd_memory_lock_to_pool(void* host_ptr, size_t /*size*/, hsa_ag
 
 hsa_status_t hsa_amd_memory_unlock(void* /*host_ptr*/) { return HSA_STATUS_SUCCESS; }
 
-// Managed memory never moves, so advice about where to keep it has nothing to act on. The driver
-// takes advice only on ordinary memory of the host, and refuses what it allocated or mapped itself.
-hsa_status_t hsa_amd_svm_attributes_set(void* ptr, size_t /*size*/,
-                                        hsa_amd_svm_attribute_pair_t* /*attribute_list*/,
-                                        size_t /*attribute_count*/) {
-  if (forked_after_init() || is_reserved_for_gpus(ptr)) return HSA_STATUS_ERROR;
+// The file stands in for a dma-buf. It can be mapped, and imported as a virtual-memory handle.
+hsa_status_t hsa_amd_portable_export_dmabuf(const void* ptr, size_t size, int* dmabuf,
+                                            uint64_t* offset) {
+  if (forked_after_init()) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
   auto& ledger = the<Ledger>();
   const std::lock_guard lock(ledger.mutex);
-  const bool is_allocated = range_holding(ledger.allocations, ptr) != ledger.allocations.end();
-  return is_allocated ? HSA_STATUS_ERROR : HSA_STATUS_SUCCESS;
+  const auto found = range_holding(ledger.allocations, ptr);
+  if (found == ledger.allocations.end() || found->second.type != HSA_EXT_POINTER_TYPE_HSA) {
+    return HSA_STATUS_ERROR_INVALID_ALLOCATION;
+  }
+  auto& [start, allocation] = *found;
+  *offset = static_cast<const char*>(ptr) - start;
+  if (size > allocation.size - *offset) return HSA_STATUS_ERROR_INVALID_ALLOCATION;
+  if (!is_gpu(allocation.owner())) return HSA_STATUS_ERROR_INVALID_AGENT;
+  if (allocation.file < 0) allocation.file = move_to_file(start, allocation);
+  *dmabuf = allocation.file < 0 ? -1 : fcntl(allocation.file, F_DUPFD_CLOEXEC, 0);
+  return *dmabuf < 0 ? host_refused("a file for exported memory") : HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsa_amd_ipc_memory_create(void* ptr, size_t /*len*/, hsa_amd_ipc_memory_t* handle) {
@@ -220,11 +237,11 @@ hsa_status_t hsa_amd_ipc_memory_create(void* ptr, size_t /*len*/, hsa_amd_ipc_me
   }
   Allocation& allocation = found->second;
   // Pinned memory is pages of the process, which the driver does not export.
-  if (!is_gpu(allocation.owner)) return HSA_STATUS_ERROR;
-  if (allocation.file < 0) allocation.file = move_to_file(ptr, allocation.size);
+  if (!is_gpu(allocation.owner())) return HSA_STATUS_ERROR;
+  if (allocation.file < 0) allocation.file = move_to_file(ptr, allocation);
   if (allocation.file < 0) return host_refused("a file for exported memory");
   return answer<Export>(handle, {getpid(), allocation.file, inode_of(allocation.file),
-                                 allocation.size, allocation.owner});
+                                 allocation.size, allocation.pool});
 }
 
 hsa_status_t hsa_amd_ipc_memory_attach(const hsa_amd_ipc_memory_t* handle, size_t /*len*/,
@@ -237,7 +254,7 @@ hsa_status_t hsa_amd_ipc_memory_attach(const hsa_amd_ipc_memory_t* handle, size_
   if (pages == MAP_FAILED) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   auto& ledger = the<Ledger>();
   const std::lock_guard lock(ledger.mutex);
-  ledger.add(pages, {exported.size, exported.owner, HSA_EXT_POINTER_TYPE_IPC});
+  ledger.add(pages, {exported.size, exported.pool, HSA_EXT_POINTER_TYPE_IPC});
   *mapped_ptr = pages;
   return HSA_STATUS_SUCCESS;
 }

@@ -1,6 +1,7 @@
 // Every agent's memory. All of it is host memory, counted against its owner.
 #pragma once
 
+#include <hsa/hsa_ext_amd.h>
 #include <sys/mman.h>
 
 #include <map>
@@ -35,6 +36,8 @@ size_t available_memory(hsa_agent_t agent);
 // Counts bytes against their owner, unless it has too few left.
 bool charge(hsa_agent_t owner, size_t size);
 void refund(hsa_agent_t owner, size_t size);
-hsa_status_t allocate(hsa_agent_t owner, size_t size, void** address);
+hsa_status_t allocate(hsa_amd_memory_pool_t pool, size_t size, void** address);
+// Whether the address lies in memory that was allocated from a pool, or attached.
+bool is_allocated(const void* address);
 
 }  // namespace simulated

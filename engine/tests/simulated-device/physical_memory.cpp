@@ -28,17 +28,6 @@ struct Handles {
   std::map<uint64_t, Retained> retained;
 };
 
-// The properties follow the pages in the file, where an importer finds them.
-int create_file(const Properties& properties) {
-  const int file = memfd_create("simulated-device", MFD_CLOEXEC);
-  const auto end = static_cast<off_t>(properties.size);
-  if (file < 0 || pwrite(file, &properties, sizeof properties, end) == sizeof properties) {
-    return file;
-  }
-  close(file);
-  return -1;
-}
-
 bool read_properties(int file, Properties& properties) {
   struct stat status {};
   if (fstat(file, &status) != 0) return false;
@@ -61,6 +50,16 @@ hsa_status_t adopt(int file, const Properties& properties, hsa_amd_vmem_alloc_ha
 }
 
 }  // namespace
+
+int PhysicalMemory::create_file(const Properties& properties) {
+  const int file = memfd_create("simulated-device", MFD_CLOEXEC);
+  const auto end = static_cast<off_t>(properties.size);
+  if (file < 0 || pwrite(file, &properties, sizeof properties, end) == sizeof properties) {
+    return file;
+  }
+  close(file);
+  return -1;
+}
 
 std::shared_ptr<PhysicalMemory> PhysicalMemory::of(hsa_amd_vmem_alloc_handle_t handle) {
   auto& handles = the<Handles>();
@@ -93,7 +92,7 @@ hsa_status_t hsa_amd_vmem_handle_create(hsa_amd_memory_pool_t pool, size_t size,
     return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
   }
   const Properties properties{size, pool, type};
-  return adopt(create_file(properties), properties, memory_handle);
+  return adopt(PhysicalMemory::create_file(properties), properties, memory_handle);
 }
 
 hsa_status_t hsa_amd_vmem_handle_release(hsa_amd_vmem_alloc_handle_t memory_handle) {

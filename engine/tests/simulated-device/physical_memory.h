@@ -17,6 +17,8 @@ class PhysicalMemory {
     hsa_amd_memory_type_t type;
   };
 
+  // Gives a file for such pages, or -1. The properties follow the pages, for an importer to find.
+  static int create_file(const Properties& properties);
   // Null for a handle that has been released.
   static std::shared_ptr<PhysicalMemory> of(hsa_amd_vmem_alloc_handle_t handle);
   // Gives the memory's handle, which then needs one more release.

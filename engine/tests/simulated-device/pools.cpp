@@ -9,7 +9,13 @@ namespace {
 
 constexpr size_t kSharedMemoryPerBlock = size_t{64} * 1024;
 
-enum class PoolKind : uint32_t { kFineGrained, kCoarseGrained, kKernelArguments, kBlockShared };
+enum class PoolKind : uint32_t {
+  kFineGrained,
+  kCoarseGrained,
+  kUncached,
+  kKernelArguments,
+  kBlockShared
+};
 
 // A pool's handle holds both fields.
 struct Pool {
@@ -26,6 +32,9 @@ struct Pool {
 
   uint32_t flags() const {
     if (kind == PoolKind::kCoarseGrained) return HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED;
+    if (kind == PoolKind::kUncached) {
+      return HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_EXTENDED_SCOPE_FINE_GRAINED;
+    }
     return HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED |
            (kind == PoolKind::kKernelArguments ? HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT : 0);
   }
@@ -35,6 +44,11 @@ struct Pool {
     if (agent.handle == owner.handle) return HSA_AMD_MEMORY_POOL_ACCESS_ALLOWED_BY_DEFAULT;
     return is_gpu(agent) ? HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT
                          : HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
+  }
+
+  // ROCr counts no hop to an agent's own pool, nor to one that it cannot reach.
+  uint32_t hops_from(hsa_agent_t agent) const {
+    return access_from(agent) == HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT ? 1 : 0;
   }
 };
 
@@ -51,12 +65,19 @@ hsa_amd_memory_pool_link_info_t pcie_link() {
 
 hsa_agent_t owner_of(hsa_amd_memory_pool_t pool) { return Pool::of(pool).owner; }
 
+uint32_t grain_of(hsa_amd_memory_pool_t pool) {
+  return Pool::of(pool).kind == PoolKind::kCoarseGrained
+             ? HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED
+             : HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED;
+}
+
 extern "C" {
 
 hsa_status_t hsa_amd_agent_iterate_memory_pools(
     hsa_agent_t agent, hsa_status_t (*callback)(hsa_amd_memory_pool_t, void*), void* data) {
   const PoolKind special = is_gpu(agent) ? PoolKind::kBlockShared : PoolKind::kKernelArguments;
-  for (const PoolKind kind : {PoolKind::kFineGrained, PoolKind::kCoarseGrained, special}) {
+  for (const PoolKind kind :
+       {PoolKind::kFineGrained, PoolKind::kCoarseGrained, PoolKind::kUncached, special}) {
     const hsa_status_t status = callback(Pool{agent, kind}.handle(), data);
     if (status != HSA_STATUS_SUCCESS) return status;
   }
@@ -92,7 +113,7 @@ hsa_status_t hsa_amd_agent_memory_pool_get_info(hsa_agent_t agent,
     case HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS:
       return answer<uint32_t>(value, Pool::of(memory_pool).access_from(agent));
     case HSA_AMD_AGENT_MEMORY_POOL_INFO_NUM_LINK_HOPS:
-      return answer<uint32_t>(value, 1);
+      return answer<uint32_t>(value, Pool::of(memory_pool).hops_from(agent));
     case HSA_AMD_AGENT_MEMORY_POOL_INFO_LINK_INFO:
       return answer(value, pcie_link());
   }
@@ -101,7 +122,7 @@ hsa_status_t hsa_amd_agent_memory_pool_get_info(hsa_agent_t agent,
 
 hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_pool, size_t size,
                                           uint32_t /*flags*/, void** ptr) {
-  return allocate(owner_of(memory_pool), size, ptr);
+  return allocate(memory_pool, size, ptr);
 }
 
 }  // extern "C"

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <list>
 
 #include "fiber.h"
+#include "images.h"
 #include "rectangle.h"
 #include "support.h"
 
@@ -80,11 +83,63 @@ void copy_buffer_rectangle(KernelArguments arguments) {
                  {extent.x * unit, extent.y, extent.z});
 }
 
+// OpenCL's int4, for a place or a size in an image.
+Texels next_texels(KernelArguments& arguments) {
+  struct alignas(16) Int4 {
+    int32_t x, y, z, w;
+  };
+  const auto vector = arguments.next<Int4>();
+  return {vector.x, vector.y, vector.z};
+}
+
+// The buffer of a copy to or from an image, from that kernel's last two arguments.
+Image next_buffer_layout(KernelArguments& arguments, const char* buffer, const Vector4& origin,
+                         Texels size) {
+  const Texels texel = next_texels(arguments);
+  const TexelFormat format{static_cast<size_t>(texel.x), static_cast<size_t>(texel.y)};
+  const auto pitch = arguments.next<Vector4>();
+  // The origin counts texels, or 32-bit words if a texel has several.
+  const char* start = buffer + origin.x * std::min(format.size(), sizeof(uint32_t));
+  return Image::over(start, format, size, pitch.x * format.size(), pitch.y * format.size());
+}
+
+void copy_buffer_to_image(KernelArguments arguments) {
+  const auto* buffer = arguments.next<const char*>();
+  const auto* image = arguments.next<const Image*>();
+  const auto buffer_origin = arguments.next<Vector4>();
+  const Texels image_origin = next_texels(arguments);
+  const Texels size = next_texels(arguments);
+  const Image source = next_buffer_layout(arguments, buffer, buffer_origin, size);
+  copy_texels(*image, image_origin, source, {}, size);
+}
+
+void copy_image_to_buffer(KernelArguments arguments) {
+  const auto* image = arguments.next<const Image*>();
+  const auto* buffer = arguments.next<std::array<char*, 3>>()[0];  // Once for each word size.
+  const Texels image_origin = next_texels(arguments);
+  const auto buffer_origin = arguments.next<Vector4>();
+  const Texels size = next_texels(arguments);
+  const Image destination = next_buffer_layout(arguments, buffer, buffer_origin, size);
+  copy_texels(destination, {}, *image, image_origin, size);
+}
+
+void copy_image(KernelArguments arguments) {
+  const auto* source = arguments.next<const Image*>();
+  const auto* destination = arguments.next<const Image*>();
+  const Texels source_origin = next_texels(arguments);
+  const Texels destination_origin = next_texels(arguments);
+  copy_texels(*destination, destination_origin, *source, source_origin, next_texels(arguments));
+}
+
 // The target of a stream operation: of two pointers, to 32 and 64 bits, one is set.
 class Word {
  public:
   explicit Word(KernelArguments& arguments)
       : narrow_(arguments.next<uint32_t*>()), wide_(arguments.next<uint64_t*>()) {}
+
+  Word(void* address, bool is_wide)
+      : narrow_(is_wide ? nullptr : static_cast<uint32_t*>(address)),
+        wide_(is_wide ? static_cast<uint64_t*>(address) : nullptr) {}
 
   uint64_t all_bits() const { return narrow_ != nullptr ? UINT32_MAX : UINT64_MAX; }
 
@@ -136,13 +191,49 @@ void wait_value(KernelArguments arguments) {
   while (!compare(comparison, word.load(), value, mask)) Fiber::pause();
 }
 
+// hipStreamBatchMemOpParams, which HIP 6.3's headers lack.
+struct MemoryOperation {
+  enum Kind : uint32_t { kWait32 = 1, kWrite32 = 2, kWait64 = 4, kWrite64 = 5 };
+
+  Kind kind;
+  void* address;
+  uint64_t value;
+  uint32_t flags;
+  uint64_t unused[2];
+
+  // Gives whether the operation is done.
+  bool attempt() const {
+    const Word word(address, kind == kWait64 || kind == kWrite64);
+    if (kind == kWrite32 || kind == kWrite64) word.store(value);
+    if (kind != kWait32 && kind != kWait64) return true;
+    return compare(static_cast<Comparison>(flags), word.load(), value & word.all_bits(),
+                   word.all_bits());
+  }
+};
+
+// HIP gives each operation a block of its own, so a wait holds up none of the others.
+void run_memory_operations(KernelArguments arguments) {
+  const auto* first = arguments.next<const MemoryOperation*>();
+  std::list<MemoryOperation> pending(first, first + arguments.next<uint32_t>());
+  for (;;) {
+    pending.remove_if(std::mem_fn(&MemoryOperation::attempt));
+    if (pending.empty()) return;
+    Fiber::pause();
+  }
+}
+
 // No built-in kernel calls `malloc` or waits for its whole grid, so neither needs preparing.
 void prepare_nothing(KernelArguments /*arguments*/) {}
 
 constexpr std::array kRuntimeKernels{
+    RuntimeKernel{"__amd_rocclr_batchMemOp", run_memory_operations, /*waits=*/true},
     RuntimeKernel{"__amd_rocclr_copyBuffer", copy_buffer},
     RuntimeKernel{"__amd_rocclr_copyBufferRect", copy_buffer_rectangle<false>},
     RuntimeKernel{"__amd_rocclr_copyBufferRectAligned", copy_buffer_rectangle<true>},
+    RuntimeKernel{"__amd_rocclr_copyBufferToImage", copy_buffer_to_image},
+    RuntimeKernel{"__amd_rocclr_copyImage", copy_image},
+    RuntimeKernel{"__amd_rocclr_copyImage1DA", copy_image},
+    RuntimeKernel{"__amd_rocclr_copyImageToBuffer", copy_image_to_buffer},
     RuntimeKernel{"__amd_rocclr_fillBufferAligned", fill_buffer},
     RuntimeKernel{"__amd_rocclr_fillBufferAligned2D", fill_rows},
     RuntimeKernel{"__amd_rocclr_gwsInit", prepare_nothing},

@@ -1,11 +1,15 @@
 // Reads the settings from the environment.
 #include "settings.h"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <charconv>
 #include <numeric>
 #include <optional>
 #include <string_view>
+
+#include "agents.h"
 
 namespace simulated {
 namespace {
@@ -66,6 +70,18 @@ std::vector<std::string> architectures() {
   return isas;
 }
 
+// ROCr takes the start of a UUID in either case, if it has a digit and only one GPU matches it.
+std::optional<unsigned> find_by_uuid(unsigned count, std::string_view start) {
+  if (start.size() <= std::strlen("GPU-")) return std::nullopt;
+  std::optional<unsigned> found;
+  for (unsigned index = 0; index < count; ++index) {
+    if (strncasecmp(uuid(gpu_agent(index)).c_str(), start.data(), start.size()) != 0) continue;
+    if (found) return std::nullopt;
+    found = index;
+  }
+  return found;
+}
+
 // As in ROCr, the list ends at the first entry that is repeated or names no GPU, and an empty
 // list hides them all.
 std::vector<unsigned> select_gpus(unsigned count, const char* filter) {
@@ -76,8 +92,8 @@ std::vector<unsigned> select_gpus(unsigned count, const char* filter) {
     return selected;
   }
   for (const std::string_view entry : split_at_commas(filter)) {
-    if (entry.rfind("GPU-", 0) == 0) say("unsupported UUID in ROCR_VISIBLE_DEVICES");
-    const auto index = parse_number(entry);
+    auto index = parse_number(entry);
+    if (!index) index = find_by_uuid(count, entry);
     if (!index || *index >= count) break;
     if (std::count(selected.begin(), selected.end(), *index) != 0) break;
     selected.push_back(*index);

@@ -45,11 +45,11 @@ hsa_status_t hsa_system_get_info(hsa_system_info_t attribute, void* value) {
       return answer<uint64_t>(value, timestamp());
     case HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY:
       return answer<uint64_t>(value, std::nano::den);
+    case HSA_AMD_SYSTEM_INFO_DMABUF_SUPPORTED:
     case HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED:
     case HSA_AMD_SYSTEM_INFO_VIRTUAL_MEM_API_SUPPORTED:
       return answer<bool>(value, true);
     case HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT:
-    case HSA_AMD_SYSTEM_INFO_DMABUF_SUPPORTED:
       return answer<bool>(value, false);
     default:
       return unknown_attribute("system", attribute);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "agents.h"
+#include "range_attributes.h"
 #include "rectangle.h"
 #include "scheduler.h"
 #include "settings.h"
@@ -104,9 +105,10 @@ hsa_status_t hsa_amd_memory_async_copy_rect(
 
 // Nothing moves, but a prefetch still takes its place in a stream's order. It succeeds on any
 // memory, since ROCr does not pass on the driver's refusal.
-hsa_status_t hsa_amd_svm_prefetch_async(void* ptr, size_t /*size*/, hsa_agent_t /*agent*/,
+hsa_status_t hsa_amd_svm_prefetch_async(void* ptr, size_t size, hsa_agent_t agent,
                                         uint32_t num_dep_signals, const hsa_signal_t* dep_signals,
                                         hsa_signal_t completion_signal) {
+  note_prefetch(ptr, size, agent);  // ROCr reports a prefetch from the moment that it is queued.
   return submit_copy(flat(ptr), flat(ptr), {0, 0, 0}, {dep_signals, dep_signals + num_dep_signals},
                      completion_signal);
 }

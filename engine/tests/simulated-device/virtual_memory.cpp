@@ -106,6 +106,7 @@ void describe_mapping(const void* address, hsa_amd_pointer_info_t& info) {
   info.hostBaseAddress = found->first;
   info.sizeInBytes = found->second.size;
   info.agentOwner = owner_of(found->second.memory->properties().pool);
+  info.global_flags = grain_of(found->second.memory->properties().pool);
 }
 
 extern "C" {
