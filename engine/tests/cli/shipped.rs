@@ -3,6 +3,7 @@
 //! A new file needs nothing here. A case that does not pass needs a line in `engine/tests/shipped-exceptions.txt`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::process::Command;
 
 use walkdir::WalkDir;
@@ -10,12 +11,30 @@ use walkdir::WalkDir;
 use crate::support::{Finish, SimulatedHip, repository, runner};
 
 /// The params that make the slower scenarios short.
-pub const REDUCED: [&str; 6] =
-    ["loads=2000", "uploads=5000", "attempts=3", "settle=0s", "duration=200ms", "file_size=16MiB"];
+pub const REDUCED: [&str; 7] = [
+    "loads=2000",
+    "uploads=5000",
+    "warmup_uploads=2000",
+    "attempts=3",
+    "settle=0s",
+    "duration=200ms",
+    "file_size=16MiB",
+];
+
+/// HIP 7 grows for longer, and so keeps the scenario's own value.
+const NOT_FOR_HIP_7: &str = "warmup_uploads=";
 
 const INTERMITTENT: &str = "engine/tests/shipped-intermittent.yaml";
 
 const ONLY_ROUTINES: &str = "shared.yaml";
+
+/// Each file that has cases.
+pub fn files() -> BTreeSet<PathBuf> {
+    let entries = WalkDir::new(repository("scenarios")).into_iter().map(|entry| entry.expect("an entry"));
+    let files =
+        entries.map(|entry| entry.into_path()).filter(|path| path.extension() == Some("yaml".as_ref()));
+    files.filter(|path| !path.ends_with(ONLY_ROUTINES)).collect()
+}
 
 /// The verdict of each case that does not pass on a runtime.
 pub fn exceptions(runtime: &str) -> BTreeMap<&'static str, &'static str> {
@@ -32,7 +51,9 @@ pub fn exceptions(runtime: &str) -> BTreeMap<&'static str, &'static str> {
 fn all_pass_on(runtime: &str, mut command: Command) {
     #[cfg(unix)]
     command.env("LD_LIBRARY_PATH", crate::test_libraries::file_library());
-    command.args(["scenarios", "--strict"]).args(REDUCED.iter().flat_map(|param| ["--set", param]));
+    let reduced =
+        REDUCED.iter().filter(|param| !(runtime.starts_with("hip7") && param.starts_with(NOT_FOR_HIP_7)));
+    command.args(["scenarios", "--strict"]).args(reduced.flat_map(|param| ["--set", param]));
     let (finished, report) = command.args(["--known-failures", INTERMITTENT]).finish_with_report();
     let said = finished.exits(0).stdout;
     let cases = report["cases"].as_array().expect("the report lists cases");
@@ -48,11 +69,7 @@ fn all_pass_on(runtime: &str, mut command: Command) {
     // Such a line means that the case met something that the device lacks, or that the device is noisy.
     assert!(!said.contains("simulated device: "), "{said}");
 
-    let entries = WalkDir::new(repository("scenarios")).into_iter().map(|entry| entry.expect("an entry"));
-    let files =
-        entries.map(|entry| entry.into_path()).filter(|path| path.extension() == Some("yaml".as_ref()));
-    let shipped = files.filter(|path| !path.ends_with(ONLY_ROUTINES));
-    assert_eq!(column("file").map(repository).collect::<BTreeSet<_>>(), shipped.collect());
+    assert_eq!(column("file").map(repository).collect::<BTreeSet<_>>(), files());
 }
 
 #[test]

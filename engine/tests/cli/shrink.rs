@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::support::{Finish, Folder, SimulatedHip, repository};
+use crate::support::{Finish, Folder, SimulatedHip, full_size, repository};
 use crate::test_libraries::FaultyRuntime;
 
 fn steps_in(yaml: &str) -> usize {
@@ -56,7 +56,11 @@ fn the_exit_hang_of_hip_comes_down_to_a_dozen_steps() {
     assert!(steps_in(&hidden_exit_hang()) >= 200);
     folder.write("large.yaml", hidden_exit_hang());
     let run = |line: &str| hip.runner(1, line.split(' ')).current_dir(folder.path("")).finish();
-    run("shrink large.yaml --out small.yaml --runs 2 --timeout 4s")
+    // Each candidate that hangs waits for its timeout, so that leaves no time to compile HIP's own kernels first.
+    folder.write("first.yaml", "buffers: {dev: {size: 4}}\nsteps: [memset: {buffer: dev, value: 1}]");
+    run("run first.yaml").exits(0);
+    let timeout = if full_size() { "4s" } else { "1500ms" };
+    run(&format!("shrink large.yaml --out small.yaml --runs 2 --timeout {timeout}"))
         .exits(0)
         .says("of 2 on hip 6.3: hang in the exit phase");
     let small = std::fs::read_to_string(folder.path("small.yaml")).expect("the result");

@@ -13,6 +13,8 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use tempfile::TempDir;
 
+use crate::test_libraries::cache_compilations;
+
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -197,8 +199,12 @@ impl SimulatedHip {
     pub fn runner<S: AsRef<OsStr>>(&self, devices: u32, arguments: impl IntoIterator<Item = S>) -> Command {
         let mut command = runner(arguments);
         command.args(["--backend", "hip", "--library"]).arg(self.library());
-        command.env("LD_PRELOAD", self.device()).env("SIMULATED_GPUS", devices.to_string());
+        self.give_devices(&mut command, devices);
         command
+    }
+
+    pub fn give_devices(&self, command: &mut Command, devices: u32) {
+        cache_compilations(command.env("SIMULATED_GPUS", devices.to_string()), Some(self.device()));
     }
 
     /// [`Self::with_version`] for each version.
@@ -217,7 +223,7 @@ impl SimulatedHip {
         Some(move |arguments: &[&str]| {
             let mut command = isolated(Command::new(repository(".ci/with-hip")));
             command.args([version, env!("CARGO_BIN_EXE_scenario-runner")]).args(arguments);
-            command.env("SIMULATED_HIP", repository("").join(&hip.0));
+            cache_compilations(command.env("SIMULATED_HIP", repository("").join(&hip.0)), None);
             command
         })
     }

@@ -6,11 +6,15 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::support::{Finish, repository, runner};
+use crate::support::{Finish, full_size, repository, runner};
 
 /// The shared library made from a folder of `engine/tests`, and from the repository's folders that it uses.
 /// It is built again only when a file in one of them is newer.
 pub fn library(name: &str, uses: &[&str]) -> PathBuf {
+    library_with_flags(name, uses, &[])
+}
+
+fn library_with_flags(name: &str, uses: &[&str], flags: &[&str]) -> PathBuf {
     let folders: Vec<_> =
         uses.iter().copied().chain([&*format!("engine/tests/{name}")]).map(repository).collect();
     let entries = folders.iter().flat_map(|folder| fs::read_dir(folder).expect("a folder of sources"));
@@ -24,7 +28,8 @@ pub fn library(name: &str, uses: &[&str]) -> PathBuf {
         // Renamed into place, since another run of the tests may have the old one loaded.
         let partial = library.with_extension("partial");
         let mut compiler = compiler();
-        compiler.args(["-std=c++17", "-shared", "-fPIC", "-pthread", "-o"]).arg(&partial);
+        compiler.args(["-std=c++17", "-shared", "-fPIC", "-pthread", "-o"]).arg(&partial).args(flags);
+        compiler.current_dir(folders.last().expect("its own is the last"));
         compiler.args(folders.iter().flat_map(|folder| [Path::new("-I"), folder]));
         compiler.args(files.iter().filter(|file| file.extension() == Some("cpp".as_ref()))).finish().exits(0);
         fs::rename(partial, &library).expect("the library");
@@ -50,6 +55,17 @@ pub fn file_library() -> PathBuf {
     let linked = std::os::unix::fs::symlink("../libfile-library.so", folder.join("libhipfile.so.0"));
     assert!(linked.is_ok() || folder.join("libhipfile.so.0").exists(), "{linked:?}");
     folder
+}
+
+/// Preloads the library that keeps what HIP's compiler makes, after the ones in `first`. Most of a short case's time
+/// on HIP 6 is that compiler's. A run at full size does without it.
+pub fn cache_compilations(command: &mut Command, first: Option<PathBuf>) {
+    let flags = ["-static-libstdc++", "-static-libgcc", "-Wl,--version-script=exports.map"];
+    let cache = (!full_size()).then(|| library_with_flags("compiler-cache", &[], &flags));
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compiler-cache");
+    fs::create_dir_all(&folder).expect("a folder");
+    let preloaded = std::env::join_paths(first.into_iter().chain(cache)).expect("no path has a colon");
+    command.env("LD_PRELOAD", preloaded).env("COMPILER_CACHE", folder);
 }
 
 /// The runtime that goes wrong on request. `engine/tests/faulty-runtime/README.md` has its settings.

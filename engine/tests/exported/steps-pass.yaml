@@ -1,6 +1,7 @@
 description: Loops, failed calls and callbacks leave names as the scenario does.
 counters: [zero]
 streams: [s]
+buffers: {dev: {size: 4}}
 steps:
   - repeat: {times: zero + 3, index: last}
     steps: [{let: {seen: last}}]
@@ -19,6 +20,9 @@ steps:
     steps: [{callback: {stream: s}, steps: [{print: "round ${round} of ${passes}"}]}]
   - let: {passes: 0}
   - sync: s
-  # A callback's values are freed once it has run.
-  - leak_check: {times: 2000, rss: 16}
-    steps: [{callback: {stream: s}, steps: [{assert: passes == 0}]}, {sync: s}]
+  # A callback's values are freed once it has run. HIP 6.3 itself grows while a stream gets only callbacks.
+  - leak_check: {times: 2000, warmup: 3000, rss: 16}
+    steps:
+      - {callback: {stream: s}, steps: [{assert: passes == 0}]}
+      - memset: {buffer: dev, value: 0, stream: s}
+      - sync: s

@@ -40,7 +40,7 @@ impl Exported {
 
     #[track_caller]
     fn compile(&self, line: &str) {
-        Command::new("sh").args(["-c", line]).current_dir(self.0.path("")).finish().exits(0);
+        compile_in(&self.0.path(""), line);
     }
 }
 
@@ -64,16 +64,44 @@ fn own_folder(name: &str) -> PathBuf {
     folder
 }
 
+/// The templates that most programs use, and that take a quarter of the time to compile one.
+const INSTANCES: [&str; 6] = [
+    "std::vector<int>",
+    "std::vector<std::string>",
+    "std::set<int>",
+    "std::map<std::string, std::string>",
+    "std::function<void()>",
+    "std::map<uintptr_t, std::function<void()>>",
+];
+
+#[track_caller]
+fn compile_in(folder: &Path, line: &str) {
+    Command::new("sh").args(["-c", line]).current_dir(folder).finish().exits(0);
+}
+
 /// Gives the flag that makes a compiler start from these headers, and from the whole standard library. That is
 /// several times as fast, but would hide an `#include` that a program lacks.
 fn precompiled(folder: &Path, flags: &str, vendor_header: &str) -> String {
-    let header = folder.join("all.h");
     let standard =
         "algorithm array atomic cmath filesystem functional map mutex optional set string tuple vector";
     let includes = standard.split(' ').chain([vendor_header]).map(|name| format!("#include <{name}>\n"));
-    fs::write(&header, includes.collect::<String>()).expect("a header");
-    Command::new("sh").args(["-c", &format!("c++ {flags} {}", quoted(&header))]).finish().exits(0);
-    format!("-include {}", quoted(&header))
+    let instances = INSTANCES.map(|name| format!("extern template class {name};\n"));
+    fs::write(folder.join("all.h"), includes.chain(instances).collect::<String>()).expect("a header");
+    compile_in(folder, &format!("c++ {flags} all.h"));
+    format!("-include {}", quoted(&folder.join("all.h")))
+}
+
+/// Gives the object file that a program needs once it has started from [`precompiled`].
+fn instantiated(folder: &Path, flags: &str) -> String {
+    let source = INSTANCES.map(|name| format!("template class {name};\n")).concat();
+    fs::write(folder.join("instances.cpp"), source).expect("a source");
+    compile_in(folder, &format!("c++ {flags} -include all.h -c instances.cpp"));
+    quoted(&folder.join("instances.o"))
+}
+
+/// gold links a small program in a third of the time.
+fn fastest_linker() -> &'static str {
+    if Command::new("ld.gold").arg("--version").output().is_ok() { "-fuse-ld=gold" } else { "" }
 }
 
 pub struct Hip {
@@ -101,7 +129,8 @@ impl Hip {
             let compiling = format!("{STRICT} -isystem {}", quoted(&include));
             let own_flags =
                 format!("-std=c++17 -ffp-contract=off -pthread -D__HIP_PLATFORM_AMD__ {compiling}");
-            let shortcut = precompiled(&folder, &own_flags, "hip/hip_runtime_api.h");
+            let header = precompiled(&folder, &own_flags, "hip/hip_runtime_api.h");
+            let shortcut = format!("{header} {} {}", instantiated(&folder, &own_flags), fastest_linker());
             let (links, libraries) = (quoted(&folder), quoted(library.parent().expect("a folder")));
             let flags =
                 format!("{compiling} -L{links} -Wl,-rpath,{links}:{libraries},--allow-shlib-undefined");
@@ -120,7 +149,7 @@ impl Hip {
     /// The built program.
     pub fn command(&self, exported: &Exported) -> Command {
         let mut command = Command::new(exported.0.path("repro"));
-        command.env("LD_PRELOAD", self.runtime.device()).env("SIMULATED_GPUS", DEVICES.to_string());
+        self.runtime.give_devices(&mut command, DEVICES);
         command.current_dir(exported.0.path(""));
         command
     }

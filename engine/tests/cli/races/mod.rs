@@ -30,7 +30,10 @@ fn each_needed_step_is_missed() {
 #[test]
 fn no_shipped_scenario_has_an_error() {
     let mut command = runner(["races", "scenarios", "--cpu-devices", "2"]);
-    command.args(REDUCED.iter().flat_map(|param| ["--set", param])).finish().exits(0).says(": 0 errors");
+    // A longer loop only repeats what the analysis has seen.
+    let reduced =
+        REDUCED.iter().map(|&param| if param.starts_with("duration=") { "duration=40ms" } else { param });
+    command.args(reduced.flat_map(|param| ["--set", param])).finish().exits(0).says(": 0 errors");
 }
 
 #[test]
