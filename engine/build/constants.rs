@@ -1,40 +1,39 @@
 //! Generates a module for each `enum` and `flags` entry.
 
 use crate::syntax::{Entry, Phrase, Result};
-use crate::types::number;
+use crate::types::{Types, number};
 
-pub fn generate(entries: &[Entry]) -> Result<String> {
+pub fn generate(entries: &[Entry], types: &Types) -> Result<String> {
     let (mut code, mut all) = (String::new(), String::new());
     for entry in entries.iter().filter(|entry| entry.kind == "enum" || entry.kind == "flags") {
-        code += &module(entry)?;
+        code += &module(entry, types)?;
         all += &format!("&{}::TYPE, ", entry.head.word);
     }
     Ok(format!("{code}pub static ENUMERATIONS: &[&Enumeration] = &[{all}];\n"))
 }
 
-fn module(entry: &Entry) -> Result<String> {
+fn module(entry: &Entry, types: &Types) -> Result<String> {
     let c_type = match &entry.head.arguments[..] {
         [integer] if let Some((number, _)) = number(&integer.first().word) => {
             format!("EnumType::Number({number})")
         }
-        [hip, cuda] => {
-            format!("EnumType::Named {{ hip: {:?}, cuda: {:?} }}", hip.first().word, cuda.first().word)
-        }
-        _ => return entry.head.fault("expected an integer type, or the names of HIP's and CUDA's enums"),
+        _ => format!("EnumType::Named({})", entry.head.type_names()?),
     };
     let (mut constants, mut portable, mut members) = (String::new(), String::new(), String::new());
     for line in &entry.lines {
-        let (hip, cuda, holds) = match &line[..] {
-            [hip, cuda] => (hip, cuda, "None".to_owned()),
-            [hip, cuda, holds]
-                if let Some((number, _)) = holds.after("holds").and_then(|it| number(&it.word)) =>
-            {
-                (hip, cuda, format!("Some({number})"))
+        let (names, holds) = match line.split_last() {
+            Some((last, names)) if let Some(held) = last.after("holds") => {
+                (names, format!("Some(&{})", types.value(held, &[])?.described))
             }
+            _ => (&line[..], "None".to_owned()),
+        };
+        let (hip, cuda, driver) = match names {
+            [hip, cuda] => (hip, cuda, None),
+            [hip, cuda, driver] => (hip, cuda, enumerator(driver)?),
             _ => {
                 return line[0]
                     .first()
-                    .fault("expected HIP's name and number, CUDA's, and perhaps `holds TYPE`");
+                    .fault("expected HIP's name and number, CUDA's, and perhaps its driver's");
             }
         };
         let [hip_code, cuda_code] = [enumerator(hip)?, enumerator(cuda)?];
@@ -47,9 +46,9 @@ fn module(entry: &Entry) -> Result<String> {
             );
             portable += &format!("{name}, ");
         }
-        let [hip, cuda] =
-            [hip_code, cuda_code].map(|code| code.map_or("None".to_owned(), |it| format!("Some({it})")));
-        members += &format!("        Member {{ hip: {hip}, cuda: {cuda}, holds: {holds} }},\n");
+        let names = [hip_code, cuda_code, driver]
+            .map(|code| code.map_or("None".to_owned(), |it| format!("Some({it})")));
+        members += &format!("        Member {{ names: [{}], holds: {holds} }},\n", names.join(", "));
     }
     let (name, is_flags) = (&entry.head.word, entry.kind == "flags");
     Ok(format!(
@@ -74,9 +73,9 @@ fn enumerator(phrase: &Phrase) -> Result<Option<String>> {
         return name.fault("expected a number after the name");
     };
     phrase.allow_after(2, &["since", "before"])?;
-    let std::ops::Range { start, end } = phrase.versions()?;
     Ok(Some(format!(
-        "Enumerator {{ name: {:?}, value: {value}, versions: Versions {{ since: {start}, before: {end} }} }}",
-        name.word
+        "Enumerator {{ name: {:?}, value: {value}, versions: {} }}",
+        name.word,
+        phrase.versions_code()?
     )))
 }

@@ -34,14 +34,14 @@ pub fn generate(functions: &[Function]) -> Result<String> {
     }
     Ok(format!(
         "pub fn effect(call: Call) -> Effect {{
-    match call.function {{
+    match call.function.original() {{
 {effects}        _ => Effect::None,
     }}
 }}
 
 /// The earlier work that a function may wait for, besides its effect.
 pub fn wait(function: Function) -> Option<(Awaited, Blocking)> {{
-    match function {{
+    match function.original() {{
 {waits}        _ => None,
     }}
 }}
@@ -54,14 +54,19 @@ fn operand(function: &Function, term: &Term) -> Result<String> {
     if let Some(number) = term.integer() {
         return Ok(number.to_string());
     }
-    let Ok(position) = position(term, function.parameters()) else {
+    if term.word == "default" {
+        return Ok("call.default_stream()".to_owned());
+    }
+    let Ok(position) = position(term, &function.parameters()) else {
         let arguments = term.arguments.iter().map(|argument| operand(function, argument.first()));
         return Ok(format!("words::{}({})", term.word, arguments.collect::<Result<Vec<_>>>()?.join(", ")));
     };
     let parameter = &function.types[position];
     Ok(match parameter.operand {
         Operand::Number => format!("call.value::<{}>({position}) as _", parameter.rust),
+        Operand::Word if parameter.rust == "Stream" => format!("call.stream({position}).into()"),
         Operand::Word => format!("call.value::<{}>({position}).into()", parameter.rust),
+        Operand::Items => format!("call.items({position})"),
         Operand::Bytes => format!("call.bytes({position})"),
         Operand::Output => format!("call.output({position})"),
         Operand::NewBuffer => format!("call.new_buffer({position}).into()"),

@@ -1,9 +1,13 @@
 //! Reads the `function` entries, and generates their descriptions.
 
+use crate::mappings;
+use crate::names::{self, PER_THREAD, Variant};
 use crate::syntax::{Entry, Phrase, Result, Term};
-use crate::types::{Type, Types, camel_case, position};
+use crate::types::{Type, Types, camel_case};
 
-const CLAUSES: [&str; 9] = ["hip", "cuda", "driver", "c", "library", "returns", "instead", "does", "waits"];
+/// The lines that give a name. There may be several of each.
+const NAMES: [&str; 6] = ["hip", "cuda", "driver", "c", "also", "per_thread"];
+const CLAUSES: [&str; 6] = ["library", "needs", "returns", "instead", "does", "waits"];
 
 pub struct Function<'a> {
     entry: &'a Entry,
@@ -15,27 +19,32 @@ pub fn read<'a>(entries: &'a [Entry], types: &Types) -> Result<Vec<Function<'a>>
     let mut functions = Vec::new();
     for entry in entries.iter().filter(|entry| entry.kind == "function") {
         let mut seen = Vec::new();
-        for keyword in entry.lines.iter().map(|line| line[0].first()) {
+        let keywords = entry.lines.iter().map(|line| line[0].first());
+        for keyword in keywords.filter(|keyword| !NAMES.contains(&keyword.word.as_str())) {
             if !CLAUSES.contains(&keyword.word.as_str()) || seen.contains(&&keyword.word) {
-                return keyword.fault(format!("expected one of {CLAUSES:?}, each at most once"));
+                return keyword.fault(format!("expected one of {NAMES:?}, or of {CLAUSES:?} at most once"));
             }
             seen.push(&keyword.word);
         }
-        let parameters = &entry.head.arguments;
+        let parameters = Vec::from_iter(&entry.head.arguments);
         let types =
-            parameters.iter().map(|parameter| types.read(parameter, parameters)).collect::<Result<_>>()?;
+            parameters.iter().map(|parameter| types.read(parameter, &parameters)).collect::<Result<_>>()?;
         functions.push(Function { entry, types });
     }
     Ok(functions)
 }
 
-impl Function<'_> {
+impl<'a> Function<'a> {
     pub fn name(&self) -> &str {
         &self.entry.head.word
     }
 
-    pub fn parameters(&self) -> &[Phrase] {
-        &self.entry.head.arguments
+    pub fn parameters(&self) -> Vec<&'a Phrase> {
+        Vec::from_iter(&self.entry.head.arguments)
+    }
+
+    pub fn lines(&self) -> &'a [Vec<Phrase>] {
+        &self.entry.lines
     }
 
     /// The term after the keyword, and the whole line.
@@ -50,110 +59,78 @@ impl Function<'_> {
     }
 }
 
-pub fn generate(functions: &[Function]) -> Result<String> {
+pub fn generate(functions: &[Function], types: &Types) -> Result<String> {
     let mut code = String::new();
     for function in functions {
-        let (returns, result) = returns(function)?;
+        let (name, (returns, result)) = (function.name(), returns(function, types)?);
         let rust_types: String = function.types.iter().map(|it| format!("{}, ", it.rust)).collect();
         let mut parameters = String::new();
         for (phrase, parameter_type) in function.parameters().iter().zip(&function.types) {
-            parameters += &parameter(function, phrase, parameter_type)?;
+            parameters += &parameter(phrase, parameter_type)?;
         }
-        code += &format!(
-            "    {}(({rust_types})) -> {result} = Description {{
+        let needs =
+            function.clause("needs")?.map_or("Context".to_owned(), |(needed, _)| camel_case(&needed.word));
+        for variant in names::variants(function)? {
+            let instead = match variant.suffix {
+                "" => mappings::instead(function, functions)?,
+                PER_THREAD => "None".to_owned(),
+                _ => mappings::original(function),
+            };
+            code += &format!(
+                "    {name}{}(({rust_types})) -> {result} = Description {{
         hip: {},
         cuda: {},
+        family: {:?},
+        original: Function::{name},
+        is_per_thread: {},
         library: Library::{},
+        needs: Needs::{needs},
         parameters: &[\n{parameters}        ],
         returns: Returns::{returns},
-        instead: {},
+        instead: {instead},
     }};\n",
-            function.name(),
-            name(function, &["hip", "c"])?,
-            name(function, &["cuda", "driver", "c"])?,
-            library(function)?,
-            mapping(function, functions)?,
-        );
+                variant.suffix,
+                variant.names(function, &["hip", "c"])?,
+                variant.names(function, &["cuda", "driver", "c"])?,
+                function.entry.family,
+                variant.suffix == PER_THREAD,
+                library(function, &variant)?,
+            );
+        }
     }
     Ok(format!("functions! {{\n{code}}}\n"))
 }
 
-fn parameter(function: &Function, phrase: &Phrase, parameter_type: &Type) -> Result<String> {
+fn parameter(phrase: &Phrase, parameter_type: &Type) -> Result<String> {
     let (name, says) = (phrase.name()?, |word| phrase.terms.iter().any(|term| term.word == word));
     let is_const = says("const") || says("in") && !says("not_const") && !says("later");
-    let line = function.clause("cuda")?.or(function.clause("driver")?).map_or(&[][..], |(_, line)| line);
-    let on_cuda = line.iter().find(|it| it.label.as_deref() == Some(name)).map(|it| &it.first().word);
     Ok(format!(
-        "            Parameter {{ name: {name:?}, kind: {}, is_const: {is_const}, on_cuda: {on_cuda:?} }},\n",
+        "            Parameter {{ name: {name:?}, kind: {}, is_const: {is_const} }},\n",
         parameter_type.described
     ))
 }
 
-fn name(function: &Function, keywords: &[&str]) -> Result<String> {
-    for keyword in keywords {
-        let Some((name, [phrase, ..])) = function.clause(keyword)? else { continue };
-        phrase.allow_after(2, &["as", "since", "before"])?;
-        let std::ops::Range { start, end } = phrase.versions()?;
-        return Ok(format!(
-            "Some(Name {{ name: {:?}, symbol: {:?}, versions: Versions {{ since: {start}, before: {end} }} }})",
-            name.word,
-            phrase.after("as").unwrap_or(name).word
-        ));
-    }
-    Ok("None".to_owned())
-}
-
-fn library(function: &Function) -> Result<&'static str> {
+fn library(function: &Function, variant: &Variant) -> Result<&'static str> {
     match function.clause("library")? {
         Some((library, _)) if library.word == "files" => Ok("File"),
         Some((library, _)) if library.word == "markers" => Ok("Marker"),
         Some((library, _)) => library.fault("expected `files` or `markers`"),
-        None if function.clause("c")?.is_some() => Ok("C"),
-        None if function.clause("driver")?.is_some() => Ok("Driver"),
+        None if variant.has("c") => Ok("C"),
+        None if variant.has("driver") => Ok("Driver"),
         None => Ok("Runtime"),
     }
 }
 
 /// The variant of `api::Returns`, and the type in Rust.
-fn returns(function: &Function) -> Result<(String, String)> {
+fn returns(function: &Function, types: &Types) -> Result<(String, String)> {
     let word = function.clause("returns")?.map_or("status", |(returned, _)| &returned.word);
     Ok(match word {
         "void" => ("Void".to_owned(), "()".to_owned()),
-        "status" | "errno" | "count" | "file_error" | "depth" => (camel_case(word), camel_case(word)),
+        "int" => ("Number".to_owned(), "i32".to_owned()),
+        "status" | "errno" | "count" | "file_error" | "depth" | "text" => {
+            (camel_case(word), camel_case(word))
+        }
+        kind if types.is_struct(kind) => (format!("Struct(StructKind::{kind})"), kind.to_owned()),
         handle => (format!("Handle(HandleKind::{handle})"), handle.to_owned()),
     })
-}
-
-fn mapping(function: &Function, all: &[Function]) -> Result<String> {
-    let Some((other, line)) = function.clause("instead")? else { return Ok("None".to_owned()) };
-    if !all.iter().any(|it| it.name() == other.word && it.types.len() == other.arguments.len()) {
-        return other.fault(format!(
-            "no function `{}` takes {} arguments",
-            other.word,
-            other.arguments.len()
-        ));
-    }
-    let mut arguments = String::new();
-    for term in other.arguments.iter().map(Phrase::first) {
-        arguments += &match (term.integer(), &term.arguments[..]) {
-            (Some(number), _) => format!("Mapped::Fixed({number}), "),
-            (None, []) => format!("Mapped::Same({}), ", position(term, function.parameters())?),
-            (None, [converted, ..]) => {
-                let position = position(converted.first(), function.parameters())?;
-                format!("Mapped::{}({position}), ", camel_case(&term.word))
-            }
-        };
-    }
-    let mut conditions = String::new();
-    for condition in &line[1..] {
-        let position = function.parameters().iter().position(|it| it.label == condition.label);
-        let (Some(position), Some(value)) = (position, condition.first().integer()) else {
-            return condition.first().fault("expected a parameter, `:`, and the number that it must be");
-        };
-        conditions += &format!("({position}, {value}), ");
-    }
-    Ok(format!(
-        "Some(Mapping {{ function: Function::{}, arguments: &[{arguments}], conditions: &[{conditions}] }})",
-        other.word
-    ))
 }

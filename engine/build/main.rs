@@ -3,6 +3,8 @@
 mod constants;
 mod effects;
 mod functions;
+mod mappings;
+mod names;
 mod structs;
 mod syntax;
 mod types;
@@ -39,10 +41,10 @@ fn generate() -> Result<(), Box<dyn Error>> {
     let functions = functions::read(&entries, &types)?;
     let folder = PathBuf::from(std::env::var("OUT_DIR")?);
     let write = |name: &str, code: String| std::fs::write(folder.join(name), code);
-    write("constants.rs", constants::generate(&entries)?)?;
+    write("constants.rs", constants::generate(&entries, &types)?)?;
     write("handles.rs", structs::handles(&entries)?)?;
     write("structs.rs", structs::generate(&entries, &types)?)?;
-    write("functions.rs", functions::generate(&functions)?)?;
+    write("functions.rs", functions::generate(&functions, &types)?)?;
     write("effects.rs", effects::generate(&functions)?)?;
     Ok(())
 }

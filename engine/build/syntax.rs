@@ -19,6 +19,8 @@ pub type Result<T> = std::result::Result<T, String>;
 const KINDS_OF_ENTRY: [&str; 6] = ["function", "handle", "enum", "flags", "struct", "union"];
 
 pub struct Entry {
+    /// The name of its file, without the extension.
+    pub family: String,
     pub kind: String,
     /// Its name, and what follows that in parentheses.
     pub head: Term,
@@ -42,6 +44,17 @@ pub struct Term {
 impl Term {
     pub fn fault<T>(&self, message: impl std::fmt::Display) -> Result<T> {
         Err(format!("{}: {message}", self.place))
+    }
+
+    /// An expression for its arguments as `api::TypeNames`: HIP's name, CUDA's, and perhaps that of CUDA's driver.
+    pub fn type_names(&self) -> Result<String> {
+        let names = self.arguments.iter().map(|it| Some(&it.first().word).filter(|word| *word != "none"));
+        match Vec::from_iter(names)[..] {
+            [] => Ok("TypeNames([None; 3])".to_owned()),
+            [hip, cuda] => Ok(format!("TypeNames({:?})", [hip, cuda, cuda])),
+            [hip, cuda, driver] => Ok(format!("TypeNames({:?})", [hip, cuda, driver])),
+            _ => self.fault("expected HIP's type, CUDA's, and perhaps that of CUDA's driver"),
+        }
     }
 
     /// The first term of each argument, which must be as many as `wanted` names.
@@ -82,6 +95,12 @@ impl Phrase {
         Ok(())
     }
 
+    /// An expression for its `api::Versions`.
+    pub fn versions_code(&self) -> Result<String> {
+        let std::ops::Range { start, end } = self.versions()?;
+        Ok(format!("Versions {{ since: {start}, before: {end} }}"))
+    }
+
     /// Its `since` and `before`, each as major × 100 + minor.
     pub fn versions(&self) -> Result<std::ops::Range<u32>> {
         let read = |keyword, otherwise| {
@@ -110,7 +129,14 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Entry>> {
                 if !KINDS_OF_ENTRY.contains(&kind.word.as_str()) {
                     return kind.fault(format!("expected one of {KINDS_OF_ENTRY:?}"));
                 }
-                entries.push(Entry { kind: kind.word, head, rest: terms.collect(), lines: Vec::new() });
+                let family = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                entries.push(Entry {
+                    family,
+                    kind: kind.word,
+                    head,
+                    rest: terms.collect(),
+                    lines: Vec::new(),
+                });
             }
             (INDENT, Some(entry)) => entry.lines.push(parser.line(&start.place)?),
             _ => return fault("expected the end of the line"),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::syntax::{Entry, Phrase, Result, Term};
 
 /// The name in a description, the name in C, and the type in Rust.
-const NUMBERS: [(&str, &str, &str); 13] = [
+const NUMBERS: [(&str, &str, &str); 14] = [
     ("char", "char", "u8"),
     ("uint8_t", "unsigned char", "u8"),
     ("uint16_t", "unsigned short", "u16"),
@@ -13,6 +13,7 @@ const NUMBERS: [(&str, &str, &str); 13] = [
     ("unsigned", "unsigned int", "u32"),
     ("uint32_t", "uint32_t", "u32"),
     ("long", "long", "i64"),
+    ("long long", "long long", "i64"),
     ("off_t", "off_t", "i64"),
     ("ssize_t", "ssize_t", "i64"),
     ("uint64_t", "uint64_t", "u64"),
@@ -22,19 +23,22 @@ const NUMBERS: [(&str, &str, &str); 13] = [
 ];
 
 /// The types that are one word: that word, the variant of `api::Type`, and the type in Rust.
-const PLAIN: [(&str, &str, &str); 12] = [
+const PLAIN: [(&str, &str, &str); 15] = [
     ("device", "Device", "i32"),
     ("descriptor", "Descriptor", "i32"),
     ("reserved", "Reserved", "u32"),
+    ("status", "Status", "i32"),
     ("address", "Address", "usize"),
     ("text", "Text", "Text"),
     ("kernel_name", "KernelName", "Text"),
+    ("data_path", "DataPath", "Text"),
     ("image_path", "ImagePath", "Text"),
     ("image", "Image", "usize"),
     ("host_stub", "HostStub", "HostStub"),
+    ("any_kernel", "AnyKernel", "usize"),
+    ("symbol", "Symbol", "DeviceSymbol"),
     ("host_function", "HostFunction", "HostFunction"),
     ("stream_callback", "StreamCallback", "StreamCallback"),
-    ("callback_data", "CallbackData", "usize"),
 ];
 
 /// How an effect takes a parameter.
@@ -48,6 +52,8 @@ pub enum Operand {
     NewBuffer,
     /// As the address of a struct.
     Struct,
+    /// As the address and the count of a list that the call reads.
+    Items,
 }
 
 #[derive(Clone)]
@@ -89,7 +95,7 @@ pub fn camel_case(word: &str) -> String {
 }
 
 /// The index of the parameter that a term names.
-pub fn position(name: &Term, siblings: &[Phrase]) -> Result<usize> {
+pub fn position(name: &Term, siblings: &[&Phrase]) -> Result<usize> {
     let found = siblings.iter().position(|sibling| sibling.label.as_ref() == Some(&name.word));
     found.map_or_else(|| name.fault(format!("`{}` is no parameter", name.word)), Ok)
 }
@@ -121,8 +127,12 @@ impl Types {
         Ok(Self(types))
     }
 
-    /// `siblings` are the parameters that an extent may name.
-    pub fn read(&self, phrase: &Phrase, siblings: &[Phrase]) -> Result<Type> {
+    pub fn is_struct(&self, name: &str) -> bool {
+        self.0.get(name).is_some_and(|it| it.operand == Operand::Struct)
+    }
+
+    /// `siblings` are the function's parameters, or the struct's fields, which a type may name.
+    pub fn read(&self, phrase: &Phrase, siblings: &[&Phrase]) -> Result<Type> {
         let (direction, target, modifiers) = match &phrase.terms[..] {
             [first, target, modifiers @ ..]
                 if ["in", "out", "inout", "watched", "named"].contains(&first.word.as_str()) =>
@@ -130,7 +140,9 @@ impl Types {
                 (first, target, modifiers)
             }
             [only] => return self.value(only, siblings),
-            [only, modifier] if modifier.word == "const" => return self.value(only, siblings),
+            [only, modifier] if ["const", "untyped"].contains(&modifier.word.as_str()) => {
+                return self.value(only, siblings);
+            }
             _ => return phrase.first().fault("expected a type, after a direction if it is a pointer"),
         };
         let modifier = |word: &str| modifiers.iter().find(|modifier| modifier.word == word);
@@ -142,6 +154,22 @@ impl Types {
         if let Some(extent) = extent(target, modifier("after"), siblings)? {
             let described = format!("Type::Bytes({direction_code}, {extent})");
             return Ok(Type { operand: Operand::Bytes, ..Type::word(described, "usize") });
+        }
+        if target.word == "list" {
+            let [of, count] = &target.arguments[..] else {
+                return target.fault("expected list(type, count)");
+            };
+            let (of, count) = (self.read(of, siblings)?, position(count.first(), siblings)?);
+            let described = format!(
+                "Type::List {{ direction: {direction_code}, of: &{}, count: {count} }}",
+                of.described
+            );
+            let operand = if direction.word == "in" { Operand::Items } else { Operand::Output };
+            return Ok(Type { described, rust: format!("List<{}>", of.rust), operand });
+        }
+        if target.word == "chars" {
+            let described = format!("Type::Chars({})", position(target.takes(["size"])?[0], siblings)?);
+            return Ok(Type { described, rust: "List<u8>".to_owned(), operand: Operand::Output });
         }
         let to = self.value(target, siblings)?;
         let described = format!(
@@ -158,7 +186,7 @@ impl Types {
         Ok(Type { described, rust: format!("{wrapper}<{}>", to.rust), operand })
     }
 
-    pub fn value(&self, term: &Term, siblings: &[Phrase]) -> Result<Type> {
+    pub fn value(&self, term: &Term, siblings: &[&Phrase]) -> Result<Type> {
         let word = term.word.as_str();
         if let Some((number, rust)) = number(word) {
             return Ok(Type::word(format!("Type::Number({number})"), rust));
@@ -176,7 +204,11 @@ impl Types {
             "buffer" => {
                 let [memory, size] = term.takes(["memory", "size"])?;
                 let size = match size.word.as_str() {
-                    "rest_of" | "size_behind" => {
+                    "product" => {
+                        let [pitch, height] = size.takes(["pitch", "height"])?;
+                        format!("Product({}, {})", position(pitch, siblings)?, position(height, siblings)?)
+                    }
+                    "rest_of" | "size_behind" | "size_of" => {
                         let [other] = size.takes(["parameter"])?;
                         format!("{}({})", camel_case(&size.word), position(other, siblings)?)
                     }
@@ -186,7 +218,19 @@ impl Types {
                     format!("Type::Buffer(Memory::{}, BufferSize::{size})", camel_case(&memory.word));
                 Ok(Type { operand: Operand::NewBuffer, ..Type::word(described, "usize") })
             }
-            "held_by" | "kernel_arguments" | "launch_extra" => {
+            "pitched" => {
+                let described = format!("Type::Pitched({})", position(term.takes(["extent"])?[0], siblings)?);
+                Ok(Type::word(described, "PitchedPtr"))
+            }
+            "lent" => {
+                let [of, count] = term.takes(["type", "count"])?;
+                let (of, count) = (self.value(of, siblings)?, position(count, siblings)?);
+                Ok(Type::word(
+                    format!("Type::Lent {{ of: &{}, count: {count} }}", of.described),
+                    &format!("List<{}>", of.rust),
+                ))
+            }
+            "held_by" | "kernel_arguments" | "launch_extra" | "callback_data" => {
                 let [other] = term.takes(["parameter"])?;
                 Ok(Type::word(format!("Type::{}({})", camel_case(word), position(other, siblings)?), "usize"))
             }
@@ -196,7 +240,7 @@ impl Types {
 }
 
 /// An expression for an `api::Extent`, if the term is one.
-fn extent(term: &Term, after: Option<&Term>, siblings: &[Phrase]) -> Result<Option<String>> {
+fn extent(term: &Term, after: Option<&Term>, siblings: &[&Phrase]) -> Result<Option<String>> {
     let quantity = |term: &Term| match term.integer() {
         Some(number) => Ok(format!("Quantity::Fixed({number})")),
         None => position(term, siblings).map(|position| format!("Quantity::Given({position})")),
@@ -207,6 +251,10 @@ fn extent(term: &Term, after: Option<&Term>, siblings: &[Phrase]) -> Result<Opti
         "elements" => {
             let [count, element] = term.takes(["count", "size of one"])?;
             (quantity(count)?, element.word.as_str(), fixed(1), fixed(0))
+        }
+        "rows" if term.arguments.len() == 4 => {
+            let [count, height, pitch, element] = term.takes(["count", "height", "pitch", "size of one"])?;
+            (quantity(count)?, element.word.as_str(), quantity(height)?, quantity(pitch)?)
         }
         "rows" => {
             let [width, height, pitch] = term.takes(["width", "height", "pitch"])?;

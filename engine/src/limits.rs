@@ -17,6 +17,10 @@ pub const PROCESSES: u32 = 256;
 pub const IPC_HANDLES: u32 = 65_536;
 /// The values that one thread can hold, which bounds its arrays.
 pub const SLOTS: u32 = 1 << 22;
+/// Of an array that a step makes without saying how long it is.
+pub const IMPLIED_LENGTH: u32 = 1024;
+/// The different texts that a runtime gives one process.
+pub const FOUND_TEXTS: usize = 4096;
 pub const KERNEL_ARGUMENTS: usize = 64;
 /// Kept from each end of a case's output.
 pub const OUTPUT_BYTES: usize = 1 << 20;

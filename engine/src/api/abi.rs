@@ -4,7 +4,7 @@ use super::results::{CResult, Returned};
 use super::types::FromWord;
 
 /// The most arguments that a described function takes.
-pub const MAX_ARGUMENTS: usize = 12;
+pub const MAX_ARGUMENTS: usize = 14;
 
 /// A call's arguments. The word of a struct that is passed by value is its address.
 pub type Words = [u64; MAX_ARGUMENTS];
@@ -89,4 +89,4 @@ macro_rules! tuples {
     };
 }
 
-tuples!(A B C D E F G H J K L M);
+tuples!(A B C D E F G H J K L M N P);

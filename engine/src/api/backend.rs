@@ -69,6 +69,37 @@ impl Vendor {
     }
 }
 
+/// A set of headers. CUDA's driver has names of its own for many of the runtime's types and constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Api {
+    Hip,
+    Cuda,
+    Driver,
+}
+
+impl Api {
+    pub fn vendor(self) -> Vendor {
+        if self == Self::Hip { Vendor::Hip } else { Vendor::Cuda }
+    }
+}
+
+impl From<Vendor> for Api {
+    fn from(vendor: Vendor) -> Self {
+        vendor.pick(Self::Hip, Self::Cuda)
+    }
+}
+
+/// A type's name in each [`Api`] that has it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TypeNames(pub [Option<&'static str>; 3]);
+
+impl TypeNames {
+    /// Another's name, if this one has none.
+    pub fn of(self, api: Api) -> Option<&'static str> {
+        self.0[api as usize].or(self.0.into_iter().flatten().next())
+    }
+}
+
 /// One version of a back end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Release {
@@ -106,4 +137,8 @@ impl std::fmt::Display for Release {
 pub struct Versions {
     pub since: u32,
     pub before: u32,
+}
+
+impl Versions {
+    pub const ALL: Self = Self { since: 0, before: u32::MAX };
 }

@@ -1,7 +1,10 @@
 //! Enums and flags, under each vendor's names. Those that ops take have a portable name too.
 
-use super::backend::{Backend, Release, Vendor, Versions};
+use super::backend::{Api, Backend, Release, TypeNames, Vendor, Versions};
+use super::constants;
+use super::kinds::Type;
 use super::scalar::{Number, Scalar};
+use super::types::HandleKind;
 
 include!(concat!(env!("OUT_DIR"), "/constants.rs"));
 
@@ -49,37 +52,42 @@ impl Constant {
 /// What one vendor or both have a name for.
 #[derive(Debug)]
 pub struct Member {
-    hip: Option<Enumerator>,
-    cuda: Option<Enumerator>,
+    /// In each [`Api`].
+    names: [Option<Enumerator>; 3],
     /// For an attribute, the type of its value.
-    holds: Option<Number>,
+    holds: Option<&'static Type>,
 }
 
 impl Member {
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        [self.hip, self.cuda].into_iter().flatten().map(|enumerator| enumerator.name)
+        self.names.into_iter().flatten().map(|enumerator| enumerator.name)
     }
 
+    pub fn in_api(&self, api: Api, release: Release) -> Option<Enumerator> {
+        self.names[api as usize].filter(|it| release.is_within(it.versions))
+    }
+
+    /// CUDA's runtime and its driver have the same numbers.
     pub fn on(&self, release: Release) -> Option<Enumerator> {
-        release.vendor().pick(self.hip, self.cuda).filter(|it| release.is_within(it.versions))
+        match release.vendor() {
+            Vendor::Hip => self.in_api(Api::Hip, release),
+            Vendor::Cuda => self.in_api(Api::Cuda, release).or(self.in_api(Api::Driver, release)),
+        }
     }
 
     /// Its number and its name there. `cpu` has its own prefix.
     pub fn spelled_for(&self, release: Release) -> Option<(u64, String)> {
         let own = self.on(release)?;
-        let name = release.backend.spell(self.hip.unwrap_or(own).name, own.name);
+        let name = release.backend.spell(self.names[Api::Hip as usize].unwrap_or(own).name, own.name);
         Some((own.value as u64, name))
     }
 }
 
 #[derive(Debug)]
 enum EnumType {
-    /// Its members are macros.
+    /// Its members are macros, or are passed as plain numbers.
     Number(Number),
-    Named {
-        hip: &'static str,
-        cuda: &'static str,
-    },
+    Named(TypeNames),
 }
 
 #[derive(Debug)]
@@ -92,22 +100,22 @@ pub struct Enumeration {
 }
 
 impl Enumeration {
-    pub fn c_name(&self, vendor: Vendor) -> &'static str {
+    pub fn c_name(&self, api: Api) -> &'static str {
         match self.c_type {
             EnumType::Number(number) => number.c_name,
-            EnumType::Named { hip, cuda } => vendor.pick(hip, cuda),
+            EnumType::Named(names) => names.of(api).expect("some vendor has it"),
         }
     }
 
     /// Whether C++ needs a cast to take an integer for it.
     pub fn is_c_enum(&self) -> bool {
-        matches!(self.c_type, EnumType::Named { .. })
+        matches!(self.c_type, EnumType::Named(_))
     }
 
     pub fn scalar(&self) -> Scalar {
         match self.c_type {
             EnumType::Number(number) => number.scalar,
-            EnumType::Named { .. } => Scalar::I32,
+            EnumType::Named(_) => Scalar::I32,
         }
     }
 
@@ -116,9 +124,9 @@ impl Enumeration {
     }
 
     /// The type of an attribute's value. A zeroed word serves for any, where the attribute is not known.
-    pub fn held_by(&self, attribute: Option<u64>, release: Release) -> Number {
+    pub fn held_by(&self, attribute: Option<u64>, release: Release) -> Type {
         let known = attribute.and_then(|value| self.member_with(value, release)?.holds);
-        known.unwrap_or(Number { c_name: "uint64_t", scalar: Scalar::U64 })
+        known.copied().unwrap_or(Type::Number(Number { c_name: "uint64_t", scalar: Scalar::U64 }))
     }
 
     pub fn member_with(&self, value: u64, release: Release) -> Option<&'static Member> {
@@ -128,12 +136,22 @@ impl Enumeration {
 
 /// The member that has this name in either vendor's headers, and its enum.
 pub fn find(name: &str) -> Option<(&'static Enumeration, &'static Member)> {
-    ENUMERATIONS.iter().find_map(|&enumeration| Some((enumeration, enumeration.member_called(name)?)))
+    find_all(name).next()
+}
+
+/// The same, on a release. A few of HIP's names stand in two enums, and CUDA may have a counterpart in only one.
+pub fn number_of(name: &str, release: Release) -> Option<i64> {
+    find_all(name).find_map(|(_, member)| Some(member.on(release)?.value))
+}
+
+fn find_all(name: &str) -> impl Iterator<Item = (&'static Enumeration, &'static Member)> {
+    ENUMERATIONS.iter().filter_map(move |&enumeration| Some((enumeration, enumeration.member_called(name)?)))
 }
 
 /// Whether a name is spelled as the vendors' are, like `hipEventDefault` and `CU_STREAM_DEFAULT`.
 pub fn looks_like_one(name: &str) -> bool {
-    let after_prefix =
-        ["hip", "cuda", "cu", "HIP_", "CU_", "CUDA_"].iter().find_map(|prefix| name.strip_prefix(prefix));
+    let after_prefix = ["hip", "cuda", "cu", "HIP_", "CU_", "CUDA_", "HIPFILE_", "CUFILE_"]
+        .iter()
+        .find_map(|prefix| name.strip_prefix(prefix));
     after_prefix.is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }

@@ -15,8 +15,9 @@ impl DynamicFunction {
     /// `result` is the type of a plain value that it returns.
     pub fn new(address: usize, parameters: Vec<Type>, returns: Returns, result: Option<Type>) -> Self {
         let result = result.unwrap_or_else(|| match returns {
-            Returns::Status | Returns::Errno | Returns::Depth => Type::i32(),
-            Returns::Count | Returns::Handle(_) => Type::isize(),
+            Returns::Status | Returns::Errno | Returns::Depth | Returns::Number => Type::i32(),
+            Returns::Count | Returns::Handle(_) | Returns::Text => Type::isize(),
+            Returns::Struct(_) => unreachable!("a `call` step states the fields of its result"),
             Returns::FileError => Type::structure([Type::i32(), Type::i32()]),
             Returns::Void => Type::void(),
         });

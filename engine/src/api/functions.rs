@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::abi::{Implementation, Parameters, Words};
-use super::backend::{Backend, Release, Vendor, Versions};
+use super::backend::{Api, Backend, Release, Vendor, Versions};
 use super::constants;
 use super::kinds::*;
 use super::memory::Memory;
 use super::results::{Count, Depth, Errno, FileError, Returned, Returns};
 use super::scalar::{Number, Scalar};
 use super::status::Status;
+use super::structs::*;
 use super::types::*;
 
 /// The library that exports a function.
@@ -26,37 +27,61 @@ pub enum Library {
     C,
 }
 
+/// What a function of CUDA's driver needs before it is called. The runtime's and HIP's see to that themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    Nothing,
+    /// `cuInit`.
+    Init,
+    /// A context, bound to the calling thread.
+    Context,
+    /// `cuInit`. It changes the thread's context, which is the scenario's own business from then on.
+    OwnContext,
+}
+
 pub struct Description {
-    hip: Option<Name>,
-    cuda: Option<Name>,
+    /// There are several where the name, the symbol or a type changed between versions.
+    hip: &'static [Name],
+    cuda: &'static [Name],
+    /// The name of the file that describes it.
+    pub family: &'static str,
+    /// Itself, unless it is a variant: the same call under another name.
+    original: Function,
+    /// Whether it is the variant in which the default stream is the thread's own.
+    pub is_per_thread: bool,
     pub library: Library,
+    pub needs: Needs,
     pub parameters: &'static [Parameter],
     pub returns: Returns,
     /// What to call on a runtime that lacks it.
     pub instead: Option<Mapping>,
 }
 
-#[derive(Clone, Copy)]
-struct Name {
+pub struct Name {
     /// As a C programmer writes it.
-    name: &'static str,
+    pub name: &'static str,
     /// As the library exports it.
-    symbol: &'static str,
+    pub symbol: &'static str,
     versions: Versions,
+    pub header: Header,
+    /// The parameters that have another C type here than their kind gives, by their positions.
+    types: &'static [(usize, &'static str)],
+}
+
+/// Where a function is declared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Header {
+    /// In its library's main header.
+    Usual,
+    Own(&'static str),
+    /// Nowhere that a program can count on.
+    None,
 }
 
 pub struct Parameter {
     pub name: &'static str,
     pub kind: Type,
     is_const: bool,
-    /// CUDA's type, where that is another of the same size.
-    on_cuda: Option<&'static str>,
-}
-
-impl Parameter {
-    pub fn is_unsigned_on_cuda_alone(&self) -> bool {
-        self.on_cuda == Some("unsigned int") && self.kind.scalar() == Some(Scalar::I32)
-    }
 }
 
 pub struct Mapping {
@@ -73,6 +98,12 @@ pub enum Mapped {
     Fixed(u64),
     LocationOf(usize),
     DeviceOf(usize),
+    /// An output that nobody looks at.
+    Unread,
+    /// One field of an output that is a struct.
+    Field(usize, &'static str),
+    /// A struct whose fields are these outputs.
+    Fields(&'static [(&'static str, usize)]),
 }
 
 /// Calls the function at an address with one description's signature.
@@ -121,6 +152,11 @@ impl Function {
         &DESCRIPTIONS[self as usize]
     }
 
+    /// The function whose effect and model it has: itself, unless it is a variant.
+    pub fn original(self) -> Self {
+        self.description().original
+    }
+
     /// What messages call it on a back end: its symbol there, or else the other vendor's.
     pub fn label(self, backend: Backend) -> String {
         let description = self.description();
@@ -135,11 +171,24 @@ impl Function {
 }
 
 impl Description {
-    /// The symbol that a back end has it under, in some version. `cpu` has them all, under its own prefix.
+    fn all_of(&self, vendor: Vendor) -> &'static [Name] {
+        vendor.pick(self.hip, self.cuda)
+    }
+
+    /// The one that the vendor's latest version has, of those that have it.
+    pub fn latest(&self, vendor: Vendor) -> Option<&'static Name> {
+        self.all_of(vendor).iter().max_by_key(|name| name.versions.before)
+    }
+
+    pub fn on(&self, release: Release) -> Option<&'static Name> {
+        self.all_of(release.vendor()).iter().find(|name| release.is_within(name.versions))
+    }
+
+    /// The symbol that a back end has it under, in its latest version. `cpu` has them all, under its own prefix.
     pub fn symbol(&self, backend: Backend) -> Option<String> {
-        match (backend, self.hip, self.cuda) {
-            (Backend::Hip | Backend::Cpu, Some(hip), _) => Some(backend.spell(hip.symbol, "")),
-            (Backend::Cuda, _, Some(cuda)) => Some(cuda.symbol.to_owned()),
+        match (backend, self.latest(Vendor::Hip), self.latest(Vendor::Cuda)) {
+            (Backend::Hip, Some(own), _) | (Backend::Cuda, _, Some(own)) => Some(own.symbol.to_owned()),
+            (Backend::Cpu, Some(hip), _) => Some(backend.spell(hip.name, "")),
             (Backend::Cpu, None, Some(cuda)) => Some(cuda.symbol.replacen("cuda", "cpu", 1)),
             _ => None,
         }
@@ -147,28 +196,45 @@ impl Description {
 
     /// As a C programmer writes it.
     pub fn name(&self, vendor: Vendor) -> Option<&'static str> {
-        Some(vendor.pick(self.hip, self.cuda)?.name)
+        Some(self.latest(vendor)?.name)
     }
 
     /// HIP's, and then CUDA's.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        [self.hip, self.cuda].into_iter().flatten().map(|it| it.name)
+        [Vendor::Hip, Vendor::Cuda].map(|vendor| self.name(vendor)).into_iter().flatten()
     }
 
-    /// Its names, and its symbols where those differ.
+    /// Its names and its symbols in every version. Some come more than once.
     pub fn spellings(&self) -> impl Iterator<Item = &'static str> + use<> {
-        [self.hip, self.cuda].into_iter().flatten().flat_map(|it| [it.name, it.symbol])
+        self.hip.iter().chain(self.cuda).flat_map(|it| [it.name, it.symbol])
+    }
+
+    /// The latest of the names that are spelled so, and whose it is.
+    pub fn spelled(&self, spelling: &str) -> Option<(&'static Name, Vendor)> {
+        let all = [Vendor::Hip, Vendor::Cuda]
+            .into_iter()
+            .flat_map(|vendor| self.all_of(vendor).iter().map(move |name| (name, vendor)));
+        all.filter(|(it, _)| it.name == spelling || it.symbol == spelling)
+            .max_by_key(|(it, _)| it.versions.before)
     }
 
     /// Whose name or symbol for it this is.
     pub fn vendor_of(&self, name: &str) -> Option<Vendor> {
-        let is_it = |known: Option<Name>| known.is_some_and(|it| it.name == name || it.symbol == name);
-        [Vendor::Hip, Vendor::Cuda].into_iter().find(|vendor| is_it(vendor.pick(self.hip, self.cuda)))
+        Some(self.spelled(name)?.1)
     }
 
     pub fn exists_on(&self, release: Release) -> bool {
-        let name = release.vendor().pick(self.hip, self.cuda);
-        release.backend == Backend::Cpu || name.is_some_and(|name| release.is_within(name.versions))
+        release.backend == Backend::Cpu || self.on(release).is_some()
+    }
+
+    /// Whose types it takes.
+    pub fn api(&self, vendor: Vendor) -> Api {
+        vendor.pick(Api::Hip, if self.library == Library::Driver { Api::Driver } else { Api::Cuda })
+    }
+
+    pub fn is_unsigned_on_cuda_alone(&self, position: usize) -> bool {
+        self.parameters[position].kind.scalar() == Some(Scalar::I32)
+            && self.cuda.iter().any(|name| name.types.contains(&(position, "unsigned int")))
     }
 
     /// Whether only a compiler calls it.
@@ -181,24 +247,28 @@ impl Description {
         self.library != Library::C && !self.is_compilers_hook()
     }
 
-    pub fn c_type(&self, parameter: &Parameter, vendor: Vendor) -> String {
-        let plain = parameter.kind.c_name(vendor, self.library == Library::Driver);
-        match parameter.on_cuda {
-            Some(own) if vendor == Vendor::Cuda => own.to_owned(),
-            _ if parameter.is_const && plain.ends_with('*') => format!("const {plain}"),
-            _ => plain,
+    /// That of a parameter, where it has that name.
+    pub fn c_type(&self, position: usize, name: &Name, vendor: Vendor) -> String {
+        let Parameter { kind, is_const, .. } = self.parameters[position];
+        let plain = kind.c_name(self.api(vendor));
+        match name.types.iter().find(|(stated, _)| *stated == position) {
+            Some((_, own)) => (*own).to_owned(),
+            None if is_const && matches!(kind, Type::Handle(_)) => plain.replace("_t", "_const_t"),
+            None if is_const && plain.ends_with('*') => format!("const {plain}"),
+            None => plain,
         }
     }
 
-    pub fn c_result(&self, vendor: Vendor) -> &'static str {
-        self.returns.c_name(vendor, self.library == Library::Driver)
+    pub fn c_result(&self, vendor: Vendor) -> String {
+        self.returns.c_name(self.api(vendor))
     }
 
     /// Its declaration in the header of the vendor that has this name for it.
-    pub fn signature_as(&self, name: &str) -> String {
-        let vendor = self.vendor_of(name).expect("it is called so");
-        let parameters = self.parameters.iter().map(|it| format!("{} {}", self.c_type(it, vendor), it.name));
-
-        format!("{} {name}({})", self.c_result(vendor), parameters.collect::<Vec<_>>().join(", "))
+    pub fn signature_as(&self, spelling: &str) -> String {
+        let (name, vendor) = self.spelled(spelling).expect("it is called so");
+        let parameters = self.parameters.iter().enumerate();
+        let parameters =
+            parameters.map(|(position, it)| format!("{} {}", self.c_type(position, name, vendor), it.name));
+        format!("{} {spelling}({})", self.c_result(vendor), parameters.collect::<Vec<_>>().join(", "))
     }
 }

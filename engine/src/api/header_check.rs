@@ -2,18 +2,23 @@
 //!
 //! Every fact becomes a `static_assert`, and the C++ compiler is the judge.
 
+use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::Path;
 use std::process::Command;
 
-use super::constants::{ENUMERATIONS, Enumeration, file_handle_type};
-use super::{Backend, Function, Library, Release, StructKind, Type, Vendor, status};
+use super::constants::{ENUMERATIONS, Enumeration};
+use super::{Api, Backend, Function, Header, Library, Release, StructKind, Type, Vendor, status};
 
 const HIP_PRELUDE: &str = "
 #define __HIP_PLATFORM_AMD__
 #define __HIP_DISABLE_CPP_FUNCTIONS__
 #include <hip/hip_runtime_api.h>
+#include <hip/hip_deprecated.h>
+// The next header uses this, which only a HIP compiler gets a definition of.
+template <size_t First, typename... Any> void pArgs(Any&&...);
+#include <hip/hip_ext.h>
 constexpr int version = HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR;
 ";
 const CUDA_PRELUDE: &str = "
@@ -29,12 +34,15 @@ const HELPERS: &str = "
 #include <type_traits>
 #define QUOTED(name) #name
 #define EXPANDED(name) std::string_view(QUOTED(name))
+template <typename T> constexpr bool is_address = std::is_pointer_v<T> || std::is_same_v<T, unsigned long long>;
 template <typename Function> constexpr bool is_declared(Function*) { return true; }
 ";
 
 struct Assertions {
     release: Release,
     text: String,
+    /// Each type's name in C, with its name in the description.
+    checked: HashSet<(&'static str, String)>,
 }
 
 impl Assertions {
@@ -50,51 +58,87 @@ impl Assertions {
     fn function(&mut self, function: Function) {
         let (description, vendor) = (function.description(), self.release.vendor());
         let is_companion = matches!(description.library, Library::File | Library::Marker);
-        if !description.is_direct()
-            || !description.exists_on(self.release)
-            || is_companion && self.lacks_companions()
-        {
+        let Some(own) = description.on(self.release) else { return };
+        if !description.is_direct() || is_companion && self.lacks_companions() {
             return;
         }
-        let name = description.name(vendor).expect("it exists");
-        let types: Vec<_> = description.parameters.iter().map(|it| description.c_type(it, vendor)).collect();
+        if own.header == Header::None {
+            // The compiler refuses this, if a header that it has read says otherwise.
+            return writeln!(self.text, "extern \"C\" {};", description.signature_as(own.name))
+                .expect("it is a string");
+        }
+        let (name, api) = (own.name, description.api(vendor));
+        let types: Vec<_> =
+            (0..description.parameters.len()).map(|it| description.c_type(it, own, vendor)).collect();
         self.add(format_args!("is_declared<{}({})>({name})", description.c_result(vendor), types.join(", ")));
-        let symbol = description.symbol(self.release.backend).expect("it exists");
-        self.add(format_args!("EXPANDED({name}) == {symbol:?}"));
+        self.add(format_args!("EXPANDED({name}) == {:?}", own.symbol));
         for (parameter, c_type) in description.parameters.iter().zip(&types) {
-            self.add(format_args!("sizeof({c_type}) == {}", parameter.kind.size(self.release)));
+            // A function may read only the low half of a number's register.
+            let relation = if parameter.kind.scalar().is_some() { "<=" } else { "==" };
+            self.add(format_args!("sizeof({c_type}) {relation} {}", parameter.kind.size(self.release)));
+            self.used_type(parameter.kind, api);
+        }
+    }
+
+    /// Only a type that a function takes need be in the headers.
+    fn used_type(&mut self, kind: Type, api: Api) {
+        match (kind.as_struct(), kind.inner(), kind) {
+            (Some(kind), ..) if self.checked.insert((kind.c_name(api), format!("{kind:?}"))) => {
+                self.layout(kind, api)
+            }
+            (_, Some(inner), _) => self.used_type(inner, api),
+            (.., Type::Enum(it))
+                if it.is_c_enum() && self.checked.insert((it.c_name(api), it.name.to_owned())) =>
+            {
+                let release = self.release;
+                for enumerator in it.members.iter().filter_map(|member| member.in_api(api, release)) {
+                    self.add(format_args!(
+                        "std::is_same_v<decltype({}), {}>",
+                        enumerator.name,
+                        it.c_name(api)
+                    ));
+                }
+            }
+            _ => {}
         }
     }
 
     fn enumeration(&mut self, enumeration: &Enumeration) {
-        if self.lacks_companions() && enumeration.name == file_handle_type::TYPE.name {
-            return;
-        }
         let release = self.release;
-        for enumerator in enumeration.members.iter().filter_map(|member| member.on(release)) {
-            self.add(format_args!("{} == {}ll", enumerator.name, enumerator.value));
-            if enumeration.is_c_enum() {
-                let c_name = enumeration.c_name(release.vendor());
-                self.add(format_args!("std::is_same_v<decltype({}), {c_name}>", enumerator.name));
+        for member in enumeration.members {
+            let apis = release.vendor().pick(&[Api::Hip][..], &[Api::Cuda, Api::Driver]);
+            for enumerator in apis.iter().filter_map(|&api| member.in_api(api, release)) {
+                if !["hipFile", "HIPFILE_"].iter().any(|prefix| enumerator.name.starts_with(prefix)) {
+                    self.add(format_args!(
+                        "{} == {}ll",
+                        enumerator.name,
+                        member.on(release).expect("it is there").value
+                    ));
+                    self.add(format_args!("{} == {}ll", enumerator.name, enumerator.value));
+                }
             }
         }
     }
 
-    fn layout(&mut self, kind: StructKind) {
-        let (release, name) = (self.release, kind.c_name(self.release.vendor()));
-        if kind.is_union() || self.lacks_companions() && kind == StructKind::FileDescription {
-            return;
-        }
+    fn layout(&mut self, kind: StructKind, api: Api) {
+        let (release, name) = (self.release, kind.c_name(api));
         self.add(format_args!("sizeof({name}) == {}", kind.layout(release).size));
         for leaf in kind.leaves(release) {
-            let field = format!("decltype({name}::{})", leaf.path);
-            self.add(format_args!("offsetof({name}, {}) == {}", leaf.path, leaf.offset));
-            self.add(format_args!("sizeof({field}) == {}", leaf.kind.size(release)));
+            let field = format!("decltype({name}::{})", leaf.c_path(api));
+            self.add(format_args!("offsetof({name}, {}) == {}", leaf.c_path(api), leaf.offset));
             match leaf.kind {
-                Type::Address => self.add(format_args!("std::is_pointer_v<{field}>")),
-                other => self
-                    .add(format_args!("std::is_same_v<{field}, {}>", other.c_name(release.vendor(), false))),
+                _ if leaf.field.is_untyped => {
+                    self.add(format_args!("sizeof({field}) <= {}", leaf.kind.size(release)))
+                }
+                Type::Address | Type::Buffer(..) | Type::HostStub => {
+                    self.add(format_args!("is_address<{field}>"))
+                }
+                Type::List { of, .. } => {
+                    self.add(format_args!("std::is_convertible_v<{}*, {field}>", of.c_name(api)))
+                }
+                other => self.add(format_args!("std::is_same_v<{field}, {}>", other.c_name(api))),
             }
+            self.used_type(leaf.kind, api);
         }
     }
 
@@ -148,11 +192,10 @@ fn check(headers: &str, release: Release) {
         return;
     }
     let prelude = if release.vendor() == Vendor::Hip { HIP_PRELUDE } else { CUDA_PRELUDE };
-    let mut assertions = Assertions { release, text: format!("{prelude}{HELPERS}") };
+    let mut assertions = Assertions { release, text: format!("{prelude}{HELPERS}"), checked: HashSet::new() };
     assertions.add(format_args!("version / 100 == {}", release.version / 100));
     Function::ALL.iter().for_each(|&function| assertions.function(function));
     ENUMERATIONS.iter().for_each(|enumeration| assertions.enumeration(enumeration));
-    StructKind::ALL.iter().for_each(|&kind| assertions.layout(kind));
     assertions.statuses(&compile(prelude, &folder, &["-E", "-P"]));
     compile(&assertions.text, &folder, &["-fsyntax-only"]);
 }

@@ -1,15 +1,13 @@
-//! The types of parameters and fields, and how each vendor lays its structs out.
+//! The types of parameters and fields.
 
-use serde::{Deserialize, Serialize};
-
-use super::abi::Argument;
-use super::backend::{Release, Vendor, Versions};
-use super::constants::{self, Enumeration};
+use super::backend::{Api, Release};
+use super::constants::Enumeration;
 use super::memory::Memory;
 use super::scalar::{Number, Scalar};
+use super::structs::StructKind;
 use super::types::HandleKind;
 
-/// Where a variant holds a `usize`, that is the position of another parameter.
+/// Where a variant holds a `usize`, that is the position of another parameter, or in a struct of another field.
 #[derive(Clone, Copy, Debug)]
 pub enum Type {
     Number(Number),
@@ -19,6 +17,8 @@ pub enum Type {
     Descriptor,
     /// Flags that must be zero.
     Reserved,
+    /// A status, as the functions that give its name take it.
+    Status,
     Enum(&'static Enumeration),
     Handle(HandleKind),
     Struct(StructKind),
@@ -37,23 +37,45 @@ pub enum Type {
         /// Whether the runtime may use it after the call has returned.
         is_used_later: bool,
     },
-    /// A number whose type depends on an attribute.
+    /// The address of the first of several values.
+    List {
+        direction: Direction,
+        of: &'static Type,
+        count: usize,
+    },
+    /// The same, where the runtime owns the values.
+    Lent {
+        of: &'static Type,
+        count: usize,
+    },
+    /// Room of that size for the call to write text to.
+    Chars(usize),
+    /// A pitched pointer to memory that the call makes, with that extent.
+    Pitched(usize),
+    /// A value whose type depends on an attribute.
     HeldBy(usize),
     Text,
     /// Text that is a kernel's symbol.
     KernelName,
+    /// Text that is the path of a file which the call writes.
+    DataPath,
     /// Text that is the path of a code object.
     ImagePath,
     /// The bytes of a code object.
     Image,
     HostStub,
+    /// A host stub, or a kernel's handle.
+    AnyKernel,
+    /// A registered `__device__` variable.
+    Symbol,
     /// The address of each argument of a kernel.
     KernelArguments(usize),
     /// The same arguments, packed into one block.
     LaunchExtra(usize),
     HostFunction,
     StreamCallback,
-    CallbackData,
+    /// What that host function is handed.
+    CallbackData(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +112,10 @@ pub enum Quantity {
 pub enum BufferSize {
     /// Its value, or what the call writes there.
     Given(usize),
+    /// A pitch times a height, each as for `Given`.
+    Product(usize, usize),
+    /// That of the variable.
+    SizeOf(usize),
     /// What is left of the buffer that it points into.
     RestOf(usize),
     /// That of the buffer for which it is an IPC handle.
@@ -101,7 +127,7 @@ impl Type {
     pub fn scalar(self) -> Option<Scalar> {
         match self {
             Self::Number(number) => Some(number.scalar),
-            Self::Device | Self::Descriptor => Some(Scalar::I32),
+            Self::Device | Self::Descriptor | Self::Status => Some(Scalar::I32),
             Self::Reserved => Some(Scalar::U32),
             Self::Enum(enumeration) => Some(enumeration.scalar()),
             _ => None,
@@ -116,26 +142,54 @@ impl Type {
         }
     }
 
+    /// Whether it is a field that holds text.
+    pub fn is_text_field(self) -> bool {
+        matches!(self, Self::Array(Self::Number(Number { c_name: "char", .. }), _))
+    }
+
+    /// The struct that it is, if it is one.
+    pub fn as_struct(self) -> Option<StructKind> {
+        match self {
+            Self::Struct(kind) => Some(kind),
+            Self::Pitched(_) => Some(StructKind::PitchedPtr),
+            _ => None,
+        }
+    }
+
+    /// What it points at or is an array of, if the description says.
+    pub fn inner(self) -> Option<Self> {
+        match self {
+            Self::Pointer { to: inner, .. }
+            | Self::List { of: inner, .. }
+            | Self::Lent { of: inner, .. }
+            | Self::Array(inner, _) => Some(*inner),
+            _ => None,
+        }
+    }
+
     /// Without `const`. CUDA's driver has a type of its own for a device's addresses.
-    pub fn c_name(self, vendor: Vendor, is_driver: bool) -> String {
+    pub fn c_name(self, api: Api) -> String {
+        let vendor = api.vendor();
         match self {
             Self::Number(number) => number.c_name,
             Self::Device | Self::Descriptor => "int",
             Self::Reserved => "unsigned int",
-            Self::Enum(enumeration) => enumeration.c_name(vendor),
-            Self::Handle(kind) => kind.c_name(vendor),
-            Self::Struct(kind) => kind.c_name(vendor),
-            Self::Array(element, length) => {
-                return format!("{}[{length}]", element.c_name(vendor, is_driver));
+            Self::Status => ["hipError_t", "cudaError_t", "CUresult"][api as usize],
+            Self::Enum(enumeration) => enumeration.c_name(api),
+            Self::Handle(kind) => kind.c_name(api),
+            Self::Struct(kind) => kind.c_name(api),
+            Self::Pitched(_) => StructKind::PitchedPtr.c_name(api),
+            Self::Array(element, length) => return format!("{}[{length}]", element.c_name(api)),
+            Self::Address | Self::Bytes(..) | Self::Buffer(..) if api == Api::Driver => "CUdeviceptr",
+            Self::Address | Self::Bytes(..) | Self::Buffer(..) | Self::AnyKernel | Self::CallbackData(_) => {
+                "void*"
             }
-            Self::Address | Self::Bytes(..) | Self::Buffer(..) if is_driver => {
-                vendor.pick("void*", "CUdeviceptr")
-            }
-            Self::Address | Self::Bytes(..) | Self::Buffer(..) | Self::CallbackData => "void*",
-            Self::Pointer { to, .. } => return format!("{}*", to.c_name(vendor, is_driver)),
+            Self::Pointer { to, .. } | Self::List { of: to, .. } => return format!("{}*", to.c_name(api)),
+            Self::Lent { of, .. } => return format!("const {}*", of.c_name(api)),
+            Self::Chars(_) => "char*",
             Self::HeldBy(_) => "void",
-            Self::Text | Self::KernelName | Self::ImagePath => "const char*",
-            Self::Image | Self::HostStub => "const void*",
+            Self::Text | Self::KernelName | Self::DataPath | Self::ImagePath => "const char*",
+            Self::Image | Self::HostStub | Self::Symbol => "const void*",
             Self::KernelArguments(_) | Self::LaunchExtra(_) => "void**",
             Self::HostFunction => vendor.pick("hipHostFn_t", "cudaHostFn_t"),
             Self::StreamCallback => vendor.pick("hipStreamCallback_t", "cudaStreamCallback_t"),
@@ -145,148 +199,17 @@ impl Type {
 
     pub fn size(self, release: Release) -> u32 {
         match self {
-            Self::Struct(kind) => kind.layout(release).size,
+            _ if let Some(kind) = self.as_struct() => kind.layout(release).size,
             Self::Array(element, length) => element.size(release) * length,
             _ => self.scalar().unwrap_or(Scalar::U64).bytes() as u32,
         }
     }
 
-    fn alignment(self, release: Release) -> u32 {
+    pub(super) fn alignment(self, release: Release) -> u32 {
         match self {
             Self::Struct(kind) => kind.layout(release).alignment,
             Self::Array(element, _) => element.alignment(release),
             _ => self.size(release),
         }
-    }
-}
-
-struct Struct {
-    /// HIP's and CUDA's. A union inside a struct may have none.
-    c_names: Option<[&'static str; 2]>,
-    is_union: bool,
-    fields: &'static [Field],
-}
-
-pub struct Field {
-    pub name: &'static str,
-    pub kind: Type,
-    only: Option<(Vendor, Versions)>,
-}
-
-/// A struct as one release has it.
-pub struct Layout {
-    pub size: u32,
-    alignment: u32,
-    /// Each with its offset.
-    pub fields: Vec<(&'static Field, u32)>,
-}
-
-/// A field that is no struct, however deep it lies.
-pub struct Leaf {
-    /// Such as `location.id`.
-    pub path: String,
-    pub offset: u32,
-    pub kind: Type,
-}
-
-/// The generated code also has a Rust struct for each, with the layout that `cpu` has.
-macro_rules! structs {
-    ($($name:ident = $description:expr,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        pub enum StructKind {
-            $($name,)*
-        }
-
-        impl StructKind {
-            pub const ALL: &[Self] = &[$(Self::$name,)*];
-        }
-
-        static STRUCTS: &[Struct] = &[$($description,)*];
-
-        $(impl Argument for $name {
-            unsafe fn load(word: u64) -> Self {
-                // SAFETY: the caller promises that the word is the address of one.
-                unsafe { (word as *const Self).read_unaligned() }
-            }
-
-            fn word(&self) -> u64 {
-                std::ptr::from_ref(self) as u64
-            }
-        })*
-    };
-}
-
-include!(concat!(env!("OUT_DIR"), "/structs.rs"));
-
-impl StructKind {
-    fn described(self) -> &'static Struct {
-        &STRUCTS[self as usize]
-    }
-
-    pub fn is_union(self) -> bool {
-        self.described().is_union
-    }
-
-    pub fn is_ipc_handle(self) -> bool {
-        matches!(self, Self::IpcMemHandle | Self::IpcEventHandle)
-    }
-
-    pub fn c_name(self, vendor: Vendor) -> &'static str {
-        self.described().c_names.map_or("union", |[hip, cuda]| vendor.pick(hip, cuda))
-    }
-
-    /// The fields that any release has.
-    pub fn fields(self) -> &'static [Field] {
-        self.described().fields
-    }
-
-    /// By C's rules.
-    pub fn layout(self, release: Release) -> Layout {
-        let is_there = |field: &&Field| {
-            field
-                .only
-                .is_none_or(|(vendor, versions)| vendor == release.vendor() && release.is_within(versions))
-        };
-        let mut layout = Layout { size: 0, alignment: 1, fields: Vec::new() };
-        for field in self.fields().iter().filter(is_there) {
-            let alignment = field.kind.alignment(release);
-            let offset = if self.is_union() { 0 } else { layout.size.next_multiple_of(alignment) };
-            layout.fields.push((field, offset));
-            layout.size = layout.size.max(offset + field.kind.size(release));
-            layout.alignment = layout.alignment.max(alignment);
-        }
-        Layout { size: layout.size.next_multiple_of(layout.alignment), ..layout }
-    }
-
-    pub fn leaves(self, release: Release) -> Vec<Leaf> {
-        let mut leaves = Vec::new();
-        for (&Field { name, kind, .. }, offset) in self.layout(release).fields {
-            match kind {
-                Type::Struct(inner) => leaves.extend(inner.leaves(release).into_iter().map(|leaf| Leaf {
-                    path: format!("{name}.{}", leaf.path),
-                    offset: offset + leaf.offset,
-                    kind: leaf.kind,
-                })),
-                _ => leaves.push(Leaf { path: name.to_owned(), offset, kind }),
-            }
-        }
-        leaves
-    }
-
-    /// The path and the type of each leaf that any release has.
-    pub fn paths(self) -> Vec<(String, Type)> {
-        let mut paths = Vec::new();
-        for &Field { name, kind, .. } in self.fields() {
-            match kind {
-                Type::Struct(inner) => paths
-                    .extend(inner.paths().into_iter().map(|(path, kind)| (format!("{name}.{path}"), kind))),
-                _ => paths.push((name.to_owned(), kind)),
-            }
-        }
-        paths
-    }
-
-    pub fn leaf(self, release: Release, path: &str) -> Option<Leaf> {
-        self.leaves(release).into_iter().find(|leaf| leaf.path == path)
     }
 }

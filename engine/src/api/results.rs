@@ -1,12 +1,15 @@
 //! The ways that a C function reports back, and how each becomes a status.
 
+use std::cell::Cell;
 use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::backend::Vendor;
+use super::backend::Api;
+use super::kinds::Type;
 use super::status::Status;
-use super::types::{FatBinary, HandleKind};
+use super::structs::{ChannelFormat, StructKind};
+use super::types::{FatBinary, HandleKind, Text};
 use crate::os::c_library;
 
 const LIBRARY_STATUSES_NEGATED: i32 = -5000;
@@ -20,6 +23,12 @@ pub enum Returns {
     Void,
     Depth,
     Handle(HandleKind),
+    /// An `int` that is an answer.
+    Number,
+    /// The address of text that the runtime owns, or null.
+    Text,
+    /// Its word is the address of a copy, which lasts until the thread's next such call.
+    Struct(StructKind),
 }
 
 impl Returns {
@@ -27,15 +36,19 @@ impl Returns {
         matches!(self, Self::Status | Self::Errno | Self::Count | Self::FileError)
     }
 
-    pub fn c_name(self, vendor: Vendor, is_driver: bool) -> &'static str {
+    pub fn c_name(self, api: Api) -> String {
+        let vendor = api.vendor();
         match self {
-            Self::Status => vendor.pick("hipError_t", if is_driver { "CUresult" } else { "cudaError_t" }),
-            Self::Errno | Self::Depth => "int",
+            Self::Status => return Type::Status.c_name(api),
+            Self::Text => "const char*",
+            Self::Struct(kind) => kind.c_name(api),
+            Self::Number | Self::Errno | Self::Depth => "int",
             Self::Count => "ssize_t",
             Self::FileError => vendor.pick("hipFileError_t", "CUfileError_t"),
             Self::Void => "void",
-            Self::Handle(kind) => kind.c_name(vendor),
+            Self::Handle(kind) => kind.c_name(api),
         }
+        .to_owned()
     }
 
     /// Reads a result from the bytes of a word. Nothing that sets `errno` may come between the call and this.
@@ -46,7 +59,10 @@ impl Returns {
             Self::Count => Count(word as isize).read(),
             Self::FileError => FileError { code: word as i32, runtime: Status((word >> 32) as i32) }.read(),
             Self::Void | Self::Depth => ().read(),
-            Self::Handle(_) => Returned { status: Status::SUCCESS, value: word },
+            Self::Number => (word as i32).read(),
+            Self::Handle(_) | Self::Text | Self::Struct(_) => {
+                Returned { status: Status::SUCCESS, value: word }
+            }
         }
     }
 }
@@ -119,6 +135,51 @@ impl CResult for FatBinary {
     fn give(returned: Returned) -> Self {
         Self(returned.value as usize)
     }
+}
+
+impl CResult for i32 {
+    fn read(self) -> Returned {
+        Ok(self as u64).into()
+    }
+
+    /// An error is no answer.
+    fn give(returned: Returned) -> Self {
+        if returned.status == Status::SUCCESS { returned.value as i32 } else { -1 }
+    }
+}
+
+impl CResult for Text {
+    fn read(self) -> Returned {
+        Ok(self.0 as u64).into()
+    }
+
+    fn give(returned: Returned) -> Self {
+        Self(returned.value as usize)
+    }
+}
+
+impl CResult for ChannelFormat {
+    fn read(self) -> Returned {
+        /// It is padded to whole words, which is how a frame takes it.
+        #[repr(align(8))]
+        #[derive(Clone, Copy)]
+        struct Padded(#[allow(dead_code, reason = "it is read through its address")] ChannelFormat);
+
+        thread_local! {
+            static LATEST: Cell<Padded> = const { Cell::new(Padded(ChannelFormat::NONE)) };
+        }
+        LATEST.set(Padded(self));
+        Ok(LATEST.with(|latest| latest.as_ptr() as u64)).into()
+    }
+
+    fn give(returned: Returned) -> Self {
+        // SAFETY: that is what the word of a struct is, unless the call has failed.
+        unsafe { (returned.value as *const Self).as_ref() }.copied().unwrap_or(Self::NONE)
+    }
+}
+
+impl ChannelFormat {
+    const NONE: Self = Self { x: 0, y: 0, z: 0, w: 0, f: 0 };
 }
 
 /// A call that fails and leaves `errno` at zero must not read as a success.

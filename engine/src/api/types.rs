@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
 
-use super::backend::Vendor;
+use super::backend::{Api, TypeNames};
 
 macro_rules! handles {
-    ($($name:ident $noun:literal $hip:literal $cuda:literal,)*) => {
+    ($($name:ident $noun:literal $c_names:expr,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum HandleKind {
             $($name,)*
@@ -23,10 +23,11 @@ macro_rules! handles {
                 }
             }
 
-            pub fn c_name(self, vendor: Vendor) -> &'static str {
-                match self {
-                    $(Self::$name => vendor.pick($hip, $cuda),)*
-                }
+            pub fn c_name(self, api: impl Into<Api>) -> &'static str {
+                let names = match self {
+                    $(Self::$name => $c_names,)*
+                };
+                names.of(api.into()).expect("some vendor has it")
             }
         }
 
@@ -68,6 +69,8 @@ addresses! {
     Text
     /// The host address under which a compiler has registered a kernel.
     HostStub
+        /// The host address under which a compiler has registered a `__device__` variable.
+    DeviceSymbol
     /// The address of a function that takes its data.
     HostFunction
     /// The address of a function that takes a stream, a status and its data.
@@ -79,6 +82,13 @@ addresses! {
 pub struct Handle {
     pub kind: HandleKind,
     pub value: usize,
+}
+
+impl HandleKind {
+    /// Its noun, as a scenario writes it.
+    pub fn word(self) -> String {
+        self.noun().replace(' ', "_")
+    }
 }
 
 impl Stream {
@@ -112,7 +122,9 @@ pointers! {
     /// A pointer that a call writes a result through. It may be null.
     Out
     /// A pointer to a value that a call reads. It may be null.
-    In
+        In
+    /// A pointer to the first of several values. It may be null.
+    List
 }
 
 /// A C type that fits a word.

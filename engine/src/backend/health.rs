@@ -1,15 +1,20 @@
 //! Whether a device still does the least that any case needs.
 
 use crate::api::constants::direction;
-use crate::api::{Function, MAX_ARGUMENTS, Status};
+use crate::api::{Function, MAX_ARGUMENTS, Release, Status};
 use crate::program::Runtime;
 
 /// Sets a few bytes on the device, and reads them back. The error says what went wrong.
 pub fn examine(runtime: &Runtime, device: usize) -> Result<(), String> {
     const PATTERN: u8 = 0x5a;
     const BYTES: usize = 64;
-    let table =
-        super::open(runtime, &[Function::SetDevice, Function::Malloc, Function::Memset, Function::Memcpy])?;
+    // Every version has these under the same symbols.
+    let release = Release { backend: runtime.backend, version: 0 };
+    let table = super::open(
+        runtime,
+        release,
+        &[Function::SetDevice, Function::Malloc, Function::Memset, Function::Memcpy],
+    )?;
     let call = |function: Function, arguments: &[u64]| {
         let name = function.label(runtime.backend);
         let entry = table.entry(function).ok_or_else(|| format!("the runtime has no {name}"))?;

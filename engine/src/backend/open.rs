@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::installation::Installation;
 use super::library::Libraries;
-use crate::api::{Function, Library, Table};
+use crate::api::{Function, Library, Release, Table};
 use crate::os::{c_library, files};
 use crate::program::Runtime;
 
@@ -14,7 +14,7 @@ const NO_MARKERS: &str = "the cpu back end has no marker library";
 ///
 /// A function that its library lacks is absent from the table. So are those of a missing companion library,
 /// with the reason.
-pub fn open(runtime: &Runtime, functions: &[Function]) -> Result<Table, String> {
+pub fn open(runtime: &Runtime, release: Release, functions: &[Function]) -> Result<Table, String> {
     let mut table = Table::default();
     let needs_vendor = functions.iter().any(|function| function.description().library != Library::C);
     let vendor = match Installation::of(runtime.backend) {
@@ -49,9 +49,7 @@ pub fn open(runtime: &Runtime, functions: &[Function]) -> Result<Table, String> 
         });
         match library {
             Some(Ok(library)) => {
-                if let Some(address) =
-                    description.symbol(runtime.backend).and_then(|symbol| library.address(&symbol))
-                {
+                if let Some(address) = description.on(release).and_then(|name| library.address(name.symbol)) {
                     // SAFETY: the description states this symbol's signature, and libraries stay loaded.
                     unsafe { table.provide(function, address) };
                 }

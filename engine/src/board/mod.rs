@@ -248,6 +248,7 @@ mod tests {
             signals: Vec::new(),
             sites: Vec::new(),
             texts: Vec::new(),
+            has_found_texts: false,
             latches: vec![String::new()],
             counters: Vec::new(),
             histograms: Vec::new(),

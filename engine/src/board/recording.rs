@@ -32,10 +32,11 @@ pub enum Moment {
     /// A callback starts.
     Begin,
     /// Before a step acts. `words` are a call's arguments and then its kernel's, or what an engine step works on.
-    Enter { serial: u64, words: Vec<u64> },
+    /// The word of a struct or a list is an address in `pointees`, as [`Pointees::copied`](crate::api::Pointees) reads them.
+    Enter { serial: u64, words: Vec<u64>, pointees: Vec<u8> },
     /// After a step. `words` are a call's outputs, each in its argument's position, or what an engine step waited
     /// for. For a condition, that is the values of its [`private_parts`].
-    Leave { status: Status, words: Vec<u64> },
+    Leave { status: Status, words: Vec<u64>, pointees: Vec<u8> },
     /// A `when` was found true, with these values. Its `Leave` follows its steps.
     Observe { words: Vec<u64> },
     /// The process has recorded all that it may.

@@ -1,6 +1,6 @@
 //! The limits of a device.
 
-use crate::api::kinds::Dim3;
+use crate::api::structs::Dim3;
 
 /// The host backs only the pages that are touched.
 pub const MEMORY_BYTES: usize = 16 << 30;

@@ -21,8 +21,10 @@ mod memory;
 mod result;
 mod state;
 
+pub use entry::is_modelled;
 pub use kernels::{KERNEL_TABLE, VARIABLE_TABLE};
 pub use limits::MAX_SHARED_BYTES;
+pub use result::what_is_unmodelled;
 
 use crate::api::{Function, Table};
 use crate::program::Device;
@@ -48,21 +50,4 @@ pub fn devices(count: u32) -> Vec<Device> {
         memory: limits::MEMORY_BYTES as u64,
     };
     (0..count).map(describe).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::api::Library;
-
-    #[test]
-    fn every_runtime_function_has_a_model() {
-        for &function in Function::ALL {
-            let is_modelled = match function.description().library {
-                Library::File => crate::os::files::why_unsupported().is_none(),
-                library => matches!(library, Library::Runtime | Library::Driver),
-            };
-            assert_eq!(entry::is_modelled(function), is_modelled, "{function:?}");
-        }
-    }
 }

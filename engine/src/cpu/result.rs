@@ -1,5 +1,6 @@
 //! How anything here fails: with the status that the call returns.
 
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::PoisonError;
 
@@ -7,6 +8,24 @@ use crate::api::constants::Constant;
 use crate::api::{Backend, Status};
 
 pub type Result<T = ()> = std::result::Result<T, Status>;
+
+/// No runtime gives it. The worker skips the case, whatever the step expects.
+pub const UNMODELLED: Status = Status(i32::MAX);
+
+thread_local! {
+    static LATEST_UNMODELLED: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// For a form of a call that `cpu` cannot answer for. `what` is a noun, such as "a copy to an array".
+pub fn unmodelled(what: impl Into<String>) -> Status {
+    LATEST_UNMODELLED.set(what.into());
+    UNMODELLED
+}
+
+/// What this thread's call has just asked for, if the status says that it is not modelled.
+pub fn what_is_unmodelled(status: Status) -> Option<String> {
+    (status == UNMODELLED).then(|| LATEST_UNMODELLED.take())
+}
 
 /// Turns a panic into a status, because unwinding into C would abort.
 pub fn contain<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {

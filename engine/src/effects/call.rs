@@ -1,13 +1,15 @@
 //! A call's arguments, read by their description.
 
-use crate::api::types::FromWord;
-use crate::api::{BufferSize, Direction, Function, Memory, Quantity, Type};
+use crate::api::types::{FromWord, Stream};
+use crate::api::{Argument, BufferSize, Direction, Function, Memory, Pointees, Quantity, Type};
 
 /// A function, and a word for each of its parameters.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub function: Function,
     pub words: &'a [u64],
+    /// The structs and lists that the words point at.
+    pub pointees: Pointees<'a>,
 }
 
 /// Rows of bytes. Most calls have one row.
@@ -57,6 +59,11 @@ pub enum Size {
     Given(usize),
     /// The call finds it out, and writes it there.
     Written(Output),
+    /// The call chooses the pitch, and writes it there.
+    Rows {
+        pitch: Output,
+        height: usize,
+    },
     /// The memory is another name for some that exists already.
     Inherited,
 }
@@ -67,11 +74,46 @@ impl From<NewBuffer> for Output {
     }
 }
 
-/// The word that stands for a struct: its address, or in a recording a hash of it.
+/// The address of a struct. A recording has a hash of an IPC handle in its place.
 #[derive(Clone, Copy, Debug)]
 pub struct StructAt(pub u64);
 
+/// A list that a call reads.
+#[derive(Clone, Copy, Debug)]
+pub struct Items {
+    pub address: u64,
+    pub count: usize,
+}
+
 impl Call<'_> {
+    /// Nothing if its address is null.
+    pub fn read<T: Argument>(self, at: StructAt) -> Option<T> {
+        self.pointees.read(at.0)
+    }
+
+    /// Nothing if it has items and its address is null.
+    pub fn read_items<T: Argument>(self, items: Items) -> Option<Vec<T>> {
+        self.pointees.read_list(items.address, items.count)
+    }
+
+    pub fn default_stream(self) -> Stream {
+        if self.function.description().is_per_thread { Stream::PER_THREAD } else { Stream::DEFAULT }
+    }
+
+    pub fn stream(self, position: usize) -> Stream {
+        Some(self.value::<Stream>(position))
+            .filter(|&stream| stream != Stream::DEFAULT)
+            .unwrap_or(self.default_stream())
+    }
+
+    pub fn items(self, position: usize) -> Items {
+        let Type::List { count, .. } = self.kind(position) else {
+            unreachable!("the generator has seen its type")
+        };
+        let bits = self.kind(count).scalar().map_or(0, |scalar| scalar.decode(self.words[count]));
+        Items { address: self.words[position], count: bits as usize }
+    }
+
     pub fn value<T: FromWord>(self, position: usize) -> T {
         T::from_word(self.words[position])
     }
@@ -113,7 +155,10 @@ impl Call<'_> {
         let size = match size {
             BufferSize::Given(at) if self.kind(at).output().is_some() => Size::Written(self.output(at)),
             BufferSize::Given(at) => Size::Given(self.value(at)),
-            BufferSize::RestOf(_) | BufferSize::SizeBehind(_) => Size::Inherited,
+            BufferSize::Product(pitch, height) => {
+                Size::Rows { pitch: self.output(pitch), height: self.value(height) }
+            }
+            BufferSize::RestOf(_) | BufferSize::SizeBehind(_) | BufferSize::SizeOf(_) => Size::Inherited,
         };
         NewBuffer { output: self.output(position), memory, size }
     }

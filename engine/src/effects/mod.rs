@@ -16,7 +16,7 @@ pub use effect::{Callback, Dimensions, Effect, Form, Launched, Work};
 pub use role::Role;
 pub use word_test::WordTest;
 
-use crate::api::{Function, Words};
+use crate::api::{Function, Pointees, Words};
 
 /// The `does` and `waits` lines of the description.
 #[allow(clippy::useless_conversion, clippy::unnecessary_cast)]
@@ -34,7 +34,7 @@ mod described {
 /// A function's effect for no particular call. Each handle and address in it is the position of its parameter.
 pub fn kind_of(function: Function) -> Effect {
     let positions: Words = std::array::from_fn(|position| position as u64);
-    effect(Call { function, words: &positions })
+    effect(Call { function, words: &positions, pointees: Pointees::UNKNOWN })
 }
 
 /// The position of the argument whose life a function ends.

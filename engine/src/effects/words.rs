@@ -2,11 +2,7 @@
 
 use super::effect::{Dimensions, Form, Work};
 use crate::api::Memory;
-use crate::api::types::{Pool, Stream};
-
-pub fn default() -> Stream {
-    Stream::DEFAULT
-}
+use crate::api::types::Pool;
 
 pub fn synchronous() -> Form {
     Form::Synchronous

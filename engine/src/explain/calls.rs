@@ -52,6 +52,8 @@ fn argument(notation: Notation, value: &Argument, kind: CType) -> String {
         Argument::Lasting(value) => format!("&{{{}}}", notation.integer(value)),
         Argument::Held(first) if let CType::Struct(_) = kind => notation.variable(*first).name.clone(),
         Argument::Held(first) => format!("&{}", notation.variable(*first).name),
+        Argument::Elements(elements) => notation.variable(elements.first).name.clone(),
+        Argument::DeviceVariable(_, name) => format!("&{name}"),
         Argument::Copy(value) => c_value(notation, value),
         Argument::Reference(target) => format!("&{}", c_value(notation, target)),
         Argument::KernelArguments(values) => kernel_arguments(notation, values),
@@ -106,6 +108,7 @@ fn untyped(notation: Notation, value: &CValue) -> String {
         }
         CValue::Pointer { value, save } => saved(argument(notation, value, CType::Address), value, save),
         CValue::Bytes { size, from: Some(region) } => format!("<{size} bytes of {}>", region.name),
+        CValue::List(list) => format!("[{}]", listed(list.items.iter().map(|item| untyped(notation, item)))),
         CValue::Bytes { size, from: None } => format!("<{size} zero bytes>"),
         CValue::Struct(it) => {
             let from = it.from.map(|first| format!("...{}", notation.variable(first).name));

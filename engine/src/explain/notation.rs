@@ -1,6 +1,6 @@
 //! A program's expressions and arguments, written out with their names.
 
-use crate::api::Leaf;
+use crate::api::{self, Leaf};
 use crate::expr::{
     Domain, Expr, Input, Operator, Piece, Place, Scalar, Slot, Statistic, Template, Type, Unary,
 };
@@ -33,10 +33,27 @@ impl<'a> Notation<'a> {
         let variable = self.variable(word);
         let Holds::Struct(kind) = variable.holds else { unreachable!("only structs have fields") };
         let offset = (word.index - variable.first.index) * size_of::<u64>() as u32 + u32::from(byte);
-        let is_it =
-            |leaf: &Leaf| leaf.offset == offset && leaf.kind.scalar().unwrap_or(Scalar::U64) == scalar;
-        let leaf = kind.leaves(self.program.release()).into_iter().find(is_it);
-        (variable, leaf.expect("the planner found it there"))
+        let is_it = |kind: api::Type| kind.scalar().unwrap_or(Scalar::U64) == scalar;
+        (variable, kind.leaf_at(self.program.release(), offset, is_it).expect("the planner found it there"))
+    }
+
+    /// The field that a call stores in this word, if the word is a struct's.
+    pub fn field_in(self, word: Slot) -> Option<Leaf> {
+        let variable = self.variable(word);
+        let Holds::Struct(kind) = variable.holds else { return None };
+        kind.leaf_at(
+            self.program.release(),
+            (word.index - variable.first.index) * size_of::<u64>() as u32,
+            |_| true,
+        )
+    }
+
+    /// The field whose text starts there, if the slots are a struct's.
+    pub fn text_field(self, first: Slot, offset: u32) -> Option<Leaf> {
+        let Holds::Struct(kind) = self.variable(first).holds else { return None };
+        kind.leaves(self.program.release())
+            .into_iter()
+            .find(|leaf| leaf.offset == offset && leaf.kind.is_text_field())
     }
 
     pub fn holds(self, place: &Place) -> Holds {
@@ -64,6 +81,9 @@ impl<'a> Notation<'a> {
             }
             Expr::Constant(word) => value_type.format(*word, &[]),
             Expr::Slot(slot) => match self.variable(*slot) {
+                Variable { name, .. } if let Some(leaf) = self.field_in(*slot) => {
+                    format!("{name}.{}", leaf.path)
+                }
                 Variable { name, length: None, .. } => name.clone(),
                 Variable { name, first, .. } => format!("{name}({})", slot.index - first.index),
             },
@@ -86,7 +106,7 @@ impl<'a> Notation<'a> {
                 }
                 Unary::Whole => self.operand(operand, Type::Float, floor),
                 Unary::Unsigned => self.operand(operand, Type::Unsigned, floor),
-                Unary::ToFloat | Unary::Remaining | Unary::Signed => {
+                Unary::ToFloat | Unary::Remaining | Unary::Room(_) | Unary::Signed => {
                     self.operand(operand, Type::Integer, floor)
                 }
             },
@@ -143,7 +163,7 @@ impl<'a> Notation<'a> {
     /// The type of a name, where its words would otherwise read as integers.
     fn type_of(self, expr: &Expr) -> Option<Type> {
         match expr {
-            Expr::Input(Input::Process) => Some(Type::Text),
+            Expr::Input(Input::Process | Input::TextIn { .. } | Input::TextBehind(_)) => Some(Type::Text),
             Expr::Input(Input::Latch(_)) => Some(Type::Boolean),
             Expr::Slot(slot) if let Holds::Value(value_type) = self.variable(*slot).holds => Some(value_type),
             Expr::Element(element) if self.variable(element.first).holds == Holds::Value(Type::Text) => {
@@ -161,6 +181,15 @@ impl<'a> Notation<'a> {
         match input {
             Input::Thread => "thread".to_owned(),
             Input::Pid => "pid".to_owned(),
+            Input::HostStub(image, entry) => format!("&{}", self.entry(EntryPoint { image, entry })),
+            Input::TextIn { first, offset, .. } => match self.text_field(first, offset) {
+                Some(leaf) => format!("{}.{}", self.variable(first).name, leaf.path),
+                None => format!("text({})", self.variable(first).name),
+            },
+            Input::TextBehind(address) => format!("text({})", self.variable(address).name),
+            Input::WordBehind { address, index } => {
+                format!("{}({})", self.variable(address).name, self.variable(index).name)
+            }
             Input::Process => "process".to_owned(),
             Input::Element => "element".to_owned(),
             Input::Latch(latch) => program.latches[latch as usize].clone(),

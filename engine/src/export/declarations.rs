@@ -52,7 +52,7 @@ pub fn variables(symbols: &Symbols, used: &HashSet<&str>) -> String {
 
 pub fn texts(symbols: &Symbols, used: &HashSet<&str>) -> String {
     let mut text = String::new();
-    if ["text_number", "texts", "process"].iter().any(|name| used.contains(name)) {
+    if ["text_number", "texts", "process", "found_text", "text_of"].iter().any(|name| used.contains(name)) {
         let texts = symbols.texts().map(string_literal).collect::<Vec<_>>().join(", ");
         text += "// A variable holds a text as its position here.\n";
         _ = writeln!(text, "constexpr std::string_view texts[] = {{{texts}}};");
@@ -60,6 +60,12 @@ pub fn texts(symbols: &Symbols, used: &HashSet<&str>) -> String {
     if used.contains("text_number") {
         text += "constexpr int64_t text_number(std::string_view text) {\n  int64_t number = 0;\n  \
                  while (texts[number] != text) ++number;\n  return number;\n}\n";
+    }
+    if used.contains("found_text") {
+        text += "int64_t found_text(const void* start, size_t limit = SIZE_MAX) { return found_texts.number_of(start, limit, texts); }\n";
+    }
+    if used.contains("text_of") {
+        text += "std::string_view text_of(int64_t number) { return found_texts.at(number, texts); }\n";
     }
     if used.contains("process") {
         text += "int64_t process = 0;\n";

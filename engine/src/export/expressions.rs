@@ -6,8 +6,10 @@ use super::names::Owner;
 use super::operand::{Binding, CType, Operand};
 use super::symbols::{Symbols, Thing};
 use crate::api;
-use crate::expr::{Domain, Expr, Input, Operator, Piece, Place, Scalar, Statistic, Template, Type, Unary};
-use crate::program::{Holds, Variable};
+use crate::expr::{
+    Domain, Expr, Input, Operator, Piece, Place, Scalar, Slot, Statistic, Template, Type, Unary,
+};
+use crate::program::{EntryPoint, Holds, Variable};
 
 pub struct Expressions<'s, 'a> {
     pub symbols: &'s mut Symbols<'a>,
@@ -99,6 +101,9 @@ impl Expressions<'_, '_> {
 
     fn within_variable(&mut self, name: String, variable: &Variable, place: &Place) -> Operand {
         match place {
+            Place::Slot(slot) if let Some(leaf) = self.symbols.notation().field_in(*slot) => {
+                Operand::atom(format!("{name}.{}", leaf.path), Bounds::ANY)
+            }
             Place::Slot(_) if variable.length.is_none() => Operand::atom(name, Bounds::ANY),
             Place::Slot(slot) => {
                 Operand::atom(format!("{name}[{}]", slot.index - variable.first.index), Bounds::ANY)
@@ -132,9 +137,13 @@ impl Expressions<'_, '_> {
             &Expr::Unary(Unary::Field(byte, scalar), ref word) => {
                 let Expr::Slot(word) = **word else { unreachable!("a field is in a slot") };
                 let (_, leaf) = self.symbols.notation().field(word, byte, scalar);
-                let member = format!("{}.{}", self.symbols.read(word), leaf.path);
+                let api = self.symbols.notation().program.backend.vendor().into();
+                let member = format!("{}.{}", self.symbols.read(word), leaf.c_path(api));
                 match leaf.kind.scalar().map(Scalar::value_type) {
                     Some(Type::Float) => Operand::atom(format!("double({member})"), Bounds::ANY),
+                    Some(_) if scalar == Scalar::U8 => {
+                        Operand::atom(format!("int64_t(uint8_t({member}))"), Bounds::ANY)
+                    }
                     Some(_) => Operand::atom(format!("int64_t({member})"), Bounds::ANY),
                     None => Operand {
                         c_type: CType::Address(Holds::Pointer),
@@ -183,8 +192,18 @@ impl Expressions<'_, '_> {
         let notation = self.symbols.notation();
         let (release, (_, leaf)) = (notation.program.release(), notation.field(word, *byte, *scalar));
         let api::Type::Enum(enumeration) = leaf.kind else { return None };
-        let (_, name) = enumeration.member_with(*value, release)?.spelled_for(release)?;
-        Some([format!("{}.{}", self.symbols.read(word), leaf.path), name])
+        let api = release.vendor().into();
+        let name = enumeration
+            .member_with(*value, release)?
+            .in_api(api, release)
+            .filter(|_| self.is_of(api, word))?
+            .name;
+        Some([format!("{}.{}", self.symbols.read(word), leaf.c_path(api)), name.to_owned()])
+    }
+
+    /// Whether the struct in that word has the enums of that header, and not those of CUDA's driver.
+    fn is_of(&self, api: api::Api, word: Slot) -> bool {
+        matches!(self.symbols.notation().variable(word).holds, Holds::Struct(kind) if !kind.c_name(api).starts_with("CU"))
     }
 
     fn input(&mut self, input: Input) -> Operand {
@@ -201,6 +220,34 @@ impl Expressions<'_, '_> {
                 return Operand::atom("thread", Bounds::between(0, i64::from(count) - 1));
             }
             Input::Pid => return Operand::atom("int64_t(::getpid())", ADDRESSABLE),
+            Input::HostStub(image, entry) => {
+                let stub = format!("((char*){})", self.symbols.host_stub(EntryPoint { image, entry }));
+                return Operand {
+                    c_type: CType::Address(Holds::Pointer),
+                    ..Operand::atom(stub, Bounds::ANY)
+                };
+            }
+            Input::TextIn { first, offset, length } => {
+                let member = self
+                    .symbols
+                    .notation()
+                    .text_field(first, offset)
+                    .map_or("data()".to_owned(), |leaf| leaf.path);
+                return Operand::atom(
+                    format!("found_text({}.{member}, {length})", self.symbols.read(first)),
+                    Bounds::ANY,
+                );
+            }
+            Input::TextBehind(address) => {
+                return Operand::atom(format!("found_text({})", self.symbols.read(address)), Bounds::ANY);
+            }
+            Input::WordBehind { address, index } => {
+                let word = format!("((char**){})[{}]", self.symbols.read(address), self.symbols.read(index));
+                return Operand {
+                    c_type: CType::Address(Holds::Pointer),
+                    ..Operand::atom(word, Bounds::ANY)
+                };
+            }
             Input::Element => return Operand::atom("element", ADDRESSABLE),
             Input::Process => return Operand::atom(self.symbols.read_process_name(), Bounds::ANY),
             Input::GateTicket(gate) => {
@@ -244,6 +291,9 @@ impl Expressions<'_, '_> {
                     Type::Float => format!("float_text({value})"),
                     Type::Boolean => format!("bool_text({value})"),
                     Type::Duration => format!("duration_text({value})"),
+                    Type::Text if self.symbols.notation().program.has_found_texts => {
+                        format!("text_of({value})")
+                    }
                     Type::Text => format!("texts[{value}]"),
                     Type::Hex => format!("hex_text({value})"),
                 }

@@ -70,16 +70,19 @@ pub fn export(case: &Case, file: &str) -> Result<Export, Diagnostic> {
     let findings = writer.finish();
 
     let backend = case.program.backend;
-    let mut support = support::needed_by(&test, backend);
+    let undeclared = String::from_iter(findings.called.declarations);
+    let mut support = support::needed_by(&format!("{undeclared}{test}"), backend);
     let toolchain =
-        Toolchain::of(backend, &findings.libraries, support::free_names(&test).contains("DeviceCode"));
+        Toolchain::of(backend, &findings.called.libraries, support::free_names(&test).contains("DeviceCode"));
     support.headers.extend(toolchain.headers);
-    let includes: String = support.headers.iter().map(|header| format!("#include <{header}>\n")).collect();
+    // Some of these count on the runtime's main header.
+    let headers = support.headers.iter().chain(&findings.called.headers);
+    let includes: String = headers.map(|header| format!("#include <{header}>\n")).collect();
     let program = format!(
         "// {} {} -o {EXECUTABLE}{}\n//\n// {}, exported from {} by scenario-runner.\n\
          // It exits with 0 on a pass, 1 on a failure, 77 on a skip and 124 on a hang.\n\
          // The test is in `namespace scenario`, below its helpers. Comments there give the scenario's lines.\n\n\
-         {includes}{}\n{}namespace scenario {{\n\n{}{test}",
+         {includes}{}\n{}{undeclared}namespace scenario {{\n\n{}{test}",
         toolchain.compiler,
         in_comment(&shlex::try_quote(file).unwrap_or_default()),
         toolchain.libraries.iter().map(|library| format!(" -l{library}")).collect::<String>(),

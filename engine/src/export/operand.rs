@@ -158,6 +158,10 @@ impl Operand {
             Unary::Encode(scalar) if scalar != Scalar::F32 && self.is_sure_to_fit(scalar) => self.number(),
             Unary::Encode(scalar) => self.number().typed_as(scalar),
             Unary::Field(..) => unreachable!("a field is written by its name"),
+            Unary::Room(length) => {
+                let count = self.number();
+                Self { code: format!("{}, {length}", count.code), ..count }.checked_by("with_room")
+            }
             Unary::Remaining => self.number().not_negative("what is left after the offset"),
         }
     }

@@ -30,6 +30,10 @@ pub fn write(writer: &mut Writer, steps: &[Step]) {
     let (program, overview) = (writer.program(), writer.overview);
     for step in steps.iter().filter(|step| !overview.is_left_to_nvcc(program, step)) {
         writer.at(step.site, |writer| action(writer, &step.action));
+        // The rest may name types that this runtime lacks.
+        if let Action::Skip(_) = step.action {
+            break;
+        }
     }
 }
 

@@ -29,8 +29,9 @@ const FILES: &[(&str, &[Backend])] = files![
     "positions.h",
     "calls.h",
     "arguments.h",
+    "found_texts.h",
     "any_function.h",
-"launches.h",
+    "launches.h",
     "barriers.h",
     "threads.h",
     "thread_faults.h",
@@ -50,6 +51,7 @@ const FILES: &[(&str, &[Backend])] = files![
     "cuda_registration.h" for Cuda,
     "roctx.h" for Hip,
     "hip_file.h" for Hip,
+    "hip_update_info.h" for Hip,
 ];
 
 /// The headers for what the test's own code takes from the standard library.

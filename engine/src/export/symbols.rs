@@ -6,9 +6,10 @@ use super::bounds::Bounds;
 use super::literals::string_literal;
 use super::names::{Names, Owner};
 use super::usage::{Key, Usage, Use};
+use crate::api::{Backend, Function};
 use crate::explain::Notation;
 use crate::expr::Slot;
-use crate::program::{Body, Code, Program, Variable};
+use crate::program::{Action, Argument, Body, Code, EntryPoint, Program, Variable};
 
 /// A global object or function. Numbers index the program's lists, and the declarations come in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -118,8 +119,51 @@ impl<'a> Symbols<'a> {
         self.thing(Thing::Image(image))
     }
 
-    pub fn kernel_namespace(&mut self, image: u32) -> String {
+    fn kernel_namespace(&mut self, image: u32) -> String {
         self.thing(Thing::KernelNamespace(image))
+    }
+
+    /// Whether nvcc compiles and registers it, along with the program.
+    fn is_left_to_nvcc(&self, image: u32) -> bool {
+        self.program.backend == Backend::Cuda
+            && !matches!(self.program.images[image as usize].code, Code::Binary(_))
+    }
+
+    pub fn kernel_symbol(&mut self, entry: EntryPoint) -> String {
+        format!("{}.symbol({})", self.image(entry.image), string_literal(self.notation().entry(entry)))
+    }
+
+    pub fn host_stub(&mut self, entry: EntryPoint) -> String {
+        if self.is_left_to_nvcc(entry.image) {
+            return format!(
+                "(const void*)({}::{})",
+                self.kernel_namespace(entry.image),
+                self.notation().entry(entry)
+            );
+        }
+        self.kernel_symbol(entry)
+    }
+
+    /// The address that stands for it on the host.
+    pub fn device_variable(&mut self, image: u32, name: &str) -> String {
+        if self.is_left_to_nvcc(image) && self.registered_variables().any(|known| known == (image, name)) {
+            return format!("(const void*)&{}::{name}", self.kernel_namespace(image));
+        }
+        format!("host_variable({image}, {})", string_literal(name))
+    }
+
+    /// A step that expects an error may name one that does not exist.
+    fn registered_variables(&self) -> impl Iterator<Item = (u32, &'a str)> {
+        let steps = self.program.bodies().flat_map(|(_, body)| &body.steps);
+        steps.filter_map(|step| match &step.action {
+            Action::Call(call)
+                if call.function() == Some(Function::RegisterVariable)
+                    && let Argument::DeviceVariable(image, name) = &call.arguments[1] =>
+            {
+                Some((*image, name.as_str()))
+            }
+            _ => None,
+        })
     }
 
     /// As a `const char*`.

@@ -1,6 +1,6 @@
 //! Collects C++ statements, each beside the line that it comes from. It holds all that writing them changes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 
 use super::expressions::Expressions;
@@ -8,7 +8,7 @@ use super::literals::in_comment;
 use super::overview::Overview;
 use super::symbols::Symbols;
 use super::usage::Usage;
-use crate::api::{Backend, Library};
+use crate::api::{Backend, Description, Header, Library};
 use crate::program::{Case, Program, Site};
 use crate::span::Span;
 
@@ -16,7 +16,7 @@ pub struct Writer<'a> {
     pub case: &'a Case,
     pub overview: &'a Overview,
     pub symbols: Symbols<'a>,
-    libraries: HashSet<Library>,
+    called: Called,
 
     /// Of the step that is being written.
     site: u32,
@@ -28,7 +28,16 @@ pub struct Writer<'a> {
 /// What a pass has found, besides its text.
 pub struct Findings {
     pub usage: Usage,
+    pub called: Called,
+}
+
+/// What it takes to compile and link the calls.
+#[derive(Default)]
+pub struct Called {
     pub libraries: HashSet<Library>,
+    pub headers: BTreeSet<&'static str>,
+    /// Of the functions that no header has.
+    pub declarations: BTreeSet<String>,
 }
 
 impl<'a> Writer<'a> {
@@ -37,7 +46,7 @@ impl<'a> Writer<'a> {
             case,
             overview,
             symbols: Symbols::new(&case.program, earlier),
-            libraries: HashSet::new(),
+            called: Called::default(),
 
             site: 0,
             text: String::new(),
@@ -47,7 +56,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn finish(self) -> Findings {
-        Findings { usage: self.symbols.into_usage(), libraries: self.libraries }
+        Findings { usage: self.symbols.into_usage(), called: self.called }
     }
 
     pub fn program(&self) -> &'a Program {
@@ -67,7 +76,25 @@ impl<'a> Writer<'a> {
     }
 
     pub fn link_with(&mut self, library: Library) {
-        self.libraries.insert(library);
+        self.called.libraries.insert(library);
+    }
+
+    /// Sees to it that a function which this runtime has is declared and linked. Gives its name.
+    pub fn function(&mut self, description: &Description) -> &'static str {
+        let own = description.on(self.program().release()).expect("it exists");
+        let lacks_header = description.library == Library::File && self.backend() == Backend::Hip;
+        self.link_with(description.library);
+        match own.header {
+            Header::Own(header) => _ = self.called.headers.insert(header),
+            Header::Usual if !lacks_header => {}
+            _ => {
+                _ = self
+                    .called
+                    .declarations
+                    .insert(format!("extern \"C\" {};\n\n", description.signature_as(own.name)))
+            }
+        }
+        own.name
     }
 
     /// Writes the statements of the step at a site.

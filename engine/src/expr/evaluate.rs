@@ -24,6 +24,11 @@ pub enum Fault {
         length: u32,
     },
     OffsetPastEnd(u64),
+    NoRoom {
+        count: i64,
+        length: u32,
+    },
+    TooManyTexts,
     NoSamples,
 }
 
@@ -44,6 +49,14 @@ impl std::fmt::Display for Fault {
             Self::OffsetPastEnd(bytes) => {
                 write!(formatter, "the offset is {bytes} bytes past the buffer's end")
             }
+            Self::NoRoom { count, length } => {
+                write!(formatter, "the call may write {count} values, and its output has room for {length}")
+            }
+            Self::TooManyTexts => write!(
+                formatter,
+                "the runtime has given more than the limit of {} different texts",
+                crate::limits::FOUND_TEXTS
+            ),
             Self::NoSamples => write!(formatter, "the metric has no samples"),
         }
     }

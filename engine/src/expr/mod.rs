@@ -5,6 +5,7 @@
 mod check;
 mod chunk;
 mod evaluate;
+pub mod found_texts;
 mod literal;
 mod operator;
 mod scalar;

@@ -201,6 +201,8 @@ pub enum Unary {
     Field(u8, Scalar),
     /// Passes on what is left of a buffer after an offset, unless it is negative.
     Remaining,
+    /// Passes on how many values a call may write, unless there is room for only so many.
+    Room(u32),
 }
 
 impl Unary {
@@ -223,7 +225,8 @@ impl Unary {
             Self::Encode(scalar) => scalar.encode(word),
             Self::Field(byte, scalar) => Ok(scalar.decode(word >> (8 * byte))),
             Self::Remaining if integer < 0 => Err(Fault::OffsetPastEnd(integer.unsigned_abs())),
-            Self::Remaining => Ok(word),
+            Self::Room(length) if integer > length.into() => Err(Fault::NoRoom { count: integer, length }),
+            Self::Remaining | Self::Room(_) => Ok(word),
         }
     }
 }

@@ -25,6 +25,16 @@ pub struct Element {
     pub index: Expr,
 }
 
+impl Element {
+    /// A plain slot, if the index is known and inside the array.
+    pub fn place(first: Slot, length: u32, index: Expr) -> Place {
+        match index {
+            Expr::Constant(index) if index < length.into() => Place::Slot(first.after(index as u32)),
+            _ => Place::Element(Box::new(Self { first, length, index })),
+        }
+    }
+}
+
 /// Somewhere to store a word.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Place {
@@ -55,6 +65,21 @@ pub enum Input {
     Counter(u32),
     /// What a hold queued now waits for: one more than the gate's releases so far.
     GateTicket(u32),
+    /// The address under which a kernel is registered: an image, and one of its entries.
+    HostStub(u32, u32),
+    /// The text in the slots from `first` on, up to a NUL.
+    TextIn {
+        first: Slot,
+        offset: u32,
+        length: u32,
+    },
+    /// The text at the address that a call has left in a slot. At null it is empty.
+    TextBehind(Slot),
+    /// One of the words at such an address.
+    WordBehind {
+        address: Slot,
+        index: Slot,
+    },
     /// A counter's increments per second, as a float. Known only after exit.
     Rate(u32),
     /// Known only after exit.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Environment, Expr, Fault};
+use super::{Environment, Expr, Fault, found_texts};
 
 /// The duration that never ends, in nanoseconds.
 pub const FOREVER: i64 = i64::MAX;
@@ -49,7 +49,7 @@ impl Type {
             Self::Float => write!(out, "{:?}", f64::from_bits(word)),
             Self::Boolean => write!(out, "{}", word != 0),
             Self::Duration => out.write_str(&format_duration(word as i64)),
-            Self::Text => out.write_str(&texts[word as usize]),
+            Self::Text => out.write_str(found_texts::text(word, texts)),
             Self::Hex => write!(out, "{word:#x}"),
         };
         written.expect("a String takes any text");

@@ -2,7 +2,7 @@
 
 use std::mem::{replace, take};
 
-use super::counterpart::{self, Obstacle};
+use super::counterpart::{self, Counterpart, Obstacle};
 use super::names::Names;
 use super::reader::Reader;
 use crate::api::constants::Constant;
@@ -256,7 +256,8 @@ pub trait Emit<'a>: Sized {
     {
         let (arguments, release) = (arguments.into(), self.release());
         assert_eq!(arguments.len(), function.description().parameters.len(), "the arguments of {function:?}");
-        for Obstacle { condition, reason } in counterpart::obstacles(function, &arguments, release) {
+        let Counterpart { function, arguments, obstacles } = counterpart::of(function, arguments, release);
+        for Obstacle { condition, reason } in obstacles {
             match condition.as_constant() {
                 Some(0) => {}
                 Some(_) => self.scope().note_lacking(reason),
@@ -269,7 +270,7 @@ pub trait Emit<'a>: Sized {
                 }
             }
         }
-        let (function, arguments) = counterpart::of(function, arguments, release);
+
         self.emit_call(Callee::Described(function), arguments)
     }
 

@@ -7,7 +7,7 @@
 //! - A [`Lowering`] also holds the state of each feature, and can lower the steps inside a step.
 
 pub mod by_backend;
-mod counterpart;
+pub mod counterpart;
 mod emitter;
 mod expect;
 mod features;

@@ -54,6 +54,7 @@ impl Buffer {
 pub fn handle_argument(backend: Backend, handle: &Binding) -> Argument {
     match handle {
         Binding::Resource(resource) => resource.load(Column::Handle).into(),
+        Binding::Handle(_, value) => value.clone().into(),
         Binding::StandardStream(Stream::PER_THREAD) => {
             Argument::Named(Stream::PER_THREAD.0 as u64, format!("{backend}StreamPerThread"))
         }
@@ -100,8 +101,11 @@ impl<'r, 'a> Names<'r, 'a> {
         noun: &str,
         fits: fn(&ResourceKind) -> bool,
     ) -> Checked<Option<Resource>> {
-        let fits =
-            |known: &Binding| matches!(known, Binding::Null) || known.resource_kind().is_some_and(fits);
+        let fits = |known: &Binding| match known {
+            Binding::Null => true,
+            Binding::Handle(..) => false,
+            _ => known.resource_kind().is_some_and(fits),
+        };
         Ok(match self.reference(node, noun, &fits)? {
             Binding::Resource(resource) => Some(resource),
             _ => None,

@@ -110,7 +110,14 @@ fn functions() -> String {
 /// With HIP's types, if HIP has the function.
 fn parameters(description: &Description) -> String {
     let vendor = if description.name(Vendor::Hip).is_some() { Vendor::Hip } else { Vendor::Cuda };
-    code(description.parameters.iter().map(|it| format!("{} {}", description.c_type(it, vendor), it.name)))
+    let name = description.latest(vendor).expect("one of them has it");
+    code(
+        description
+            .parameters
+            .iter()
+            .enumerate()
+            .map(|(position, it)| format!("{} {}", description.c_type(position, name, vendor), it.name)),
+    )
 }
 
 fn effect(function: Function) -> &'static str {

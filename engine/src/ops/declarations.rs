@@ -1,22 +1,37 @@
 //! The keys that declare a thread's resources. Each is a short form of the op that creates the same thing.
 
 use super::{device, files, kernels, memory, streams};
+use crate::api::types::HandleKind;
 use crate::expr::{Expr, Type, Typed};
 use crate::limits;
 use crate::lowering::{Declaring, Emit, Field, Fields, Kind, Lowering, Op, declarations};
 use crate::program::{Action, Holds, Repeat};
-use crate::scope::{Binding, Owner};
+use crate::scope::{Binding, Owner, Resource, ResourceKind};
 use crate::span::Checked;
-use crate::spec::Node;
+use crate::spec::{Entry, Node};
 
 /// The keys that declare a thread's resources, in the order of creation.
-pub const KEYS: [Field; 6] = [
+pub const KEYS: [Field; 7] = [
     Field::optional("device", Kind::Integer, "The device to set, before anything else."),
     Field::optional("streams", Kind::Resources(streams::CREATE_STREAM.fields), "Streams to create."),
     Field::optional("events", Kind::Resources(streams::CREATE_EVENT.fields), "Events to create."),
     Field::optional("buffers", Kind::Resources(memory::ALLOC.fields), "Buffers to allocate."),
     Field::optional("kernels", Kind::Resources(kernels::DECLARATION.fields), "Kernels to load."),
     Field::optional("files", Kind::Resources(files::OPEN.fields), "Files to open."),
+    Field::optional(
+        "handles",
+        Kind::Map(&Kind::Fields(HANDLES)),
+        "Empty arrays of handles, for steps to fill.",
+    ),
+];
+
+pub const HANDLES: &[Field] = &[
+    Field::required(
+        "kind",
+        Kind::Text,
+        "What messages call such a handle, with `_` for a space: `graph_node`.",
+    ),
+    Field::required("count", Kind::Integer, "How many there is room for."),
 ];
 
 const COUNT: Field = Field::optional(
@@ -57,6 +72,29 @@ pub fn create_declared(lowering: &mut Lowering, owner: &Fields) {
             }
         }
     }
+    let arrays = owner.get("handles").and_then(|node| lowering.attempt(|_| node.map("a map of names")));
+    for entry in arrays.unwrap_or_default() {
+        lowering.attempt(|lowering| declare_handles(lowering, entry));
+        lowering.scope().excuse(entry.name().text);
+    }
+}
+
+fn declare_handles(lowering: &mut Lowering, entry: &Entry) -> Checked<()> {
+    let fields = Fields::read_map("handles", entry.key.span, &entry.value, HANDLES.iter());
+    let words = Vec::from_iter(HandleKind::ALL.iter().map(|kind| kind.word()));
+    let kind = HandleKind::ALL[lowering.read().choice(
+        &fields.verify()?["kind"],
+        "kind of handle",
+        &Vec::from_iter(words.iter().map(String::as_str)),
+    )?];
+    let length = lowering.read().count(&fields["count"], limits::SLOTS, "values in a thread")?;
+    let array = Resource::allocate(
+        lowering.scope().frame(),
+        entry.name(),
+        ResourceKind::of_handle(kind),
+        Some(length),
+    )?;
+    lowering.scope().declare(entry.name(), Binding::Array(array))
 }
 
 fn declare(lowering: &mut Lowering, key: &str, op: &Op, name: &Node, options: &Node) -> Checked<()> {

@@ -124,7 +124,8 @@ pub static FAMILY: Family = Family {
             calls: &[Function::MemPoolSetAttribute],
             lower: |lowering, fields| {
                 let [pool, name] = attribute(lowering, fields)?;
-                let scalar = pool_attribute::TYPE.held_by(name.as_constant(), lowering.release()).scalar;
+                let held = pool_attribute::TYPE.held_by(name.as_constant(), lowering.release());
+                let scalar = held.scalar().expect("a pool's attributes are numbers");
                 let value = lowering.read().value(&fields["value"], Type::Integer)?.into();
                 let value = Argument::Reference(Box::new(CValue::Number { scalar, value, save: None }));
                 lowering.call(Function::MemPoolSetAttribute, [pool, name, value]);

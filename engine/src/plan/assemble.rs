@@ -299,6 +299,7 @@ impl Bodies {
             signals,
             sites,
             texts: scope.texts,
+            has_found_texts: scope.has_found_texts,
             latches,
             counters,
             histograms: lowering.histograms.finish(),

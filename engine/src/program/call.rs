@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ParameterType, Region, Steps};
-use crate::api::{Backend, Function, Release, Returns, Status, StructKind};
+use crate::api::{Backend, Function, Release, Returns, Status, StructKind, Type};
 use crate::expr::{Expr, Place, Scalar, Slot, Template};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -56,9 +56,28 @@ impl Call {
         }
     }
 
-    /// Those of the kernel that it launches, if it does.
+    /// The type of an attribute's value, in place of `HeldBy`.
+    pub fn resolved(&self, kind: Type, release: Release) -> Type {
+        match (kind, self.function()) {
+            (Type::HeldBy(position), Some(function))
+                if let Type::Enum(attributes) = function.description().parameters[position].kind =>
+            {
+                attributes.held_by(self.arguments[position].as_constant(), release)
+            }
+            _ => kind,
+        }
+    }
+
+    /// With those that lie in its structs and lists.
+    pub fn every_argument(&self) -> impl Iterator<Item = &Argument> {
+        let mut all = Vec::new();
+        self.arguments.iter().for_each(|argument| argument.gather(&mut all));
+        all.into_iter()
+    }
+
+    /// Those of the first kernel that it is given.
     pub fn kernel_arguments(&self) -> &[(ParameterType, Expr)] {
-        let found = self.arguments.iter().find_map(|argument| match argument {
+        let found = self.every_argument().find_map(|argument| match argument {
             Argument::KernelArguments(values) | Argument::PackedArguments(values) => Some(&values[..]),
             _ => None,
         });
@@ -67,7 +86,7 @@ impl Call {
 
     /// The kernel that it names by its symbol.
     pub fn entry(&self) -> Option<EntryPoint> {
-        self.arguments.iter().find_map(|argument| match argument {
+        self.every_argument().find_map(|argument| match argument {
             Argument::Symbol(entry) => Some(*entry),
             _ => None,
         })
@@ -95,6 +114,8 @@ pub enum Argument {
     LateOutput(Place),
     /// The struct that a variable holds from this slot on, which the call reads or fills in.
     Held(Slot),
+    /// The address of an array that a variable holds.
+    Elements(Elements),
     /// A value that the function gets a copy of. Its word is its address.
     Copy(Box<CValue>),
     /// The address of a value, which lasts until the call returns.
@@ -111,13 +132,33 @@ pub enum Argument {
     FatBinary(u32),
     /// The address of the entry's symbol name. It is unique to the entry, so it also stands in for a host stub.
     Symbol(EntryPoint),
+    /// The same, for a `__device__` variable of that name in an image.
+    DeviceVariable(u32, String),
     /// The function, of the type that the call takes, that runs the [`Self::Callback`] beside it.
     HostFunction,
     /// The host function's data: these steps, and a copy of the frames as they are now.
     Callback(Steps),
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Elements {
+    pub first: Slot,
+    pub length: u32,
+    /// What C has each as. A handle or an address is a `u64`.
+    pub scalar: Scalar,
+    /// Whether it starts as zeros, and takes what the call leaves there.
+    pub is_output: bool,
+}
+
 impl Argument {
+    /// Itself, and each that lies in its structs and lists.
+    fn gather<'a>(&'a self, all: &mut Vec<&'a Self>) {
+        all.push(self);
+        if let Self::Copy(value) | Self::Reference(value) = self {
+            value.gather(all);
+        }
+    }
+
     /// Its value, if it is a number, a handle or an address that needs no memory of the call's own.
     pub fn as_expr(&self) -> Option<Expr> {
         match self {
@@ -148,11 +189,7 @@ impl Argument {
     pub fn saved_at(&self) -> Option<&Place> {
         match self.unwrapped() {
             Self::Output(place) | Self::Exchanged(_, place) => place.as_ref(),
-            Self::Reference(target)
-                if let CValue::Number { save, .. } | CValue::Pointer { save, .. } = &**target =>
-            {
-                save.as_ref()
-            }
+            Self::Reference(target) => target.save(),
             _ => None,
         }
     }
@@ -178,6 +215,16 @@ pub enum CValue {
         from: Option<Box<Region>>,
     },
     Struct(Struct),
+    List(List),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct List {
+    /// The size of one item.
+    pub stride: u32,
+    /// Zeros follow the items, up to this many.
+    pub length: u32,
+    pub items: Vec<CValue>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -232,6 +279,15 @@ impl CValue {
         })
     }
 
+    fn gather<'a>(&'a self, all: &mut Vec<&'a Argument>) {
+        match self {
+            Self::Number { value, .. } | Self::Pointer { value, .. } => value.gather(all),
+            Self::Struct(it) => it.fields.iter().for_each(|field| field.value.gather(all)),
+            Self::List(list) => list.items.iter().for_each(|item| item.gather(all)),
+            Self::Bytes { .. } => {}
+        }
+    }
+
     /// A number of that type, or with none a pointer.
     pub fn word(scalar: Option<Scalar>, value: Argument, save: Option<Place>) -> Self {
         match scalar {
@@ -240,11 +296,20 @@ impl CValue {
         }
     }
 
+    /// Where a number or a pointer is stored after the call.
+    pub fn save(&self) -> Option<&Place> {
+        match self {
+            Self::Number { save, .. } | Self::Pointer { save, .. } => save.as_ref(),
+            _ => None,
+        }
+    }
+
     pub fn size(&self) -> u32 {
         match self {
             Self::Number { scalar, .. } => scalar.bytes() as u32,
             Self::Pointer { .. } => size_of::<usize>() as u32,
             Self::Bytes { size, .. } | Self::Struct(Struct { size, .. }) => *size,
+            Self::List(list) => list.stride * list.length,
         }
     }
 
@@ -252,6 +317,7 @@ impl CValue {
         match self {
             Self::Number { .. } | Self::Pointer { .. } => self.size(),
             Self::Bytes { .. } => 1,
+            Self::List(list) => list.items.first().map_or(1, Self::alignment),
             Self::Struct(Struct { fields, .. }) => {
                 fields.iter().map(|it| it.value.alignment()).max().unwrap_or(1)
             }

@@ -24,7 +24,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use call::{Argument, CValue, Call, Callee, EntryPoint, Expectation, Stated, Struct, StructField};
+pub use call::{
+    Argument, CValue, Call, Callee, Elements, EntryPoint, Expectation, List, Stated, Struct, StructField,
+};
 pub use case::{Case, KnownFailure, Outlook};
 pub use data_paths::DataPaths;
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
@@ -55,6 +57,8 @@ pub struct Program {
     pub sites: Vec<Site>,
     /// Every text value, once each. The first is `main`.
     pub texts: Vec<String>,
+    /// Whether the runtime gives it more.
+    pub has_found_texts: bool,
     pub latches: Vec<String>,
     pub counters: Vec<Counter>,
     pub histograms: Vec<Histogram>,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Body;
-use crate::api::kinds::IpcMemHandle;
+use crate::api::structs::IpcMemHandle;
 use crate::expr::{Expr, Slot, Template};
 use crate::os::{Signal, Termination};
 use crate::span::Span;

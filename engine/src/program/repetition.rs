@@ -8,7 +8,7 @@ impl Program {
     ///
     /// A `call` may begin a capture too: by a function that says so, or by any in a library of the scenario's own.
     pub fn may_capture(&self) -> bool {
-        self.functions.contains(&Function::StreamBeginCapture)
+        self.functions.iter().any(|function| hands_over_for_good(*function))
             || self.symbols.iter().any(|symbol| {
                 symbol.name.contains("BeginCapture") || !matches!(symbol.library, SymbolSource::Known(_))
             })
@@ -21,6 +21,14 @@ impl Program {
         self.groups.iter().flat_map(|group| &group.body.steps).for_each(|step| starts.count(step, true));
         starts.counts.into_iter().map(|count| count > 1).collect()
     }
+}
+
+/// Whether it begins a capture, or gives a graph a node or an object.
+fn hands_over_for_good(function: Function) -> bool {
+    matches!(
+        function.original(),
+        Function::StreamBeginCapture | Function::StreamBeginCaptureToGraph | Function::UserObjectCreate
+    ) || matches!(function.description().family, "graph_nodes" | "graph_updates")
 }
 
 struct Starts {

@@ -6,7 +6,7 @@ impl Step {
     /// The steps that it queues on a stream.
     pub fn callback(&self) -> Option<&[Self]> {
         let Action::Call(call) = &self.action else { return None };
-        call.arguments.iter().find_map(|argument| match argument {
+        call.every_argument().find_map(|argument| match argument {
             Argument::Callback(steps) => Some(&steps[..]),
             _ => None,
         })

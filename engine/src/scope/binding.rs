@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Frame;
 use crate::api::types::{HandleKind, Stream};
 use crate::api::{Memory, StructKind, Vendor};
-use crate::expr::{Domain, Element, Expr, Operator, Place, Slot, Type, Typed};
+use crate::expr::{Domain, Element, Expr, Input, Operator, Place, Slot, Type, Typed};
 use crate::program::{EntryPoint, Holds, ParameterType, Targets};
 use crate::span::{Checked, Excerpt};
 
@@ -24,6 +24,14 @@ pub enum Binding {
     Resource(Resource),
     /// A struct that a call has filled in, from this slot on.
     Struct(StructKind, Slot),
+    /// A handle that is a struct's field.
+    Handle(ResourceKind, Expr),
+    /// A `__device__` variable in a kernel's source.
+    DeviceVariable(Kernel, String),
+    /// So many numbers that a call has written, from this slot on.
+    Numbers(Type, Slot, u32),
+    /// A struct's array of numbers.
+    Fields(Arc<[Typed]>),
     /// Resources of one kind. Its index is yet to be given.
     Array(Resource),
     /// One of the program's list of such things.
@@ -67,6 +75,7 @@ impl Binding {
     pub fn resource_kind(&self) -> Option<&ResourceKind> {
         match self {
             Self::Resource(resource) | Self::Array(resource) => Some(&resource.kind),
+            Self::Handle(kind, _) => Some(kind),
             Self::StandardStream(_) => Some(&ResourceKind::Handle(HandleKind::Stream)),
             _ => None,
         }
@@ -85,7 +94,9 @@ impl Binding {
             Self::Resource(Resource { kind: ResourceKind::Buffer(memory), .. }) => {
                 format!("a {} buffer", memory.name())
             }
-            Self::Resource(resource) => with_article(resource.kind.noun()),
+            Self::Resource(Resource { kind, .. }) | Self::Handle(kind, _) => with_article(kind.noun()),
+            Self::DeviceVariable(..) => "a `__device__` variable".to_owned(),
+            Self::Numbers(..) | Self::Fields(_) => "an array of numbers".to_owned(),
             Self::Array(resource) => format!("an array of {}s", resource.kind.noun()),
             Self::Shared(shared, _) => with_article(shared.noun()),
             Self::Threads(Targets { index: None, .. }) => "a set of threads".to_owned(),
@@ -96,7 +107,7 @@ impl Binding {
 }
 
 pub(super) fn with_article(noun: &str) -> String {
-    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'I', 'o', 'u']) { "an" } else { "a" })
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'I', 'o']) { "an" } else { "a" })
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -107,16 +118,24 @@ pub enum ResourceKind {
     File,
     /// Loaded from this image.
     Module(u32),
+    /// The same, as a library.
+    Library(u32),
     Kernel(Kernel),
 }
 
 impl ResourceKind {
+    /// With nothing known of its code, if it has any.
+    pub fn of_handle(kind: HandleKind) -> Self {
+        if kind == HandleKind::Kernel { Self::Kernel(Kernel::UNKNOWN) } else { Self::Handle(kind) }
+    }
+
     pub fn noun(&self) -> &'static str {
         match self {
             Self::Handle(kind) => kind.noun(),
             Self::Buffer(_) => "buffer",
             Self::File => "file",
             Self::Module(_) => "module",
+            Self::Library(_) => HandleKind::KernelLibrary.noun(),
             Self::Kernel(_) => "kernel",
         }
     }
@@ -128,12 +147,18 @@ pub struct Kernel {
     pub signature: Signature,
     /// Launched by its host stub, with no handle.
     pub is_registered: bool,
+    /// Whether its handle may also stand in place of a host stub.
+    pub is_in_library: bool,
 }
 
 impl Kernel {
     /// One whose code the planner has not seen.
-    pub const UNKNOWN: Self =
-        Self { entry: EntryPoint { image: 0, entry: 0 }, signature: Signature::Stated, is_registered: false };
+    pub const UNKNOWN: Self = Self {
+        entry: EntryPoint { image: 0, entry: 0 },
+        signature: Signature::Stated,
+        is_registered: false,
+        is_in_library: false,
+    };
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -183,6 +208,7 @@ impl Resource {
             ResourceKind::Buffer(_) => Holds::Pointer,
             ResourceKind::File => Holds::Value(Type::Integer),
             ResourceKind::Module(_) => Holds::Handle(HandleKind::Module),
+            ResourceKind::Library(_) => Holds::Handle(HandleKind::KernelLibrary),
             ResourceKind::Kernel(_) => Holds::Handle(HandleKind::Kernel),
         };
         let columns = [
@@ -208,12 +234,7 @@ impl Resource {
     pub fn place(&self, column: Column) -> Place {
         let first = self.first_slot(column);
         match (self.length, &self.index) {
-            (Some(length), &Some(Expr::Constant(index))) if index < length.into() => {
-                Place::Slot(first.after(index as u32))
-            }
-            (Some(length), Some(index)) => {
-                Place::Element(Box::new(Element { first, length, index: index.clone() }))
-            }
+            (Some(length), Some(index)) => Element::place(first, length, index.clone()),
             _ => Place::Slot(first),
         }
     }
@@ -225,6 +246,16 @@ impl Resource {
     /// For a buffer, with its offset.
     pub fn address(&self, column: Column) -> Expr {
         self.load(column).binary(Operator::Add, Domain::Address, self.offset.clone())
+    }
+
+    /// What a call is given for it: a handle, an address, or a registered kernel's host stub.
+    pub fn value(&self) -> Expr {
+        match &self.kind {
+            ResourceKind::Kernel(Kernel { entry, is_registered: true, .. }) => {
+                Expr::Input(Input::HostStub(entry.image, entry.entry))
+            }
+            _ => self.address(Column::Handle),
+        }
     }
 
     pub fn element(&self, index: Expr) -> Self {

@@ -39,8 +39,7 @@ impl Frame {
 
     /// After an IPC handle comes a slot for the size of its buffer, which travels with it.
     pub fn allocate_struct(&mut self, name: Excerpt, kind: StructKind, release: Release) -> Checked<Slot> {
-        let words = kind.layout(release).size.div_ceil(size_of::<u64>() as u32);
-        let first = self.allocate(name, "", Some(words), Holds::Struct(kind))?;
+        let first = self.allocate(name, "", Some(kind.words(release)), Holds::Struct(kind))?;
         if kind.is_ipc_handle() {
             self.allocate(name, "_size", None, Holds::Value(Type::Integer))?;
         }

@@ -79,6 +79,8 @@ pub struct Scope {
     pub after_exit: bool,
     /// Whether the case depends on there being more than one device.
     pub sees_every_device: bool,
+    /// Whether some text comes from the runtime, and so has a number in one process only.
+    pub has_found_texts: bool,
     /// While an assertion is checked, the names and metrics that it reads.
     pub operands: Option<Vec<(String, Typed)>>,
     pub axis_words: Arc<AxisWords>,
@@ -106,6 +108,7 @@ impl Scope {
             in_data_op: false,
             after_exit: false,
             sees_every_device: false,
+            has_found_texts: false,
             operands: None,
             axis_words: Arc::default(),
             doubts: Doubts::default(),
@@ -144,6 +147,11 @@ impl Scope {
 
     pub fn find(&self, name: &str) -> Option<&Binding> {
         self.definition(name).map(|(_, definition)| &definition.binding)
+    }
+
+    /// Only in the innermost layer, where a step's new names go.
+    pub fn find_own(&self, name: &str) -> Option<&Binding> {
+        Some(&self.layers.last()?.1.get(name)?.binding)
     }
 
     /// `fits` picks the names worth suggesting if this one is unknown.

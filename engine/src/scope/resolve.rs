@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use super::binding::with_article;
 use super::{Binding, Column, Owner, Resource, ResourceKind, Scope, Shared, vendors};
+use crate::api::Vendor;
 use crate::api::types::Stream;
-use crate::api::{Type as CType, Vendor};
-use crate::expr::{self, Domain, Expr, Fault, Form, Input, Names, Operator, Statistic, Syntax, Type, Typed};
+use crate::expr::{
+    self, Domain, Element, Expr, Fault, Form, Input, Names, Operator, Statistic, Syntax, Type, Typed,
+};
 use crate::program::{Targets, ThreadSource};
 use crate::span::{Checked, Diagnostic, Excerpt};
 
@@ -16,17 +18,27 @@ impl Scope {
     /// Follows the dots in `row.size`.
     fn path(&self, path: Excerpt, wanted: &str, fits: impl Fn(&Binding) -> bool) -> Checked<Binding> {
         let Some((owner, field)) = path.text.rsplit_once('.') else { return self.lookup(path, wanted, fits) };
+        // A call may have made a buffer of a field.
+        if self.find(path.text).is_some() {
+            return self.lookup(path, wanted, fits);
+        }
         let mut parts = owner.split('.').chain([field]);
         let first = path.part(0..parts.next().unwrap_or_default().len());
         let outermost =
             self.lookup(first, "name", |known| matches!(known, Binding::Row(_) | Binding::Struct(..)))?;
+        if let Binding::Resource(Resource { kind: ResourceKind::Kernel(kernel), .. }) = &outermost
+            && owner == first.text
+        {
+            return Ok(Binding::DeviceVariable(kernel.clone(), field.to_owned()));
+        }
         if let Binding::Struct(kind, slot) = outermost {
             let field = &path.text[first.text.len() + 1..];
             let Some(found) = vendors::field(kind, slot, field, self.release) else {
                 let name = kind.c_name(Vendor::Hip);
-                let fault = path.fault(format!("`{name}` has no number or pointer `{field}`"));
-                let readable = kind.paths().into_iter().filter(|(_, kind)| !matches!(kind, CType::Array(..)));
-                return self.suggest(fault, field, || readable.map(|(path, _)| path)).into();
+                let fault = path.fault(format!("`{name}` has no number, text or pointer `{field}`"));
+                return self
+                    .suggest(fault, field, || kind.possible_leaves().into_iter().map(|leaf| leaf.path))
+                    .into();
             };
             return Ok(self.unless_lacking(found));
         }
@@ -54,8 +66,11 @@ impl Scope {
         match &syntax.form {
             Form::Name(name) => self.path(*name, wanted, fits),
             Form::Call(name, arguments) if !self.is_function(name.text) => {
-                let binding = self.lookup(*name, wanted, fits)?;
+                let binding = self.path(*name, wanted, fits)?;
                 match (binding, &arguments[..]) {
+                    (numbers @ (Binding::Numbers(..) | Binding::Fields(_)), [index]) => {
+                        self.number_in(&numbers, index).map(Binding::Value)
+                    }
                     (Binding::Array(array), [index]) => {
                         let length = array.length.unwrap_or_default();
                         Ok(Binding::Resource(array.element(self.index(index, length)?)))
@@ -138,6 +153,9 @@ impl Scope {
         let is_handle = |known: &Binding| matches!(known, Binding::Null) || known.resource_kind().is_some();
         let is_named = match self.find(name.text) {
             Some(known) => is_handle(known),
+            None if name.text.contains('.') => {
+                matches!(self.path(*name, "name", has_value), Ok(Binding::Handle(..)))
+            }
             None => {
                 vendors::constant(name.text, self.release).is_some_and(|it| it.is_ok_and(|it| is_handle(&it)))
             }
@@ -147,12 +165,8 @@ impl Scope {
         }
         let binding = self.resolve_as(syntax, "handle", &is_handle)?;
         let address = match &binding {
-            Binding::Resource(Resource { kind: ResourceKind::Kernel(kernel), .. })
-                if kernel.is_registered =>
-            {
-                return syntax.written.fault("a registered kernel has no handle").into();
-            }
-            Binding::Resource(resource) => resource.address(Column::Handle),
+            Binding::Resource(resource) => resource.value(),
+            Binding::Handle(_, value) => value.clone(),
             Binding::StandardStream(stream) => Expr::Constant(stream.0 as u64),
             _ => Expr::Constant(0),
         };
@@ -175,6 +189,23 @@ impl Scope {
                 syntax.written.fault(Fault::Index { index: index as i64, length }.to_string()).into()
             }
             index => Ok(index),
+        }
+    }
+
+    fn number_in(&mut self, numbers: &Binding, index: &Syntax) -> Checked<Typed> {
+        match numbers {
+            &Binding::Numbers(value_type, first, length) => {
+                Ok(Typed::new(value_type, Element::place(first, length, self.index(index, length)?).load()))
+            }
+            Binding::Fields(fields) => match self.index(index, fields.len() as u32)?.as_constant() {
+                Some(position) => Ok(fields.get(position as usize).unwrap_or(&fields[0]).clone()),
+                None => index
+                    .written
+                    .fault("an index into a struct's array must be known before the run")
+                    .help("loop with `over`")
+                    .into(),
+            },
+            _ => unreachable!("it is an array of numbers"),
         }
     }
 
@@ -203,6 +234,7 @@ impl Scope {
             }
             other => return mismatch(written, &other, "a value").into(),
         };
+        self.has_found_texts |= matches!(value.expr, Expr::Input(Input::TextIn { .. }));
         match value.expr {
             Expr::Input(Input::Element) if !self.in_data_op => {
                 written.fault("`element` has a value only in `fill`'s `value` and `check`'s `equals`").into()
@@ -268,7 +300,9 @@ impl Scope {
 fn mismatch(written: Excerpt, found: &Binding, wanted: &str) -> Diagnostic {
     let fault = written.fault(format!("expected {wanted}, but `{}` is {}", written.text, found.described()));
     match found {
-        Binding::Array(_) | Binding::List(_) => fault.help(format!("pick an element: `{}(0)`", written.text)),
+        Binding::Array(_) | Binding::List(_) | Binding::Numbers(..) | Binding::Fields(_) => {
+            fault.help(format!("pick an element: `{}(0)`", written.text))
+        }
         Binding::Struct(..) if wanted == "a value" => {
             fault.help(format!("read a field of it: `{}.FIELD`", written.text))
         }
@@ -281,6 +315,8 @@ fn takes_index(binding: &Binding) -> bool {
         binding,
         Binding::Array(_)
             | Binding::List(_)
+            | Binding::Numbers(..)
+            | Binding::Fields(_)
             | Binding::Shared(Shared::Group, _)
             | Binding::Threads(Targets { index: None, .. })
     )
@@ -303,6 +339,8 @@ impl Names for Scope {
         match self.resolve(name, "name", &|known| !has_value(known))? {
             Binding::Array(array) => Ok(Expr::Constant(array.length.unwrap_or_default().into())),
             Binding::List(items) => Ok(Expr::Constant(items.len() as u64)),
+            Binding::Numbers(.., length) => Ok(Expr::Constant(length.into())),
+            Binding::Fields(fields) => Ok(Expr::Constant(fields.len() as u64)),
             Binding::Resource(buffer)
                 if matches!(buffer.kind, ResourceKind::Buffer(_)) && !self.after_exit =>
             {
@@ -324,9 +362,9 @@ impl Names for Scope {
 
     fn handles(&mut self, sides: &[Syntax; 2]) -> Checked<Option<[Expr; 2]>> {
         let noun = |binding: &Binding| binding.resource_kind().map(ResourceKind::noun);
-        // A struct's pointer is an integer, and so may be compared with a buffer or `null`.
+        // A struct's pointer is an integer, and so may be compared with a buffer, a kernel or `null`.
         let integer_beside = |scope: &mut Self, handle: &Binding, other: &Syntax| match noun(handle) {
-            None | Some("buffer") => scope.integer(other),
+            None | Some("buffer" | "kernel") => scope.integer(other),
             Some(noun) => other.written.fault(format!("expected {} or `null`", with_article(noun))).into(),
         };
         Ok(Some(match (self.handle(&sides[0])?, self.handle(&sides[1])?) {
@@ -343,7 +381,19 @@ impl Names for Scope {
     }
 
     fn call(&mut self, whole: Excerpt, name: Excerpt, arguments: &[Syntax]) -> Checked<Typed> {
-        match (self.find(name.text).cloned(), arguments) {
+        let is_named = name.text.contains('.') || matches!(self.find(name.text), Some(Binding::Numbers(..)));
+        let binding = if is_named {
+            Some(self.path(name, "name", takes_index)?)
+        } else {
+            self.find(name.text).cloned()
+        };
+        match (binding, arguments) {
+            (Some(numbers @ (Binding::Numbers(..) | Binding::Fields(_))), [index]) => {
+                let number = self.number_in(&numbers, index)?;
+                self.value_of(whole, Binding::Value(number))
+            }
+            // A field that this runtime lacks reads as zero.
+            (Some(Binding::Value(zero)), [_]) if is_named && zero.expr == Expr::Constant(0) => Ok(zero),
             (Some(Binding::List(items)), [index]) => {
                 let item = self.list_item(&items, index)?;
                 self.value_of(whole, item)

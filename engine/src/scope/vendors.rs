@@ -2,10 +2,10 @@
 //!
 //! They are looked up only after the scenario's own, so they take no name away from it.
 
-use super::binding::Binding;
+use super::binding::{Binding, ResourceKind};
 use crate::api::types::Stream;
 use crate::api::{Leaf, Release, StructKind, Type as CType, constants, status};
-use crate::expr::{Expr, Scalar, Slot, Type, Typed, Unary};
+use crate::expr::{Expr, Input, Scalar, Slot, Type, Typed, Unary};
 
 /// A name's meaning, or else why this runtime has none for it.
 pub type Found = Result<Binding, String>;
@@ -18,10 +18,10 @@ pub fn constant(name: &str, release: Release) -> Option<Found> {
             Some(_) => Binding::constant(Type::Integer, named.on(release.vendor()).0 as u64),
             None => return Some(Err(no_counterpart(release, name))),
         },
-        _ => match constants::find(name)?.1.on(release) {
-            Some(enumerator) => Binding::constant(Type::Integer, enumerator.value as u64),
-            None => return Some(Err(no_counterpart(release, name))),
-        },
+        _ if let Some(number) = constants::number_of(name, release) => {
+            Binding::constant(Type::Integer, number as u64)
+        }
+        _ => return constants::find(name).map(|_| Err(no_counterpart(release, name))),
     }))
 }
 
@@ -35,14 +35,27 @@ pub fn no_counterpart(release: Release, name: &str) -> String {
     format!("{release} has no counterpart of {name}")
 }
 
-/// Nothing if no release has a number or a pointer at that path.
+/// Nothing if no release has a field at that path.
 pub fn field(kind: StructKind, first: Slot, path: &str, release: Release) -> Option<Found> {
-    let is_readable = |known: &(String, CType)| known.0 == path && !matches!(known.1, CType::Array(..));
-    kind.paths().into_iter().find(is_readable)?;
-    Some(match kind.leaf(release, path) {
-        Some(leaf) => Ok(Binding::Value(read_field(first, &leaf))),
-        None => Err(format!("{} has no field {path} on {release}", kind.c_name(release.vendor()))),
-    })
+    if let Some(leaf) = kind.leaf(release, path) {
+        return Some(Ok(binding_of(first, &leaf, release)));
+    }
+    kind.possible_leaves().iter().find(|leaf| leaf.is_at(path))?;
+    Some(Err(format!("{} has no field {path} on {release}", kind.c_name(release.vendor()))))
+}
+
+fn binding_of(first: Slot, leaf: &Leaf, release: Release) -> Binding {
+    match leaf.kind {
+        CType::Handle(kind) => Binding::Handle(ResourceKind::of_handle(kind), read_field(first, leaf).expr),
+        CType::Array(_, length) if leaf.kind.is_text_field() => Binding::Value(Typed::new(
+            Type::Text,
+            Expr::Input(Input::TextIn { first, offset: leaf.offset, length }),
+        )),
+        CType::Array(..) => Binding::Fields(
+            (0..).map_while(|index| Some(read_field(first, &leaf.element(index, release)?))).collect(),
+        ),
+        _ => Binding::Value(read_field(first, leaf)),
+    }
 }
 
 /// A field of the struct that starts at a slot.

@@ -181,6 +181,10 @@ impl Environment for Metrics {
             }
             Input::Thread
             | Input::Pid
+            | Input::HostStub(..)
+            | Input::TextIn { .. }
+            | Input::TextBehind(_)
+            | Input::WordBehind { .. }
             | Input::Process
             | Input::Element
             | Input::Latch(_)

@@ -3,9 +3,10 @@
 use super::operand::Staged;
 use super::staging::Staging;
 use super::thread::{Outcome, Thread};
-use super::{files, foreign};
-use crate::api::{Entry, Function, MAX_ARGUMENTS, Missing, Returned, Status};
+use super::{files, foreign, host_memory};
+use crate::api::{Backend, Entry, Function, MAX_ARGUMENTS, Missing, Returned, Returns, Status};
 use crate::board::{Aborted, Failure, FailureKind};
+use crate::cpu;
 use crate::expr::{Environment, Place, Scalar, Slot};
 use crate::program::{Argument, Call, Callee};
 
@@ -74,14 +75,24 @@ pub fn conclude(
     if let Some(ticket) = staging.take_ticket() {
         ticket.settle(thread, succeeded);
     }
+    if !succeeded && let Some(what) = cpu::what_is_unmodelled(status) {
+        let name = call.function().map_or(String::new(), |it| format!(" in {}", it.label(Backend::Cpu)));
+        return Err(thread.stop(FailureKind::Skip, format!("the cpu back end does not model {what}{name}")));
+    }
     if !call.expect.allows(status) {
         return Err(fail_status(thread, staging, call, returned));
     }
     if let Some(place) = &call.succeeded {
         thread.store(place, succeeded.into())?;
     }
-    if let Some(place) = &call.returned {
-        thread.store(place, value)?;
+    match (&call.returned, call.returns()) {
+        (Some(Place::Slot(first)), Returns::Struct(kind)) => {
+            for index in 0..kind.words(thread.program().release()) {
+                thread.store(&Place::Slot(first.after(index)), host_memory::word_at(value, index.into()))?;
+            }
+        }
+        (Some(place), _) => thread.store(place, value)?,
+        (None, _) => {}
     }
     if !succeeded && !call.saves_after_failure {
         return Ok(false);

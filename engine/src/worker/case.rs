@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::images::KernelSymbols;
 use crate::api::Table;
 use crate::board::{Board, MetricClock, ProcessArea, SiteVisit};
 use crate::program::Program;
@@ -9,6 +10,7 @@ use crate::program::Program;
 pub struct Case {
     pub program: &'static Program,
     pub table: Table,
+    pub kernel_symbols: KernelSymbols,
     pub scratch: Option<&'static Path>,
     pub board: &'static Board,
     /// This process's part of the board.

@@ -45,3 +45,18 @@ pub fn raise_mapped_word(address: u64, value: u32) {
     // SAFETY: a gate's slot holds an address only while that is the start of a live mapped allocation.
     unsafe { AtomicU32::from_ptr(address as *mut u32) }.fetch_max(value, SeqCst);
 }
+
+/// The text at an address that a call has given. At null it is empty.
+pub fn text_at(address: u64) -> std::borrow::Cow<'static, str> {
+    if address == 0 {
+        return "".into();
+    }
+    // SAFETY: the description says that the runtime gives a C string.
+    unsafe { std::ffi::CStr::from_ptr(address as *const _) }.to_string_lossy()
+}
+
+/// One of the words at an address that a call has given.
+pub fn word_at(address: u64, index: u64) -> u64 {
+    // SAFETY: the planner reads no more of them than the description says that there are.
+    unsafe { (address as *const u64).add(index as usize).read() }
+}

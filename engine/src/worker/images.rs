@@ -3,11 +3,12 @@
 //! Each form is made when it is first asked for and never freed, since a runtime may keep its address until exit.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use crate::api::Backend;
 use crate::backend;
 use crate::board::FailureKind;
-use crate::program::{Built, Code, Image};
+use crate::program::{Built, BuiltEntry, Code, Image};
 
 /// Why an image's file cannot be read.
 #[derive(Clone)]
@@ -16,24 +17,37 @@ pub struct Unreadable {
     pub message: String,
 }
 
+/// The address of each kernel's symbol, which also stands in for its host stub.
+pub struct KernelSymbols(Vec<Vec<u64>>);
+
+impl KernelSymbols {
+    pub fn new(images: &[Built]) -> Self {
+        let address = |entry: &BuiltEntry| before_nul(entry.symbol.as_bytes()).as_ptr() as u64;
+        Self(images.iter().map(|built| built.entries.iter().map(address).collect()).collect())
+    }
+
+    pub fn of_kernel(&self, image: u32, entry: u32) -> u64 {
+        self.0[image as usize][entry as usize]
+    }
+}
+
 /// Its methods give addresses, and the same one each time.
 pub struct ImageForms<'a> {
     image: &'a Image,
     built: &'a Built,
     path: OnceCell<u64>,
-    symbols: Vec<OnceCell<u64>>,
+    variables: HashMap<String, u64>,
     contents: OnceCell<Result<&'static [u8], Unreadable>>,
     fat_binary: OnceCell<u64>,
 }
 
 impl<'a> ImageForms<'a> {
     pub fn new(image: &'a Image, built: &'a Built) -> Self {
-        let symbols = vec![OnceCell::new(); built.entries.len()];
         Self {
             image,
             built,
             path: OnceCell::new(),
-            symbols,
+            variables: HashMap::new(),
             contents: OnceCell::new(),
             fat_binary: OnceCell::new(),
         }
@@ -43,9 +57,9 @@ impl<'a> ImageForms<'a> {
         *self.path.get_or_init(|| before_nul(self.built.path.as_os_str().as_encoded_bytes()).as_ptr() as u64)
     }
 
-    pub fn symbol(&self, entry: u32) -> u64 {
-        let symbol = &self.built.entries[entry as usize].symbol;
-        *self.symbols[entry as usize].get_or_init(|| before_nul(symbol.as_bytes()).as_ptr() as u64)
+    /// That of its name, which also stands in for the variable on the host.
+    pub fn variable(&mut self, name: &str) -> u64 {
+        *self.variables.entry(name.to_owned()).or_insert_with(|| before_nul(name.as_bytes()).as_ptr() as u64)
     }
 
     pub fn bytes(&self) -> Result<u64, Unreadable> {

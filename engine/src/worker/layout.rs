@@ -4,25 +4,27 @@ use libffi::middle::Type;
 
 use super::operand::{Block, Content, Operand, Staged};
 use crate::api::Vendor;
-use crate::expr::{Expr, Scalar};
-use crate::program::{Argument, CValue, ParameterType};
+use crate::expr::{Expr, Place, Scalar};
+use crate::program::{Argument, CValue, Elements, ParameterType};
 
 const WORD: usize = size_of::<u64>();
 
 pub struct Layout<'a> {
     block: Block,
+    vendor: Vendor,
     /// Prepares a value that fits a word.
     operand: &'a mut dyn FnMut(&'static Argument) -> Operand,
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(operand: &'a mut dyn FnMut(&'static Argument) -> Operand) -> Self {
-        Self { block: Block::default(), operand }
+    pub fn new(vendor: Vendor, operand: &'a mut dyn FnMut(&'static Argument) -> Operand) -> Self {
+        Self { block: Block::default(), vendor, operand }
     }
 
-    pub fn of_value(mut self, value: &'static CValue) -> Block {
-        self.append(value);
-        self.block
+    /// Nothing unless the argument is the address of something that a block holds.
+    pub fn of_argument(mut self, argument: &'static Argument) -> Option<Block> {
+        self.append_pointee(argument)?;
+        Some(self.block)
     }
 
     /// As libffi takes them: first the address of each argument. It also gives the offset of the result.
@@ -43,8 +45,46 @@ impl<'a> Layout<'a> {
         (self.block, result)
     }
 
+    /// Gives its offset.
+    fn append_pointee(&mut self, argument: &'static Argument) -> Option<usize> {
+        Some(match argument {
+            Argument::Copy(value) | Argument::Reference(value) => self.append(value),
+            Argument::KernelArguments(values) => self.append_kernel_arguments(values),
+            Argument::PackedArguments(values) => self.append_packed(values),
+            // Whole words are passed where they lie.
+            Argument::Elements(elements) if elements.scalar.bytes() < WORD => self.append_narrow(*elements),
+            _ => return None,
+        })
+    }
+
+    fn append_narrow(&mut self, Elements { first, length, scalar, is_output }: Elements) -> usize {
+        let start = self.reserve(length as usize * scalar.bytes());
+        let slots = (start..).step_by(scalar.bytes()).zip((0..length).map(|index| first.after(index)));
+        for (offset, slot) in slots {
+            if is_output {
+                self.block.saves.push((offset, scalar, Box::leak(Box::new(Place::Slot(slot)))));
+            } else {
+                self.block
+                    .contents
+                    .push((offset, Content::Word(scalar.bytes(), Operand::Loaded { slot, offset: 0 })));
+            }
+        }
+        start
+    }
+
+    /// The address of each value, and a null.
+    fn append_kernel_arguments(&mut self, values: &'static [(ParameterType, Expr)]) -> usize {
+        let list = self.reserve(WORD * (values.len() + 1));
+        for (index, (_, value)) in values.iter().enumerate() {
+            let offset = self.reserve(WORD);
+            self.block.contents.push((offset, Content::Word(WORD, Operand::Staged(Staged::Value(value)))));
+            self.block.contents.push((list + WORD * index, Content::Address(offset)));
+        }
+        list
+    }
+
     /// A launch's `extra`: a key and an address for the values, the same for their size, and a key that ends the list.
-    pub fn of_packed(mut self, values: &'static [(ParameterType, Expr)], vendor: Vendor) -> Block {
+    fn append_packed(&mut self, values: &'static [(ParameterType, Expr)]) -> usize {
         let (list, size) = (self.reserve(5 * WORD), self.reserve(WORD));
         let (offsets, end) = ParameterType::pack(values.iter().map(|(parameter, _)| *parameter));
         let start = self.reserve(end);
@@ -53,10 +93,15 @@ impl<'a> Layout<'a> {
             self.block.contents.push((start + offset, content));
         }
         let known = |word: usize| Content::Word(WORD, Operand::Known(word as u64));
-        let entries =
-            [known(1), Content::Address(start), known(2), Content::Address(size), known(vendor.pick(3, 0))];
+        let entries = [
+            known(1),
+            Content::Address(start),
+            known(2),
+            Content::Address(size),
+            known(self.vendor.pick(3, 0)),
+        ];
         self.block.contents.extend((list..).step_by(WORD).zip(entries).chain([(size, known(end))]));
-        self.block
+        list
     }
 
     /// Whole words, since libffi reads and writes those. A function may count on `malloc`'s alignment.
@@ -82,9 +127,12 @@ impl<'a> Layout<'a> {
                     .contents
                     .extend(from.as_deref().map(|region| (offset, Content::Bytes(region))));
             }
+            CValue::List(list) => {
+                let offsets = (offset..).step_by(list.stride as usize);
+                return list.items.iter().zip(offsets).for_each(|(item, offset)| self.put(item, offset));
+            }
             CValue::Struct(it) => {
-                let words = it.size.div_ceil(WORD as u32);
-                self.block.contents.extend(it.from.map(|first| (offset, Content::Held(first, words))));
+                self.block.contents.extend(it.from.map(|first| (offset, Content::Held(first, it.size))));
                 return it
                     .fields
                     .iter()
@@ -92,9 +140,9 @@ impl<'a> Layout<'a> {
             }
         };
         self.block.saves.extend(save.as_ref().map(|place| (offset, scalar, place)));
-        let content = match argument {
-            Argument::Reference(target) => Content::Address(self.append(target)),
-            _ => Content::Word(scalar.bytes(), (self.operand)(argument)),
+        let content = match self.append_pointee(argument) {
+            Some(pointee) => Content::Address(pointee),
+            None => Content::Word(scalar.bytes(), (self.operand)(argument)),
         };
         self.block.contents.push((offset, content));
     }
@@ -127,6 +175,7 @@ pub fn ffi_type(value: &CValue) -> Type {
         },
         CValue::Pointer { .. } => Type::pointer(),
         CValue::Bytes { size, .. } => Type::structure((0..*size).map(|_| Type::u8())),
+        CValue::List(_) => unreachable!("a `call` step has no lists"),
         CValue::Struct(it) => Type::structure(it.fields.iter().map(|field| ffi_type(&field.value))),
     }
 }

@@ -12,6 +12,7 @@ mod callbacks;
 mod case;
 mod census;
 mod children;
+mod copies;
 mod data;
 mod deferred;
 mod endings;
@@ -80,10 +81,11 @@ pub fn main(arguments: &[OsString]) -> ! {
     // Registered before any library's handler, so that it runs after them all.
     let _ = os::at_exit(|| note_exit(board));
 
-    let mut table = backend::open(&job.runtime, &job.program.functions).unwrap_or_else(|reason| {
-        report_error(board, reason);
-        os::exit(ABORTED)
-    });
+    let mut table = backend::open(&job.runtime, job.program.release(), &job.program.functions)
+        .unwrap_or_else(|reason| {
+            report_error(board, reason);
+            os::exit(ABORTED)
+        });
     backend::add_symbols(&mut table, &job.runtime, &job.program.symbols);
     if let Some(reason) = table.reason_absent(Function::Mark) {
         board.add_note(format!("`mark` and `range` did nothing: {reason}"));

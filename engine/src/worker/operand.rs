@@ -21,7 +21,7 @@ pub enum Staged {
     Path(usize, &'static Template),
     Lasting(&'static Expr),
     LateOutput(&'static Place),
-    /// A struct in the frame, and how many of its words start as zero.
+    /// A struct or an array in the frame, and how many of its words start as zero.
     Held(Slot, u32),
     Block(Block),
     KernelArguments(&'static [(ParameterType, Expr)]),
@@ -45,6 +45,6 @@ pub enum Content {
     /// The address of another offset.
     Address(usize),
     Bytes(&'static Region),
-    /// So many words of the frame.
+    /// So many bytes of the frame.
     Held(Slot, u32),
 }

@@ -10,6 +10,7 @@ use super::endings::report_error;
 use super::frame::Frame;
 use super::gates::Gates;
 use super::groups::Groups;
+use super::images::KernelSymbols;
 use super::instruction::Instructions;
 use super::job::Job;
 use super::record::Recorder;
@@ -50,13 +51,14 @@ impl Process {
         let case = leak(Case {
             program,
             table,
+            kernel_symbols: KernelSymbols::new(&job.images),
             scratch: job.scratch.as_deref(),
             board,
             area: board.own(),
             clock: board.clock(),
             visits: board.visits(),
         });
-        let mut translator = Translator::new(job, &case.table);
+        let mut translator = Translator::new(job, case);
         let main = case.area.child(program).and_then(|child| child.body.as_ref()).unwrap_or(&program.main);
         let main_steps = translator.steps(&main.steps);
         let group_steps = program.groups.iter().map(|group| translator.steps(&group.body.steps)).collect();

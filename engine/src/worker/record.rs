@@ -2,21 +2,22 @@
 
 use std::cell::Cell;
 use std::fs::File;
-use std::hash::{DefaultHasher, Hash, Hasher};
+
 use std::io;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::call::PreparedCall;
+use super::copies::Copies;
 use super::staging::Staging;
 use super::thread::{Outcome, Thread};
-use crate::api::{Status, Type};
+use crate::api::Status;
 
 use crate::board::{FailureKind, Moment, Performer, Recorded, is_shared, private_parts};
-use crate::expr::{Environment, Expr};
+use crate::expr::Expr;
 use crate::limits;
-use crate::program::{Action, Argument, Call, ProcessAction, Region};
+use crate::program::{Action, ProcessAction, Region};
 
 pub struct Recorder {
     file: File,
@@ -66,7 +67,7 @@ impl ThreadRecorder {
         &self,
         thread: &Thread,
         site: u32,
-        action: &Action,
+        action: &'static Action,
         run: impl FnOnce() -> Outcome,
     ) -> Outcome {
         let Some(recorder) = self.recorder else { return run() };
@@ -79,7 +80,12 @@ impl ThreadRecorder {
             return Err(thread.stop(FailureKind::Skip, "the recording is full".to_owned()));
         }
         self.latest_serial.set(serial);
-        self.note(thread, site, Moment::Enter { serial, words: operands(thread, action)? })?;
+        let mut copies = Copies::default();
+        let words = match action {
+            Action::Call(call) => copies.arguments(thread, call)?,
+            _ => operands(thread, action)?,
+        };
+        self.note(thread, site, Moment::Enter { serial, words, pointees: copies.into_bytes() })?;
         if !matches!(action, Action::Check(_)) {
             run()?;
         }
@@ -89,7 +95,11 @@ impl ThreadRecorder {
             _ => self.note(
                 thread,
                 site,
-                Moment::Leave { status: Status::SUCCESS, words: awaited(thread, action)? },
+                Moment::Leave {
+                    status: Status::SUCCESS,
+                    words: awaited(thread, action)?,
+                    pointees: Vec::new(),
+                },
             ),
         }
     }
@@ -105,7 +115,11 @@ impl ThreadRecorder {
     ) -> Outcome {
         self.note(thread, site, Moment::Observe { words: awaited(thread, action)? })?;
         run()?;
-        self.note(thread, site, Moment::Leave { status: Status::SUCCESS, words: Vec::new() })
+        self.note(
+            thread,
+            site,
+            Moment::Leave { status: Status::SUCCESS, words: Vec::new(), pointees: Vec::new() },
+        )
     }
 
     #[cold]
@@ -116,19 +130,10 @@ impl ThreadRecorder {
         prepared: &PreparedCall,
         status: Status,
     ) -> Outcome {
-        let call = prepared.call;
-        let output = |position| {
-            prepared
-                .written(staging, position)
-                .or_else(|| held_struct(thread, call, position))
-                .unwrap_or_default()
-        };
+        let mut copies = Copies::default();
+        let words = copies.outputs(thread, staging, prepared);
         let site = thread.slot().position().map_or(0, |position| position.site);
-        self.note(
-            thread,
-            site,
-            Moment::Leave { status, words: (0..call.arguments.len()).map(output).collect() },
-        )
+        self.note(thread, site, Moment::Leave { status, words, pointees: copies.into_bytes() })
     }
 
     pub fn note(&self, thread: &Thread, site: u32, moment: Moment) -> Outcome {
@@ -142,7 +147,6 @@ impl ThreadRecorder {
 
 fn operands(thread: &Thread, action: &Action) -> Outcome<Vec<u64>> {
     match action {
-        Action::Call(call) => arguments(thread, call),
         Action::Fill { region, value } => {
             let constant = (!value.depends_on_element()).then(|| value.evaluate(thread).ok()).flatten();
             let stored = constant.and_then(|value| region.scalar.encode(value).ok());
@@ -178,29 +182,6 @@ fn awaited(thread: &Thread, action: &Action) -> Outcome<Vec<u64>> {
         Action::Process(_) => operands(thread, action),
         _ => Ok(Vec::new()),
     }
-}
-
-fn arguments(thread: &Thread, call: &Call) -> Outcome<Vec<u64>> {
-    let own = call.arguments.iter().enumerate().map(|(position, argument)| match argument.unwrapped() {
-        Argument::Constant(word) | Argument::Named(word, _) => Ok(*word),
-        Argument::Slot(slot) => Ok(thread.load(*slot)),
-        Argument::Value(value) | Argument::Lasting(value) => thread.evaluate(value),
-        _ => Ok(held_struct(thread, call, position).unwrap_or_default()),
-    });
-    own.chain(call.kernel_arguments().iter().map(|(_, value)| thread.evaluate(value))).collect()
-}
-
-/// A hash of the struct in a variable, if that is what the argument is.
-fn held_struct(thread: &Thread, call: &Call, position: usize) -> Option<u64> {
-    let Argument::Held(first) = call.arguments[position] else { return None };
-    let kind = match call.function()?.description().parameters[position].kind {
-        Type::Pointer { to, .. } => *to,
-        kind => kind,
-    };
-    let mut hasher = DefaultHasher::new();
-    let words = kind.size(thread.program().release()) / size_of::<u64>() as u32;
-    (0..words).for_each(|index| thread.load(first.after(index)).hash(&mut hasher));
-    Some(hasher.finish())
 }
 
 /// Its address and length, even if its buffer has been freed.

@@ -67,6 +67,11 @@ impl Staging {
         })
     }
 
+    /// What the call has left in the block at this position.
+    pub fn block(&self, position: usize) -> Vec<u8> {
+        self.blocks.borrow()[position].iter().flat_map(|part| part.to_le_bytes()).collect()
+    }
+
     /// Of the callback that the call was given, if any.
     pub fn take_ticket(&self) -> Option<Ticket> {
         self.callback.take()
@@ -138,29 +143,41 @@ impl Staging {
         room.clear();
         room.resize(block.bytes.div_ceil(size_of::<u128>()), 0);
         let memory = HostMemory { address: room.as_mut_ptr() as u64, bytes: block.bytes as u64 };
-        for (offset, content) in &block.contents {
-            let write = |after: usize, word: u64, bytes: usize| {
-                memory.write((offset + after) as u64, &word.to_le_bytes()[..bytes])
-            };
-            match content {
-                Content::Word(bytes, Operand::Known(word)) => write(0, *word, *bytes),
-                Content::Word(bytes, Operand::Loaded { slot, offset }) => {
-                    write(0, thread.load(*slot).wrapping_add(*offset), *bytes)
-                }
-                Content::Word(bytes, Operand::Staged(value)) => {
-                    write(0, self.stage(thread, position, value, issue)?, *bytes)
-                }
-                Content::Address(target) => write(0, memory.address + *target as u64, WORD),
-                Content::Held(first, words) => {
-                    (0..*words).for_each(|index| {
-                        write(WORD * index as usize, thread.load(first.after(index)), WORD)
-                    });
-                }
-                Content::Bytes(region) => memory.copy_from(*offset as u64, &data::locate(thread, region)?),
-            }
-        }
+        write_block(thread, block, &memory, memory.address, &|value| {
+            self.stage(thread, position, value, issue)
+        })?;
         Ok(memory.address)
     }
+}
+
+/// Into zeroed memory. `start` is the address that the block's pointers take it to have.
+pub fn write_block(
+    thread: &Thread,
+    block: &Block,
+    memory: &HostMemory,
+    start: u64,
+    stage: &dyn Fn(&Staged) -> Outcome<u64>,
+) -> Outcome {
+    for (offset, content) in &block.contents {
+        let write = |after: usize, word: u64, bytes: usize| {
+            memory.write((offset + after) as u64, &word.to_le_bytes()[..bytes])
+        };
+        match content {
+            Content::Word(bytes, Operand::Known(word)) => write(0, *word, *bytes),
+            Content::Word(bytes, Operand::Loaded { slot, offset }) => {
+                write(0, thread.load(*slot).wrapping_add(*offset), *bytes)
+            }
+            Content::Word(bytes, Operand::Staged(value)) => write(0, stage(value)?, *bytes),
+            Content::Address(target) => write(0, start + *target as u64, WORD),
+            Content::Held(first, bytes) => {
+                for (index, done) in (0..).zip((0..*bytes as usize).step_by(WORD)) {
+                    write(done, thread.load(first.after(index)), WORD.min(*bytes as usize - done));
+                }
+            }
+            Content::Bytes(region) => memory.copy_from(*offset as u64, &data::locate(thread, region)?),
+        }
+    }
+    Ok(())
 }
 
 pub const fn kernel_argument_words(count: usize) -> usize {

@@ -7,8 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::case::Case;
 use super::frame::Frame;
+use super::host_memory;
 use crate::board::{Aborted, Board, Failure, FailureKind, ProcessArea, Role, SiteVisit, ThreadSlot, Word};
-use crate::expr::{Environment, Expr, Fault, Input, Place, Slot, Template};
+use crate::expr::{Environment, Expr, Fault, Input, Place, Slot, Template, found_texts};
 use crate::program::Program;
 
 /// A failure goes to the board where it happens, so the error that travels up the steps is empty.
@@ -148,6 +149,19 @@ impl<'a> Thread<'a> {
     }
 
     #[cold]
+    fn text_in(&self, first: Slot, offset: u32, length: u32) -> Result<u64, Fault> {
+        let bytes = (0..).flat_map(|index| self.load(first.after(index)).to_le_bytes());
+        let text: Vec<u8> =
+            bytes.skip(offset as usize).take(length as usize).take_while(|&byte| byte != 0).collect();
+        self.number_of(&String::from_utf8_lossy(&text))
+    }
+
+    #[cold]
+    fn number_of(&self, text: &str) -> Result<u64, Fault> {
+        self.slot.duties.shielded(|| found_texts::number_of(text, &self.case.program.texts))
+    }
+
+    #[cold]
     pub fn fault(&self, fault: Fault) -> Aborted {
         self.fail(fault.to_string())
     }
@@ -202,6 +216,12 @@ impl Environment for Thread<'_> {
             Input::Latch(latch) => area.latches[latch as usize].value().into(),
             Input::Counter(counter) => area.counters[counter as usize].value() as u64,
             Input::GateTicket(gate) => u64::from(area.gates[gate as usize].value()) + 1,
+            Input::HostStub(image, entry) => self.case.kernel_symbols.of_kernel(image, entry),
+            Input::TextIn { first, offset, length } => self.text_in(first, offset, length)?,
+            Input::TextBehind(address) => self.number_of(&host_memory::text_at(self.load(address)))?,
+            Input::WordBehind { address, index } => {
+                host_memory::word_at(self.load(address), self.load(index))
+            }
             Input::Element | Input::Rate(_) | Input::Histogram(..) => {
                 unreachable!("the checker let {input:?} into a step")
             }

@@ -6,12 +6,13 @@ use std::cell::Cell;
 
 use super::call::PreparedCall;
 use super::callbacks::CallbackStep;
+use super::case::Case;
 use super::foreign;
-use super::images::{ImageForms, Unreadable};
+use super::images::{ImageForms, KernelSymbols, Unreadable};
 use super::instruction::{Instruction, Instructions, Wrapper};
 use super::job::Job;
 use super::layout::{self, Layout, ffi_type};
-use super::operand::{Block, Operand, Staged};
+use super::operand::{Operand, Staged};
 use super::record::is_worth_recording;
 use super::staging::{kernel_argument_words, lay_out_kernel_arguments};
 use super::trace::is_worth_tracing;
@@ -43,12 +44,13 @@ pub struct Translator<'a> {
     /// Whether a host function may end up in a graph, and so run any number of times.
     may_capture: bool,
     table: &'a Table,
+    symbols: &'a KernelSymbols,
     images: Vec<ImageForms<'a>>,
     callback_steps: Vec<Instructions>,
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(job: &'a Job, table: &'a Table) -> Self {
+    pub fn new(job: &'a Job, case: &'a Case) -> Self {
         let images = job.program.images.iter().zip(&job.images);
         Self {
             release: job.program.release(),
@@ -56,7 +58,8 @@ impl<'a> Translator<'a> {
             is_recorded: matches!(job.program.instrument, Instrument::Record(_)),
             may_pause: matches!(job.program.instrument, Instrument::Pauses(_)),
             may_capture: job.program.may_capture(),
-            table,
+            table: &case.table,
+            symbols: &case.kernel_symbols,
             images: images.map(|(image, built)| ImageForms::new(image, built)).collect(),
             callback_steps: Vec::new(),
         }
@@ -111,7 +114,8 @@ impl<'a> Translator<'a> {
                 let mut operands = Vec::new();
                 for (argument, parameter) in call.arguments.iter().zip(function.description().parameters) {
                     if let Argument::Output(Some(place)) | Argument::Exchanged(_, Some(place)) = argument {
-                        let scalar = parameter.kind.output().and_then(Type::scalar).unwrap_or(Scalar::U64);
+                        let written = parameter.kind.output().map(|it| call.resolved(it, self.release));
+                        let scalar = written.and_then(Type::scalar).unwrap_or(Scalar::U64);
                         outputs.push((operands.len(), scalar, place));
                     }
                     operands.push(self.argument(&mut preparing, parameter.kind, argument));
@@ -164,14 +168,21 @@ impl<'a> Translator<'a> {
     }
 
     fn lay_out<T>(&mut self, preparing: &mut Preparing, action: impl FnOnce(Layout) -> T) -> T {
-        action(Layout::new(&mut |argument| self.argument(preparing, Type::Address, argument)))
+        let vendor = self.release.vendor();
+        action(Layout::new(vendor, &mut |argument| self.argument(preparing, Type::Address, argument)))
     }
 
     fn argument(&mut self, preparing: &mut Preparing, kind: Type, argument: &'static Argument) -> Operand {
-        let in_memory = |block: Block| match layout::as_constant(&block) {
-            Some(address) => Operand::Known(address),
-            None => Operand::Staged(Staged::Block(block)),
-        };
+        // A launch's own arguments have a quicker way.
+        if !matches!(argument, Argument::KernelArguments(_))
+            && let Some(block) = self.lay_out(preparing, |layout| layout.of_argument(argument))
+        {
+            let may_be_written = matches!(kind, Type::Pointer { direction, .. } | Type::List { direction, .. } if direction != Direction::In);
+            return match layout::as_constant(&block).filter(|_| !may_be_written) {
+                Some(address) => Operand::Known(address),
+                None => Operand::Staged(Staged::Block(block)),
+            };
+        }
         let constant = |value: &Expr| value.as_constant().ok_or(());
         let known_or = |word: Result<u64, ()>, staged| word.map_or(Operand::Staged(staged), Operand::Known);
         let readable = |address: Result<u64, Unreadable>| {
@@ -196,19 +207,16 @@ impl<'a> Translator<'a> {
             Argument::LateOutput(place) => Operand::Staged(Staged::LateOutput(place)),
             Argument::Held(first) => {
                 let zeroed = match kind {
-                    Type::Pointer { direction: Direction::Out, to, .. } => {
-                        to.size(self.release).div_ceil(u64::BITS / 8)
-                    }
-                    _ => 0,
+                    Type::Pointer { direction: Direction::Out, to, .. } => to.as_struct(),
+                    _ => None,
                 };
-                Operand::Staged(Staged::Held(*first, zeroed))
+                Operand::Staged(Staged::Held(*first, zeroed.map_or(0, |it| it.words(self.release))))
             }
-            Argument::Copy(value) | Argument::Reference(value) => {
-                in_memory(self.lay_out(preparing, |layout| layout.of_value(value)))
+            Argument::Elements(it) => {
+                Operand::Staged(Staged::Held(it.first, if it.is_output { it.length } else { 0 }))
             }
-            Argument::PackedArguments(values) => {
-                let vendor = self.release.vendor();
-                in_memory(self.lay_out(preparing, |layout| layout.of_packed(values, vendor)))
+            Argument::Copy(_) | Argument::Reference(_) | Argument::PackedArguments(_) => {
+                unreachable!("it is a block")
             }
             Argument::KernelArguments(values) => {
                 let words = vec![Cell::new(0); kernel_argument_words(values.len())].leak();
@@ -219,7 +227,10 @@ impl<'a> Translator<'a> {
                 readable(self.images[*image as usize].fat_binary(self.release.backend))
             }
             Argument::ImagePath(image) => Operand::Known(self.images[*image as usize].path()),
-            Argument::Symbol(point) => Operand::Known(self.images[point.image as usize].symbol(point.entry)),
+            Argument::Symbol(point) => Operand::Known(self.symbols.of_kernel(point.image, point.entry)),
+            Argument::DeviceVariable(image, name) => {
+                Operand::Known(self.images[*image as usize].variable(name))
+            }
             Argument::HostFunction => Operand::Known(match kind {
                 Type::StreamCallback => foreign::stream_callback(),
                 _ => foreign::host_function(),

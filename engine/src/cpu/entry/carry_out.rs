@@ -11,6 +11,10 @@ use crate::effects::{Effect, Work};
 
 /// Whether the effect says all that a function does.
 pub fn is_known(effect: Effect) -> bool {
+    if let Effect::Destroy { handle } = effect {
+        use HandleKind::*;
+        return matches!(handle.kind, Stream | Event | Graph | GraphExec | Pool | Module | FileHandle);
+    }
     !matches!(
         effect,
         Effect::None
@@ -102,6 +106,6 @@ fn destroy(runtime: &Runtime, function: Function, Handle { kind, value }: Handle
             DRIVER.lock()?.deregister_file(FileHandle(value));
             Ok(())
         }
-        HandleKind::Kernel | HandleKind::FatBinary => Err(Status::NOT_SUPPORTED),
+        _ => Err(Status::NOT_SUPPORTED),
     }
 }

@@ -6,7 +6,7 @@ use crate::api::constants::{attribute, device_flag};
 use crate::api::{Backend, Function, Release, Status};
 use crate::cpu::limits::{MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK, MEMORY_BYTES};
 use crate::cpu::memory::Origin;
-use crate::cpu::result::{Result, require, require_one_of};
+use crate::cpu::result::{Result, require, require_one_of, unmodelled};
 use crate::cpu::state::Runtime;
 
 thread_local! {
@@ -79,7 +79,9 @@ pub fn attribute(runtime: &Runtime, value: &mut i32, wanted: i32, device: i32) -
     ];
     let found = attributes.iter().find(|(attribute, _)| attribute.value(Backend::Cpu) == wanted as u32);
     let is_cudas = attribute::TYPE.member_with(wanted as u64, Release::CPU).is_some();
-    *value = found.ok_or(if is_cudas { Status::NOT_SUPPORTED } else { Status::INVALID_VALUE })?.1 as i32;
+    *value = found
+        .ok_or_else(|| if is_cudas { unmodelled("this attribute") } else { Status::INVALID_VALUE })?
+        .1 as i32;
     Ok(())
 }
 

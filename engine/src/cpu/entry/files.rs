@@ -1,7 +1,7 @@
 //! The file library, over real file I/O.
 
 use crate::api::Status;
-use crate::api::kinds::FileDescription;
+use crate::api::structs::FileDescription;
 use crate::api::types::{FileHandle, Out, Stream};
 use crate::cpu::execution::Command;
 use crate::cpu::memory::Transfer;

@@ -1,7 +1,7 @@
 //! Buffers and events that other processes open. Both are shared pages.
 
 use crate::api::constants::ipc_flag;
-use crate::api::kinds::{IpcEventHandle, IpcMemHandle};
+use crate::api::structs::{IpcEventHandle, IpcMemHandle};
 use crate::api::types::Event;
 use crate::api::{Backend, Function, Memory, Status};
 use crate::cpu::memory::{Allocation, Origin};

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::api::Status;
-use crate::api::kinds::Dim3;
+use crate::api::structs::Dim3;
 use crate::api::types::Stream;
 use crate::cpu::execution::Command;
 use crate::cpu::kernels::Launch;

@@ -14,7 +14,7 @@ use crate::effects::{Bytes, NewBuffer, Size};
 pub fn size_of_new(buffer: NewBuffer) -> Result<usize> {
     match buffer.size {
         Size::Given(size) => Ok(size),
-        Size::Written(_) | Size::Inherited => Err(Status::NOT_SUPPORTED),
+        Size::Written(_) | Size::Rows { .. } | Size::Inherited => Err(Status::NOT_SUPPORTED),
     }
 }
 

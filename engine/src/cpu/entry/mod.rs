@@ -16,9 +16,10 @@ mod pools;
 mod streams;
 mod transfers;
 
-use crate::api::{Function, Implementation, Library, Returned, Status, Type, Words};
+use crate::api::types::HandleKind;
+use crate::api::{Function, Implementation, Library, Pointees, Returned, Status, Type, Words};
 use crate::cpu::admission;
-use crate::cpu::result::{Result, contain, require};
+use crate::cpu::result::{Result, UNMODELLED, contain, require};
 use crate::cpu::state::Runtime;
 use crate::effects::{self, Call};
 use crate::os;
@@ -32,7 +33,8 @@ pub fn is_modelled(function: Function) -> bool {
         Library::Marker | Library::C => false,
     };
 
-    has_library && (models::find(function).is_some() || carry_out::is_known(effects::kind_of(function)))
+    has_library
+        && (models::find(function.original()).is_some() || carry_out::is_known(effects::kind_of(function)))
 }
 
 impl Implementation for Cpu {
@@ -40,7 +42,8 @@ impl Implementation for Cpu {
         let function = Function::ALL[function];
         // SAFETY: the caller's promise is the same.
         let returned = Returned::from(contain(|| unsafe { run(function, words) }));
-        let is_error = returned.status != Status::SUCCESS && returned.status != Status::NOT_READY;
+        let is_error =
+            returned.status != Status::SUCCESS && ![Status::NOT_READY, UNMODELLED].contains(&returned.status);
         if is_error
             && function.description().library == Library::Runtime
             && function != Function::GetLastError
@@ -54,7 +57,7 @@ impl Implementation for Cpu {
 /// # Safety
 /// The words must be what the function's description says.
 unsafe fn run(function: Function, words: &Words) -> Result<u64> {
-    let model = models::find(function);
+    let model = models::find(function.original());
     if let Some(models::Model::Hook(hook)) = model {
         if admission::forked_after_init() {
             return Ok(0);
@@ -63,14 +66,21 @@ unsafe fn run(function: Function, words: &Words) -> Result<u64> {
         return Ok(unsafe { hook(words) }.unwrap_or_default());
     }
     let runtime = Runtime::admit()?;
-    for (parameter, &word) in function.description().parameters.iter().zip(words) {
-        require(!matches!(parameter.kind, Type::Reserved) || word == 0, Status::INVALID_VALUE)?;
-    }
     // SAFETY: the caller's promise is the same.
+    let (call, mut words) =
+        (Call { function, words, pointees: unsafe { Pointees::of_this_process() } }, *words);
+    for (position, parameter) in function.description().parameters.iter().enumerate() {
+        match parameter.kind {
+            Type::Reserved => require(words[position] == 0, Status::INVALID_VALUE)?,
+            Type::Handle(HandleKind::Stream) => words[position] = call.stream(position).0 as u64,
+            _ => {}
+        }
+    }
+    // SAFETY: the same.
     unsafe {
         match model {
-            Some(models::Model::Call(model)) => model(runtime, words),
-            _ => carry_out::effect(runtime, function, effects::effect(Call { function, words })).map(|()| 0),
+            Some(models::Model::Call(model)) => model(runtime, &words),
+            _ => carry_out::effect(runtime, function, effects::effect(call)).map(|()| 0),
         }
     }
 }

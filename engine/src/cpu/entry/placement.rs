@@ -1,7 +1,7 @@
 //! What kind of memory an address is. Prefetches and advice are checked, and move nothing.
 
 use crate::api::constants::{advice, device_id, location_type, memory_type};
-use crate::api::kinds::{Location, PointerAttributes};
+use crate::api::structs::{Location, PointerAttributes};
 use crate::api::types::Stream;
 use crate::api::{Backend, Memory, Status};
 use crate::cpu::execution::Command;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::memory::size_of_new;
 use crate::api::constants::{allocation_type, location_type, pool_attribute};
-use crate::api::kinds::PoolProperties;
+use crate::api::structs::PoolProperties;
 use crate::api::types::{In, Out, Pool, Stream};
 use crate::api::{Backend, Release, Status};
 use crate::cpu::memory::PoolState;
@@ -73,7 +73,7 @@ pub fn set_pool(runtime: &Runtime, device: i32, pool: Pool) -> Result {
 
 /// An attribute is an `int` or 64 bits, and no more than that may be touched.
 fn width_of(attribute: i32) -> usize {
-    pool_attribute::TYPE.held_by(Some(attribute as u64), Release::CPU).scalar.bytes()
+    pool_attribute::TYPE.held_by(Some(attribute as u64), Release::CPU).size(Release::CPU) as usize
 }
 
 /// # Safety

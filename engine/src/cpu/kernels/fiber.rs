@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use crate::api::Status;
-use crate::api::kinds::Dim3;
+use crate::api::structs::Dim3;
 use crate::os::fiber::Yielder;
 
 /// `Fiber` in `launch.h`.

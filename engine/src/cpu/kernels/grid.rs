@@ -10,7 +10,7 @@ use crossbeam::queue::SegQueue;
 use super::fiber::{Fiber, Stop};
 use super::image::Code;
 use crate::api::Status;
-use crate::api::kinds::Dim3;
+use crate::api::structs::Dim3;
 use crate::cpu::result::Result;
 use crate::os::fiber::{self, Stack};
 

@@ -1,85 +1,113 @@
 //! The arguments of a described function, with the vendor's own types and field names.
 
 use super::Inner;
-use crate::api::{Description, Direction, Library, StructKind, Type as CType, Vendor};
-use crate::export::literals::{c_type, string_literal};
+use crate::api::constants::Enumeration;
+use crate::api::types::HandleKind;
+use crate::api::{Api, Description, Direction, Scalar, StructKind, Type as CType};
+use crate::export::declarations::element_type;
+use crate::export::literals::c_type;
 use crate::export::writer::Writer;
 use crate::expr::{Expr, Place, Type, Unary};
-use crate::program::{Argument, CValue, Call, Code, EntryPoint, Expectation, ParameterType, Struct};
+use crate::program::{Argument, CValue, Call, Elements, Expectation, Holds, List, ParameterType, Struct};
+
+/// The handles that are integers, and so cannot be `nullptr`.
+const INTEGER_HANDLES: [&str; 3] =
+    ["CUmemGenericAllocationHandle", "cudaTextureObject_t", "cudaSurfaceObject_t"];
 
 /// Writes the declarations that the arguments need ahead of the call.
 pub struct Arguments<'w, 'a> {
     writer: &'w mut Writer<'a>,
     call: &'w Call,
-    description: &'static Description,
-    vendor: Vendor,
+    api: Api,
     inner: Inner,
     saves: Vec<String>,
 }
 
+/// A parameter, a field, or an item of a list.
+#[derive(Clone)]
+struct Target<'n> {
+    kind: CType,
+    /// As the header has it.
+    c_type: String,
+    /// For a variable that its value may need.
+    name: &'n str,
+}
+
 impl<'w, 'a> Arguments<'w, 'a> {
-    /// Gives each argument, and the statements that store what the call leaves in its structs.
+    /// Gives each argument, and the statements that store what the call leaves in its structs and lists.
     pub fn write(
         writer: &'w mut Writer<'a>,
         call: &'w Call,
         description: &'static Description,
         inner: Inner,
     ) -> (Vec<String>, Vec<String>) {
-        let vendor = writer.backend().vendor();
-        let mut arguments = Self { writer, call, description, vendor, inner, saves: Vec::new() };
-        let given = call.arguments.iter().zip(description.parameters);
-        let written = given
-            .map(|(value, parameter)| arguments.argument(value, parameter.kind, parameter.name))
-            .collect();
+        let (release, vendor) = (writer.program().release(), writer.backend().vendor());
+        let own = description.on(release).expect("it exists");
+        let mut arguments = Self { writer, call, api: description.api(vendor), inner, saves: Vec::new() };
+        let mut written = Vec::new();
+        for (position, (value, parameter)) in call.arguments.iter().zip(description.parameters).enumerate() {
+            let c_type = description.c_type(position, own, vendor);
+            written.push(
+                arguments.argument(value, &Target { kind: parameter.kind, c_type, name: parameter.name }),
+            );
+        }
         (written, arguments.saves)
     }
 
-    fn c_name(&self, kind: CType) -> String {
-        let kind = match kind {
-            CType::HeldBy(position)
-                if let CType::Enum(attributes) = self.description.parameters[position].kind =>
-            {
-                let attribute = self.call.arguments[position].as_constant();
-                CType::Number(attributes.held_by(attribute, self.writer.program().release()))
-            }
-            other => other,
-        };
-        kind.c_name(self.vendor, self.description.library == Library::Driver)
+    fn target<'n>(&self, kind: CType, name: &'n str) -> Target<'n> {
+        Target { kind, c_type: kind.c_name(self.api), name }
     }
 
-    /// `name` is for a variable that it may need.
-    fn argument(&mut self, argument: &Argument, kind: CType, name: &str) -> String {
-        let target = if let CType::Pointer { to, .. } = kind { *to } else { kind };
+    /// What it points at, as a variable would have it.
+    fn pointee<'n>(&self, pointer: &Target<'n>) -> Target<'n> {
+        let kind =
+            self.call.resolved(pointer.kind.inner().unwrap_or(pointer.kind), self.writer.program().release());
+        let stated = pointer.c_type.strip_suffix('*').unwrap_or_default().trim_end_matches("const");
+        match if stated.ends_with('*') { stated } else { stated.trim_start_matches("const ") } {
+            "" | "void" => self.target(kind, pointer.name),
+            c_type => Target { kind, c_type: c_type.to_owned(), name: pointer.name },
+        }
+    }
+
+    fn argument(&mut self, argument: &Argument, target: &Target) -> String {
         match argument {
-            Argument::Named(_, spelling) => match kind {
-                CType::Enum(it) if it.is_c_enum() && it.member_called(spelling).is_none() => {
-                    format!("{}({spelling})", self.c_name(kind))
-                }
+            Argument::Named(_, spelling) => match target.kind {
+                CType::Enum(enumeration) => self.constants(spelling, enumeration, target),
                 _ => spelling.clone(),
             },
             Argument::Constant(_) | Argument::Slot(_) | Argument::Value(_) => {
-                self.word(&argument.as_expr().expect("it is one of those"), kind)
+                self.word(&argument.as_expr().expect("it is one of those"), target)
             }
-            Argument::Output(place) => self.output(place.as_ref(), target, None),
+            Argument::Output(place) => self.output(place.as_ref(), &self.pointee(target), None),
             Argument::Exchanged(first, place) => {
-                let first = self.argument(first, target, name);
-                self.output(place.as_ref(), target, Some(first))
+                let first = self.argument(first, &self.pointee(target));
+                self.output(place.as_ref(), &self.pointee(target), Some(first))
             }
             Argument::Text(text) => self.writer.expressions().c_text(text),
             Argument::Path(path) => self.writer.expressions().c_path(path),
-            Argument::Lasting(value) => format!("new {}({})", self.c_name(target), self.word(value, target)),
+            Argument::Lasting(value) => {
+                let pointee = self.pointee(target);
+                format!("new {}({})", pointee.c_type, self.word(value, &pointee))
+            }
             Argument::LateOutput(place) => format!("&({} = 0)", self.writer.expressions().place(place)),
             Argument::Held(first) => {
                 let variable = self.writer.symbols.array(*first);
                 if self.call.saves_after_failure
-                    && matches!(kind, CType::Pointer { direction: Direction::Out, .. })
+                    && matches!(target.kind, CType::Pointer { direction: Direction::Out, .. })
                 {
-                    self.writer.line(&format!("{variable} = {{}};"));
+                    self.writer.line(&format!("set_to_zero({variable});"));
                 }
-                if let CType::Struct(_) = kind { variable } else { format!("&{variable}") }
+                match target.kind {
+                    CType::Struct(_) => variable,
+                    _ => self.address_of(&Place::Slot(*first), &variable, &self.pointee(target)),
+                }
             }
-            Argument::Copy(value) => self.value(value, kind, name),
-            Argument::Reference(value) => format!("&{}", self.value(value, target, name)),
+            Argument::Elements(elements) => self.elements(*elements, target),
+            Argument::Copy(value) => self.variable(value, target),
+            Argument::Reference(value) if let CValue::List(list) = &**value => {
+                self.list(list, &self.pointee(target))
+            }
+            Argument::Reference(value) => format!("&{}", self.variable(value, &self.pointee(target))),
             Argument::KernelArguments(values) => {
                 format!("KernelArguments({})", self.kernel_arguments(values))
             }
@@ -89,19 +117,38 @@ impl<'w, 'a> Arguments<'w, 'a> {
             Argument::FatBinary(image) => {
                 format!("fat_binary({}.image())", self.writer.symbols.image(*image))
             }
-            Argument::Symbol(entry) => self.symbol(*entry, matches!(kind, CType::HostStub)),
-            Argument::HostFunction if let CType::StreamCallback = kind => "run_stream_closure".to_owned(),
+            Argument::Symbol(entry) if matches!(target.kind, CType::HostStub | CType::AnyKernel) => {
+                self.writer.symbols.host_stub(*entry)
+            }
+            Argument::Symbol(entry) => self.writer.symbols.kernel_symbol(*entry),
+            Argument::DeviceVariable(image, name) => self.writer.symbols.device_variable(*image, name),
+            Argument::HostFunction if let CType::StreamCallback = target.kind => {
+                "run_stream_closure".to_owned()
+            }
             Argument::HostFunction => "run_closure".to_owned(),
             Argument::Callback(steps) => (self.inner.callback)(self.writer, steps),
         }
     }
 
-    fn word(&mut self, value: &Expr, kind: CType) -> String {
-        let (c_name, mut expressions) = (self.c_name(kind), self.writer.expressions());
-        match kind {
+    /// Names and numbers that are joined by `|`, under the names that this function's header has for them.
+    fn constants(&self, spelling: &str, enumeration: &Enumeration, target: &Target) -> String {
+        let release = self.writer.program().release();
+        let own_name = |part: &str| Some(enumeration.member_called(part)?.in_api(self.api, release)?.name);
+        let parts: Vec<_> = spelling.split(" | ").map(|part| own_name(part).unwrap_or(part)).collect();
+        if enumeration.is_c_enum() && own_name(spelling).is_none() {
+            return format!("{}({})", target.c_type, parts.join(" | "));
+        }
+        parts.join(" | ")
+    }
+
+    fn word(&mut self, value: &Expr, Target { kind, c_type, .. }: &Target) -> String {
+        let (vendor, mut expressions) = (self.api.vendor(), self.writer.expressions());
+        match *kind {
             CType::Enum(enumeration) if enumeration.is_c_enum() => {
-                format!("{c_name}({})", expressions.integer(value))
+                format!("{c_type}({})", expressions.integer(value))
             }
+            CType::Status => format!("{c_type}({})", expressions.integer(value)),
+            _ if kind.scalar() == Some(Scalar::F32) => expressions.encoded(value, Scalar::F32),
             // A memset of floats takes their bits.
             CType::Number(_)
                 if let Expr::Unary(Unary::Encode(scalar), float) = value
@@ -110,84 +157,194 @@ impl<'w, 'a> Arguments<'w, 'a> {
                 format!("bits_of({})", expressions.value(float, Type::Float))
             }
             _ if kind.scalar().is_some() => expressions.integer(value),
-            _ if c_name == "CUdeviceptr" => {
+            _ if c_type == "CUdeviceptr" => {
                 format!("CUdeviceptr({})", expressions.value(value, Type::Integer))
             }
-            _ if *value == Expr::Constant(0) => "nullptr".to_owned(),
-            CType::Handle(_) | CType::HostStub => expressions.value(value, Type::Integer),
-            _ => expressions.pointer(value),
+            _ if *value == Expr::Constant(0) => {
+                if INTEGER_HANDLES.contains(&c_type.as_str()) { "0" } else { "nullptr" }.to_owned()
+            }
+            CType::Handle(handle) => {
+                let held = expressions.as_held(value, Holds::Handle(handle)).code;
+                if c_type.replace("_const", "") == handle.c_name(vendor) {
+                    held
+                } else {
+                    format!("({c_type}){held}")
+                }
+            }
+            CType::HostStub | CType::AnyKernel => expressions.address(value),
+            _ if c_type.ends_with("void*") => expressions.pointer(value),
+            _ => format!("({c_type})({})", expressions.pointer(value)),
         }
+    }
+
+    /// With a cast, unless the variable has the type that is wanted.
+    fn address_of(&mut self, place: &Place, variable: &str, wanted: &Target) -> String {
+        let holds = self.writer.symbols.notation().holds(place);
+        let is_a_field = matches!(holds, Holds::Struct(_)) && wanted.kind.as_struct().is_none();
+        if is_a_field || element_type(holds, self.writer.backend()) == wanted.c_type {
+            return format!("&{variable}");
+        }
+        format!("({}*)&{variable}", wanted.c_type)
     }
 
     /// A handle or a buffer is written in place, unless it has to be zeroed for a call that may not write it.
-    fn output(&mut self, place: Option<&Place>, kind: CType, first: Option<String>) -> String {
-        let c_name = self.c_name(kind);
+    fn output(&mut self, place: Option<&Place>, written: &Target, first: Option<String>) -> String {
         let variable = place.map_or("ignored".to_owned(), |place| self.writer.expressions().place(place));
-        let is_in_place =
-            place.is_some() && (self.call.expect == Expectation::Success || !self.call.saves_after_failure);
-        match (kind, first) {
-            (CType::Handle(_), _) if is_in_place => format!("&{variable}"),
-            (CType::Buffer(..), _) if is_in_place => format!("({c_name}*)&{variable}"),
-            (_, None) => format!("output<{c_name}>({variable})"),
-            (_, Some(first)) => format!("output<{c_name}>({variable}, {first})"),
+        let may_be_in_place = self.call.expect == Expectation::Success || !self.call.saves_after_failure;
+        match (place, first) {
+            (Some(place), _)
+                if may_be_in_place && matches!(written.kind, CType::Handle(_) | CType::Buffer(..)) =>
+            {
+                self.address_of(place, &variable, written)
+            }
+            (_, None) => format!("output<{}>({variable})", written.c_type),
+            (_, Some(first)) => format!("output<{}>({variable}, {first})", written.c_type),
         }
     }
 
-    /// Gives the name of a variable that holds it. A `dim3` needs none.
-    fn value(&mut self, value: &CValue, kind: CType, name: &str) -> String {
-        let c_name = self.c_name(kind);
-        let it = match value {
-            CValue::Struct(it @ Struct { kind: Some(StructKind::Dim3), from: None, .. }) => {
-                let extents =
-                    ["x", "y", "z"].map(|path| match it.fields.iter().find(|field| field.path == path) {
-                        Some(field) => self.field(&field.value, CType::Device),
-                        None => "0".to_owned(),
-                    });
-                return format!("dim3({})", extents.join(", "));
-            }
-            CValue::Struct(it) => it,
-            _ => {
-                let (first, variable) = (self.field(value, kind), self.writer.symbols.local(name));
-                self.writer.line(&format!("{c_name} {variable} = {first};"));
-                return variable;
-            }
-        };
-        let first =
-            it.from.map_or("{}".to_owned(), |first| format!(" = {}", self.writer.symbols.array(first)));
-        let variable = self.writer.symbols.local(name);
-        self.writer.line(&format!("{c_name} {variable}{first};"));
-        let leaves = it.kind.expect("it is described").leaves(self.writer.program().release());
-        for field in &it.fields {
-            let leaf = leaves
-                .iter()
-                .rfind(|leaf| field.path.split('[').next() == Some(&leaf.path))
-                .expect("it has it");
-            let member = format!("{variable}.{}", field.path);
-            if let CValue::Number { save: Some(place), .. } | CValue::Pointer { save: Some(place), .. } =
-                &field.value
-            {
-                self.saves.push(format!("{} = int64_t({member});", self.writer.expressions().place(place)));
-                continue;
-            }
-            let value = match (leaf.kind, self.field(&field.value, leaf.kind)) {
-                // It may be of any pointer type.
-                (CType::Address, address) if address != "nullptr" => format!("decltype({member})({address})"),
-                (_, value) => value,
+    /// An array of numbers is copied, since its variable has each as an `int64_t`.
+    fn elements(
+        &mut self,
+        Elements { first, length, scalar, is_output }: Elements,
+        target: &Target,
+    ) -> String {
+        let (array, holds) =
+            (self.writer.symbols.array(first), self.writer.symbols.notation().variable(first).holds);
+        if matches!(holds, Holds::Value(_)) && !matches!(target.kind, CType::Chars(_)) {
+            let element = match target.kind {
+                CType::List { .. } => self.pointee(target).c_type,
+                _ => c_type(scalar).to_owned(),
             };
-            self.writer.line(&format!("{member} = {value};"));
+            let copy = self.writer.symbols.local(target.name);
+            self.writer.line(&format!("{element} {copy}[{length}] = {{}};"));
+            if is_output {
+                self.saves.push(format!("copy_numbers({array}, {copy});"));
+            } else {
+                self.writer.line(&format!("copy_numbers({copy}, {array});"));
+            }
+            return copy;
+        }
+        if is_output {
+            self.writer.line(&format!("set_each_to_zero({array});"));
+        }
+        if element_type(holds, self.writer.backend()) == self.pointee(target).c_type
+            && !matches!(target.kind, CType::Chars(_))
+        {
+            return format!("{array}.data()");
+        }
+        format!("({}){array}.data()", target.c_type)
+    }
+
+    /// Gives the name of an array that holds it.
+    fn list(&mut self, list: &List, item: &Target) -> String {
+        let array = self.writer.symbols.local(item.name);
+        let declaration = format!("{} {array}[{}]", item.c_type, list.length);
+        if matches!(item.kind, CType::Handle(_)) && list.items.iter().all(|it| it.save().is_none()) {
+            let handles: Vec<_> = list.items.iter().map(|value| self.plain(value, item)).collect();
+            self.writer.line(&format!("{declaration} = {{{}}};", handles.join(", ")));
+            return array;
+        }
+        self.declare_zeroed(&declaration, &array, item.kind);
+        for (index, value) in list.items.iter().enumerate() {
+            self.assign(&format!("{array}[{index}]"), value, item);
+        }
+        array
+    }
+
+    /// Gives the name of a variable that holds it. A `dim3` needs none.
+    fn variable(&mut self, value: &CValue, target: &Target) -> String {
+        if let CValue::Struct(it @ Struct { kind: Some(StructKind::Dim3), from: None, .. }) = value {
+            let extents =
+                ["x", "y", "z"].map(|path| match it.fields.iter().find(|field| field.path == path) {
+                    Some(field) => self.plain(&field.value, &self.target(CType::Device, "")),
+                    None => "0".to_owned(),
+                });
+            return format!("dim3({})", extents.join(", "));
+        }
+        let variable = self.writer.symbols.local(target.name);
+        match value {
+            // In a list of attributes' values, only the value says what its type is.
+            CValue::Number { .. } | CValue::Pointer { .. } if value.save().is_some() => {
+                let c_type =
+                    if let CValue::Number { scalar, .. } = value { c_type(*scalar) } else { "void*" };
+                self.writer.line(&format!("{c_type} {variable}{{}};"));
+                self.assign(&variable, value, target);
+            }
+            CValue::Struct(_) => {
+                self.declare_zeroed(&format!("{} {variable}", target.c_type), &variable, target.kind);
+                self.assign(&variable, value, target);
+            }
+            _ => {
+                let first = self.plain(value, target);
+                self.writer.line(&format!("{} {variable} = {first};", target.c_type));
+            }
         }
         variable
     }
 
-    fn field(&mut self, value: &CValue, kind: CType) -> String {
-        match (value, kind) {
-            (CValue::Number { scalar, value, .. }, CType::HeldBy(_) | CType::Array(..)) => {
-                format!("{}({})", c_type(*scalar), self.argument(value, CType::Device, ""))
-            }
-            (CValue::Number { value, .. } | CValue::Pointer { value, .. }, _) => {
-                self.argument(value, kind, "")
-            }
-            _ => unreachable!("a described struct is a list of its numbers and pointers"),
+    fn declare_zeroed(&mut self, declaration: &str, variable: &str, kind: CType) {
+        /// Braces start a `dim3` as ones, and clear only the first member of a union.
+        fn needs_more_than_braces(kind: CType) -> bool {
+            kind.as_struct().is_some_and(|it| {
+                it == StructKind::Dim3
+                    || it.is_union()
+                    || it.fields().iter().any(|field| needs_more_than_braces(field.kind))
+            })
+        }
+        self.writer.line(&format!("{declaration}{{}};"));
+        if needs_more_than_braces(kind) {
+            self.writer.line(&format!("set_to_zero({variable});"));
+        }
+    }
+
+    /// Writes the statements that give a value to something that is zero so far.
+    fn assign(&mut self, member: &str, value: &CValue, target: &Target) {
+        if let Some(place) = value.save() {
+            let holder = element_type(self.writer.symbols.notation().holds(place), self.writer.backend());
+            return self
+                .saves
+                .push(format!("{} = ({holder}){member};", self.writer.expressions().place(place)));
+        }
+        let CValue::Struct(it) = value else {
+            let code = match (target.kind, self.plain(value, target)) {
+                (_, code) if code == "nullptr" => code,
+                // They must last until the call.
+                (CType::KernelArguments(_), arguments) => {
+                    let variable = self.writer.symbols.local(target.name);
+                    self.writer.line(&format!("auto {variable} = {arguments};"));
+                    variable
+                }
+                // It may be of any pointer type.
+                (
+                    CType::Address | CType::HostStub | CType::AnyKernel | CType::Handle(HandleKind::Kernel),
+                    address,
+                ) if member.contains('.') => {
+                    format!("decltype({member})({address})")
+                }
+                (_, code) => code,
+            };
+            return self.writer.line(&format!("{member} = {code};"));
+        };
+        if let Some(first) = it.from {
+            let original = self.writer.symbols.array(first);
+            self.writer.line(&format!("copy_struct({member}, {original});"));
+        }
+        let (kind, release) = (it.kind.expect("it is described"), self.writer.program().release());
+        for field in &it.fields {
+            // A struct that is copied whole is no leaf, and needs no type.
+            let leaf = kind.leaf(release, field.path.split('[').next().unwrap_or_default());
+            let kind = leaf.map_or(CType::Address, |leaf| {
+                if let CType::Array(element, _) = leaf.kind { *element } else { leaf.kind }
+            });
+            let name = field.path.rsplit('.').next().unwrap_or_default();
+            self.assign(&format!("{member}.{}", field.path), &field.value, &self.target(kind, name));
+        }
+    }
+
+    fn plain(&mut self, value: &CValue, target: &Target) -> String {
+        match value {
+            CValue::Number { value, .. } | CValue::Pointer { value, .. } => self.argument(value, target),
+            _ => unreachable!("it is a number or a pointer"),
         }
     }
 
@@ -213,24 +370,12 @@ impl<'w, 'a> Arguments<'w, 'a> {
         let [packed, size, extra] =
             ["packed", "packed_size", "extra"].map(|name| self.writer.symbols.local(name));
         let (_, bytes) = ParameterType::pack(values.iter().map(|(parameter, _)| *parameter));
-        let key = self.vendor.pick("HIP_LAUNCH_PARAM", "CU_LAUNCH_PARAM");
+        let key = self.api.vendor().pick("HIP_LAUNCH_PARAM", "CU_LAUNCH_PARAM");
         self.writer.line(&format!("struct {{ {members}}} {packed}{{{initial}}};"));
         self.writer.line(&format!("size_t {size} = {bytes};"));
         self.writer.line(&format!(
             "void* {extra}[] = {{{key}_BUFFER_POINTER, &{packed}, {key}_BUFFER_SIZE, &{size}, {key}_END}};"
         ));
         extra
-    }
-
-    /// nvcc compiles and registers a kernel itself.
-    fn symbol(&mut self, entry: EntryPoint, is_host_stub: bool) -> String {
-        let symbols = &mut self.writer.symbols;
-        let name = symbols.notation().entry(entry);
-        match symbols.notation().program.images[entry.image as usize].code {
-            Code::Builtin(_) | Code::Source { .. } if is_host_stub && self.vendor == Vendor::Cuda => {
-                format!("(const void*)({}::{name})", symbols.kernel_namespace(entry.image))
-            }
-            _ => format!("{}.symbol({})", symbols.image(entry.image), string_literal(name)),
-        }
     }
 }

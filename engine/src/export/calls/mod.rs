@@ -6,6 +6,7 @@ mod stated;
 use self::arguments::Arguments;
 use super::writer::Writer;
 use crate::api::{Backend, Library, Returns, Status};
+use crate::expr::Place;
 use crate::program::{Argument, Call, Callee, Expectation, Step};
 
 /// How to write the steps inside a call.
@@ -35,10 +36,10 @@ pub fn write(writer: &mut Writer, call: &Call, inner: Inner) {
         }
         Callee::Described(function) => {
             let description = function.description();
-            writer.link_with(description.library);
+            let name = writer.function(description);
             let (arguments, saves) = Arguments::write(writer, call, description, inner);
             let scope = if description.library == Library::C { "::" } else { "" };
-            let name = description.name(writer.backend().vendor()).expect("it exists");
+
             (format!("{scope}{name}({})", arguments.join(", ")), saves)
         }
     };
@@ -54,8 +55,19 @@ pub fn write(writer: &mut Writer, call: &Call, inner: Inner) {
         Returns::Count => format!("count_or_status({made})"),
         Returns::Errno => format!("system_result({made})"),
         Returns::FileError => format!("file_status({made})"),
-        Returns::Void | Returns::Depth | Returns::Handle(_) => {
+        Returns::Void
+        | Returns::Depth
+        | Returns::Handle(_)
+        | Returns::Number
+        | Returns::Text
+        | Returns::Struct(_) => {
             let made = match &call.returned {
+                Some(Place::Slot(first)) if let Returns::Struct(_) = call.returns() => {
+                    format!("{} = {made}", writer.symbols.array(*first))
+                }
+                Some(place) if call.returns() == Returns::Text => {
+                    format!("{} = (char*){made}", writer.expressions().place(place))
+                }
                 Some(place) => format!("{} = {made}", writer.expressions().place(place)),
                 None => made,
             };

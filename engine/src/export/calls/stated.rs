@@ -19,7 +19,7 @@ pub fn write(writer: &mut Writer, stated: &Stated, arguments: &[Argument]) -> (S
         let c_type = values.declare_type(value);
         passed.push(match &**value {
             CValue::Number { .. } | CValue::Pointer { .. } => values.word(value),
-            CValue::Bytes { .. } | CValue::Struct(_) => values.variable(value, &c_type, "argument"),
+            _ => values.variable(value, &c_type, "argument"),
         });
         types.push(c_type);
     }
@@ -81,6 +81,7 @@ impl Values<'_, '_> {
         let members = match value {
             CValue::Number { scalar, .. } => return c_type(*scalar).to_owned(),
             CValue::Pointer { .. } => return "const void*".to_owned(),
+            CValue::List(_) => unreachable!("a `call` step has no lists"),
             CValue::Bytes { size, .. } => format!("char bytes[{size}]; "),
             CValue::Struct(it) => {
                 let fields = it.fields.iter().enumerate();
@@ -99,6 +100,7 @@ impl Values<'_, '_> {
             CValue::Number { scalar, value, .. } => {
                 self.writer.expressions().encoded(&value.as_expr().expect("it is a number"), *scalar)
             }
+            CValue::List(_) => unreachable!("a `call` step has no lists"),
             CValue::Pointer { value: Argument::Text(text), .. } => self.text(text),
             CValue::Pointer { value: Argument::Reference(target), .. } => {
                 let c_type = self.declare_type(target);
@@ -128,6 +130,8 @@ impl Values<'_, '_> {
 
     fn fill(&mut self, target: &str, value: &CValue) {
         match value {
+            CValue::List(_) => unreachable!("a `call` step has no lists"),
+
             CValue::Number { value: given, save, .. } | CValue::Pointer { value: given, save } => {
                 if given.as_constant() != Some(0) {
                     let word = self.word(value);

@@ -138,6 +138,11 @@ inline int64_t to_signed(Wide value, int line = __builtin_LINE()) {
   return int64_t(value);
 }
 
+inline int64_t with_room(int64_t count, int64_t room, int line = __builtin_LINE()) {
+  if (count > room) fail(join_text("there is room for ", room, " values, not ", count), line);
+  return count;
+}
+
 inline int64_t not_negative(int64_t value, const char* what, int line = __builtin_LINE()) {
   if (value < 0) fail(join_text(what, " cannot be ", value), line);
   return value;

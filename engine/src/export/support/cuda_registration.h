@@ -10,6 +10,10 @@ extern "C" void __cudaRegisterFunction(void** binary, const char* host_stub, cha
                                        const char* symbol, int thread_limit, uint3*, uint3*, dim3*,
                                        dim3*, int*);
 
+extern "C" void __cudaRegisterVar(void** binary, const char* host_variable, const char* address,
+                                  const char* name, int is_external, size_t size, int is_constant,
+                                  int is_global);
+
 extern "C" void __cudaRegisterFatBinaryEnd(void** binary);
 
 extern "C" void __cudaUnregisterFatBinary(void** binary);

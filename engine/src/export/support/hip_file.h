@@ -1,6 +1,7 @@
 #include <hip/hip_runtime_api.h>
 #include <sys/types.h>
 
+// hipFile's types are as its header has them, which may not be installed.
 using hipFileHandle_t = void*;
 
 enum hipFileFileHandleType_t {
@@ -18,29 +19,42 @@ struct hipFileDescr_t {
   const void* fs_ops;
 };
 
-// As hipFile's header has it, and the functions below too.
 struct hipFileError_t {
   int err, hip_drv_err;
 };
 
-extern "C" hipFileError_t hipFileDriverOpen();
+using hipFileBatchHandle_t = void*;
 
-extern "C" hipFileError_t hipFileDriverClose();
+constexpr unsigned HIPFILE_STREAM_FIXED_BUF_OFFSET = 1;
 
-extern "C" hipFileError_t hipFileHandleRegister(hipFileHandle_t*, hipFileDescr_t*);
+constexpr unsigned HIPFILE_STREAM_FIXED_FILE_OFFSET = 2;
 
-extern "C" void hipFileHandleDeregister(hipFileHandle_t);
+constexpr unsigned HIPFILE_STREAM_FIXED_FILE_SIZE = 4;
 
-extern "C" hipFileError_t hipFileBufRegister(const void*, size_t, int);
+constexpr unsigned HIPFILE_STREAM_PAGE_ALIGNED_INPUTS = 8;
 
-extern "C" hipFileError_t hipFileBufDeregister(const void*);
+enum hipFileBatchMode_t { hipFileBatch = 1 };
 
-extern "C" ssize_t hipFileRead(hipFileHandle_t, void*, size_t, off_t, off_t);
+enum hipFileOpcode_t { hipFileBatchRead = 0, hipFileBatchWrite = 1 };
 
-extern "C" ssize_t hipFileWrite(hipFileHandle_t, const void*, size_t, off_t, off_t);
+enum hipFileStatus_t : unsigned {};
 
-extern "C" hipFileError_t hipFileReadAsync(hipFileHandle_t, void*, size_t*, off_t*, off_t*,
-                                           ssize_t*, hipStream_t);
+struct hipFileIOParams_t {
+  hipFileBatchMode_t mode;
+  union {
+    struct {
+      void* devPtr_base;
+      off_t file_offset, devPtr_offset;
+      size_t size;
+    } batch;
+  } u;
+  hipFileHandle_t fh;
+  hipFileOpcode_t opcode;
+  void* cookie;
+};
 
-extern "C" hipFileError_t hipFileWriteAsync(hipFileHandle_t, void*, size_t*, off_t*, off_t*,
-                                            ssize_t*, hipStream_t);
+struct hipFileIOEvents_t {
+  void* cookie;
+  hipFileStatus_t status;
+  size_t ret;
+};

@@ -9,6 +9,10 @@ extern "C" void __hipRegisterFunction(void** binary, const void* host_stub,
                                       const char* device_function, const char* symbol,
                                       int thread_limit, void*, void*, void*, void*, void*);
 
+extern "C" void __hipRegisterVar(void** binary, const void* host_variable, const char* address,
+                                 const char* name, int is_external, size_t size, int is_constant,
+                                 int is_global);
+
 extern "C" void __hipUnregisterFatBinary(void** binary);
 
 // What hipcc would embed: clang's offload bundle, with an empty entry for the host, in a wrapper.

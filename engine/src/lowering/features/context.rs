@@ -12,6 +12,10 @@ pub struct Context {
     is_bound: bool,
     /// Where that is kept at run time, when it is not certain.
     flag: Option<Slot>,
+    /// Whether `cuInit` has certainly been called.
+    is_initialized: bool,
+    /// Whether a step has set, pushed or popped one.
+    is_own: bool,
     reset: Option<Reset>,
 }
 
@@ -26,7 +30,7 @@ pub struct Reset {
 impl Context {
     /// CUDA's driver functions fail on a thread that the runtime has bound no context to. HIP's do not.
     pub fn bind(&mut self, emitter: &mut Emitter) -> Checked<()> {
-        if emitter.backend() != Backend::Cuda || self.is_bound {
+        if emitter.backend() != Backend::Cuda || self.is_bound || self.is_own {
             return Ok(());
         }
         let device = emitter.temporary("current_device", Holds::Value(Type::Integer))?;
@@ -54,6 +58,19 @@ impl Context {
         Ok(())
     }
 
+    /// For a function of CUDA's driver that needs no context.
+    pub fn initialize(&mut self, emitter: &mut Emitter) {
+        if emitter.backend() == Backend::Cuda && !self.is_bound && !self.is_initialized {
+            emitter.expecting(None, |emitter| _ = emitter.call(Function::Init, [Argument::Constant(0)]));
+            self.is_initialized = true;
+        }
+    }
+
+    /// The scenario says which context the thread has, so none is bound for it from here on.
+    pub fn note_own(&mut self) {
+        self.is_own = true;
+    }
+
     /// The step's call binds a context, provided that it must succeed.
     pub fn note_binding_call(&mut self, emitter: &Emitter) {
         self.is_bound |= emitter.expectation().is_none();
@@ -62,6 +79,7 @@ impl Context {
     /// After steps that may not have run, a context is certain only if it was so `before` them too.
     pub fn merge(&mut self, before: Self) {
         self.is_bound &= before.is_bound;
+        self.is_initialized &= before.is_initialized;
     }
 
     /// Notes that the current step resets the device. It gives the steps that follow that call's success.

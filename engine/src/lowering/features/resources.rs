@@ -6,10 +6,11 @@ use super::context::Context;
 use crate::api::Function;
 use crate::api::types::HandleKind;
 use crate::expr::{self, Domain, Expr, Form, Operator, Slot, Type, Unary};
+use crate::limits;
 use crate::lowering::emitter::{Emit, Emitter};
 use crate::lowering::fields::Fields;
 use crate::program::{Action, Argument, Holds, Repeat};
-use crate::scope::{Binding, Column, Memory, Resource, ResourceKind};
+use crate::scope::{Binding, Column, Frame, Kernel, Memory, Resource, ResourceKind};
 use crate::span::{Checked, Excerpt, Span};
 
 /// One thread's declared resources.
@@ -84,8 +85,12 @@ impl<'l, 'a> Resources<'l, 'a> {
         }
         let same_kind = |known: &Binding| matches!(known, Binding::Resource(old) if old.kind == kind);
         let binding = match expr::parse(name) {
-            Ok(element) if matches!(element.form, Form::Call(..)) => {
-                self.scope().resolve_as(&element, &format!("{} of the same kind", kind.noun()), &same_kind)?
+            Ok(element) if let Form::Call(array, _) = element.form => {
+                if self.scope().find(array.text).is_none() {
+                    self.array(array, kind.clone(), limits::IMPLIED_LENGTH)?;
+                }
+                let fits = |known: &Binding| matches!(known, Binding::Resource(old) if has_room_for(&old.kind, &kind));
+                self.scope().resolve_as(&element, &format!("{} of the same kind", kind.noun()), &fits)?
             }
             _ => self.scope().define(name, same_kind, |frame| {
                 Resource::allocate(frame, name, kind.clone(), None).map(Binding::Resource)
@@ -93,6 +98,18 @@ impl<'l, 'a> Resources<'l, 'a> {
         };
         let Binding::Resource(resource) = binding else { unreachable!("both ways give a resource") };
         Ok(resource)
+    }
+
+    /// An array of at least this length, for steps to fill. Nothing destroys what they put there.
+    pub fn array(&mut self, name: Excerpt, kind: ResourceKind, length: u32) -> Checked<Resource> {
+        let fits = |known: &Binding| matches!(known, Binding::Array(old) if has_room_for(&old.kind, &kind) && old.length >= Some(length));
+        let make = |frame: &mut Frame| {
+            Resource::allocate(frame, name, kind.clone(), Some(length)).map(Binding::Array)
+        };
+        let Binding::Array(array) = self.scope().define(name, fits, make)? else {
+            unreachable!("both closures deal in arrays")
+        };
+        Ok(array)
     }
 
     fn create_declared(
@@ -205,7 +222,9 @@ impl<'l, 'a> Resources<'l, 'a> {
             ResourceKind::File => (Function::Close, Column::Handle),
             ResourceKind::Kernel(kernel) if kernel.is_registered => return Ok(()),
             ResourceKind::Kernel(_) => (Function::ModuleUnload, Column::Companion),
-            ResourceKind::Handle(_) | ResourceKind::Module(_) => unreachable!("no key declares these"),
+            ResourceKind::Handle(_) | ResourceKind::Module(_) | ResourceKind::Library(_) => {
+                unreachable!("no key declares these")
+            }
         };
         let steps = self.collect(|resources| {
             resources.call_to_destroy(function, resource.load(column).into(), Some(resource));
@@ -218,6 +237,13 @@ impl<'l, 'a> Resources<'l, 'a> {
         }
         Ok(())
     }
+}
+
+/// An array of handles whose code is not known takes any of their type.
+fn has_room_for(array: &ResourceKind, element: &ResourceKind) -> bool {
+    let is_plain =
+        matches!(array, ResourceKind::Handle(_)) || *array == ResourceKind::Kernel(Kernel::UNKNOWN);
+    array == element || is_plain && array.noun() == element.noun()
 }
 
 pub fn free_function(memory: Memory) -> Function {

@@ -27,7 +27,7 @@ enum Plain {
 impl Plain {
     fn all() -> impl Iterator<Item = (String, Self)> {
         let numbers = Scalar::ALL.map(|scalar| (scalar.name().to_owned(), Self::Number(scalar)));
-        let handles = HandleKind::ALL.iter().map(|&kind| (kind.noun().replace(' ', "_"), Self::Handle(kind)));
+        let handles = HandleKind::ALL.iter().map(|&kind| (kind.word(), Self::Handle(kind)));
         let buffers = [Memory::Device, Memory::Pinned, Memory::Pageable, Memory::Managed]
             .map(|memory| (memory.name().to_owned(), Self::Buffer(memory)));
         numbers.into_iter().chain([("pointer".to_owned(), Self::Pointer)]).chain(handles).chain(buffers)
@@ -81,6 +81,7 @@ pub(super) fn c_described_result<'n>(
         match value {
             CValue::Number { value, .. } | CValue::Pointer { value, .. } => value.as_constant() == Some(0),
             CValue::Bytes { from, .. } => from.is_none(),
+            CValue::List(_) => false,
             CValue::Struct(inner) => inner.fields.iter().all(|field| is_returnable(&field.value)),
         }
     }
@@ -188,13 +189,7 @@ fn untyped(lowering: &mut Lowering, node: &Node) -> Checked<CValue> {
 
 fn anything_with_a_handle(lowering: &mut Lowering, node: &Node) -> Checked<Binding> {
     let fits = |known: &Binding| matches!(known, Binding::Null) || known.resource_kind().is_some();
-    let binding = lowering.names().reference(node, "handle or buffer", &fits)?;
-    match binding.resource_kind() {
-        Some(ResourceKind::Kernel(kernel)) if kernel.is_registered => {
-            node.fault("a registered kernel has no handle").help("load it from a module").into()
-        }
-        _ => Ok(binding),
-    }
+    lowering.names().reference(node, "handle or buffer", &fits)
 }
 
 /// An integer is taken as the address itself.
@@ -284,7 +279,8 @@ fn address_of(binding: Binding, wanted: Plain) -> Expr {
             file.load(Column::Companion)
         }
         (Binding::Resource(buffer), Plain::Buffer(Memory::Device)) => Buffer(Some(buffer)).device_address(),
-        (Binding::Resource(resource), _) => Buffer(Some(resource)).address(),
+        (Binding::Resource(resource), _) => resource.value(),
+        (Binding::Handle(_, value), _) => value,
         (Binding::StandardStream(stream), _) => Expr::Constant(stream.0 as u64),
         _ => Expr::Constant(0),
     }

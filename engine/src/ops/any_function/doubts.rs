@@ -2,7 +2,7 @@
 //! on purpose.
 
 use crate::api::types::HandleKind;
-use crate::api::{Backend, Description, Function, Library, Release, Returns, Type, Vendor};
+use crate::api::{Description, Function, Library, Release, Returns, Type, Vendor};
 use crate::expr::Scalar;
 use crate::lowering::{Emit, Fields, Lowering};
 use crate::program::{Argument, CValue, Symbol, SymbolSource};
@@ -47,8 +47,12 @@ pub fn check(
 /// A `call` has no way to say what kernel arguments, a host function or a struct that it passes stand for.
 fn takes_plain_arguments(function: &Function) -> bool {
     function.description().parameters.iter().all(|parameter| match parameter.kind {
-        Type::KernelArguments(_) | Type::CallbackData | Type::Struct(_) => false,
-        Type::Pointer { to, is_used_later, .. } => !is_used_later && !matches!(to, Type::Struct(_)),
+        Type::KernelArguments(_)
+        | Type::CallbackData(_)
+        | Type::Struct(_)
+        | Type::List { .. }
+        | Type::Symbol => false,
+        Type::Pointer { to, is_used_later, .. } => !is_used_later && to.as_struct().is_none(),
         _ => true,
     })
 }
@@ -59,7 +63,7 @@ fn agreeing(lowering: &mut Lowering, stated: &Stated, name: Excerpt) -> Result<O
         let description = function.description();
         let vendor = description.vendor_of(name.text).expect("it is called so");
         match contradiction(lowering, stated, name, function, vendor) {
-            None => return unrenamed(name, description, vendor).map_or(Ok(Some(function)), Err),
+            None => return unrenamed(name, description).map_or(Ok(Some(function)), Err),
             Some(warning) => first_contradiction.get_or_insert(
                 warning.help(format!("its signature is {}", description.signature_as(name.text))),
             ),
@@ -80,8 +84,8 @@ fn agreeing(lowering: &mut Lowering, stated: &Stated, name: Excerpt) -> Result<O
 }
 
 /// A header may rename a function, and the library then keeps an older one under the plain name.
-fn unrenamed(name: Excerpt, description: &Description, vendor: Vendor) -> Option<Diagnostic> {
-    let symbol = description.symbol(vendor.pick(Backend::Hip, Backend::Cuda)).filter(|it| it != name.text)?;
+fn unrenamed(name: Excerpt, description: &Description) -> Option<Diagnostic> {
+    let symbol = Some(description.spelled(name.text)?.0.symbol).filter(|it| *it != name.text)?;
     let fault = name.fault(format!("the header renames `{}`, so this calls an older function", name.text));
     Some(fault.help(format!("write `{symbol}`")))
 }
@@ -118,11 +122,13 @@ fn contradiction(
         return Some(name.fault(format!("`{}` is given {given} arguments, and takes {wanted}", name.text)));
     }
     let nodes = fields.get("args").map_or(&[][..], Node::one_or_many);
-    for ((parameter, value), node) in description.parameters.iter().zip(*arguments).zip(nodes) {
+    for (position, ((parameter, value), node)) in
+        description.parameters.iter().zip(*arguments).zip(nodes).enumerate()
+    {
         if !fits(value, parameter.kind, lowering.release())
             || is_another_handle(lowering, node, parameter.kind)
         {
-            let c_type = description.c_type(parameter, vendor);
+            let c_type = description.c_type(position, description.spelled(name.text)?.0, vendor);
             return Some(node.fault(format!("`{}` takes `{c_type} {}` here", name.text, parameter.name)));
         }
     }
@@ -160,8 +166,7 @@ fn is_another_handle(lowering: &mut Lowering, node: &Node, kind: Type) -> bool {
     };
     if let Some(entries) = node.as_map() {
         let out = entries.iter().find(|entry| entry.name().text == "out").and_then(|it| it.value.as_scalar());
-        let made =
-            HandleKind::ALL.iter().find(|it| out.is_some_and(|out| out.text == it.noun().replace(' ', "_")));
+        let made = HandleKind::ALL.iter().find(|it| out.is_some_and(|out| out.text == it.word()));
         return made.zip(kind.output().and_then(noun)).is_some_and(|(made, wanted)| made.noun() != wanted);
     }
     let Some(wanted) = noun(kind) else { return false };

@@ -1,35 +1,37 @@
 //! Direct calls: a step whose key is a function's own name, and whose value is its arguments in C's order.
 
+mod arguments;
+mod composites;
 mod inputs;
 mod outputs;
-mod structs;
+mod siblings;
 mod words;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use self::inputs::Inputs;
 use self::outputs::Outputs;
+use self::words::Read;
 use crate::api::types::HandleKind;
-use crate::api::{Backend, Function, Library, Returns, Type};
+use crate::api::{Description, Function, Library, Needs, Number, Returns, Scalar, Type};
 use crate::effects::{self, Effect};
-use crate::expr::{self, Expr, Place, Unary};
-use crate::lowering::{Emit, Field, Fields, Kind, Lowering, Op};
-use crate::program::{Action, Argument};
+use crate::expr::{Expr, Place, Unary};
+use crate::lowering::{Emit, Field, Fields, Kind, Lowering, Op, counterpart};
+use crate::program::Action;
 use crate::scope::{Binding, ResourceKind};
 use crate::span::{Checked, Diagnostic, Refusal};
 use crate::spec::Node;
 
 const ARGUMENTS: Field = Field::optional("arguments", Kind::Arguments, "Its arguments, in C's order.");
 
-const COUNT: Field = Field::save("The number of bytes that it moved.");
+const RESULT: Field = Field::save("What it returns.");
 
 pub static OPS: LazyLock<BTreeMap<&'static str, Op>> = LazyLock::new(|| {
     let mut ops = BTreeMap::new();
     for function in Function::ALL.iter().filter(|function| function.description().is_direct()) {
         for name in function.description().spellings() {
             let calls = std::slice::from_ref(function);
-            let beside: &[_] = if function.description().returns == Returns::Count { &[COUNT] } else { &[] };
+            let beside: &[_] = if result_of(function.description()).is_some() { &[RESULT] } else { &[] };
             ops.entry(name).or_insert(Op { name, fields: &[ARGUMENTS], calls, beside, lower, ..Op::PLAIN });
         }
     }
@@ -70,8 +72,10 @@ fn lower(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     })
 }
 
-/// Of the functions with this name, the one that takes so many arguments, and structs where those are.
+/// Of the functions with this name, the one that takes so many arguments, and structs where those are. If several do,
+/// the one that this runtime has.
 fn form(lowering: &mut Lowering, name: &str, given: &[Node]) -> Option<Function> {
+    let release = lowering.release();
     let scope = lowering.scope();
     let is_struct = |node: &Node| match node.as_scalar() {
         Some(word) => matches!(scope.find(word.text), Some(Binding::Struct(..))),
@@ -85,7 +89,7 @@ fn form(lowering: &mut Lowering, name: &str, given: &[Node]) -> Option<Function>
     };
     let fitting =
         Function::called(name).filter(|function| function.description().parameters.len() == given.len());
-    fitting.min_by_key(misplaced)
+    fitting.min_by_key(|function| (misplaced(function), !function.description().exists_on(release)))
 }
 
 fn with_signatures_and_op(lowering: &Lowering, fault: Diagnostic, name: &str) -> Diagnostic {
@@ -101,22 +105,30 @@ fn with_signatures_and_op(lowering: &Lowering, fault: Diagnostic, name: &str) ->
     fault.help(lines.join("\n"))
 }
 
-fn call(lowering: &mut Lowering, fields: &Fields, function: Function, given: &[Node]) -> Checked<()> {
-    // An output's name may be an input too, and what it becomes may depend on the inputs. So those come first.
-    let mut inputs = Inputs::read(lowering, function, given)?;
-    let outputs = Outputs::read(lowering, function, given, &mut inputs)?;
-    let returned = lowering.names().saved(fields, expr::Type::Integer)?;
-    if needs_context(lowering, function, &inputs) {
-        lowering.bind_context()?;
+/// What it returns, if `save` takes that.
+fn result_of(description: &Description) -> Option<Type> {
+    match description.returns {
+        Returns::Count | Returns::Number => {
+            Some(Type::Number(Number { c_name: "long", scalar: Scalar::I64 }))
+        }
+        Returns::Text => Some(Type::Text),
+        Returns::Struct(kind) => Some(Type::Struct(kind)),
+        _ => None,
     }
-    let ended = effects::ended_argument(function).and_then(|position| inputs.resource(position).cloned());
+}
+
+fn call(lowering: &mut Lowering, fields: &Fields, function: Function, given: &[Node]) -> Checked<()> {
+    let (arguments, mut outputs) = arguments::read(lowering, function.description(), given)?;
+    let returned = fields.map("save", |node| name_result(lowering, &mut outputs, node, function))?;
+    prepare_driver(lowering, function, &arguments)?;
+    let ended = effects::ended_argument(function).and_then(|position| arguments[position].resource.clone());
     let failure = outputs.after_failure(lowering)?;
     let mut then = lowering.collect(|lowering| {
         // A file keeps its descriptor when its handle goes.
         if let Some(resource) = ended.filter(|resource| resource.kind != ResourceKind::File) {
             lowering.resources().note_destroyed(&resource);
         }
-        outputs.note_made(lowering, &inputs);
+        outputs.note_made(lowering, &arguments);
         Ok(())
     });
     match effects::kind_of(function) {
@@ -124,23 +136,46 @@ fn call(lowering: &mut Lowering, fields: &Fields, function: Function, given: &[N
         Effect::Reset => then.extend(lowering.context.note_reset(&mut lowering.emitter)?),
         _ => {}
     }
-    let call = lowering.call(function, inputs.into_arguments());
+    let call = lowering.call(function, Vec::from_iter(arguments.into_iter().map(|read| read.argument)));
     (call.saves_after_failure, call.returned, call.then) = (true, returned, then);
     if let Some((succeeded, steps)) = failure {
         call.succeeded = Some(Place::Slot(succeeded));
         lowering.emit(Action::If { condition: Expr::Slot(succeeded).unary(Unary::Not), steps });
     }
+    outputs.read_texts(lowering);
     Ok(())
 }
 
-/// A function of CUDA's driver, or of cuFile, finds its context in a stream that was created, and else in the thread.
-fn needs_context(lowering: &Lowering, function: Function, inputs: &Inputs) -> bool {
-    let description = function.description();
-    let has_own_stream = description.parameters.iter().enumerate().any(|(position, parameter)| {
-        matches!(parameter.kind, Type::Handle(HandleKind::Stream))
-            && !matches!(inputs.argument(position), Argument::Constant(_) | Argument::Named(..))
+fn name_result(
+    lowering: &mut Lowering,
+    outputs: &mut Outputs,
+    node: &Node,
+    function: Function,
+) -> Checked<Place> {
+    match result_of(function.description()).expect("only then does the step take `save`") {
+        kind @ Type::Struct(_) => outputs.name_struct(lowering, node, kind).map(Place::Slot),
+        kind => outputs.name(lowering, node, kind),
+    }
+}
+
+/// Gives a function of CUDA's driver, or of cuFile, what it needs. It finds its context in a stream that was created,
+/// and else in the thread.
+fn prepare_driver(lowering: &mut Lowering, function: Function, arguments: &[Read]) -> Checked<()> {
+    let called = counterpart::called_for(function, lowering.release()).map(Function::description);
+    let Some(called) = called.filter(|it| matches!(it.library, Library::Driver | Library::File)) else {
+        return Ok(());
+    };
+    let has_own_stream = function.description().parameters.iter().zip(arguments).any(|(parameter, read)| {
+        matches!(parameter.kind, Type::Handle(HandleKind::Stream)) && read.argument.as_constant().is_none()
     });
-    let is_drivers =
-        matches!(description.library, Library::Driver | Library::File) && function != Function::Init;
-    lowering.backend() == Backend::Cuda && is_drivers && !has_own_stream
+    match called.needs {
+        Needs::Context if !has_own_stream => lowering.bind_context()?,
+        Needs::Context | Needs::Nothing => {}
+        Needs::Init => lowering.context.initialize(&mut lowering.emitter),
+        Needs::OwnContext => {
+            lowering.context.initialize(&mut lowering.emitter);
+            lowering.context.note_own();
+        }
+    }
+    Ok(())
 }

@@ -2,24 +2,29 @@
 
 use crate::api::constants::{self, Enumeration};
 use crate::api::types::HandleKind;
-use crate::api::{Release, Type as CType, status};
+use crate::api::{Release, Status, Type as CType, status};
 use crate::expr::{self, Domain, Expr, Operator, Scalar, Type};
 use crate::lowering::{Emit, Lowering, handle_argument};
-use crate::ops::kernels::launch;
+use crate::ops::kernels::{self, launch};
 use crate::program::Argument;
-use crate::scope::{Binding, Column, Resource, ResourceKind, no_counterpart};
+use crate::scope::{Binding, Column, Kernel, Resource, ResourceKind, no_counterpart};
 use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
 
-/// An argument, and the resource that it names.
+/// An argument, and what is known of it.
 pub struct Read {
     pub argument: Argument,
+    /// The one that it names.
     pub resource: Option<Resource>,
+    /// What it says of a module or a kernel that the call gives.
+    pub gives: Option<ResourceKind>,
+    /// That of the `__device__` variable that it names.
+    pub size: Option<Expr>,
 }
 
 impl From<Argument> for Read {
     fn from(argument: Argument) -> Self {
-        Self { argument, resource: None }
+        Self { argument, resource: None, gives: None, size: None }
     }
 }
 
@@ -54,12 +59,22 @@ pub fn read(lowering: &mut Lowering, node: &Node, kind: CType, release: Release)
         {
             Ok(Argument::from(file.load(Column::Handle)).into())
         }
+        CType::Status if let Some(status) = portable_status(lowering, node) => {
+            Ok(Argument::from(Expr::integer(status.0.into())).into())
+        }
         CType::Handle(kind) => handle(lowering, node, kind),
         _ => match kind.scalar() {
             Some(scalar) => Ok(Argument::from(launch::number(lowering, node, scalar)?).into()),
             None => address(lowering, node),
         },
     }
+}
+
+/// A vendor's name for one is a constant like any other.
+fn portable_status(lowering: &mut Lowering, node: &Node) -> Option<Status> {
+    let word = node.as_scalar().filter(|word| lowering.scope().find(word.text).is_none())?;
+    let named = status::all().find(|named| named.portable() == word.text)?;
+    Some(named.on(lowering.backend().vendor()))
 }
 
 /// Either vendor's names and integers, joined by `|`.
@@ -175,13 +190,21 @@ fn handle(lowering: &mut Lowering, node: &Node, kind: HandleKind) -> Checked<Rea
         None => matches!(known, Binding::Null),
     };
     match lowering.names().reference(node, kind.noun(), &fits)? {
-        Binding::Resource(Resource { kind: ResourceKind::Kernel(kernel), .. }) if kernel.is_registered => {
-            let fault = node.fault("a registered kernel has no handle");
-            fault.help("load it from a module, or get one from `hipGetFuncBySymbol`").into()
-        }
         Binding::Resource(resource) => {
-            let column = if resource.kind == ResourceKind::File { Column::Companion } else { Column::Handle };
-            Ok(Read { argument: resource.load(column).into(), resource: Some(resource) })
+            let argument = match &resource.kind {
+                ResourceKind::Kernel(kernel) if kernel.is_registered => {
+                    kernels::look_up(lowering, Argument::Symbol(kernel.entry))?
+                }
+                ResourceKind::File => resource.load(Column::Companion).into(),
+                _ => resource.load(Column::Handle).into(),
+            };
+            let gives = match &resource.kind {
+                ResourceKind::Kernel(kernel) => {
+                    Some(ResourceKind::Kernel(Kernel { is_registered: false, ..kernel.clone() }))
+                }
+                _ => None,
+            };
+            Ok(Read { resource: Some(resource), gives, ..argument.into() })
         }
         standard => Ok(handle_argument(lowering.backend(), &standard).into()),
     }
@@ -197,7 +220,8 @@ fn address(lowering: &mut Lowering, node: &Node) -> Checked<Read> {
     };
     Ok(match lowering.names().reference(node, "buffer", &fits)? {
         Binding::Resource(buffer) => {
-            Read { argument: buffer.address(Column::Handle).into(), resource: Some(buffer) }
+            let address = Argument::from(buffer.address(Column::Handle));
+            Read { resource: Some(buffer), ..address.into() }
         }
         Binding::Value(value) => {
             Argument::from(lowering.read().settled(value.expr, node.scalar("an address")?)?).into()

@@ -51,7 +51,7 @@ impl Default for Shape {
     }
 }
 
-type Arguments = Vec<(ParameterType, Expr)>;
+pub type Arguments = Vec<(ParameterType, Expr)>;
 
 fn launch(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let resource = lowering

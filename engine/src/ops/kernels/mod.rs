@@ -3,6 +3,7 @@
 pub mod launch;
 mod symbols;
 
+pub use self::symbols::look_up;
 use self::symbols::module;
 use crate::api::Function;
 use crate::expr::{Expr, Template};
@@ -224,12 +225,13 @@ fn declare(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let entry = lowering.images.add_kernel(image.code, &name);
     if via == "registered" {
         lowering.registrations.add(&mut lowering.emitter, entry, &name)?;
-        let kernel = Kernel { entry, signature, is_registered: true };
+        let kernel = Kernel { entry, signature, is_registered: true, is_in_library: false };
         return lowering.resources().create(fields, ResourceKind::Kernel(kernel)).map(drop);
     }
-    let kernel = lowering
-        .resources()
-        .create(fields, ResourceKind::Kernel(Kernel { entry, signature, is_registered: false }))?;
+    let kernel = lowering.resources().create(
+        fields,
+        ResourceKind::Kernel(Kernel { entry, signature, is_registered: false, is_in_library: false }),
+    )?;
     lowering.bind_context()?;
     let (function, image) = load_call(via, entry.image);
     lowering.call(function, [Argument::Output(Some(kernel.place(Column::Companion))), image]);
@@ -274,12 +276,20 @@ pub fn kernel_in(
     node: &spec::Node,
 ) -> Checked<(Kernel, Argument)> {
     let name = lowering.read().constant_text(node)?;
-    if let Some(&Resource { kind: ResourceKind::Module(image), .. }) = module {
+    if let Some(&Resource {
+        kind: ref kind @ (ResourceKind::Module(image) | ResourceKind::Library(image)),
+        ..
+    }) = module
+    {
+        let is_in_library = matches!(kind, ResourceKind::Library(_));
         let alone = Image { code: lowering.images.code(image).clone(), entries: vec![name.clone()] };
         match inspect(lowering, &alone, node.span)? {
             Some(signature) => {
                 let entry = lowering.images.add_entry(&lowering.emitter, image, name);
-                return Ok((Kernel { entry, signature, is_registered: false }, Argument::Symbol(entry)));
+                return Ok((
+                    Kernel { entry, signature, is_registered: false, is_in_library },
+                    Argument::Symbol(entry),
+                ));
             }
             None if lowering.expectation().is_some_and(|expected| expected != Expectation::Success) => {}
             None => return no_such_entry(node.span, &name),

@@ -118,7 +118,7 @@ fn kernel(lowering: &mut Lowering, fields: &Fields) -> Checked<Argument> {
 }
 
 /// The step's `expect` is for the call that uses the handle, so this one must succeed.
-fn look_up(lowering: &mut Lowering, stub: Argument) -> Checked<Argument> {
+pub fn look_up(lowering: &mut Lowering, stub: Argument) -> Checked<Argument> {
     let handle = lowering.temporary("function", Holds::Handle(HandleKind::Kernel))?;
     let steps = lowering.collect(|lowering| {
         lowering.call(Function::GetFuncBySymbol, [Argument::Output(Some(Place::Slot(handle))), stub]);

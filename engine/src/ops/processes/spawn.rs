@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use crate::expr::{Expr, Slot, Template, Typed};
+use crate::expr::{Expr, Slot, Template, Type, Typed};
 use crate::limits;
 use crate::lowering::{Emit, Field, Fields, Kind, Lowering, Op, Thread};
 use crate::ops::control::routines;
@@ -36,6 +36,7 @@ pub const OP: Op = Op {
         RESOURCES[3],
         RESOURCES[4],
         RESOURCES[5],
+        RESOURCES[6],
     ],
     lower: spawn,
     ..Op::PLAIN
@@ -100,6 +101,12 @@ fn pass_by_value(
     let param = param.scalar("a name")?.text;
     match binding {
         _ if means_the_same_everywhere(binding) => Ok(None),
+        Binding::Value(Typed { value_type: Type::Text, .. }) if lowering.scope().has_found_texts => {
+            let fault = fields.fault(format!(
+                "`{param}` may be text that the runtime gave, which another process cannot use"
+            ));
+            fault.help("ask for it in the child").into()
+        }
         Binding::Value(Typed { value_type, expr }) => {
             let slot = lowering.temporary(param, Holds::Value(*value_type))?;
             Ok(Some((replace(expr, Expr::Slot(slot)), slot)))

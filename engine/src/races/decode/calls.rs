@@ -280,6 +280,7 @@ impl Calls {
         let size = match size {
             Size::Given(size) => size as u64,
             Size::Written(size) => outputs[size.position],
+            Size::Rows { pitch, height } => outputs[pitch.position].saturating_mul(height as u64),
             Size::Inherited => return None,
         };
         let details = Details { memory, device: self.home(made).1, ..Details::default() };

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::script::{
     Actor, Awaited, Condition, Deed, Line, Manner, NullUse, Script, Source, Ticket, WorkKind,
 };
-use crate::api::Status;
+use crate::api::{Pointees, Status};
 use crate::board::{Moment, Performer, Recorded, Role};
 use crate::effects;
 use crate::explain::Notation;
@@ -91,7 +91,7 @@ impl<'a> Decoder<'a> {
         let mut deeds = match (&entry.moment, step) {
             (Moment::Begin, _) => Vec::from_iter(callback.map(Deed::BeginCallback)),
             (Moment::Full, _) | (_, None) => Vec::new(),
-            (&Moment::Enter { serial, ref words }, Some((step, notation))) => {
+            (&Moment::Enter { serial, ref words, ref pointees }, Some((step, notation))) => {
                 if let Role::Member { .. } = who.role
                     && let Some((variable, made_at)) = self.unmade.used_by(&step.action, notation)
                 {
@@ -106,7 +106,7 @@ impl<'a> Decoder<'a> {
                             notation,
                             site,
                             serial,
-                            given: effects::Call { function, words },
+                            given: effects::Call { function, words, pointees: Pointees::copied(pointees) },
                             process: who.process,
                             actor,
                             is_answer_used,
@@ -117,7 +117,10 @@ impl<'a> Decoder<'a> {
                 };
                 [Deed::Enter].into_iter().chain(deeds).collect()
             }
-            (Moment::Leave { status, words }, Some((Step { action: Action::Call(call), .. }, notation))) => {
+            (
+                Moment::Leave { status, words, .. },
+                Some((Step { action: Action::Call(call), .. }, notation)),
+            ) => {
                 self.unmade.note_return(call, notation);
                 // Nothing is known of most functions that a `call` names.
                 let entered = self.entered.remove(&actor);
