@@ -49,10 +49,13 @@ pub fn wait(function: Function) -> Option<(Awaited, Blocking)> {{
     ))
 }
 
-/// A number, a parameter, or else a function of `effects::words`.
+/// A number, the whole `call`, a parameter, or else a function of `effects::words`.
 fn operand(function: &Function, term: &Term) -> Result<String> {
     if let Some(number) = term.integer() {
         return Ok(number.to_string());
+    }
+    if term.word == "call" {
+        return Ok("call".to_owned());
     }
     if term.word == "default" {
         return Ok("call.default_stream()".to_owned());

@@ -26,7 +26,7 @@ pub fn generate(entries: &[Entry], types: &Types) -> Result<String> {
             [other, ..] => return other.fault("expected `alphabetical_in_hip`, or the end of the line"),
         };
         let siblings: Vec<_> = lines.iter().map(|line| &line[0]).collect();
-        let (mut rust_fields, mut fields) = (String::new(), String::new());
+        let (mut rust_fields, mut fields, mut readers) = (String::new(), String::new(), String::new());
         for line in lines {
             let (name, field_type) = (line[0].name()?, types.read(&line[0], &siblings)?);
             let is_untyped = line[0].terms.iter().any(|term| term.word == "untyped");
@@ -38,12 +38,22 @@ pub fn generate(entries: &[Entry], types: &Types) -> Result<String> {
             );
             if is_on_cpu {
                 rust_fields += &format!("pub r#{name}: {}, ", field_type.rust);
+                // A union is read whole from a call's arguments, and any bits are a value of each member.
+                readers += &format!(
+                    "pub fn r#{name}(self) -> {} {{ unsafe {{ self.r#{name} }} }} ",
+                    field_type.rust
+                );
             }
         }
         let (name, is_union, c_names) = (&head.word, kind == "union", head.type_names()?);
         definitions += &format!(
             "#[repr(C)]\n#[derive(Clone, Copy)]\n#[allow(non_snake_case, dead_code)]\npub {kind} {name} {{ {rust_fields}}}\n"
         );
+        if is_union {
+            definitions += &format!(
+                "#[allow(non_snake_case, dead_code, clippy::undocumented_unsafe_blocks)]\nimpl {name} {{ {readers}}}\n"
+            );
+        }
         kinds += &format!(
             "    {name} = Struct {{ c_names: {c_names}, is_union: {is_union}, is_alphabetical_in_hip: {is_alphabetical}, fields: &[\n{fields}    ] }},\n"
         );

@@ -6,6 +6,7 @@ use std::sync::PoisonError;
 
 use crate::api::constants::Constant;
 use crate::api::{Backend, Status};
+use crate::effects::Refusal;
 
 pub type Result<T = ()> = std::result::Result<T, Status>;
 
@@ -45,6 +46,15 @@ pub fn require_flags(flags: u32, known: &[Constant]) -> Result {
 
 pub fn require_one_of(value: u32, known: &[Constant], otherwise: Status) -> Result {
     require(known.iter().any(|constant| constant.value(Backend::Cpu) == value), otherwise)
+}
+
+impl From<Refusal> for Status {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Status(status) => status,
+            Refusal::Array => unmodelled("a copy to or from an array"),
+        }
+    }
 }
 
 /// A lock is poisoned only by a panic, which was reported as `unknown` too.

@@ -1,5 +1,6 @@
 //! A call's arguments, read by their description.
 
+use super::bytes::Bytes;
 use crate::api::types::{FromWord, Stream};
 use crate::api::{Argument, BufferSize, Direction, Function, Memory, Pointees, Quantity, Type};
 
@@ -10,33 +11,6 @@ pub struct Call<'a> {
     pub words: &'a [u64],
     /// The structs and lists that the words point at.
     pub pointees: Pointees<'a>,
-}
-
-/// Rows of bytes. Most calls have one row.
-#[derive(Clone, Copy, Debug)]
-pub struct Bytes {
-    pub address: usize,
-    /// The size of the elements that a row is made of.
-    pub element: usize,
-    pub width: usize,
-    pub height: usize,
-    /// From the start of one row to the start of the next.
-    pub pitch: usize,
-}
-
-impl Bytes {
-    /// From the first byte to the end of the last row.
-    pub fn span(self) -> usize {
-        match self.width.min(self.height) {
-            0 => 0,
-            _ => self.pitch.saturating_mul(self.height - 1).saturating_add(self.width),
-        }
-    }
-
-    /// The address of each row.
-    pub fn rows(self) -> impl Iterator<Item = usize> {
-        (0..self.height).map(move |row| self.address.wrapping_add(row.wrapping_mul(self.pitch)))
-    }
 }
 
 /// Where a call writes a result.
@@ -140,7 +114,9 @@ impl Call<'_> {
             element: extent.element,
             width: read(extent.count).saturating_mul(extent.element),
             height: read(extent.height),
+            depth: 1,
             pitch: read(extent.pitch),
+            layer_pitch: 0,
         }
     }
 

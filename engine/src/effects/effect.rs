@@ -1,6 +1,8 @@
 //! The kinds of effect. A `does` line of the description names a variant, and gives each of its fields.
 
-use super::call::{Bytes, NewBuffer, Output, StructAt};
+use super::bytes::Bytes;
+use super::call::{Items, NewBuffer, Output, StructAt};
+use super::copies::Copied;
 use crate::api::Memory;
 use crate::api::types::{
     Event, Graph, GraphExec, Handle, HostFunction, HostStub, Kernel, Pool, Stream, StreamCallback,
@@ -83,18 +85,7 @@ pub enum Effect {
     },
 
     Copy {
-        to: Bytes,
-        from: Bytes,
-        direction: i32,
-        stream: Stream,
-        form: Form,
-    },
-    /// Its synchronous form is also ordered against the default streams of both devices.
-    CopyBetweenDevices {
-        to: Bytes,
-        to_device: i32,
-        from: Bytes,
-        from_device: i32,
+        copied: Copied,
         stream: Stream,
         form: Form,
     },
@@ -115,6 +106,12 @@ pub enum Effect {
         value: u64,
         condition: u32,
         mask: u64,
+        stream: Stream,
+    },
+    /// Each item is a `WordOperation`.
+    OperateOnWords {
+        operations: Items,
+        flags: u32,
         stream: Stream,
     },
     Launch {

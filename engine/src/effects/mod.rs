@@ -3,17 +3,23 @@
 //! `cpu` carries effects out, and `races` looks for two that conflict. Both take a call's numbers to be CUDA's.
 
 pub mod blocking;
+mod bytes;
 mod call;
 pub mod capture;
+mod copies;
 mod effect;
 mod role;
+mod word_operations;
 mod word_test;
 mod words;
 
-pub use call::{Bytes, Call, NewBuffer, Output, Size};
+pub use bytes::Bytes;
+pub use call::{Call, NewBuffer, Output, Size};
+pub use copies::{Copied, Copying, Refusal};
 pub use described::{effect, wait};
 pub use effect::{Callback, Dimensions, Effect, Form, Launched, Work};
 pub use role::Role;
+pub use word_operations::WordDeed;
 pub use word_test::WordTest;
 
 use crate::api::{Function, Pointees, Words};

@@ -130,14 +130,14 @@ fn effect(function: Function) -> &'static str {
         | Effect::EndCapture { .. }
         | Effect::Instantiate { .. } => "creates",
         Effect::Destroy { .. } | Effect::Free { .. } | Effect::Close { .. } => "destroys",
+        Effect::Copy { copied, form: Form::Synchronous, .. } if copied.is_between_devices() => {
+            "works on the default streams of both devices"
+        }
         Effect::Copy { form: Form::Synchronous, .. } | Effect::Fill { form: Form::Synchronous, .. } => {
             "works on the default stream"
         }
-        Effect::CopyBetweenDevices { form: Form::Synchronous, .. } => {
-            "works on the default streams of both devices"
-        }
         Effect::Copy { .. }
-        | Effect::CopyBetweenDevices { .. }
+        | Effect::OperateOnWords { .. }
         | Effect::Fill { .. }
         | Effect::WriteWord { .. }
         | Effect::Launch { .. }

@@ -84,6 +84,14 @@ impl Call {
         found.unwrap_or_default()
     }
 
+    /// The image and the name of the `__device__` variable that it names.
+    pub fn device_variable(&self) -> Option<(u32, &str)> {
+        self.every_argument().find_map(|argument| match argument {
+            Argument::DeviceVariable(image, name) => Some((*image, name.as_str())),
+            _ => None,
+        })
+    }
+
     /// The kernel that it names by its symbol.
     pub fn entry(&self) -> Option<EntryPoint> {
         self.every_argument().find_map(|argument| match argument {

@@ -1,13 +1,13 @@
 //! Carries out an effect, whichever function it is of.
 
 use super::arguments::Accept;
-use super::{devices, events, graphs, ipc, launches, memory, modules, pools, streams, transfers};
+use super::{devices, events, graphs, ipc, launches, memory, modules, pools, streams, transfers, words};
 use crate::api::types::{FileHandle, Handle, HandleKind};
 use crate::api::{Function, Status};
-use crate::cpu::result::Result;
+use crate::cpu::result::{Result, require};
 use crate::cpu::state::Runtime;
 use crate::cpu::state::file_driver::DRIVER;
-use crate::effects::{Effect, Work};
+use crate::effects::{self, Call, Effect, Work};
 
 /// Whether the effect says all that a function does.
 pub fn is_known(effect: Effect) -> bool {
@@ -29,10 +29,11 @@ pub fn is_known(effect: Effect) -> bool {
 
 /// # Safety
 /// Each address in the effect must be null, or what the function's description says.
-pub unsafe fn effect(runtime: &Runtime, function: Function, effect: Effect) -> Result {
+pub unsafe fn effect(runtime: &Runtime, call: Call) -> Result {
+    let function = call.function;
     // SAFETY: that is all that accepting an output, a copy or a launch assumes.
     unsafe {
-        match effect {
+        match effects::effect(call) {
             Effect::SetDevice { device } => runtime.set_current_device(device),
             Effect::Reset => devices::reset(runtime, function),
 
@@ -54,16 +55,20 @@ pub unsafe fn effect(runtime: &Runtime, function: Function, effect: Effect) -> R
             Effect::Unpin { address } => memory::unpin(runtime, function, address),
             Effect::Close { address } => ipc::close_memory(runtime, function, address),
 
-            Effect::Copy { to, from, direction, stream, form } => {
-                transfers::copy(runtime, [to, from], direction, stream, form)
-            }
-            Effect::CopyBetweenDevices { to, to_device, from, from_device, stream, form } => {
-                transfers::copy_between_devices(runtime, [to, from], [to_device, from_device], stream, form)
+            Effect::Copy { copied, stream, form } => {
+                transfers::copy(runtime, transfers::resolve(runtime, call, copied)?, stream, form)
             }
             Effect::Fill { to, value, stream, form } => transfers::fill(runtime, to, value, stream, form),
-            Effect::WriteWord { word, value, stream } => streams::write_word(runtime, word, value, stream),
+            Effect::WriteWord { word, value, stream } => {
+                runtime.give(stream, words::write_command(runtime, word, value)?)
+            }
             Effect::WaitForWord { word, value, condition, mask, stream } => {
-                streams::wait_for_word(runtime, word, value, condition, mask, stream)
+                runtime.give(stream, words::wait_command(runtime, word, value, condition, mask)?)
+            }
+            Effect::OperateOnWords { operations, flags, stream } => {
+                require(flags == 0, Status::INVALID_VALUE)?;
+                let operations = call.read_items(operations).ok_or(Status::INVALID_VALUE)?;
+                runtime.give(stream, words::batch_command(runtime, &operations)?)
             }
             Effect::Launch { kernel, grid, block, shared, arguments, extra, stream } => {
                 launches::launch(runtime, kernel, [grid, block], shared, [arguments, extra], stream)

@@ -14,7 +14,9 @@ mod modules;
 mod placement;
 mod pools;
 mod streams;
+mod symbols;
 mod transfers;
+mod words;
 
 use crate::api::types::HandleKind;
 use crate::api::{Function, Implementation, Library, Pointees, Returned, Status, Type, Words};
@@ -80,7 +82,7 @@ unsafe fn run(function: Function, words: &Words) -> Result<u64> {
     unsafe {
         match model {
             Some(models::Model::Call(model)) => model(runtime, &words),
-            _ => carry_out::effect(runtime, function, effects::effect(call)).map(|()| 0),
+            _ => carry_out::effect(runtime, call).map(|()| 0),
         }
     }
 }

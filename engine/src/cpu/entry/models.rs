@@ -1,7 +1,7 @@
 //! The functions whose effect does not say all that they do, each with its own model.
 
 use super::arguments::Accept;
-use super::{devices, events, files, graphs, ipc, memory, modules, placement, pools, streams};
+use super::{devices, events, files, graphs, ipc, memory, modules, placement, pools, streams, symbols};
 use crate::api::types::FatBinary;
 use crate::api::{Function, Parameters, Words, parameters};
 use crate::cpu::result::Result;
@@ -112,6 +112,9 @@ models! {
         ModuleFuncSetAttribute => modules::set_on_loaded(kernel, attribute, value);
         FuncSetAttribute => modules::set_on_registered(host_stub, attribute, value);
 
+        GetSymbolAddress => symbols::address(address, symbol);
+        GetSymbolSize => symbols::size(size, symbol);
+
         FileDriverOpen => files::open_driver();
         FileDriverClose => files::close_driver();
         FileHandleRegister => files::register_file(file, description);
@@ -125,6 +128,7 @@ models! {
     hooks {
         RegisterFatBinary => modules::register_binary(wrapper);
         RegisterFunction => modules::register_function(binary, host_stub, device_function, symbol);
+        RegisterVariable => symbols::register(binary, symbol, device_address, name);
         RegisterFatBinaryEnd => modules::end_registration();
         UnregisterFatBinary => registered::remove_binary(binary);
     }

@@ -1,15 +1,14 @@
-//! Streams, and the host functions and words of memory that they are given.
+//! Streams, and the host functions that they are given.
 
 use crate::api::constants::stream_flag;
 use crate::api::types::Stream;
 use crate::api::{Backend, Status};
 use crate::cpu::admission;
 use crate::cpu::execution::{Command, Point, finish};
-use crate::cpu::memory::{Awaited, Word};
 use crate::cpu::result::{Result, require, require_flags};
 use crate::cpu::state::Runtime;
 use crate::effects::capture::StreamFacts;
-use crate::effects::{Bytes, Callback, Role, WordTest};
+use crate::effects::{Callback, Role};
 
 /// A priority is kept and has no effect.
 const GREATEST_PRIORITY: i32 = -5;
@@ -75,24 +74,4 @@ pub fn call_host(runtime: &Runtime, function: Callback, data: usize, stream: Str
         _ => return Err(Status::INVALID_VALUE),
     };
     runtime.enqueue(&queue, Command::CallHost { function, stream, data }).map(drop)
-}
-
-fn word_at(runtime: &Runtime, bytes: Bytes) -> Result<Word> {
-    Word::new(runtime.allocations.known_extent(bytes.address, bytes.width)?)
-}
-
-pub fn write_word(runtime: &Runtime, word: Bytes, value: u64, stream: Stream) -> Result {
-    runtime.give(stream, Command::Store(word_at(runtime, word)?, value))
-}
-
-pub fn wait_for_word(
-    runtime: &Runtime,
-    word: Bytes,
-    value: u64,
-    condition: u32,
-    mask: u64,
-    stream: Stream,
-) -> Result {
-    let test = WordTest::new(condition, value, mask, word.width).ok_or(Status::INVALID_VALUE)?;
-    runtime.give(stream, Command::Await(Awaited { word: word_at(runtime, word)?, test }))
 }

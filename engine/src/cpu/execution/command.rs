@@ -9,7 +9,7 @@ use super::timeline::{Point, spin_until};
 use crate::api::types::Stream;
 use crate::api::{CResult, Count, Returned, Status};
 use crate::cpu::kernels::Launch;
-use crate::cpu::memory::{Awaited, Extent, Retired, Staged, Transfer, Word};
+use crate::cpu::memory::{Awaited, Block, Retired, Staged, Transfer, Word};
 use crate::cpu::result::Result;
 use crate::effects::Callback;
 
@@ -20,22 +20,19 @@ const POLL: Duration = Duration::from_micros(50);
 pub enum Command {
     Launch(Launch),
     Copy {
-        to: Extent,
-        from: Extent,
-        rows: Rows,
+        to: Block,
+        from: Block,
     },
     Upload {
-        to: Extent,
+        to: Block,
         from: Arc<Staged>,
-        rows: Rows,
     },
-    /// Repeats the first `element` bytes of the value.
     Fill {
-        to: Extent,
+        to: Block,
         value: u32,
-        element: usize,
-        rows: Rows,
     },
+    /// Several that one call has queued, which run in their order.
+    Batch(Arc<[Command]>),
     Store(Word, u64),
     /// Stores the value unless the word is already greater.
     Raise(Word, u64),
@@ -60,44 +57,6 @@ pub enum Command {
     },
 }
 
-/// The shape of a copy or a fill. Its extents cover all its rows.
-#[derive(Clone, Copy)]
-pub struct Rows {
-    pub width: usize,
-    pub height: usize,
-    pub to_pitch: usize,
-    pub from_pitch: usize,
-}
-
-impl Rows {
-    /// # Safety
-    /// Both ends must have all the rows.
-    unsafe fn copy(self, to: *mut u8, from: *const u8) {
-        for row in 0..self.height {
-            // SAFETY: the caller promises it.
-            unsafe { to.add(row * self.to_pitch).copy_from(from.add(row * self.from_pitch), self.width) }
-        }
-    }
-
-    /// # Safety
-    /// The destination must have all the rows, each of whole elements.
-    unsafe fn fill(self, to: *mut u8, element: &[u8]) {
-        for row in 0..self.height {
-            // SAFETY: the caller promises it.
-            unsafe {
-                let start = to.add(row * self.to_pitch);
-                if let [byte] = *element {
-                    start.write_bytes(byte, self.width);
-                    continue;
-                }
-                for offset in (0..self.width).step_by(element.len()) {
-                    start.add(offset).copy_from(element.as_ptr(), element.len());
-                }
-            }
-        }
-    }
-}
-
 pub fn wait_for_word(awaited: &Awaited) {
     while !spin_until(|| awaited.holds()) {
         std::thread::sleep(POLL);
@@ -109,14 +68,13 @@ impl Command {
     pub fn run(&self) -> Result {
         match self {
             Self::Launch(launch) => return launch.run(),
-            // SAFETY: an extent keeps its allocation alive. Pageable memory is the word of the caller, who waits.
-            Self::Copy { to, from, rows } => unsafe { rows.copy(to.pointer(), from.pointer()) },
-            // SAFETY: an extent keeps its allocation alive, and all rows of the source were staged.
-            Self::Upload { to, from, rows } => unsafe { rows.copy(to.pointer(), from.bytes().as_ptr()) },
-            // SAFETY: an extent keeps its allocation alive.
-            Self::Fill { to, value, element, rows } => unsafe {
-                rows.fill(to.pointer(), &value.to_le_bytes()[..*element])
-            },
+            // SAFETY: both have the same rows. Pageable memory is the word of the caller, who waits.
+            Self::Copy { to, from } => unsafe { to.copy_from(from.bytes.rows()) },
+            // SAFETY: the rows that were staged are like those of the destination, which is the device's.
+            Self::Upload { to, from } => unsafe { to.copy_from(from.rows()) },
+            // SAFETY: pageable memory is never filled.
+            Self::Fill { to, value } => unsafe { to.fill(*value) },
+            Self::Batch(commands) => return commands.iter().try_for_each(Self::run),
             Self::Store(word, value) => _ = word.update(|_| Some(*value)),
             Self::Raise(word, value) => _ = word.update(|old| Some(old.max(*value))),
             Self::Await(awaited) => wait_for_word(awaited),

@@ -4,6 +4,6 @@ mod command;
 mod queue;
 mod timeline;
 
-pub use command::{Command, Rows, wait_for_word};
+pub use command::{Command, wait_for_word};
 pub use queue::Queue;
 pub use timeline::{Point, finish};

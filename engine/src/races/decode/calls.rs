@@ -1,13 +1,16 @@
 //! Turns a recorded call's effect into the deeds of a script.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::captures::Captures;
 use super::objects::{Details, Objects};
 use crate::api::types::{self, Handle, HandleKind};
 use crate::api::{Direction, Memory, Status, Type};
 use crate::effects::blocking::{self, Blocking};
-use crate::effects::{self, Bytes, Effect, Form, Launched, NewBuffer, Output, Role, Size, WordTest};
+use crate::effects::{
+    self, Bytes, Copied, Copying, Effect, Form, Launched, NewBuffer, Output, Role, Size, WordDeed, WordTest,
+};
 use crate::explain::Notation;
 use crate::expr::{Expr, Input};
 use crate::program::{Call, Code, ParameterType, builtin};
@@ -15,7 +18,7 @@ use crate::races::script::{
     Actor, Awaited, Deed, Facts, Home, Manner, Object, Stream, Ticket, Touch, Word, Work, WorkKind,
 };
 
-/// A 2-D copy with more rows counts as touching what lies between them too.
+/// A copy or a fill with more rows counts as touching what lies between them too.
 const MOST_ROWS: usize = 1024;
 
 /// A call with the values that it was given.
@@ -116,19 +119,20 @@ impl Calls {
     /// It stops at a stream, an event or a buffer that no known call has made.
     fn act(&mut self, made: Made, effect: Effect) -> Option<()> {
         let (stream, kind) = match effect {
-            Effect::Copy { to, from, stream, form, .. } => {
-                let stream = self.stream(made, stream)?;
-                self.copy(made, [to, from], stream, form, blocking::copy);
-                return Some(());
-            }
-            Effect::CopyBetweenDevices { to, to_device, from, from_device, stream, form } => {
-                let stream = self.stream(made, stream)?;
-                let devices = if form == Form::Synchronous { &[to_device, from_device][..] } else { &[] };
-                let homes = devices.iter().map(|&device| (made.process, device as u64));
+            Effect::Copy { copied, stream, form } => {
+                let (stream, copying) = (self.stream(made, stream)?, self.resolve(made, copied)?);
+                let devices = copying.devices.filter(|_| form == Form::Synchronous);
+                let homes = devices.into_iter().flatten().map(|device| (made.process, device as u64));
                 let peers: Vec<_> = homes.map(|home| self.standard_stream(home, None)).collect();
                 peers.iter().for_each(|&peer| self.link(made, peer, stream));
-                self.copy(made, [to, from], stream, form, blocking::copy_between_devices);
+                self.copy(made, copying, stream, form);
                 peers.iter().for_each(|&peer| self.link(made, stream, peer));
+                return Some(());
+            }
+            Effect::OperateOnWords { operations, stream, .. } => {
+                for deed in made.given.read_items(operations)?.iter().filter_map(WordDeed::of) {
+                    self.act(made, deed.effect(stream));
+                }
                 return Some(());
             }
             Effect::Fill { to, value, stream, form } => {
@@ -289,14 +293,19 @@ impl Calls {
         Some(buffer)
     }
 
-    fn copy(
-        &mut self,
-        made: Made,
-        [to, from]: [Bytes; 2],
-        stream: Object,
-        form: Form,
-        rule: fn(Memory, Memory, Form) -> Blocking,
-    ) {
+    /// Nothing for a copy to or from an array.
+    fn resolve(&mut self, made: Made, copied: Copied) -> Option<Copying> {
+        copied.resolve(made.given, |_| self.variable(made).ok_or(Status::INVALID_SYMBOL)).ok()
+    }
+
+    /// The addresses of the `__device__` variable that a call names, on the current device.
+    fn variable(&mut self, made: Made) -> Option<Range<usize>> {
+        let (image, name) = made.call.device_variable()?;
+        Some(self.objects.variable(self.home(made), image, name))
+    }
+
+    fn copy(&mut self, made: Made, Copying { to, from, devices, .. }: Copying, stream: Object, form: Form) {
+        let rule = if devices.is_some() { blocking::copy_between_devices } else { blocking::copy };
         let (sources, mut destinations) =
             (self.touches(made, from, Manner::Read), self.touches(made, to, Manner::Write));
         if let ([source], [destination]) = (&sources[..], &mut destinations[..]) {
@@ -372,7 +381,11 @@ impl Calls {
     fn stores(&self, made: Made, bytes: Bytes, value: u64) -> Vec<Touch> {
         let writes = self.touches(made, bytes, Manner::Write).into_iter();
         writes
-            .map(|write| if bytes.height == 1 { write.storing(value, bytes.element as u64) } else { write })
+            .map(
+                |write| {
+                    if bytes.row_count() == 1 { write.storing(value, bytes.element as u64) } else { write }
+                },
+            )
             .collect()
     }
 
@@ -380,7 +393,7 @@ impl Calls {
         let touch = |address: usize, size: usize| {
             self.objects.touch(made.process, address as u64, size as u64, manner)
         };
-        match bytes.height {
+        match bytes.row_count() {
             ..=MOST_ROWS => bytes.rows().filter_map(|row| touch(row, bytes.width)).collect(),
             _ => Vec::from_iter(touch(bytes.address, bytes.span())),
         }

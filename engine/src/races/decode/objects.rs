@@ -1,11 +1,17 @@
 //! Which buffer an address lies in, and which object a handle stands for.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use crate::api::Memory;
 use crate::api::types::HandleKind;
 use crate::program::EntryPoint;
-use crate::races::script::{Facts, Manner, Object, Touch};
+use crate::races::script::{Facts, Home, Manner, Object, Touch};
+
+/// A recording has no address for a `__device__` variable, so each gets addresses from here on, where no buffer lies.
+const VARIABLES_START: u64 = 1 << 61;
+/// More than any variable has.
+const VARIABLE_BYTES: u64 = 1 << 36;
 
 /// What only decoding needs to know of an object.
 #[derive(Default)]
@@ -28,6 +34,8 @@ pub struct Objects {
     buffers: BTreeMap<(u32, u64), Object>,
     /// By the hash of an IPC handle.
     pub exported: HashMap<u64, Object>,
+    /// The address of each, by its image and its name.
+    variables: HashMap<(Home, u32, String), u64>,
     latest_writes: HashMap<Object, Touch>,
 }
 
@@ -42,6 +50,19 @@ impl Objects {
         let end = address.saturating_add(self.facts[buffer].size);
         self.buffers.extract_if((process, address)..(process, end), |_, _| true).for_each(drop);
         self.buffers.insert((process, address), buffer);
+    }
+
+    /// The addresses that stand for a registered variable.
+    pub fn variable(&mut self, home: Home, image: u32, name: &str) -> Range<usize> {
+        let next = VARIABLES_START + self.variables.len() as u64 * VARIABLE_BYTES;
+        let start = *self.variables.entry((home, image, name.to_owned())).or_insert(next);
+        if start == next {
+            let facts = Facts { name: name.to_owned(), size: VARIABLE_BYTES, stream: None };
+            let buffer =
+                self.add(facts, Details { memory: Memory::Device, device: home.1, ..Details::default() });
+            self.place(home.0, start, buffer);
+        }
+        start as usize..(start + VARIABLE_BYTES) as usize
     }
 
     /// The buffer that holds an address, and the offset there.

@@ -1,0 +1,37 @@
+//! Words of memory that streams write and wait for. Each function checks one operation, and queues nothing.
+
+use crate::api::Status;
+use crate::api::structs::WordOperation;
+use crate::cpu::execution::Command;
+use crate::cpu::memory::{Awaited, Word};
+use crate::cpu::result::Result;
+use crate::cpu::state::Runtime;
+use crate::effects::{Bytes, WordDeed, WordTest};
+
+fn word_at(runtime: &Runtime, bytes: Bytes) -> Result<Word> {
+    Word::new(runtime.allocations.known_extent(bytes.address, bytes.width)?)
+}
+
+pub fn write_command(runtime: &Runtime, word: Bytes, value: u64) -> Result<Command> {
+    Ok(Command::Store(word_at(runtime, word)?, value))
+}
+
+pub fn wait_command(
+    runtime: &Runtime,
+    word: Bytes,
+    value: u64,
+    condition: u32,
+    mask: u64,
+) -> Result<Command> {
+    let test = WordTest::new(condition, value, mask, word.width).ok_or(Status::INVALID_VALUE)?;
+    Ok(Command::Await(Awaited { word: word_at(runtime, word)?, test }))
+}
+
+pub fn batch_command(runtime: &Runtime, operations: &[WordOperation]) -> Result<Command> {
+    let command = |operation| match WordDeed::of(operation).ok_or(Status::INVALID_VALUE)? {
+        WordDeed::Write { word, value } => write_command(runtime, word, value),
+        WordDeed::Wait { word, value, condition } => wait_command(runtime, word, value, condition, u64::MAX),
+        WordDeed::Fence => Ok(Command::Mark(None)),
+    };
+    Ok(Command::Batch(operations.iter().map(command).collect::<Result<_>>()?))
+}
