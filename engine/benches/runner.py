@@ -72,6 +72,18 @@ def check(runner: Path) -> None:
     print(f"check 1000 copies of shipped files on two cores: {taken}")
 
 
+def against(runner: Path, baseline: Path) -> None:
+    """The two take turns, so that a change in the machine's load falls on both."""
+    empty = "steps: [last_error]"
+    many = f"matrix: {{a: {list(range(200))}}}\n{empty}"
+    for title, text, turns in (("one empty case", empty, 200), ("200 empty cases", many, 20)):
+        arguments = ("run", write("empty.yaml", text), "--backend=cpu")
+        pairs = [[cost(binary, *arguments).seconds for binary in (runner, baseline)] for _ in range(turns)]
+        ours, theirs = (statistics.median(column) * 1000 for column in zip(*pairs, strict=True))
+        ratio = statistics.median(new / old for new, old in pairs)
+        print(f"run {title}: {ours:.2f} ms, against {theirs:.2f} ms; the median ratio is {ratio:.3f}")
+
+
 def edit(runner: Path) -> None:
     """Both sides do one marked pass. The kernel is cached, as it is when an edit is to the steps."""
     build = [
@@ -99,13 +111,17 @@ def main() -> None:
     measures = {measure.__name__: measure for measure in (cases, steps, check, edit)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="+", choices=measures)
+    parser.add_argument("--baseline", type=Path, help="another binary, to compare an empty case's time with")
     parser.add_argument("--runner", type=Path, default=ROOT / "target/release/scenario-runner")
     options = parser.parse_args()
     runner = options.runner.resolve()
+    baseline = options.baseline and options.baseline.resolve()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in options.names:
             measures[name](runner)
+        if baseline:
+            against(runner, baseline)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ mod syntax;
 mod types;
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const DESCRIPTION: &str = "engine/description";
 
@@ -32,9 +32,11 @@ fn generate() -> Result<(), Box<dyn Error>> {
     }
     paths.retain(|path| path.extension() == Some("api".as_ref()));
     paths.sort();
-    let mut entries = Vec::new();
+    let (mut entries, mut families) = (Vec::new(), String::new());
     for path in &paths {
-        entries.extend(syntax::parse(path, &std::fs::read_to_string(path)?)?);
+        let text = std::fs::read_to_string(path)?;
+        entries.extend(syntax::parse(path, &text)?);
+        families += &family(path, &text)?;
     }
 
     let types = types::Types::declared_in(&entries)?;
@@ -44,9 +46,19 @@ fn generate() -> Result<(), Box<dyn Error>> {
     write("constants.rs", constants::generate(&entries, &types)?)?;
     write("handles.rs", structs::handles(&entries)?)?;
     write("structs.rs", structs::generate(&entries, &types)?)?;
+    write("families.rs", format!("[{families}]"))?;
     write("functions.rs", functions::generate(&functions, &types)?)?;
     write("effects.rs", effects::generate(&functions)?)?;
     Ok(())
+}
+
+/// An `api::Family`. The reference introduces it with the first sentence of its file.
+fn family(path: &Path, text: &str) -> Result<String, String> {
+    let first_line = text.lines().next().and_then(|line| line.strip_prefix("# "));
+    let first_line =
+        first_line.ok_or(format!("{}: its first line must say what it holds", path.display()))?;
+    let summary = first_line.split_inclusive(". ").next().unwrap_or_default().trim_end();
+    Ok(format!("Family {{ name: {:?}, summary: {summary:?} }},\n", path.file_stem().unwrap_or_default()))
 }
 
 /// Gives the binary two things that Linux gives every program.

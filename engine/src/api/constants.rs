@@ -1,5 +1,8 @@
 //! Enums and flags, under each vendor's names. Those that ops take have a portable name too.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use super::backend::{Api, Backend, Release, TypeNames, Vendor, Versions};
 use super::constants;
 use super::kinds::Type;
@@ -145,7 +148,18 @@ pub fn number_of(name: &str, release: Release) -> Option<i64> {
 }
 
 fn find_all(name: &str) -> impl Iterator<Item = (&'static Enumeration, &'static Member)> {
-    ENUMERATIONS.iter().filter_map(move |&enumeration| Some((enumeration, enumeration.member_called(name)?)))
+    static BY_NAME: LazyLock<HashMap<&str, Vec<(&Enumeration, &Member)>>> = LazyLock::new(|| {
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for &enumeration in ENUMERATIONS {
+            for member in enumeration.members {
+                member.names().for_each(|name| by_name.entry(name).or_default().push((enumeration, member)));
+            }
+        }
+        by_name
+    });
+    // Each has a capital, so a scenario's own names need no table.
+    let is_possible = name.contains(|letter: char| letter.is_ascii_uppercase());
+    is_possible.then(|| BY_NAME.get(name)).flatten().into_iter().flatten().copied()
 }
 
 /// Whether a name is spelled as the vendors' are, like `hipEventDefault` and `CU_STREAM_DEFAULT`.

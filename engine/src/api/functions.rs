@@ -1,5 +1,8 @@
 //! The described functions.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::abi::{Implementation, Parameters, Words};
@@ -37,6 +40,17 @@ pub enum Needs {
     Context,
     /// `cuInit`. It changes the thread's context, which is the scenario's own business from then on.
     OwnContext,
+}
+
+/// The functions that one file describes.
+pub struct Family {
+    pub name: &'static str,
+    /// The first sentence of that file.
+    pub summary: &'static str,
+}
+
+impl Family {
+    pub const ALL: &[Self] = &include!(concat!(env!("OUT_DIR"), "/families.rs"));
 }
 
 pub struct Description {
@@ -166,7 +180,19 @@ impl Function {
 
     /// Those that have this name or symbol. Two have, where a signature changed between versions.
     pub fn called(name: &str) -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(move |function| function.description().vendor_of(name).is_some())
+        static BY_NAME: LazyLock<HashMap<&str, Vec<Function>>> = LazyLock::new(|| {
+            let mut by_name = HashMap::<_, Vec<_>>::new();
+            for &function in Function::ALL {
+                for spelling in function.description().spellings() {
+                    let forms = by_name.entry(spelling).or_default();
+                    if !forms.contains(&function) {
+                        forms.push(function);
+                    }
+                }
+            }
+            by_name
+        });
+        BY_NAME.get(name).into_iter().flatten().copied()
     }
 }
 

@@ -229,6 +229,13 @@ impl StructKind {
     }
 
     pub fn leaf(self, release: Release, path: &str) -> Option<Leaf> {
-        self.leaves(release).into_iter().find(|leaf| leaf.is_at(path))
+        // A device's properties have over a hundred fields, so only those on the way are spelled out.
+        let is_on_the_way = |(field, _): &(&Field, u32)| {
+            field.is_anonymous() || path.split('.').any(|name| field.is_called(name))
+        };
+        let fields = |kind: Self| kind.layout(release).fields.into_iter().filter(is_on_the_way).collect();
+        let mut leaves = Vec::new();
+        self.add_leaves(&fields, ["", "", "", ""], 0, &mut leaves);
+        leaves.into_iter().find(|leaf| leaf.is_at(path))
     }
 }

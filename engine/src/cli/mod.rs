@@ -7,6 +7,7 @@ mod ending;
 mod explore;
 mod export;
 mod inspect;
+mod manual;
 mod merge;
 mod options;
 mod races;
@@ -20,11 +21,11 @@ mod shrink;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::interrupt::{self, Stop};
 use crate::outcome::Exit;
-use crate::{manual, probe, report, worker};
+use crate::{probe, worker};
 use ending::{Ended, complain, print};
 use options::{RuntimeOptions, SuiteOptions};
 
@@ -60,26 +61,12 @@ enum Command {
     Compare(compare::CompareOptions),
     /// Show each back end's devices, or why it is missing
     Devices(RuntimeOptions),
-    /// Print a JSON Schema, or the reference page
-    Schema {
-        #[arg(value_enum, default_value_t)]
-        of: Document,
-    },
+    /// List the runtime's functions that a step may call, and where each has run
+    Functions(manual::FunctionsOptions),
+    /// Print a JSON Schema, or a page of the reference
+    Schema(manual::SchemaOptions),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Document {
-    /// The schema of scenario files
-    #[default]
-    Scenario,
-    /// The schema of the JSON report
-    Report,
-    /// The schema of known-failure lists
-    KnownFailures,
-    /// Every key, op and status, in Markdown
-    Reference,
 }
 
 /// The whole program.
@@ -119,16 +106,8 @@ fn execute(command: Command) -> Ended {
         Command::Merge(options) => merge::merge(&options),
         Command::Compare(options) => compare::compare(&options),
         Command::Devices(options) => devices::show(&options),
-        Command::Schema { of: Document::Scenario } => {
-            print(format_args!("{:#}\n", manual::schema::scenario()))
-        }
-        Command::Schema { of: Document::Report } => {
-            print(format_args!("{:#}\n", report::json::schema().as_value()))
-        }
-        Command::Schema { of: Document::KnownFailures } => {
-            print(format_args!("{:#}\n", manual::schema::known_failures()))
-        }
-        Command::Schema { of: Document::Reference } => print(manual::reference::markdown()),
+        Command::Functions(options) => manual::functions(&options),
+        Command::Schema(options) => manual::schema(&options),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "scenario-runner", &mut script);

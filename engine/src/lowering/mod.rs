@@ -25,7 +25,7 @@ pub use features::routines::{Routine, Routines};
 pub use field::{Field, Kind, STEP_KEYS};
 pub use fields::{Fields, declarations};
 pub use names::{Buffer, handle_argument, is_handle};
-pub use op::{Catalog, Family, Op};
+pub use op::{Catalog, Family, Op, is_a_functions_name};
 pub use reader::Reader;
 pub use state::Lowering;
 pub use step::{check_shape, lower_steps};

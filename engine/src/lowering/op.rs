@@ -24,6 +24,8 @@ pub struct Op {
     pub fields: &'static [Field],
     /// The functions that it may call.
     pub calls: &'static [Function],
+    /// Those of them that are only a means to its end, so that it is no short form of theirs.
+    pub means: &'static [Function],
     /// Whether its fields choose the function, so that `calls` cannot list it.
     pub calls_any: bool,
     /// Keys that it takes beside its name, such as `save` and `steps`.
@@ -39,6 +41,7 @@ impl Op {
         example: "",
         fields: &[],
         calls: &[],
+        means: &[],
         calls_any: false,
         beside: &[],
         lower: |_, _| Ok(()),
@@ -67,7 +70,21 @@ impl Catalog {
         self.short().chain(self.direct.values())
     }
 
-    pub fn find(self, name: &str) -> Option<&'static Op> {
-        self.short().find(|op| op.name == name).or_else(|| self.direct.get(name))
+    pub fn short_form_of(self, function: Function) -> Option<&'static Op> {
+        self.short().find(|op| op.calls.contains(&function) && !op.means.contains(&function))
     }
+
+    /// A scenario with no direct call does not pay for their table.
+    pub fn find(self, name: &str) -> Option<&'static Op> {
+        if is_a_functions_name(name) {
+            self.direct.get(name)
+        } else {
+            self.short().find(|op| op.name == name)
+        }
+    }
+}
+
+/// Each of the vendors' functions has a capital in its name, and no op or other key of a step has.
+pub fn is_a_functions_name(key: &str) -> bool {
+    key.contains(|letter: char| letter.is_ascii_uppercase())
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::api::Backend;
-use crate::api::constants::Constant;
+use crate::api::constants::{self, Constant};
 use crate::expr::{
     self, Domain, Environment, Expr, FOREVER, Fault, Input, Operator, Piece, Scalar, Slot, Template, Type,
     Typed, Unary,
@@ -230,6 +230,9 @@ impl Reader<'_> {
             let value = if let Some(constant) = known.iter().find(|constant| constant.is_called(word.text)) {
                 spellings.push(constant.spelling(self.backend()));
                 Expr::Constant(constant.value(self.backend()).into())
+            } else if let Some((number, spelling)) = self.without_portable_name(word.text, known) {
+                spellings.push(spelling);
+                Expr::Constant(number)
             } else if expr::is_name(word.text) && !self.names_an_integer(word.text) {
                 let names: Vec<_> = known.iter().map(Constant::portable).collect();
                 return self.unknown_word(word, noun, &names).or_an_integer().into();
@@ -244,6 +247,15 @@ impl Reader<'_> {
             Expr::Constant(word) if !spellings.is_empty() => Argument::Named(word, spellings.join(" | ")),
             bits => bits.into(),
         })
+    }
+
+    /// The number and the spelling of a vendor's constant that is of one enum with these.
+    fn without_portable_name(&self, name: &str, known: &[Constant]) -> Option<(u64, String)> {
+        let (enumeration, _) = constants::find(&known.first()?.spelling(Backend::Hip))?;
+        match self.scope.find(name) {
+            Some(_) => None,
+            None => self.scope.spelled_member(enumeration, name, self.machine.release()),
+        }
     }
 
     /// One constant by name, or a raw integer.

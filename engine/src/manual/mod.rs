@@ -1,6 +1,7 @@
-//! What `schema` prints: the JSON Schemas and the reference page, made from the lists that the checker reads.
+//! What `schema` and `functions` print: the JSON Schemas and the reference, made from the lists that the checker reads.
 
 mod argument_schema;
+pub mod functions;
 mod real_runs;
 pub mod reference;
 pub mod schema;

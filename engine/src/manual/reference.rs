@@ -1,9 +1,10 @@
 //! The reference page, made from the field lists that the checker reads.
 
-use super::real_runs;
+use super::functions;
+use super::real_runs::Record;
 use crate::api::constants::Constant;
 use crate::api::status;
-use crate::api::{Backend, Description, Function, Vendor};
+use crate::api::{Backend, Function, Vendor};
 use crate::effects::{self, Effect, Form};
 use crate::lowering::{Field, Kind, Op, STEP_KEYS};
 use crate::ops::control::routines::ROUTINE_KEYS;
@@ -17,14 +18,15 @@ const INTRODUCTION: &str = "\
 
 <!-- Made by `scenario-runner schema reference`. -->
 
-Every key, op and status. [The language](language.md) explains how they fit together.
+Every key, op, function and status. [The language](language.md) explains how they fit together.
 A key in bold is required. An op that is given a plain value takes it as its first field.
 
 \"Has run on\" names each vendor's runtime on which a passing case was seen to call the function:
 ";
 
 pub fn markdown() -> String {
-    let mut page = INTRODUCTION.to_owned() + &real_runs::legend();
+    let record = Record::read();
+    let mut page = INTRODUCTION.to_owned() + &record.legend();
     page += &format!("\n## A file\n\n{}", table(keys::FILE));
     for (title, fields) in [
         ("A thread group", keys::GROUP),
@@ -46,9 +48,9 @@ pub fn markdown() -> String {
     page += &format!("\n## Any step\n\n{}", table(STEP_KEYS));
     for family in CATALOG.families {
         page += &format!("\n## {}\n", family.title);
-        page.extend(family.ops.iter().map(section));
+        page.extend(family.ops.iter().map(|op| section(op, &record)));
     }
-    page += &functions();
+    page += &functions::overview();
     page + &statuses()
 }
 
@@ -75,7 +77,7 @@ fn code<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect::<Vec<_>>().join(", ")
 }
 
-fn section(op: &Op) -> String {
+fn section(op: &Op, record: &Record) -> String {
     let mut text = format!("\n### `{}`\n\n{}\n\n```yaml\n- {}\n```\n", op.name, op.doc, op.example);
     if !op.fields.is_empty() {
         text += &format!("\n{}", table(op.fields));
@@ -89,35 +91,9 @@ fn section(op: &Op) -> String {
     for &function in op.calls {
         let description = function.description();
         let [hip, cuda] = [Backend::Hip, Backend::Cuda].map(|backend| code(description.symbol(backend)));
-        text += &format!("| {hip} | {cuda} | {} | {} |\n", effect(function), real_runs::of(description));
+        text += &format!("| {hip} | {cuda} | {} | {} |\n", effect(function), record.of_function(function));
     }
     text
-}
-
-fn functions() -> String {
-    let mut text =
-        "\n## Functions\n\nA step may [call each of these by either name](direct-calls.md).\n\n".to_owned();
-    text += "| HIP | CUDA | parameters | has run on |\n|---|---|---|---|\n";
-    for description in Function::ALL.iter().map(|function| function.description()).filter(|it| it.is_direct())
-    {
-        let [hip, cuda] = [Vendor::Hip, Vendor::Cuda].map(|vendor| code(description.name(vendor)));
-        text +=
-            &format!("| {hip} | {cuda} | {} | {} |\n", parameters(description), real_runs::of(description));
-    }
-    text
-}
-
-/// With HIP's types, if HIP has the function.
-fn parameters(description: &Description) -> String {
-    let vendor = if description.name(Vendor::Hip).is_some() { Vendor::Hip } else { Vendor::Cuda };
-    let name = description.latest(vendor).expect("one of them has it");
-    code(
-        description
-            .parameters
-            .iter()
-            .enumerate()
-            .map(|(position, it)| format!("{} {}", description.c_type(position, name, vendor), it.name)),
-    )
 }
 
 fn effect(function: Function) -> &'static str {

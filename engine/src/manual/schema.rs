@@ -12,8 +12,25 @@ use crate::ops::CATALOG;
 use crate::ops::declarations::declared_options;
 use crate::plan::{keys, known_list};
 
-pub fn scenario() -> Value {
-    document("A scenario-runner scenario", keys::FILE, definitions())
+pub fn scenario() -> String {
+    laid_out(&document("A scenario-runner scenario", keys::FILE, definitions()), "") + "\n"
+}
+
+/// Keeps each short value on one line, which halves the file and gives most functions a line each.
+fn laid_out(value: &Value, indent: &str) -> String {
+    const SHORT: usize = 600;
+    let (compact, deeper) = (value.to_string(), format!("{indent} "));
+    let (brackets, lines): (_, Vec<_>) = match value {
+        Value::Array(items) if compact.len() > SHORT => {
+            (['[', ']'], items.iter().map(|item| laid_out(item, &deeper)).collect())
+        }
+        Value::Object(members) if compact.len() > SHORT => {
+            let line = |(key, member)| format!("{}: {}", json!(key), laid_out(member, &deeper));
+            (['{', '}'], members.iter().map(line).collect())
+        }
+        _ => return compact,
+    };
+    format!("{}\n{deeper}{}\n{indent}{}", brackets[0], lines.join(&format!(",\n{deeper}")), brackets[1])
 }
 
 pub fn known_failures() -> Value {

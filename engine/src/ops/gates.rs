@@ -29,6 +29,7 @@ pub static FAMILY: Family = Family {
                 ),
             ],
             calls: &[Function::LaunchKernel, Function::LaunchHostFunc],
+            means: &[Function::LaunchKernel, Function::LaunchHostFunc],
             lower: hold,
             ..Op::PLAIN
         },

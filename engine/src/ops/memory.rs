@@ -47,6 +47,7 @@ pub const ALLOC: Op = Op {
         Function::MallocManaged,
         Function::PageableAlloc,
     ],
+    means: &[Function::HostGetDevicePointer],
     lower: alloc,
     ..Op::PLAIN
 };

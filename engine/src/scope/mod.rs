@@ -187,7 +187,20 @@ impl Scope {
         }
     }
 
-    pub fn note_lacking_constant(&self, enumeration: &Enumeration, reason: String) {
+    /// The number and the name that a release has for a member. If it has none, the current step skips its case.
+    pub fn spelled_member(
+        &self,
+        enumeration: &Enumeration,
+        name: &str,
+        release: Release,
+    ) -> Option<(u64, String)> {
+        Some(enumeration.member_called(name)?.spelled_for(release).unwrap_or_else(|| {
+            self.note_lacking_constant(enumeration, no_counterpart(release, name));
+            (0, "0".to_owned())
+        }))
+    }
+
+    fn note_lacking_constant(&self, enumeration: &Enumeration, reason: String) {
         if !(enumeration.is_flags && self.drops_lacking_flags) {
             self.note_lacking(reason);
         }

@@ -2,7 +2,7 @@
 
 use super::model::{Body, Map, Op, Origin, Scenario, Step, Value};
 use super::scalar::Scalar;
-use crate::lowering::STEP_KEYS;
+use crate::lowering::{STEP_KEYS, is_a_functions_name};
 use crate::ops::CATALOG;
 use crate::span::{Checked, Sources};
 use crate::spec::{self, Entry, Node};
@@ -71,13 +71,12 @@ fn step(node: &Node) -> Checked<Step> {
 }
 
 fn goes_beside_an_op(name: &str) -> bool {
-    let mut keys = STEP_KEYS.iter().chain(CATALOG.all().flat_map(|op| op.beside));
+    let mut keys = STEP_KEYS.iter().chain(CATALOG.short().flat_map(|op| op.beside));
     keys.any(|key| key.name == name) && CATALOG.find(name).is_none()
 }
 
-/// Each of the vendors' functions has a capital in its name, and no op has.
 fn op(name: &str, node: &Node) -> Checked<Op> {
-    if !name.contains(|letter: char| letter.is_ascii_uppercase()) {
+    if !is_a_functions_name(name) {
         return Ok(Op::Named { name: name.to_owned(), fields: value(node) });
     }
     let arguments = if node.is_empty() { &[] } else { node.one_or_many() };

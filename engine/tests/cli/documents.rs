@@ -39,10 +39,19 @@ fn generated_files_are_current() {
         ("known-failures", "schemas/known-failures.schema.json"),
         ("reference", "docs/reference.md"),
     ] {
-        let generated = runner(["schema", document]).finish().exits(0).stdout;
-        let stored = snapbox::Data::read_from(&repository(path), Some(snapbox::data::DataFormat::Text)).raw();
-        snapbox::Assert::new().action_env("SNAPSHOTS").eq(generated, stored);
+        is_current(path, &[document]);
     }
+    let families = files_in("engine/description", "api");
+    for family in families.iter().filter_map(|path| path.file_stem()?.to_str()) {
+        is_current(&format!("docs/functions/{family}.md"), &["reference", "--family", family]);
+    }
+    assert_eq!(files_in("docs/functions", "md").len(), families.len(), "a page has lost its family");
+}
+
+fn is_current(path: &str, arguments: &[&str]) {
+    let generated = runner(["schema"]).args(arguments).finish().exits(0).stdout;
+    let stored = snapbox::Data::read_from(&repository(path), Some(snapbox::data::DataFormat::Text)).raw();
+    snapbox::Assert::new().action_env("SNAPSHOTS").eq(generated, stored);
 }
 
 #[test]
@@ -69,6 +78,9 @@ fn the_schema_refuses_typos() {
         "steps: [{sync: s, expect: not_redy}]",
         "buffers: {b: {size: 1, memory: pined}}",
         "threads: {t: {count: 2}}",
+        "steps: [hipMalloc: [dev]]",
+        "steps: [hipMemPoolCreate: [pool, {location: {idd: 0}}]]",
+        "steps: [hipMemSetAccess: [dev, 4, [{flag: 3}], 1]]",
     ] {
         assert!(!schema_faults(yaml).is_empty(), "{yaml}");
     }

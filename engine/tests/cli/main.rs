@@ -19,6 +19,7 @@ mod fault_table;
 mod faulty_runtime;
 #[cfg(unix)]
 mod files;
+mod functions;
 mod github;
 mod golden;
 mod gpus;

@@ -7,3 +7,4 @@ steps:
   - hipMemcpy: [dev, dev, 4, sideways]
   - hipMemcpy: [dev, dev, 4, device_to_host]
   - hipMemcpy: [dev, dev, 4, hipSuccess]
+  - {create_event: {name: e, flags: [cudaDevAttrMaxTexture1DWidth]}}

@@ -26,6 +26,7 @@ pub const OP: Op = Op {
         Field::optional("threads", Kind::Number, "The same, for OS threads."),
     ],
     calls: &[Function::MemGetInfo],
+    means: &[Function::MemGetInfo],
     beside: &[Field::required("steps", Kind::Steps, "One pass.")],
     lower: leak_check,
     ..Op::PLAIN

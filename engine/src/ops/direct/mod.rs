@@ -98,8 +98,7 @@ fn with_signatures_and_op(lowering: &Lowering, fault: Diagnostic, name: &str) ->
         let start = if lines.is_empty() { "its signature is" } else { "or, in other versions," };
         lines.push(format!("{start} {}", description.signature_as(name)));
     }
-    let calls_it = |op: &&Op| Function::called(name).any(|function| op.calls.contains(&function));
-    if let Some(op) = lowering.ops.short().find(calls_it) {
+    if let Some(op) = Function::called(name).find_map(|function| lowering.ops.short_form_of(function)) {
         lines.push(format!("the `{}` op calls it too: `{}`", op.name, op.example));
     }
     fault.help(lines.join("\n"))

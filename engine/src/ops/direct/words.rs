@@ -7,7 +7,7 @@ use crate::expr::{self, Domain, Expr, Operator, Scalar, Type};
 use crate::lowering::{Emit, Lowering, handle_argument};
 use crate::ops::kernels::{self, launch};
 use crate::program::Argument;
-use crate::scope::{Binding, Column, Kernel, Resource, ResourceKind, no_counterpart};
+use crate::scope::{Binding, Column, Kernel, Resource, ResourceKind};
 use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
 
@@ -149,10 +149,7 @@ fn member(
             lowering.read().unknown_word(word, "constant", &Vec::from_iter(names())).into()
         }
         (Some(_), _) => Ok(None),
-        (None, Some(member)) => Ok(Some(member.spelled_for(release).unwrap_or_else(|| {
-            lowering.scope().note_lacking_constant(enumeration, no_counterpart(release, word.text));
-            (0, "0".to_owned())
-        }))),
+        (None, Some(_)) => Ok(lowering.scope().spelled_member(enumeration, word.text, release)),
         (None, None) if constants::find(word.text).is_some() || status::of_a_vendor(word.text).is_some() => {
             let own_vendor = |name: &&str| name.starts_with(['h', 'H']) == word.text.starts_with(['h', 'H']);
             let fault = word.fault(format!("`{}` belongs to another kind of argument", word.text));

@@ -37,6 +37,7 @@ pub const GET_ATTRIBUTE: Op = Op {
         Field::OUT,
     ],
     calls: &[Function::FuncGetAttribute, Function::GetFuncBySymbol],
+    means: &[Function::GetFuncBySymbol],
     beside: &[Field::save("The attribute's value.")],
     lower: |lowering, fields| {
         let attribute =
