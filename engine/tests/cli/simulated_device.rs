@@ -12,8 +12,11 @@ const RUNNER: &str = env!("CARGO_BIN_EXE_scenario-runner");
 fn its_features_work_without_a_complaint() {
     let folder = format!("{SCENARIOS}/pass");
     let files = repository(&folder).read_dir().unwrap().count();
-    for with_hip in SimulatedHip::installed_versions() {
-        let said = with_hip(&["run", &folder]).finish().exits(0).says(&format!(": {files} passed")).stdout;
+    // HIP 6 lacks the functions that some of the files call, and they say so under `requires`.
+    for (version, too_new) in [("6.3", 3), ("6.4", 2), ("7.2", 0)] {
+        let Some(with_hip) = SimulatedHip::with_version(version) else { continue };
+        let finished = with_hip(&["run", &folder]).env("SIMULATED_GPUS", "2").finish();
+        let said = finished.exits(0).says(&format!(": {} passed", files - too_new)).stdout;
         assert!(!said.contains("simulated device: "), "{said}");
     }
 }

@@ -11,22 +11,14 @@ routines:
       - free: dev
 
 steps:
-  - call:
-      function: hipMallocPitch
-      args: [{out: device, save: flat, size: 6 * pitch}, {out: u64, save: pitch}, {u64: 100}, {u64: 6}]
+  - hipMallocPitch: [flat, pitch, 100, 6]
   - assert: pitch == 256
   - memset: {buffer: flat, value: 1}
-  - call: {function: hipMemset2D, args: [flat, {u64: pitch}, {i32: 7}, {u64: 100}, {u64: 6}]}
+  - hipMemset2D: [flat, pitch, 7, 100, 6]
   - {use: holds_six_rows, with: {dev: flat}}
 
-  - call:
-      function: hipMalloc3D
-      args:
-        - {ref: {struct: [{device: , save: deep, size: 6 * 256}, {u64: 0, save: deep_pitch}, {u64: 0}, {u64: 0}]}}
-        - {struct: [{u64: 100}, {u64: 3}, {u64: 2}]}
-  - assert: deep_pitch == 256
-  - memset: {buffer: deep, value: 1}
-  - call:
-      function: hipMemset3D
-      args: [{struct: [deep, {u64: 256}, {u64: 100}, {u64: 3}]}, {i32: 7}, {struct: [{u64: 100}, {u64: 3}, {u64: 2}]}]
-  - {use: holds_six_rows, with: {dev: deep}}
+  - hipMalloc3D: [deep, {width: 100, height: 3, depth: 2}]
+  - assert: deep.pitch == 256
+  - hipMemset: [deep.ptr, 1, 6 * 256]
+  - hipMemset3D: [deep, 7, {width: 100, height: 3, depth: 2}]
+  - {use: holds_six_rows, with: {dev: deep.ptr}}
