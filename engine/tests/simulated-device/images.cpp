@@ -116,8 +116,6 @@ hsa_status_t lay_out(const hsa_ext_image_descriptor_t& descriptor, const void* d
   return HSA_STATUS_SUCCESS;
 }
 
-Texels to_texels(hsa_dim3_t size) { return {size.x, size.y, size.z}; }
-
 hsa_status_t create_sampler(hsa_ext_sampler_t* sampler) {
   static const std::array<char, kSamplerDescriptorSize> unused{};
   sampler->handle = to_handle(unused.data());
@@ -202,28 +200,6 @@ hsa_status_t hsa_ext_image_destroy(hsa_agent_t /*agent*/, hsa_ext_image_t image)
   auto& images = the<Images>();
   const std::lock_guard lock(images.mutex);
   images.by_handle.erase(image.handle);
-  return HSA_STATUS_SUCCESS;
-}
-
-// HIP falls back on these two when it cannot pin the host's memory.
-hsa_status_t hsa_ext_image_import(hsa_agent_t /*agent*/, const void* src_memory,
-                                  size_t src_row_pitch, size_t src_slice_pitch,
-                                  hsa_ext_image_t dst_image,
-                                  const hsa_ext_image_region_t* image_region) {
-  const Image& image = *from_handle<Image>(dst_image.handle);
-  const Texels size = to_texels(image_region->range);
-  const Image memory = Image::over(src_memory, image.format, size, src_row_pitch, src_slice_pitch);
-  copy_texels(image, to_texels(image_region->offset), memory, {}, size);
-  return HSA_STATUS_SUCCESS;
-}
-
-hsa_status_t hsa_ext_image_export(hsa_agent_t /*agent*/, hsa_ext_image_t src_image,
-                                  void* dst_memory, size_t dst_row_pitch, size_t dst_slice_pitch,
-                                  const hsa_ext_image_region_t* image_region) {
-  const Image& image = *from_handle<Image>(src_image.handle);
-  const Texels size = to_texels(image_region->range);
-  const Image memory = Image::over(dst_memory, image.format, size, dst_row_pitch, dst_slice_pitch);
-  copy_texels(memory, {}, image, to_texels(image_region->offset), size);
   return HSA_STATUS_SUCCESS;
 }
 
