@@ -73,8 +73,10 @@ steps:
   - use: through_the_driver
 
   - hipCreateSurfaceObject: [surface, {resType: hipResourceTypeArray, res: {array: {array: floats}}}]
-  - assert: surface != null
+  - hipCreateSurfaceObject: [another, {resType: hipResourceTypeArray, res: {array: {array: floats}}}]
+  - assert: surface != another
   - hipDestroySurfaceObject: surface
+  - hipDestroySurfaceObject: another
   - hipCreateSurfaceObject:
       - not_an_array
       - {resType: hipResourceTypeLinear, res: {linear: {devPtr: dev, desc: one_float, sizeInBytes: 1KiB}}}

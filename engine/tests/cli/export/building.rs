@@ -10,8 +10,9 @@ use crate::test_libraries::file_library;
 
 /// How many devices a case is planned for and run on.
 pub const DEVICES: u32 = 2;
-/// A scenario may compare what a compiler can tell in advance.
-const STRICT: &str = "-O0 -Wall -Wextra -Werror -Wno-type-limits -Wno-tautological-compare";
+/// A scenario may compare what a compiler can tell in advance, and call a deprecated function.
+const STRICT: &str =
+    "-O0 -Wall -Wextra -Werror -Wno-type-limits -Wno-tautological-compare -Wno-deprecated-declarations";
 
 /// One case's program, in a folder of its own.
 pub struct Exported(pub Folder);
