@@ -73,12 +73,15 @@ def check(runner: Path) -> None:
 
 
 def against(runner: Path, baseline: Path) -> None:
-    """The two take turns, so that a change in the machine's load falls on both."""
+    """The two take turns, each going first in half of them, so that the machine's load falls on both."""
     empty = "steps: [last_error]"
     many = f"matrix: {{a: {list(range(200))}}}\n{empty}"
     for title, text, turns in (("one empty case", empty, 200), ("200 empty cases", many, 20)):
         arguments = ("run", write("empty.yaml", text), "--backend=cpu")
-        pairs = [[cost(binary, *arguments).seconds for binary in (runner, baseline)] for _ in range(turns)]
+        pairs = []
+        for turn in range(turns):
+            order = 1 if turn % 2 else -1
+            pairs.append([cost(binary, *arguments).seconds for binary in (runner, baseline)[::order]][::order])
         ours, theirs = (statistics.median(column) * 1000 for column in zip(*pairs, strict=True))
         ratio = statistics.median(new / old for new, old in pairs)
         print(f"run {title}: {ours:.2f} ms, against {theirs:.2f} ms; the median ratio is {ratio:.3f}")

@@ -152,7 +152,7 @@ impl Types {
         }
         let direction_code = format!("Direction::{}", camel_case(&direction.word));
         if let Some(extent) = extent(target, modifier("after"), siblings)? {
-            let described = format!("Type::Bytes({direction_code}, {extent})");
+            let described = format!("Type::Bytes({direction_code}, &{extent})");
             return Ok(Type { operand: Operand::Bytes, ..Type::word(described, "usize") });
         }
         if target.word == "list" {
