@@ -37,10 +37,14 @@ fn generated_files_are_current() {
         ("scenario", "schemas/scenario.schema.json"),
         ("report", "schemas/report.schema.json"),
         ("known-failures", "schemas/known-failures.schema.json"),
-        ("reference", "docs/reference.md"),
     ] {
         is_current(path, &[document]);
     }
+    // The reference says what `cpu` has on Linux, and Windows lacks the file library.
+    if cfg!(windows) {
+        return;
+    }
+    is_current("docs/reference.md", &["reference"]);
     let families = files_in("engine/description", "api");
     for family in families.iter().filter_map(|path| path.file_stem()?.to_str()) {
         is_current(&format!("docs/functions/{family}.md"), &["reference", "--family", family]);

@@ -29,7 +29,6 @@ fn library_with_flags(name: &str, uses: &[&str], flags: &[&str]) -> PathBuf {
         let partial = library.with_extension("partial");
         let mut compiler = compiler();
         compiler.args(["-std=c++17", "-shared", "-fPIC", "-pthread", "-o"]).arg(&partial).args(flags);
-        compiler.current_dir(folders.last().expect("its own is the last"));
         compiler.args(folders.iter().flat_map(|folder| [Path::new("-I"), folder]));
         compiler.args(files.iter().filter(|file| file.extension() == Some("cpp".as_ref()))).finish().exits(0);
         fs::rename(partial, &library).expect("the library");
@@ -60,7 +59,9 @@ pub fn file_library() -> PathBuf {
 /// Preloads the library that keeps what HIP's compiler makes, after the ones in `first`. Most of a short case's time
 /// on HIP 6 is that compiler's. A run at full size does without it.
 pub fn cache_compilations(command: &mut Command, first: Option<PathBuf>) {
-    let flags = ["-static-libstdc++", "-static-libgcc", "-Wl,--version-script=exports.map"];
+    let exports =
+        format!("--version-script={}", repository("engine/tests/compiler-cache/exports.map").display());
+    let flags = ["-static-libstdc++", "-static-libgcc", "-Xlinker", &exports];
     let cache = (!full_size()).then(|| library_with_flags("compiler-cache", &[], &flags));
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compiler-cache");
     fs::create_dir_all(&folder).expect("a folder");
