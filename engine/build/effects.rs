@@ -11,12 +11,7 @@ pub fn generate(functions: &[Function]) -> Result<String> {
     for function in functions {
         let name = function.name();
         if let Some((effect, _)) = function.clause("does")? {
-            let mut roles = String::new();
-            for role in &effect.arguments {
-                roles += &format!("{}: {}, ", role.name()?, operand(function, role.first())?);
-            }
-            effects +=
-                &format!("        Function::{name} => Effect::{} {{ {roles}}},\n", camel_case(&effect.word));
+            effects += &format!("        Function::{name} => {},\n", variant(function, "Effect", effect)?);
         }
         if let Some((first, line)) = function.clause("waits")? {
             let blocking =
@@ -47,6 +42,21 @@ pub fn wait(function: Function) -> Option<(Awaited, Blocking)> {{
 }}
 "
     ))
+}
+
+/// A variant with its fields, or one that wraps a variant of the enum of its own name.
+fn variant(function: &Function, of: &str, term: &Term) -> Result<String> {
+    let name = camel_case(&term.word);
+    if let [inner] = &term.arguments[..]
+        && inner.label.is_none()
+    {
+        return Ok(format!("{of}::{name}({})", variant(function, &format!("super::{name}"), inner.first())?));
+    }
+    let mut roles = String::new();
+    for role in &term.arguments {
+        roles += &format!("{}: {}, ", role.name()?, operand(function, role.first())?);
+    }
+    Ok(format!("{of}::{name} {{ {roles}}}"))
 }
 
 /// A number, the whole `call`, a parameter, or else a function of `effects::words`.

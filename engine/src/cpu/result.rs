@@ -23,6 +23,14 @@ pub fn unmodelled(what: impl Into<String>) -> Status {
     UNMODELLED
 }
 
+/// For a system call that should have made memory.
+pub fn out_of_memory(error: std::io::Error) -> Status {
+    match error.kind() {
+        std::io::ErrorKind::Unsupported => unmodelled("this kind of memory on this system"),
+        _ => Status::OUT_OF_MEMORY,
+    }
+}
+
 /// What this thread's call has just asked for, if the status says that it is not modelled.
 pub fn what_is_unmodelled(status: Status) -> Option<String> {
     (status == UNMODELLED).then(|| LATEST_UNMODELLED.take())

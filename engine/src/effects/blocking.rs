@@ -2,7 +2,7 @@
 //!
 //! The `*blocking.yaml` files in `scenarios/conformance/` measure it, and the tests here read their answers.
 
-use super::effect::Form;
+use super::effect::{Form, SourceAccess};
 use crate::api::Memory::{self, Device, Managed, Mapped, Pageable, Pinned};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,8 @@ pub enum Awaited {
 pub fn copy(from: Memory, to: Memory, form: Form) -> Blocking {
     use Blocks::{May, Must, Never};
     let (hip, cuda) = match (form, from, to) {
+        // Neither promises anything, and CUDA's answers are unlike those for a single copy.
+        (Form::Batched(_), ..) => (May, May),
         // HIP 6 blocks in a 2D copy whose direction is left to it.
         (Form::Synchronous, Device, Device) => (May, Never),
         (Form::Synchronous, ..) | (_, _, Pageable) | (_, Pinned | Mapped | Pageable, Pinned | Mapped) => {
@@ -65,8 +67,11 @@ pub fn copy_between_devices(from: Memory, to: Memory, form: Form) -> Blocking {
 
 /// Whether a copy goes through the runtime's own memory. Its source is then free when the call returns, and its
 /// destination is written later, even if the call has blocked.
-pub fn is_staged(from: Memory, to: Memory) -> bool {
-    from == Pageable && matches!(to, Device | Managed)
+pub fn is_staged(from: Memory, to: Memory, form: Form) -> bool {
+    match form {
+        Form::Batched(access) => access == SourceAccess::DuringCall,
+        _ => from == Pageable && matches!(to, Device | Managed),
+    }
 }
 
 pub fn fill(to: Memory, form: Form) -> Blocking {

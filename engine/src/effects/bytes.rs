@@ -1,5 +1,7 @@
 //! The bytes that a call touches.
 
+use std::ops::Range;
+
 /// Layers of rows of bytes. Most calls have one layer with one row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bytes {
@@ -29,6 +31,10 @@ impl Bytes {
         last_layer.saturating_add(self.pitch.saturating_mul(self.height - 1)).saturating_add(self.width)
     }
 
+    pub fn addresses(self) -> Range<usize> {
+        self.address..self.address.saturating_add(self.span())
+    }
+
     pub fn row_count(self) -> usize {
         self.height.saturating_mul(self.depth)
     }
@@ -47,7 +53,9 @@ impl Bytes {
         self.row_count() <= 1 || self.width <= self.pitch
     }
 
-    pub fn layers_are_apart(self) -> bool {
-        self.depth <= 1 || self.pitch.saturating_mul(self.height) <= self.layer_pitch
+    /// Whether a layer's rows end before the next layer starts, if it has a next one or says where that would start.
+    pub fn fits_its_layers(self) -> bool {
+        (self.depth <= 1 && self.layer_pitch == 0)
+            || self.pitch.saturating_mul(self.height) <= self.layer_pitch
     }
 }

@@ -68,9 +68,6 @@ impl Copied {
         variable: impl FnOnce(DeviceSymbol) -> std::result::Result<Range<usize>, Status>,
     ) -> Result<Copying> {
         let part = |symbol, offset: usize, width: usize, stated: i32, one_way| -> Result<Bytes> {
-            if width == 0 {
-                return Ok(Bytes::row(0, 0));
-            }
             let whole = variable(symbol)?;
             require(offset.saturating_add(width) <= whole.len(), Status::INVALID_VALUE)?;
             let directions = [one_way, direction::DEVICE_TO_DEVICE, direction::DEFAULT].map(number);
@@ -79,6 +76,9 @@ impl Copied {
         };
         match self {
             Self::Plain(copying) => Ok(copying),
+            Self::ToSymbol { from: bytes, .. } | Self::FromSymbol { to: bytes, .. } if bytes.width == 0 => {
+                Ok(Copying::nothing())
+            }
             Self::ToSymbol { symbol, offset, from, direction } => {
                 let to = part(symbol, offset, from.width, direction, direction::HOST_TO_DEVICE)?;
                 Ok(Copying::new(to, from, direction))
@@ -102,15 +102,24 @@ impl Copying {
         Self { to, from, direction, devices: None }
     }
 
+    /// A copy of no bytes, whose other arguments CUDA does not look at.
+    fn nothing() -> Self {
+        Self::new(Bytes::row(0, 0), Bytes::row(0, 0), number(direction::DEFAULT))
+    }
+
     pub fn in_3d(copy: &Copy3D) -> Result<Self> {
+        let Extent3D { width, height, depth } = copy.extent;
+        if is_empty(copy.extent) {
+            return Ok(Self::nothing());
+        }
         let end = |array: Array, memory: PitchedPtr, position| {
             require((array.0 == 0) != (memory.ptr == 0), Status::INVALID_VALUE)?;
             if array.0 != 0 {
                 return Err(Refusal::Array);
             }
-            let bytes = block(memory, position, copy.extent);
-            require(bytes.rows_are_apart() && bytes.layers_are_apart(), Status::INVALID_PITCH_VALUE)?;
-            Ok(bytes)
+            require(height.max(depth) == 1 || width <= memory.pitch, Status::INVALID_PITCH_VALUE)?;
+            require(depth == 1 || height <= memory.ysize, Status::INVALID_PITCH_VALUE)?;
+            Ok(block(fitted(memory, position, copy.extent)?, position, copy.extent))
         };
         let from = end(copy.srcArray, copy.srcPtr, copy.srcPos)?;
         Ok(Self::new(end(copy.dstArray, copy.dstPtr, copy.dstPos)?, from, copy.kind))
@@ -127,6 +136,7 @@ impl Copying {
     pub fn by_driver_in_2d(copy: &DriverCopy2D) -> Result<Self> {
         let to = DriverEnd {
             memory_type: copy.dstMemoryType,
+            array: copy.dstArray,
             addresses: [copy.dstHost, copy.dstDevice],
             position: Position { x: copy.dstXInBytes, y: copy.dstY, z: 0 },
             pitch: copy.dstPitch,
@@ -134,6 +144,7 @@ impl Copying {
         };
         let from = DriverEnd {
             memory_type: copy.srcMemoryType,
+            array: copy.srcArray,
             addresses: [copy.srcHost, copy.srcDevice],
             position: Position { x: copy.srcXInBytes, y: copy.srcY, z: 0 },
             pitch: copy.srcPitch,
@@ -145,6 +156,7 @@ impl Copying {
     pub fn by_driver_in_3d(copy: &DriverCopy3D) -> Result<Self> {
         let to = DriverEnd {
             memory_type: copy.dstMemoryType,
+            array: copy.dstArray,
             addresses: [copy.dstHost, copy.dstDevice],
             position: Position { x: copy.dstXInBytes, y: copy.dstY, z: copy.dstZ },
             pitch: copy.dstPitch,
@@ -152,6 +164,7 @@ impl Copying {
         };
         let from = DriverEnd {
             memory_type: copy.srcMemoryType,
+            array: copy.srcArray,
             addresses: [copy.srcHost, copy.srcDevice],
             position: Position { x: copy.srcXInBytes, y: copy.srcY, z: copy.srcZ },
             pitch: copy.srcPitch,
@@ -165,6 +178,9 @@ impl Copying {
     }
 
     fn by_driver(to: DriverEnd, from: DriverEnd, extent: Extent3D) -> Result<Self> {
+        if is_empty(extent) {
+            return Ok(Self::nothing());
+        }
         let direction = match [&from, &to].map(|end| end.memory_type == DEVICE) {
             [true, true] => direction::DEVICE_TO_DEVICE,
             [true, false] => direction::DEVICE_TO_HOST,
@@ -183,6 +199,7 @@ const UNIFIED: i32 = number(driver_memory_type::UNIFIED);
 /// What the driver's structs say of one end.
 struct DriverEnd {
     memory_type: i32,
+    array: Array,
     /// On the host and on the device. The type says which counts.
     addresses: [usize; 2],
     position: Position,
@@ -195,14 +212,34 @@ impl DriverEnd {
         let ptr = match self.memory_type {
             HOST => self.addresses[0],
             DEVICE | UNIFIED => self.addresses[1],
-            ARRAY => return Err(Refusal::Array),
+            ARRAY if self.array.0 != 0 => return Err(Refusal::Array),
             _ => return Err(Status::INVALID_VALUE.into()),
         };
-        let bytes =
-            block(PitchedPtr { ptr, pitch: self.pitch, xsize: 0, ysize: self.height }, self.position, extent);
-        require(bytes.rows_are_apart() && bytes.layers_are_apart(), Status::INVALID_VALUE)?;
-        Ok(bytes)
+        require(ptr != 0, Status::INVALID_VALUE)?;
+        let memory = PitchedPtr { ptr, pitch: self.pitch, xsize: 0, ysize: self.height };
+        Ok(block(fitted(memory, self.position, extent)?, self.position, extent))
     }
+}
+
+impl Position {
+    pub(super) const ORIGIN: Self = Self { x: 0, y: 0, z: 0 };
+}
+
+fn is_empty(extent: Extent3D) -> bool {
+    [extent.width, extent.height, extent.depth].contains(&0)
+}
+
+/// Checks that a copy stays within a row and within a layer. A pitch or a height of zero means just enough.
+pub(super) fn fitted(memory: PitchedPtr, position: Position, extent: Extent3D) -> Result<PitchedPtr> {
+    let fit = |given: usize, start: usize, length: usize| {
+        let needed = start.saturating_add(length);
+        require(given == 0 || given >= needed, Status::INVALID_VALUE).map(|()| given.max(needed))
+    };
+    Ok(PitchedPtr {
+        pitch: fit(memory.pitch, position.x, extent.width)?,
+        ysize: fit(memory.ysize, position.y, extent.height)?,
+        ..memory
+    })
 }
 
 /// The part of pitched memory that starts at a position.

@@ -1,8 +1,10 @@
 //! The kinds of effect. A `does` line of the description names a variant, and gives each of its fields.
 
+use super::batches::Batch;
 use super::bytes::Bytes;
 use super::call::{Items, NewBuffer, Output, StructAt};
 use super::copies::Copied;
+use super::virtual_memory::VirtualMemory;
 use crate::api::Memory;
 use crate::api::types::{
     Event, Graph, GraphExec, Handle, HostFunction, HostStub, Kernel, Pool, Stream, StreamCallback,
@@ -39,6 +41,11 @@ pub enum Effect {
         buffer: NewBuffer,
         flags: u32,
     },
+    /// It writes a `PitchedPtr`, for an `Extent3D` of device memory.
+    AllocateIn3d {
+        memory: Output,
+        extent: StructAt,
+    },
     /// The memory exists from the stream's present position on.
     AllocateInStream {
         buffer: NewBuffer,
@@ -52,6 +59,14 @@ pub enum Effect {
     /// Gives the address of a module's variable.
     FindVariable {
         buffer: NewBuffer,
+    },
+    /// Tells the runtime of the `__device__` variable among its arguments.
+    RegisterVariable {
+        size: usize,
+    },
+    /// Gives the address of such a variable.
+    FindSymbol {
+        address: NewBuffer,
     },
     /// `memory` is the kinds that the function may free.
     Free {
@@ -70,6 +85,7 @@ pub enum Effect {
     Unpin {
         address: usize,
     },
+    VirtualMemory(VirtualMemory),
 
     /// Gives other processes a name for the buffer or event among its arguments.
     Export {
@@ -88,6 +104,11 @@ pub enum Effect {
         copied: Copied,
         stream: Stream,
         form: Form,
+    },
+    /// It queues them one by one, and stops at the first that it refuses.
+    CopyBatch {
+        batch: Batch,
+        stream: Stream,
     },
     /// Stores the value in each element.
     Fill {
@@ -175,6 +196,18 @@ pub enum Effect {
 pub enum Form {
     Synchronous,
     Asynchronous,
+    /// One copy of a batch.
+    Batched(SourceAccess),
+}
+
+/// When a copy of a batch may read its source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SourceAccess {
+    InStream,
+    /// Out of the stream's order, and before the call returns.
+    DuringCall,
+    /// From the call until the stream has passed the copy.
+    Any,
 }
 
 /// What the host can wait for or ask about.

@@ -2,6 +2,7 @@
 //!
 //! `cpu` carries effects out, and `races` looks for two that conflict. Both take a call's numbers to be CUDA's.
 
+mod batches;
 pub mod blocking;
 mod bytes;
 mod call;
@@ -9,16 +10,19 @@ pub mod capture;
 mod copies;
 mod effect;
 mod role;
+mod virtual_memory;
 mod word_operations;
 mod word_test;
 mod words;
 
+pub use batches::Batch;
 pub use bytes::Bytes;
 pub use call::{Call, NewBuffer, Output, Size};
 pub use copies::{Copied, Copying, Refusal};
 pub use described::{effect, wait};
-pub use effect::{Callback, Dimensions, Effect, Form, Launched, Work};
+pub use effect::{Callback, Dimensions, Effect, Form, Launched, SourceAccess, Work};
 pub use role::Role;
+pub use virtual_memory::VirtualMemory;
 pub use word_operations::WordDeed;
 pub use word_test::WordTest;
 

@@ -20,10 +20,12 @@ pub enum WordDeed {
     },
     /// Orders the writes before it, which a stream does anyway.
     Fence,
+    /// Waits for what other devices of the machine have written.
+    Flush,
 }
 
 impl WordDeed {
-    /// Nothing if it names no operation.
+    /// Nothing if it names no operation, or is a write with flags.
     pub fn of(operation: &WordOperation) -> Option<Self> {
         const WAIT_32: i32 = number(word_operation::WAIT_VALUE32);
         const WAIT_64: i32 = number(word_operation::WAIT_VALUE64);
@@ -40,8 +42,9 @@ impl WordDeed {
         let word = Bytes { element: width, ..Bytes::row(given.address, width) };
         match given.operation {
             WAIT_32 | WAIT_64 => Some(Self::Wait { word, value, condition: given.flags }),
-            WRITE_32 | WRITE_64 => Some(Self::Write { word, value }),
-            BARRIER | FLUSH => Some(Self::Fence),
+            WRITE_32 | WRITE_64 if given.flags == 0 => Some(Self::Write { word, value }),
+            BARRIER => Some(Self::Fence),
+            FLUSH => Some(Self::Flush),
             _ => None,
         }
     }
@@ -53,7 +56,7 @@ impl WordDeed {
             Self::Wait { word, value, condition } => {
                 Effect::WaitForWord { word, value, condition, mask: u64::MAX, stream }
             }
-            Self::Fence => Effect::Queue { stream },
+            Self::Fence | Self::Flush => Effect::Queue { stream },
         }
     }
 }

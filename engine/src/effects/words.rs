@@ -1,7 +1,8 @@
 //! The words that a `does` line may use besides numbers and its function's parameters.
 
+use super::batches::Batch;
 use super::bytes::Bytes;
-use super::call::{Call, StructAt};
+use super::call::{Call, Items, StructAt};
 use super::copies::{self, Copied, Copying, number};
 use super::effect::{Dimensions, Form, Work};
 use crate::api::Memory;
@@ -87,8 +88,22 @@ pub fn by_driver_in_3d(copy: StructAt) -> Copied {
     Copied::DriverCopy3D(copy)
 }
 
+pub fn plain_batch(
+    destinations: Items,
+    sources: Items,
+    sizes: Items,
+    attributes: Items,
+    firsts: Items,
+) -> Batch {
+    Batch::Plain { destinations, sources, sizes, attributes, firsts }
+}
+
+pub fn batch_in_3d(copies: Items, flags: u64) -> Batch {
+    Batch::In3D { copies, flags }
+}
+
 /// The bytes of an extent at the start of pitched memory.
 pub fn block(call: Call, memory: StructAt, extent: StructAt) -> Bytes {
     let Some((memory, extent)) = call.read(memory).zip(call.read(extent)) else { return Bytes::row(0, 0) };
-    copies::block(memory, Position { x: 0, y: 0, z: 0 }, extent)
+    copies::block(memory, Position::ORIGIN, extent)
 }

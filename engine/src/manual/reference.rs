@@ -5,7 +5,7 @@ use super::real_runs::Record;
 use crate::api::constants::Constant;
 use crate::api::status;
 use crate::api::{Backend, Function, Vendor};
-use crate::effects::{self, Effect, Form};
+use crate::effects::{self, Effect, Form, VirtualMemory};
 use crate::lowering::{Field, Kind, Op, STEP_KEYS};
 use crate::ops::control::routines::ROUTINE_KEYS;
 use crate::ops::declarations::{self, declared_options};
@@ -98,14 +98,23 @@ fn section(op: &Op, record: &Record) -> String {
 
 fn effect(function: Function) -> &'static str {
     match effects::kind_of(function) {
-        Effect::None | Effect::SetDevice { .. } | Effect::BeginCapture { .. } => "",
+        Effect::None
+        | Effect::RegisterVariable { .. }
+        | Effect::VirtualMemory(VirtualMemory::SetAccess { .. })
+        | Effect::SetDevice { .. }
+        | Effect::BeginCapture { .. } => "",
         Effect::Create { .. }
         | Effect::CreateStream { .. }
         | Effect::CreateEvent { .. }
         | Effect::Allocate { .. }
+        | Effect::AllocateIn3d { .. }
+        | Effect::VirtualMemory(VirtualMemory::Reserve { .. } | VirtualMemory::Create { .. })
         | Effect::EndCapture { .. }
         | Effect::Instantiate { .. } => "creates",
-        Effect::Destroy { .. } | Effect::Free { .. } | Effect::Close { .. } => "destroys",
+        Effect::Destroy { .. }
+        | Effect::VirtualMemory(VirtualMemory::FreeAddresses { .. } | VirtualMemory::Release { .. })
+        | Effect::Free { .. }
+        | Effect::Close { .. } => "destroys",
         Effect::Copy { copied, form: Form::Synchronous, .. } if copied.is_between_devices() => {
             "works on the default streams of both devices"
         }
@@ -114,6 +123,7 @@ fn effect(function: Function) -> &'static str {
         }
         Effect::Copy { .. }
         | Effect::OperateOnWords { .. }
+        | Effect::CopyBatch { .. }
         | Effect::Fill { .. }
         | Effect::WriteWord { .. }
         | Effect::Launch { .. }
@@ -124,8 +134,14 @@ fn effect(function: Function) -> &'static str {
         Effect::FreeInStream { .. } => "destroys, in stream order",
         Effect::FindKernel { .. }
         | Effect::FindVariable { .. }
+        | Effect::FindSymbol { .. }
+        | Effect::VirtualMemory(
+            VirtualMemory::Retain { .. } | VirtualMemory::Export { .. } | VirtualMemory::Import { .. },
+        )
         | Effect::Export { .. }
         | Effect::Import { .. } => "gives another name for the same thing",
+        Effect::VirtualMemory(VirtualMemory::Map { .. }) => "maps",
+        Effect::VirtualMemory(VirtualMemory::Unmap { .. }) => "unmaps",
         Effect::Pin { .. } => "pins",
         Effect::Unpin { .. } => "unpins",
         Effect::Reset => "destroys what the device holds",

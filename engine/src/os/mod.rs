@@ -16,6 +16,7 @@ pub use ending::{NotStopped, Termination};
 use linux as system;
 pub use object_length::shared_object_at;
 pub use signal::Signal;
+pub use system::address_space::is_set_aside;
 pub use system::clock::now;
 pub use system::code::SharedObject;
 pub use system::crash::observe_crashes;
@@ -24,6 +25,7 @@ pub use system::embedded::{flush_c_output_by_line, in_forked_child, spawn_runtim
 pub use system::fork::{fork, remap};
 pub use system::futex::Futex;
 pub use system::host::{host_name, split_command};
+pub use system::labelled_file::LabelledFile;
 pub use system::machine_wide::{machine_wide_folder, open_for_everybody};
 pub use system::pages::Pages;
 pub use system::private_folder::create_private_folder;
@@ -35,6 +37,7 @@ pub use system::this_process::{
 };
 pub use system::thread::{THREAD_LIMITS, Thread, thread_id};
 pub use system::thread_control::{SuspendedThread, ThreadHandle, WHY_THREADS_DO_NOT_STOP, live_threads};
+pub use system::virtual_memory::{Backing, Reserved};
 pub use system::{c_library, children, fiber, files, loader, signals};
 #[cfg(windows)]
 use windows as system;

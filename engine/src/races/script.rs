@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use crate::board::Performer;
-use crate::effects::{Role, WordTest};
+use crate::effects::{self, Effect, Role, WordTest};
 use crate::program::{Action, Case, NamedCalls, Site, Variable};
 use crate::span::Location;
 
@@ -48,6 +48,14 @@ impl Script<'_> {
     pub fn op(&self, site: u32) -> &str {
         let program = &self.case.program;
         &program.texts[self.site(site).op as usize]
+    }
+
+    /// The kind of effect that a site's call has.
+    pub fn effect_at(&self, site: u32) -> Effect {
+        match self.actions.get(&site) {
+            Some(Action::Call(call)) => call.function().map_or(Effect::None, effects::kind_of),
+            _ => Effect::None,
+        }
     }
 
     pub fn thread_name(&self, actor: Actor) -> String {

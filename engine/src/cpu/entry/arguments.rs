@@ -2,10 +2,17 @@
 
 use std::ffi::{CStr, c_char};
 
-use crate::api::Status;
-use crate::api::types::{In, Out, Text};
+use crate::api::types::{In, List, Out, Text};
+use crate::api::{Argument, Pointees, Status};
 use crate::cpu::result::{Result, require};
 use crate::effects::Output;
+
+/// # Safety
+/// The list must be null, or have that many items.
+pub unsafe fn items<T: Argument>(list: List<T>, count: usize) -> Result<Vec<T>> {
+    // SAFETY: the caller promises it.
+    unsafe { Pointees::of_this_process() }.read_list(list.0 as u64, count).ok_or(Status::INVALID_VALUE)
+}
 
 pub trait Accept<C>: Sized {
     /// # Safety

@@ -1,7 +1,9 @@
 //! Carries out an effect, whichever function it is of.
 
 use super::arguments::Accept;
-use super::{devices, events, graphs, ipc, launches, memory, modules, pools, streams, transfers, words};
+use super::{
+    devices, events, graphs, ipc, launches, memory, modules, pools, streams, transfers, virtual_memory, words,
+};
 use crate::api::types::{FileHandle, Handle, HandleKind};
 use crate::api::{Function, Status};
 use crate::cpu::result::{Result, require};
@@ -53,11 +55,13 @@ pub unsafe fn effect(runtime: &Runtime, call: Call) -> Result {
             Effect::FreeInStream { address, stream } => memory::free_in_stream(runtime, address, stream),
             Effect::Pin { bytes, flags } => memory::pin(runtime, bytes, flags),
             Effect::Unpin { address } => memory::unpin(runtime, function, address),
+            Effect::VirtualMemory(effect) => virtual_memory::carry_out(runtime, call, effect),
             Effect::Close { address } => ipc::close_memory(runtime, function, address),
 
             Effect::Copy { copied, stream, form } => {
                 transfers::copy(runtime, transfers::resolve(runtime, call, copied)?, stream, form)
             }
+            Effect::CopyBatch { batch, stream } => transfers::copy_batch(runtime, call, batch, stream),
             Effect::Fill { to, value, stream, form } => transfers::fill(runtime, to, value, stream, form),
             Effect::WriteWord { word, value, stream } => {
                 runtime.give(stream, words::write_command(runtime, word, value)?)

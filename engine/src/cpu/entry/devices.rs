@@ -5,7 +5,6 @@ use std::cell::Cell;
 use crate::api::constants::{attribute, device_flag};
 use crate::api::{Backend, Function, Release, Status};
 use crate::cpu::limits::{MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK, MEMORY_BYTES};
-use crate::cpu::memory::Origin;
 use crate::cpu::result::{Result, require, require_one_of, unmodelled};
 use crate::cpu::state::Runtime;
 
@@ -112,10 +111,7 @@ pub fn reset(runtime: &Runtime, function: Function) -> Result {
     runtime.events.remove_all(|event| event.device == ordinal)?;
     runtime.kernels.remove_all(|kernel| kernel.device == ordinal)?;
     runtime.modules.remove_all(|module| module.device == ordinal)?;
-    for allocation in runtime
-        .allocations
-        .live(|held| held.device == ordinal && !matches!(held.origin, Origin::Pooled(..)))?
-    {
+    for allocation in runtime.allocations.live(|held| held.device == ordinal && !held.outlasts_reset())? {
         runtime.retire(allocation)?;
     }
     device.reset_settings()

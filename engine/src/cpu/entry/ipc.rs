@@ -9,45 +9,45 @@ use crate::cpu::result::{Result, require};
 use crate::cpu::state::{EventState, Recordings, Runtime};
 use crate::os::Pages;
 
-/// The bytes of either kind of handle.
-type Name = [u8; 64];
+/// The bytes of any kind of handle.
+pub type Name = [u8; 64];
 
 /// A name's first word.
 const MEMORY: u64 = 1;
 const EVENT: u64 = 2;
+pub const POOLED: u64 = 3;
 
-fn export(kind: u64, allocation: &Allocation) -> Result<Name> {
+pub fn export(kind: u64, allocation: &Allocation) -> Result<Name> {
     let [first, second, third] = allocation.pages().and_then(Pages::name).ok_or(Status::INVALID_VALUE)?;
     let words = [kind, std::process::id().into(), allocation.size as u64, first, second, third, 0, 0];
     Ok(words.map(u64::to_le_bytes).as_flattened().try_into().expect("eight words are 64 bytes"))
 }
 
-fn import(runtime: &Runtime, wanted: u64, name: Name) -> Result<Allocation> {
+pub fn import(
+    wanted: u64,
+    name: Name,
+    device: usize,
+    origin: impl FnOnce(Pages) -> Origin,
+) -> Result<Allocation> {
     let [kind, process, size, first, second, third] =
         std::array::from_fn(|index| u64::from_le_bytes(name.as_chunks().0[index]));
     require(kind == wanted, Status::INVALID_VALUE)?;
-    require(process != u64::from(std::process::id()), Status::INVALID_CONTEXT)?;
-    let (size, device) = (size as usize, runtime.current_device().ordinal);
+    require(kind == POOLED || process != u64::from(std::process::id()), Status::INVALID_CONTEXT)?;
+    let size = size as usize;
     let pages = Pages::open([first, second, third], Allocation::mapped_length(size)?)
         .or(Err(Status::INVALID_HANDLE))?;
-    Ok(Allocation {
-        address: pages.address(),
-        size,
-        memory: Memory::Device,
-        device,
-        origin: Origin::Imported(pages),
-    })
+    Ok(Allocation::new(pages.address(), size, Memory::Device, device, origin(pages)))
 }
 
 pub fn export_memory(runtime: &Runtime, handle: &mut IpcMemHandle, pointer: usize) -> Result {
-    let allocation = runtime.allocations.extent(pointer, 1)?.allocation;
+    let allocation = runtime.allocations.holding(pointer)?.filter(|it| it.can_be_exported());
     handle.reserved = export(MEMORY, &*allocation.ok_or(Status::INVALID_VALUE)?)?;
     Ok(())
 }
 
 pub fn open_memory(runtime: &Runtime, pointer: &mut usize, handle: IpcMemHandle, flags: u32) -> Result {
     require(flags == ipc_flag::LAZY_ENABLE_PEER_ACCESS.value(Backend::Cpu), Status::INVALID_VALUE)?;
-    let allocation = import(runtime, MEMORY, handle.reserved)?;
+    let allocation = import(MEMORY, handle.reserved, runtime.current_device().ordinal, Origin::Imported)?;
     runtime.current_device().reserve(allocation.size)?;
     *pointer = runtime.allocations.insert(allocation)?;
     Ok(())
@@ -66,7 +66,12 @@ pub fn export_event(runtime: &Runtime, handle: &mut IpcEventHandle, event: Event
 }
 
 pub fn open_event(runtime: &Runtime, event: &mut Event, handle: IpcEventHandle) -> Result {
-    let shared = Recordings::within(import(runtime, EVENT, handle.reserved)?)?;
+    let shared = Recordings::within(import(
+        EVENT,
+        handle.reserved,
+        runtime.current_device().ordinal,
+        Origin::Imported,
+    )?)?;
     *event = Event(runtime.events.insert(EventState::new(
         runtime.current_device().ordinal,
         false,

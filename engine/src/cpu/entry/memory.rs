@@ -1,15 +1,17 @@
 //! Allocating, freeing and registering memory.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::api::constants::{attach_flag, host_flag, register_flag};
 use crate::api::types::Stream;
 use crate::api::{Function, Memory, Status};
 use crate::cpu::execution::Command;
 use crate::cpu::memory::{Allocation, Origin};
-use crate::cpu::result::{Result, require, require_flags, require_one_of};
+use crate::cpu::result::{Result, require, require_flags, require_one_of, unmodelled};
 use crate::cpu::state::Runtime;
 use crate::effects::{Bytes, NewBuffer, Size};
+use crate::os;
 
 pub fn size_of_new(buffer: NewBuffer) -> Result<usize> {
     match buffer.size {
@@ -22,9 +24,15 @@ pub fn allocate(runtime: &Runtime, pointer: &mut usize, buffer: NewBuffer, flags
     match buffer.memory {
         Memory::Managed => require_one_of(flags, attach_flag::ALL, Status::INVALID_VALUE)?,
         Memory::Pinned => require_flags(flags, host_flag::ALL)?,
-        _ => require_flags(flags, &[])?,
+        _ if flags == 0 => {}
+        _ => return Err(unmodelled("a special kind of device memory")),
     }
     *pointer = runtime.allocate(runtime.current_device(), size_of_new(buffer)?, buffer.memory, None)?;
+    if flags != 0
+        && let Some(allocation) = runtime.allocations.holding(*pointer)?
+    {
+        allocation.notes.flags.store(flags, Relaxed);
+    }
     Ok(())
 }
 
@@ -67,9 +75,11 @@ pub fn pin(runtime: &Runtime, bytes: Bytes, flags: u32) -> Result {
     match overlapping.first().map(|known| &known.origin) {
         Some(Origin::Registered) => Err(Status::HOST_MEMORY_ALREADY_REGISTERED),
         Some(_) => Err(Status::INVALID_VALUE),
+        None if os::is_set_aside(address) => Err(Status::INVALID_VALUE),
         None => {
             let (memory, device) = (Memory::Pinned, runtime.current_device().ordinal);
-            let allocation = Allocation { address, size, memory, device, origin: Origin::Registered };
+            let allocation = Allocation::new(address, size, memory, device, Origin::Registered);
+            allocation.notes.flags.store(flags, Relaxed);
             runtime.allocations.insert(allocation).map(drop)
         }
     }

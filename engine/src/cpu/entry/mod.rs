@@ -1,21 +1,28 @@
 //! Takes each call. A function with a line in `models` runs that, and any other has its effect carried out.
 
 mod arguments;
+mod attribute_values;
 mod carry_out;
+mod descriptors;
 mod devices;
 mod events;
 mod files;
 mod graphs;
 mod ipc;
 mod launches;
+mod locations;
 mod memory;
 mod models;
 mod modules;
+mod pitched;
 mod placement;
+mod pointers;
+mod pool_sharing;
 mod pools;
 mod streams;
 mod symbols;
 mod transfers;
+mod virtual_memory;
 mod words;
 
 use crate::api::types::HandleKind;

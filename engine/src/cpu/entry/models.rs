@@ -1,7 +1,10 @@
 //! The functions whose effect does not say all that they do, each with its own model.
 
 use super::arguments::Accept;
-use super::{devices, events, files, graphs, ipc, memory, modules, placement, pools, streams, symbols};
+use super::{
+    devices, events, files, graphs, ipc, memory, modules, pitched, placement, pointers, pool_sharing, pools,
+    streams, symbols, virtual_memory,
+};
 use crate::api::types::FatBinary;
 use crate::api::{Function, Parameters, Words, parameters};
 use crate::cpu::result::Result;
@@ -84,7 +87,22 @@ models! {
         ThreadExchangeStreamCaptureMode => graphs::exchange_mode(mode);
 
         HostGetDevicePointer => memory::device_pointer(pointer, host, flags);
-        PointerGetAttributes => placement::describe(attributes, pointer);
+        MallocPitch => pitched::allocate(pointer, pitch, width, height);
+        MemAllocPitch => pitched::allocate_for_elements(pointer, pitch, width, height, element);
+        Malloc3D => pitched::allocate_in_3d(memory, extent);
+        MemGetAllocationGranularity => virtual_memory::granularity(size, properties, option);
+        MemGetAllocationPropertiesFromHandle => virtual_memory::properties(properties, handle);
+        MemGetAccess => virtual_memory::access(flags, location, pointer);
+
+        PointerGetAttributes => pointers::describe(attributes, pointer);
+        PointerGetAttribute => pointers::attribute(value, attribute, pointer);
+        DriverPointerGetAttributes => pointers::attributes(count, attributes, values, pointer);
+        PointerSetAttribute => pointers::set_attribute(value, attribute, pointer);
+        MemGetAddressRange => pointers::address_range(start, size, pointer);
+        MemPtrGetInfo => pointers::size(pointer, size);
+        HostGetFlags => pointers::host_flags(flags, pointer);
+        MemRangeGetAttribute => placement::attribute(value, value_size, attribute, pointer, size);
+        MemRangeGetAttributes => placement::attributes(values, value_sizes, attributes, count, pointer, size);
         MemPrefetchAsync => placement::prefetch(pointer, size, device, stream);
         MemPrefetchToLocation => placement::prefetch_to(pointer, size, location, flags, stream);
         MemAdvise => placement::advise(pointer, size, advice, device);
@@ -97,6 +115,12 @@ models! {
         MemPoolGetAttribute => pools::attribute(pool, attribute, value);
         MemPoolSetAttribute => pools::set_attribute(pool, attribute, value);
         MemPoolTrimTo => pools::trim(pool, keep);
+        MemPoolSetAccess => pool_sharing::set_access(pool, descriptions, count);
+        MemPoolGetAccess => pool_sharing::access(flags, pool, location);
+        MemPoolExportToShareableHandle => pool_sharing::export(descriptor, pool, kind, flags);
+        MemPoolImportFromShareableHandle => pool_sharing::import(pool, descriptor, kind, flags);
+        MemPoolExportPointer => pool_sharing::export_pointer(name, pointer);
+        MemPoolImportPointer => pool_sharing::import_pointer(pointer, pool, name);
 
         IpcGetMemHandle => ipc::export_memory(handle, pointer);
         IpcOpenMemHandle => ipc::open_memory(pointer, handle, flags);

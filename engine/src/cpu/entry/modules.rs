@@ -77,13 +77,14 @@ pub fn global(
     let module = runtime.modules.get(module.0)?;
     let bytes = module.image.global(symbol).ok_or(Status::NOT_FOUND)?;
     *size = bytes.len();
-    *pointer = runtime.allocations.insert(Allocation {
-        address: bytes.start,
-        size: bytes.len(),
-        memory: Memory::Device,
-        device: module.device,
-        origin: Origin::Global(Arc::clone(&module.image)),
-    })?;
+    let origin = Origin::Global(Arc::clone(&module.image));
+    *pointer = runtime.allocations.insert(Allocation::new(
+        bytes.start,
+        bytes.len(),
+        Memory::Device,
+        module.device,
+        origin,
+    ))?;
     Ok(())
 }
 

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::attribute_values;
+use super::descriptors::{self, Shared};
 use super::memory::size_of_new;
 use crate::api::constants::{allocation_type, location_type, pool_attribute};
 use crate::api::structs::PoolProperties;
 use crate::api::types::{In, Out, Pool, Stream};
-use crate::api::{Backend, Release, Status};
-use crate::cpu::memory::PoolState;
+use crate::api::{Backend, Status};
+use crate::cpu::memory::{PoolState, Sharing};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::Runtime;
 use crate::effects::NewBuffer;
 
-fn find(runtime: &Runtime, pool: Pool) -> Result<Arc<PoolState>> {
+pub fn find(runtime: &Runtime, pool: Pool) -> Result<Arc<PoolState>> {
     runtime.pools.get(pool.0).or(Err(Status::INVALID_VALUE))
 }
 
@@ -30,6 +32,7 @@ pub fn allocate(
         Some(pool) => pool,
         None => find(runtime, Pool(device.current_pool.load(Relaxed)))?,
     };
+    require(!matches!(pool.sharing, Sharing::Imported), Status::INVALID_VALUE)?;
     let size = size_of_new(buffer)?;
     *pointer =
         runtime.allocate(&runtime.devices[pool.device], size, buffer.memory, Some(Arc::clone(&pool)))?;
@@ -42,7 +45,11 @@ pub fn create(runtime: &Runtime, pool: &mut Pool, properties: &PoolProperties) -
     let is_on_device = properties.location.r#type as u32 == location_type::DEVICE.value(Backend::Cpu);
     require(is_pinned && is_on_device, Status::INVALID_VALUE)?;
     let device = runtime.device(properties.location.id).or(Err(Status::INVALID_VALUE))?;
-    *pool = Pool(runtime.pools.insert(PoolState::new(device.ordinal))?);
+    let mut state = PoolState::new(device.ordinal);
+    if let Some(file) = descriptors::create(Shared::Pool, device.ordinal, 0, properties.handleTypes)? {
+        state.sharing = Sharing::Exportable { file, is_exported: false.into() };
+    }
+    *pool = Pool(runtime.pools.insert(state)?);
     Ok(())
 }
 
@@ -71,29 +78,20 @@ pub fn set_pool(runtime: &Runtime, device: i32, pool: Pool) -> Result {
     Ok(())
 }
 
-/// An attribute is an `int` or 64 bits, and no more than that may be touched.
-fn width_of(attribute: i32) -> usize {
-    pool_attribute::TYPE.held_by(Some(attribute as u64), Release::CPU).size(Release::CPU) as usize
-}
-
 /// # Safety
 /// `value` must be null, or the address of the attribute's type.
 pub unsafe fn attribute(runtime: &Runtime, pool: Pool, attribute: i32, value: Out<usize>) -> Result {
-    require(value.0 != 0, Status::INVALID_VALUE)?;
-    let bytes = find(runtime, pool)?.attribute(attribute)?.to_le_bytes();
-    // SAFETY: the caller promises that many bytes.
-    unsafe { (value.0 as *mut u8).copy_from(bytes.as_ptr(), width_of(attribute)) };
-    Ok(())
+    let found = find(runtime, pool)?.attribute(attribute)?;
+    // SAFETY: the caller's promise is the same.
+    unsafe { attribute_values::write(&pool_attribute::TYPE, attribute, value.0, found) }
 }
 
 /// # Safety
 /// As for [`attribute`].
 pub unsafe fn set_attribute(runtime: &Runtime, pool: Pool, attribute: i32, value: In<usize>) -> Result {
-    require(value.0 != 0, Status::INVALID_VALUE)?;
-    let mut bytes = [0; size_of::<usize>()];
-    // SAFETY: the caller promises that many bytes.
-    unsafe { bytes.as_mut_ptr().copy_from(value.0 as *const u8, width_of(attribute)) };
-    find(runtime, pool)?.set_attribute(attribute, usize::from_le_bytes(bytes))
+    // SAFETY: the caller's promise is the same.
+    let value = unsafe { attribute_values::read(&pool_attribute::TYPE, attribute, value.0) }?;
+    find(runtime, pool)?.set_attribute(attribute, value)
 }
 
 pub fn trim(runtime: &Runtime, pool: Pool, keep: usize) -> Result {

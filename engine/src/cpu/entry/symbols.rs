@@ -18,7 +18,7 @@ pub fn find(runtime: &Runtime, symbol: DeviceSymbol) -> Result<Range<usize>> {
     let device = runtime.current_device().ordinal;
     let (image, bytes) = registered::variable(symbol, device)?;
     let (address, size, origin) = (bytes.start, bytes.len(), Origin::Global(image));
-    runtime.allocations.insert(Allocation { address, size, memory: Memory::Device, device, origin })?;
+    runtime.allocations.insert(Allocation::new(address, size, Memory::Device, device, origin))?;
     Ok(bytes)
 }
 

@@ -1,16 +1,17 @@
 //! Copies and fills.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::symbols;
 use crate::api::constants::{Constant, direction};
 use crate::api::types::Stream;
 use crate::api::{Backend, Memory, Status};
 use crate::cpu::execution::{Command, Queue, finish};
-use crate::cpu::memory::{Block, Staged};
+use crate::cpu::memory::{Block, Extent, Staged};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::Runtime;
-use crate::effects::{Bytes, Call, Copied, Copying, Form, Role, blocking};
+use crate::effects::{Batch, Bytes, Call, Copied, Copying, Form, Role, blocking};
 
 /// Reads a copy's struct, or looks up its variable on the current device.
 pub fn resolve(runtime: &Runtime, call: Call, copied: Copied) -> Result<Copying> {
@@ -27,15 +28,15 @@ pub fn copy_command(runtime: &Runtime, copying: Copying) -> Result<Option<Comman
     if to.span() == 0 {
         return Ok(None);
     }
-    let end = |bytes: Bytes, one_way| -> Result<Block> {
+    let end = |bytes: Bytes, one_way| -> Result<Extent> {
         let extent = runtime.allocations.extent(bytes.address, bytes.span())?;
         let stated_on_device = is_stated(one_way) || is_stated(&direction::DEVICE_TO_DEVICE);
         require(!stated_on_device || extent.memory() != Memory::Pageable, Status::INVALID_VALUE)?;
-        Ok(Block { extent, bytes })
+        Ok(extent)
     };
     Ok(Some(Command::Copy {
-        to: end(to, &direction::HOST_TO_DEVICE)?,
-        from: end(from, &direction::DEVICE_TO_HOST)?,
+        to: Block { extent: end(to, &direction::HOST_TO_DEVICE)?.writable()?, bytes: to },
+        from: Block { extent: end(from, &direction::DEVICE_TO_HOST)?, bytes: from },
     }))
 }
 
@@ -51,19 +52,33 @@ pub unsafe fn copy(runtime: &Runtime, copying: Copying, stream: Stream, form: Fo
     for device in peers.into_iter().flatten() {
         finish(&runtime.device(device)?.unfinished(&ORDERED)?)?;
     }
+    let queue =
+        if copying.devices.is_some() { runtime.uncaptured_queue(stream)? } else { runtime.queue(stream)? };
     // SAFETY: the caller's promise is the same.
-    unsafe { queue_copy(runtime, &*runtime.queue(stream)?, to, from, form) }?;
+    unsafe { queue_copy(runtime, &queue, to, from, form) }?;
     if peers.is_some() { finish(&current.unfinished(&ORDERED)?) } else { Ok(()) }
+}
+
+/// # Safety
+/// As for [`copy`], until the stream has passed the batch.
+pub unsafe fn copy_batch(runtime: &Runtime, call: Call, batch: Batch, stream: Stream) -> Result {
+    require(Role::of_standard(stream) != Some(Role::Default), Status::INVALID_VALUE)?;
+    let copies = batch.copies(call)?;
+    runtime.uncaptured_queue(stream)?;
+    // SAFETY: the caller's promise is the same.
+    copies.into_iter().try_for_each(|(copying, form)| unsafe { copy(runtime, copying, stream, form) })
 }
 
 /// # Safety
 /// As for [`copy`].
 unsafe fn queue_copy(runtime: &Runtime, queue: &Queue, to: Block, from: Block, form: Form) -> Result {
     let (source, destination) = (from.extent.memory(), to.extent.memory());
-    let mut host_waits = blocking::copy(source, destination, form).on_cpu();
+    let mut host_waits = blocking::copy(source, destination, form).on_cpu()
+        || is_made_to_block(&to, form)
+        || is_made_to_block(&from, form);
     // A graph reads its source at each launch, so nothing is staged for it.
     let is_captured = || runtime.captures.if_any(|captures| Ok(captures.holds(queue.facts)));
-    if !host_waits && blocking::is_staged(source, destination) && !is_captured()? {
+    if !host_waits && blocking::is_staged(source, destination, form) && !is_captured()? {
         // SAFETY: the caller promises the bytes.
         match unsafe { Staged::take(from.bytes) } {
             Some(staged) => {
@@ -85,15 +100,21 @@ pub fn fill_command(runtime: &Runtime, bytes: Bytes, value: u32) -> Result<Optio
         is_aligned(bytes.address) && (bytes.height == 1 || is_aligned(bytes.pitch)),
         Status::INVALID_VALUE,
     )?;
-    require(bytes.rows_are_apart() && bytes.layers_are_apart(), Status::INVALID_VALUE)?;
-    let extent = runtime.allocations.known_extent(bytes.address, bytes.span())?;
+    require(bytes.rows_are_apart() && bytes.fits_its_layers(), Status::INVALID_VALUE)?;
+    let extent = runtime.allocations.known_extent(bytes.address, bytes.span())?.writable()?;
     Ok(Some(Command::Fill { to: Block { extent, bytes }, value }))
 }
 
 pub fn fill(runtime: &Runtime, bytes: Bytes, value: u32, stream: Stream, form: Form) -> Result {
     let Some(Command::Fill { to, value }) = fill_command(runtime, bytes, value)? else { return Ok(()) };
-    let host_waits = blocking::fill(to.extent.memory(), form).on_cpu();
+    let host_waits = blocking::fill(to.extent.memory(), form).on_cpu() || is_made_to_block(&to, form);
     submit(runtime, &*runtime.queue(stream)?, Command::Fill { to, value }, host_waits)
+}
+
+/// Whether a pointer's attribute has been set to say so.
+fn is_made_to_block(block: &Block, form: Form) -> bool {
+    form == Form::Synchronous
+        && block.extent.allocation.as_ref().is_some_and(|it| it.notes.is_synchronous.load(Relaxed))
 }
 
 fn submit(runtime: &Runtime, queue: &Queue, command: Command, host_waits: bool) -> Result {

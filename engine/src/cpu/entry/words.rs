@@ -4,16 +4,15 @@ use crate::api::Status;
 use crate::api::structs::WordOperation;
 use crate::cpu::execution::Command;
 use crate::cpu::memory::{Awaited, Word};
-use crate::cpu::result::Result;
+use crate::cpu::result::{Result, require};
 use crate::cpu::state::Runtime;
 use crate::effects::{Bytes, WordDeed, WordTest};
 
-fn word_at(runtime: &Runtime, bytes: Bytes) -> Result<Word> {
-    Word::new(runtime.allocations.known_extent(bytes.address, bytes.width)?)
-}
+const MOST_OPERATIONS: usize = 255;
 
 pub fn write_command(runtime: &Runtime, word: Bytes, value: u64) -> Result<Command> {
-    Ok(Command::Store(word_at(runtime, word)?, value))
+    let extent = runtime.allocations.known_extent(word.address, word.width)?.writable()?;
+    Ok(Command::Store(Word::new(extent)?, value))
 }
 
 pub fn wait_command(
@@ -24,14 +23,17 @@ pub fn wait_command(
     mask: u64,
 ) -> Result<Command> {
     let test = WordTest::new(condition, value, mask, word.width).ok_or(Status::INVALID_VALUE)?;
-    Ok(Command::Await(Awaited { word: word_at(runtime, word)?, test }))
+    let word = Word::new(runtime.allocations.known_extent(word.address, word.width)?)?;
+    Ok(Command::Await(Awaited { word, test }))
 }
 
 pub fn batch_command(runtime: &Runtime, operations: &[WordOperation]) -> Result<Command> {
+    require(operations.len() <= MOST_OPERATIONS, Status::INVALID_VALUE)?;
     let command = |operation| match WordDeed::of(operation).ok_or(Status::INVALID_VALUE)? {
         WordDeed::Write { word, value } => write_command(runtime, word, value),
         WordDeed::Wait { word, value, condition } => wait_command(runtime, word, value, condition, u64::MAX),
         WordDeed::Fence => Ok(Command::Mark(None)),
+        WordDeed::Flush => Err(Status::NOT_SUPPORTED),
     };
     Ok(Command::Batch(operations.iter().map(command).collect::<Result<_>>()?))
 }

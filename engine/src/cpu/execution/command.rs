@@ -68,9 +68,9 @@ impl Command {
     pub fn run(&self) -> Result {
         match self {
             Self::Launch(launch) => return launch.run(),
-            // SAFETY: both have the same rows. Pageable memory is the word of the caller, who waits.
+            // SAFETY: both have the same rows. Pageable memory is the word of the caller.
             Self::Copy { to, from } => unsafe { to.copy_from(from.bytes.rows()) },
-            // SAFETY: the rows that were staged are like those of the destination, which is the device's.
+            // SAFETY: the rows that were staged are like those of the destination.
             Self::Upload { to, from } => unsafe { to.copy_from(from.rows()) },
             // SAFETY: pageable memory is never filled.
             Self::Fill { to, value } => unsafe { to.fill(*value) },

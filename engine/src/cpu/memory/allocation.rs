@@ -1,11 +1,14 @@
 //! An allocation, which keeps its pages mapped for as long as anything holds it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::notes::Notes;
 use super::pool::PoolState;
+use super::reservation::{Access, Reservation};
 use crate::api::{Memory, Status};
 use crate::cpu::kernels::Image;
-use crate::cpu::result::Result;
+use crate::cpu::result::{Result, require};
 use crate::os::Pages;
 
 pub const PAGE: usize = 4096;
@@ -17,6 +20,7 @@ pub enum Origin {
     Imported(Pages),
     Registered,
     Global(Arc<Image>),
+    Reserved(Reservation),
 }
 
 pub struct Allocation {
@@ -25,9 +29,18 @@ pub struct Allocation {
     pub memory: Memory,
     pub device: usize,
     pub origin: Origin,
+    pub notes: Notes,
 }
 
 impl Allocation {
+    pub fn new(address: usize, size: usize, memory: Memory, device: usize, origin: Origin) -> Self {
+        Self { address, size, memory, device, origin, notes: Notes::default() }
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.address..self.address + self.size
+    }
+
     /// The bytes to map for an allocation, with its spare page.
     pub fn mapped_length(size: usize) -> Result<usize> {
         let whole = size.checked_next_multiple_of(PAGE);
@@ -37,8 +50,21 @@ impl Allocation {
     pub fn pages(&self) -> Option<&Pages> {
         match &self.origin {
             Origin::Allocated(pages) | Origin::Pooled(pages, _) | Origin::Imported(pages) => Some(pages),
-            Origin::Registered | Origin::Global(_) => None,
+            Origin::Registered | Origin::Global(_) | Origin::Reserved(_) => None,
         }
+    }
+
+    pub fn reservation(&self) -> Option<&Reservation> {
+        if let Origin::Reserved(reservation) = &self.origin { Some(reservation) } else { None }
+    }
+
+    /// Whether it can have an IPC handle.
+    pub fn can_be_exported(&self) -> bool {
+        self.memory == Memory::Device && matches!(self.origin, Origin::Allocated(_))
+    }
+
+    pub fn outlasts_reset(&self) -> bool {
+        matches!(self.origin, Origin::Pooled(..) | Origin::Reserved(_))
     }
 
     pub fn owns(&self, address: usize) -> bool {
@@ -62,6 +88,18 @@ pub struct Extent {
 impl Extent {
     pub fn pointer(&self) -> *mut u8 {
         self.address as *mut u8
+    }
+
+    /// Refuses a mapping that may only be read.
+    pub fn writable(self) -> Result<Self> {
+        self.require_access(Access::ReadWrite).map(|()| self)
+    }
+
+    pub(super) fn require_access(&self, needed: Access) -> Result {
+        let Some(reservation) = self.allocation.as_deref().and_then(Allocation::reservation) else {
+            return Ok(());
+        };
+        require(reservation.allows(self.address..self.address + self.size, needed)?, Status::INVALID_VALUE)
     }
 
     pub fn memory(&self) -> Memory {

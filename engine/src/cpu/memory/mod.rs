@@ -2,16 +2,22 @@
 
 mod allocation;
 mod block;
+mod charge;
 mod file;
+mod notes;
 mod pool;
+mod reservation;
 mod staged;
 mod table;
 mod word;
 
-pub use allocation::{Allocation, Origin, Retired};
+pub use allocation::{Allocation, Extent, Origin, PAGE, Retired};
 pub use block::Block;
+pub use charge::Charge;
 pub use file::Transfer;
-pub use pool::PoolState;
+pub use notes::Advice;
+pub use pool::{PoolState, Sharing};
+pub use reservation::{Access, Mapping, Physical, Reservation};
 pub use staged::Staged;
 pub use table::Allocations;
 pub use word::{Awaited, Word};

@@ -1,11 +1,14 @@
 //! A pool keeps the accounts that CUDA's would, and never reuses a block.
 
-use std::sync::atomic::AtomicUsize;
+use std::collections::BTreeSet;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use crate::api::constants::pool_attribute;
+use crate::api::constants::{handle_type, pool_attribute};
 use crate::api::{Backend, Status};
 use crate::cpu::result::{Result, require};
+use crate::os::LabelledFile;
 
 /// What a pool reserves at a time.
 const CHUNK: usize = 32 << 20;
@@ -15,9 +18,34 @@ const RESERVED_HIGH: usize = pool_attribute::RESERVED_HIGH.value(Backend::Cpu) a
 const USED: usize = pool_attribute::USED.value(Backend::Cpu) as usize;
 const USED_HIGH: usize = pool_attribute::USED_HIGH.value(Backend::Cpu) as usize;
 
-/// It has no lock, because a stream's thread gives blocks back.
+/// What other processes have to do with a pool.
+pub enum Sharing {
+    Private,
+    Exportable {
+        file: LabelledFile,
+        is_exported: AtomicBool,
+    },
+    /// It only holds blocks of the pool that it was exported from.
+    Imported,
+}
+
+impl Sharing {
+    pub fn handle_types(&self) -> u32 {
+        let kinds = if matches!(self, Self::Exportable { .. }) {
+            handle_type::FILE_DESCRIPTOR
+        } else {
+            handle_type::NONE
+        };
+        kinds.value(Backend::Cpu)
+    }
+}
+
+/// Its accounts have no lock, because a stream's thread gives blocks back.
 pub struct PoolState {
     pub device: usize,
+    pub sharing: Sharing,
+    /// The devices that may use its memory.
+    pub users: Mutex<BTreeSet<usize>>,
     /// By their numbers. Those below the threshold's are switches.
     attributes: [AtomicUsize; USED_HIGH + 1],
     /// In use, or freed at a point that its stream has not reached.
@@ -27,7 +55,13 @@ pub struct PoolState {
 impl PoolState {
     pub fn new(device: usize) -> Self {
         let attributes = std::array::from_fn(|number| usize::from(number < THRESHOLD).into());
-        Self { device, attributes, busy: 0.into() }
+        Self {
+            device,
+            sharing: Sharing::Private,
+            users: Mutex::new([device].into()),
+            attributes,
+            busy: 0.into(),
+        }
     }
 
     pub fn note_allocated(&self, size: usize) {

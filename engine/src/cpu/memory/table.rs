@@ -1,16 +1,19 @@
 //! The table that says what an address is.
 //!
-//! An address that the table does not know counts as pageable. So that a wrong one gives a status instead, each
-//! allocation owns a spare page after its end, and the latest freed ones keep their addresses for a while.
+//! An address that the table does not know counts as pageable, unless the system has set it aside for the device. So one
+//! that has been freed gives a status, and so does the spare page after each allocation's end.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, RwLock};
 
 use super::allocation::{Allocation, Extent, PAGE};
+use super::reservation::Access;
 use crate::api::Status;
 use crate::cpu::result::{Result, require};
+use crate::os;
 
-const REMEMBERED_FREES: usize = 64;
+/// The latest that were freed stay mapped, so that a kernel which uses one too late does not crash.
+const MAPPED_FREES: usize = 64;
 
 #[derive(Default)]
 pub struct Allocations(RwLock<Table>);
@@ -28,7 +31,7 @@ struct Entry {
 }
 
 impl Allocations {
-    /// Refuses bytes that are at null, freed, or past the end of their allocation.
+    /// Refuses bytes that are at null, freed, past the end of their allocation, or that no device may read.
     pub fn extent(&self, address: usize, size: usize) -> Result<Extent> {
         require(address >= PAGE && address.checked_add(size).is_some(), Status::INVALID_VALUE)?;
         let allocation = match self.0.read()?.by_address.range(..=address).next_back() {
@@ -36,9 +39,11 @@ impl Allocations {
                 require(*live && address - start + size <= allocation.size, Status::INVALID_VALUE)?;
                 Some(Arc::clone(allocation))
             }
+            _ if os::is_set_aside(address) => return Err(Status::INVALID_VALUE),
             _ => None,
         };
-        Ok(Extent { address, size, allocation })
+        let extent = Extent { address, size, allocation };
+        extent.require_access(Access::Read).map(|()| extent)
     }
 
     /// The same, for bytes that the device must be able to reach.
@@ -46,6 +51,13 @@ impl Allocations {
         Some(self.extent(address, size)?)
             .filter(|extent| extent.allocation.is_some())
             .ok_or(Status::INVALID_VALUE)
+    }
+
+    pub fn holding(&self, address: usize) -> Result<Option<Arc<Allocation>>> {
+        let table = self.0.read()?;
+        let entry = table.by_address.range(..=address).next_back().map(|(_, entry)| entry);
+        let entry = entry.filter(|entry| entry.live && entry.allocation.range().contains(&address));
+        Ok(entry.map(|entry| Arc::clone(&entry.allocation)))
     }
 
     pub fn starting_at(&self, address: usize) -> Result<Arc<Allocation>> {
@@ -60,9 +72,14 @@ impl Allocations {
         Ok(entries.map(|entry| Arc::clone(&entry.allocation)).collect())
     }
 
+    /// A variable that is looked up again stays the allocation that it was.
     pub fn insert(&self, allocation: Allocation) -> Result<usize> {
         let address = allocation.address;
-        self.0.write()?.by_address.insert(address, Entry { allocation: Arc::new(allocation), live: true });
+        self.0
+            .write()?
+            .by_address
+            .entry(address)
+            .or_insert(Entry { allocation: Arc::new(allocation), live: true });
         Ok(address)
     }
 
@@ -74,7 +91,7 @@ impl Allocations {
         let forgotten = match allocation.pages() {
             Some(_) => {
                 table.freed.push_back(allocation.address);
-                (table.freed.len() > REMEMBERED_FREES).then(|| table.freed.pop_front()).flatten()
+                (table.freed.len() > MAPPED_FREES).then(|| table.freed.pop_front()).flatten()
             }
             None => Some(allocation.address),
         };

@@ -10,6 +10,7 @@ use crate::api::Status;
 use crate::api::types::Pool;
 use crate::cpu::execution::{Point, Queue, finish};
 use crate::cpu::limits::MEMORY_BYTES;
+use crate::cpu::memory::Charge;
 use crate::cpu::result::{Result, require};
 use crate::effects::Role;
 
@@ -27,7 +28,7 @@ pub struct Device {
     default_queue: OnceLock<Arc<Queue>>,
     starting_default: Mutex<()>,
     limits: [AtomicUsize; 3],
-    allocated: AtomicUsize,
+    allocated: Arc<AtomicUsize>,
 }
 
 /// A thread's own stream on one device, which ends with the thread.
@@ -54,7 +55,7 @@ impl Device {
             default_queue: OnceLock::new(),
             starting_default: Mutex::default(),
             limits: LIMITS.map(|(usual, _)| usual.into()),
-            allocated: 0.into(),
+            allocated: Arc::default(),
         }
     }
 
@@ -111,6 +112,11 @@ impl Device {
     pub fn reserve(&self, bytes: usize) -> Result {
         let add = |allocated: usize| allocated.checked_add(bytes).filter(|&total| total <= MEMORY_BYTES);
         require(self.allocated.fetch_update(Relaxed, Relaxed, add).is_ok(), Status::OUT_OF_MEMORY)
+    }
+
+    /// The same, for memory whose end no call marks.
+    pub fn charge(&self, bytes: usize) -> Result<Charge> {
+        self.reserve(bytes).map(|()| Charge { account: Arc::clone(&self.allocated), bytes })
     }
 
     pub fn release(&self, bytes: usize) {

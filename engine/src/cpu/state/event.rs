@@ -61,7 +61,7 @@ impl Recordings {
         const SIZE: usize = 2 * size_of::<u64>();
         let pages = Pages::shareable(Allocation::mapped_length(SIZE)?).or(Err(Status::OUT_OF_MEMORY))?;
         let (address, origin) = (pages.address(), Origin::Allocated(pages));
-        Self::within(Allocation { address, size: SIZE, memory: Memory::Device, device, origin })
+        Self::within(Allocation::new(address, SIZE, Memory::Device, device, origin))
     }
 
     pub fn within(page: Allocation) -> Result<Self> {

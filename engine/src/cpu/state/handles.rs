@@ -11,6 +11,10 @@ use crate::cpu::result::Result;
 /// Shared by all tables, so that one kind of handle never passes for another. Small numbers are special streams.
 static NEXT_HANDLE: AtomicUsize = AtomicUsize::new(0x1000);
 
+pub fn new_handle() -> usize {
+    NEXT_HANDLE.fetch_add(1, Relaxed)
+}
+
 pub struct Handles<T>(RwLock<BTreeMap<usize, Arc<T>>>);
 
 impl<T> Handles<T> {
@@ -19,13 +23,17 @@ impl<T> Handles<T> {
     }
 
     pub fn insert(&self, object: impl Into<Arc<T>>) -> Result<usize> {
-        let handle = NEXT_HANDLE.fetch_add(1, Relaxed);
+        let handle = new_handle();
         self.0.write()?.insert(handle, object.into());
         Ok(handle)
     }
 
     pub fn get(&self, handle: usize) -> Result<Arc<T>> {
         self.0.read()?.get(&handle).cloned().ok_or(Status::INVALID_HANDLE)
+    }
+
+    pub fn handle_of(&self, object: &Arc<T>) -> Result<Option<usize>> {
+        Ok(self.0.read()?.iter().find(|(_, held)| Arc::ptr_eq(held, object)).map(|(&handle, _)| handle))
     }
 
     pub fn remove_all(&self, unwanted: impl Fn(&T) -> bool) -> Result<Vec<Arc<T>>> {

@@ -8,11 +8,12 @@ use super::device::Device;
 use super::event::EventState;
 use super::handles::Handles;
 use super::module::{KernelState, ModuleState};
+use super::physical::PhysicalHandles;
 use crate::api::types::{Pool, Stream};
 use crate::api::{Function, Memory, Status};
 use crate::cpu::admission;
 use crate::cpu::execution::{Command, Point, Queue};
-use crate::cpu::memory::{Allocation, Allocations, Origin, PoolState, Retired};
+use crate::cpu::memory::{Allocation, Allocations, Origin, PoolState, Retired, Sharing};
 use crate::cpu::result::Result;
 use crate::effects::blocking::Awaited;
 use crate::effects::{self, Role};
@@ -28,6 +29,7 @@ pub struct Runtime {
     pub graphs: Handles<Vec<Command>>,
     pub executables: Handles<Vec<Command>>,
     pub allocations: Allocations,
+    pub physical: PhysicalHandles,
     pub captures: SharedCaptures,
 }
 
@@ -48,6 +50,7 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
         modules: Handles::new(),
         kernels: Handles::new(),
         allocations: Allocations::default(),
+        physical: PhysicalHandles::default(),
     }
 });
 
@@ -127,7 +130,8 @@ impl Runtime {
         let length = Allocation::mapped_length(size)?;
         let counted = if memory == Memory::Device { size } else { 0 };
         device.reserve(counted)?;
-        let may_be_exported = memory == Memory::Device && pool.is_none();
+        let may_be_exported = memory == Memory::Device
+            && pool.as_ref().is_none_or(|pool| matches!(pool.sharing, Sharing::Exportable { .. }));
         let pages = if may_be_exported { Pages::shareable(length) } else { Pages::private(length) };
         let pages = pages.inspect_err(|_| device.release(counted)).or(Err(Status::OUT_OF_MEMORY))?;
         let address = pages.address();
@@ -135,7 +139,7 @@ impl Runtime {
             Some(pool) => Origin::Pooled(pages, pool),
             None => Origin::Allocated(pages),
         };
-        self.allocations.insert(Allocation { address, size, memory, device: device.ordinal, origin })
+        self.allocations.insert(Allocation::new(address, size, memory, device.ordinal, origin))
     }
 
     /// Ends an allocation's life for the host. Its bytes stay until the result is dropped.

@@ -6,6 +6,7 @@
 //! - Mappings and a scenario's file transfers, which a sanitizer or a profiler in `LD_PRELOAD` must see.
 //! - Calls that rustix lacks, and those whose comment gives another reason.
 
+pub mod address_space;
 pub mod c_library;
 pub mod children;
 pub mod clock;
@@ -19,6 +20,7 @@ pub mod fork;
 pub mod futex;
 pub mod host;
 mod keeper;
+pub mod labelled_file;
 pub mod loader;
 pub mod machine_wide;
 pub mod pages;
@@ -29,3 +31,4 @@ pub mod stop_signals;
 pub mod this_process;
 pub mod thread;
 pub mod thread_control;
+pub mod virtual_memory;

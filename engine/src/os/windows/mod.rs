@@ -1,5 +1,6 @@
 //! The Windows half, one topic a file. The Linux half documents what each item promises.
 
+pub mod address_space;
 pub mod c_library;
 pub mod children;
 pub mod clock;
@@ -12,6 +13,7 @@ pub mod files;
 pub mod fork;
 pub mod futex;
 pub mod host;
+pub mod labelled_file;
 pub mod loader;
 pub mod machine_wide;
 pub mod pages;
@@ -22,4 +24,5 @@ pub mod stop_signals;
 pub mod this_process;
 pub mod thread;
 pub mod thread_control;
+pub mod virtual_memory;
 mod win32;

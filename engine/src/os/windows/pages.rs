@@ -9,10 +9,11 @@ use std::sync::{Mutex, PoisonError};
 
 use windows_sys::Win32::Foundation::INVALID_HANDLE_VALUE;
 use windows_sys::Win32::System::Memory::{
-    CreateFileMappingA, FILE_MAP_WRITE, MEM_RELEASE, MEM_RESERVE, MEMORY_MAPPED_VIEW_ADDRESS, MapViewOfFile,
-    OpenFileMappingA, PAGE_NOACCESS, PAGE_READWRITE, UnmapViewOfFile, VirtualAlloc, VirtualFree,
+    CreateFileMappingA, FILE_MAP_WRITE, MEM_RESERVE, MEMORY_MAPPED_VIEW_ADDRESS, MapViewOfFile,
+    OpenFileMappingA, PAGE_NOACCESS, PAGE_READWRITE, UnmapViewOfFile, VirtualAlloc,
 };
 
+use super::address_space::set_aside;
 use super::win32::{checked, object_name, owned};
 
 pub type PagesName = [u64; 3];
@@ -75,28 +76,25 @@ impl Pages {
     /// A section stays committed while it is mapped. So its addresses are reserved anew, and a use of them faults.
     pub fn discard(&self) {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        self.release(&mut state);
-        // SAFETY: it fails if another thread has taken the addresses meanwhile.
-        if !unsafe { VirtualAlloc(self.address as _, self.length, MEM_RESERVE, PAGE_NOACCESS) }.is_null() {
-            *state = State::Reserved;
+        if !matches!(*state, State::Mapped(_)) {
+            return;
         }
-    }
-
-    fn release(&self, state: &mut State) {
-        // SAFETY: the state says what the addresses hold, and no reference to them has been lent.
-        unsafe {
-            match std::mem::replace(state, State::Gone) {
-                State::Mapped(_) => UnmapViewOfFile(MEMORY_MAPPED_VIEW_ADDRESS { Value: self.address as _ }),
-                State::Reserved => VirtualFree(self.address as _, 0, MEM_RELEASE),
-                State::Gone => 0,
-            }
+        // SAFETY: no reference to the view has been lent. Reserving fails if another thread has taken the addresses.
+        let reserved = unsafe {
+            UnmapViewOfFile(MEMORY_MAPPED_VIEW_ADDRESS { Value: self.address as _ });
+            VirtualAlloc(self.address as _, self.length, MEM_RESERVE, PAGE_NOACCESS)
         };
+        *state = if reserved.is_null() { State::Gone } else { State::Reserved };
     }
 }
 
 impl Drop for Pages {
     fn drop(&mut self) {
-        self.release(&mut self.state.lock().unwrap_or_else(PoisonError::into_inner));
+        self.discard();
+        if let State::Reserved = self.state.get_mut().unwrap_or_else(PoisonError::into_inner) {
+            // SAFETY: `discard` reserved exactly these, and nothing else holds them.
+            unsafe { set_aside(self.address..self.address + self.length) };
+        }
     }
 }
 

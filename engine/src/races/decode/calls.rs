@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::captures::Captures;
+use super::mappings::{Mappings, Returned};
 use super::objects::{Details, Objects};
+use crate::api::structs::{Extent3D, PitchedPtr};
 use crate::api::types::{self, Handle, HandleKind};
-use crate::api::{Direction, Memory, Status, Type};
+use crate::api::{Direction, Memory, Pointees, Status, Type};
 use crate::effects::blocking::{self, Blocking};
 use crate::effects::{
-    self, Bytes, Copied, Copying, Effect, Form, Launched, NewBuffer, Output, Role, Size, WordDeed, WordTest,
+    self, Bytes, Copied, Copying, Effect, Form, Launched, NewBuffer, Output, Role, Size, SourceAccess,
+    WordDeed, WordTest,
 };
 use crate::explain::Notation;
 use crate::expr::{Expr, Input};
@@ -48,6 +51,7 @@ pub struct Sequel {
 pub struct Calls {
     pub objects: Objects,
     captures: Captures,
+    mappings: Mappings,
     /// Of each thread that has set one.
     devices: HashMap<Actor, u64>,
     /// A device's default stream, or with an actor that thread's own.
@@ -79,7 +83,7 @@ impl Calls {
             self.act(made, effect);
             sequel.ends = match effect {
                 Effect::Destroy { handle } => self.handle(made, handle),
-                Effect::Free { address, .. } => self.buffer(made, address),
+                Effect::Free { address, .. } => self.objects.own_at(made.process, address as u64),
                 _ => None,
             };
         }
@@ -87,10 +91,16 @@ impl Calls {
     }
 
     /// What happens as it returns. It has outputs if it succeeded.
-    pub fn leave(&mut self, made: Made, outputs: Option<&[u64]>, sequel: &Sequel) -> Vec<Deed> {
+    pub fn leave(
+        &mut self,
+        made: Made,
+        outputs: Option<&[u64]>,
+        written: Pointees,
+        sequel: &Sequel,
+    ) -> Vec<Deed> {
         self.touch_now(Vec::from_iter(sequel.ends.map(|object| Touch::whole(object, Manner::End))));
         if let Some(outputs) = outputs {
-            self.adopt(made, outputs, sequel);
+            self.adopt(made, outputs, written, sequel);
         }
         std::mem::take(&mut self.deeds)
     }
@@ -127,6 +137,13 @@ impl Calls {
                 peers.iter().for_each(|&peer| self.link(made, peer, stream));
                 self.copy(made, copying, stream, form);
                 peers.iter().for_each(|&peer| self.link(made, stream, peer));
+                return Some(());
+            }
+            Effect::CopyBatch { batch, stream } => {
+                let stream = self.stream(made, stream)?;
+                for (copying, form) in batch.copies(made.given).ok()? {
+                    self.copy(made, copying, stream, form);
+                }
                 return Some(());
             }
             Effect::OperateOnWords { operations, stream, .. } => {
@@ -166,7 +183,10 @@ impl Calls {
                 (stream, WorkKind::WaitForEvent(self.object(made, event)?))
             }
             Effect::FreeInStream { address, stream } => {
-                let end = self.buffer(made, address).map(|buffer| Touch::whole(buffer, Manner::End));
+                let end = self
+                    .objects
+                    .own_at(made.process, address as u64)
+                    .map(|buffer| Touch::whole(buffer, Manner::End));
                 (stream, WorkKind::touching(Vec::from_iter(end)))
             }
             _ => return self.act_on_host(made, effect),
@@ -202,6 +222,10 @@ impl Calls {
                 let stream = self.stream(made, stream)?;
                 self.captures.begin(&self.objects, stream, mode, made.actor);
             }
+            Effect::RegisterVariable { size } => {
+                let (image, name) = made.call.device_variable()?;
+                self.objects.variable_sizes.insert((image, name.to_owned()), size as u64);
+            }
             Effect::SetDevice { device } => _ = self.devices.insert(made.actor, device as u64),
             _ => self.touch_now(self.own_touches(made)),
         }
@@ -209,9 +233,26 @@ impl Calls {
     }
 
     /// Takes in what a successful call has made.
-    fn adopt(&mut self, made: Made, outputs: &[u64], sequel: &Sequel) -> Option<()> {
+    fn adopt(&mut self, made: Made, outputs: &[u64], written: Pointees, sequel: &Sequel) -> Option<()> {
         let created = match effects::effect(made.given) {
             Effect::Allocate { buffer, .. } => self.add_buffer(made, buffer, outputs)?,
+            Effect::AllocateIn3d { memory, extent } => {
+                let PitchedPtr { ptr, pitch, .. } = written.read(outputs[memory.position])?;
+                let Extent3D { height, depth, .. } = made.given.read(extent)?;
+                self.place_buffer(made, memory, Memory::Device, ptr as u64, (pitch * height * depth) as u64)?
+            }
+            Effect::VirtualMemory(effect) => {
+                let call =
+                    Returned { home: self.home(made), outputs, name_of: &|output| name_of(made, output) };
+                let touches = self.mappings.apply(&mut self.objects, effect, &call)?;
+                self.touch_now(touches);
+                return Some(());
+            }
+            Effect::FindSymbol { address } => {
+                let start = self.variable(made)?.start;
+                self.objects.place(made.process, outputs[address.output.position], self.buffer(made, start)?);
+                return Some(());
+            }
             // What is looked up was there before, and two threads may each look it up.
             Effect::FindVariable { buffer } => return self.add_buffer(made, buffer, outputs).map(drop),
             Effect::FindKernel { kernel } => return self.add_handle(made, kernel, outputs).map(drop),
@@ -251,7 +292,7 @@ impl Calls {
                 // A buffer is the same one, and each process's handle has a life of its own.
                 match self.add_handle(made, opened, outputs) {
                     Some(handle) => self.objects.details[handle].original = Some(original),
-                    None => self.objects.place(made.process, outputs[opened.position], original),
+                    None => self.objects.place_imported(made.process, outputs[opened.position], original),
                 }
                 return Some(());
             }
@@ -273,20 +314,33 @@ impl Calls {
         Some(object)
     }
 
-    /// Nothing if the call gave null.
     fn add_buffer(
         &mut self,
         made: Made,
         NewBuffer { output, memory, size }: NewBuffer,
         outputs: &[u64],
     ) -> Option<Object> {
-        let address = Some(outputs[output.position]).filter(|&address| address != 0)?;
         let size = match size {
             Size::Given(size) => size as u64,
             Size::Written(size) => outputs[size.position],
             Size::Rows { pitch, height } => outputs[pitch.position].saturating_mul(height as u64),
             Size::Inherited => return None,
         };
+        self.place_buffer(made, output, memory, outputs[output.position], size)
+    }
+
+    /// Nothing if the call gave null.
+    fn place_buffer(
+        &mut self,
+        made: Made,
+        output: Output,
+        memory: Memory,
+        address: u64,
+        size: u64,
+    ) -> Option<Object> {
+        if address == 0 {
+            return None;
+        }
         let details = Details { memory, device: self.home(made).1, ..Details::default() };
         let buffer = self.objects.add(Facts { name: name_of(made, output), size, stream: None }, details);
         self.objects.place(made.process, address, buffer);
@@ -301,7 +355,7 @@ impl Calls {
     /// The addresses of the `__device__` variable that a call names, on the current device.
     fn variable(&mut self, made: Made) -> Option<Range<usize>> {
         let (image, name) = made.call.device_variable()?;
-        Some(self.objects.variable(self.home(made), image, name))
+        self.objects.variable(self.home(made), image, name)
     }
 
     fn copy(&mut self, made: Made, Copying { to, from, devices, .. }: Copying, stream: Object, form: Form) {
@@ -313,7 +367,10 @@ impl Calls {
         }
         let (from, to) = (self.memory(made, from), self.memory(made, to));
         let blocking = rule(from, to, form);
-        if !blocking::is_staged(from, to) || self.captures.holds(&self.objects, stream) {
+        if form == Form::Batched(SourceAccess::Any) {
+            self.touch_now(sources.clone());
+        }
+        if !blocking::is_staged(from, to, form) || self.captures.holds(&self.objects, stream) {
             return self.transfer(made, stream, [sources, destinations].concat(), blocking);
         }
         if blocking.is_certain() {
@@ -357,12 +414,12 @@ impl Calls {
         for (&(parameter, _), &value) in arguments.iter().zip(values) {
             if let ParameterType::Pointer { to_const } = parameter {
                 let manner = if to_const { Manner::Read } else { Manner::Write };
-                touches.extend(self.objects.touch(made.process, value, reach, manner).map(|touch| {
-                    match builtin {
+                touches.extend(self.objects.touches(made.process, value, reach, manner).into_iter().map(
+                    |touch| match builtin {
                         Some(kernel) if kernel.name == "set" => touch.storing(values[1], 4),
                         _ => touch,
-                    }
-                }));
+                    },
+                ));
             }
         }
         WorkKind::Command { touches, is_kernel: !arguments.is_empty() }
@@ -391,11 +448,11 @@ impl Calls {
 
     fn touches(&self, made: Made, bytes: Bytes, manner: Manner) -> Vec<Touch> {
         let touch = |address: usize, size: usize| {
-            self.objects.touch(made.process, address as u64, size as u64, manner)
+            self.objects.touches(made.process, address as u64, size as u64, manner)
         };
         match bytes.row_count() {
-            ..=MOST_ROWS => bytes.rows().filter_map(|row| touch(row, bytes.width)).collect(),
-            _ => Vec::from_iter(touch(bytes.address, bytes.span())),
+            ..=MOST_ROWS => bytes.rows().flat_map(|row| touch(row, bytes.width)).collect(),
+            _ => touch(bytes.address, bytes.span()),
         }
     }
 

@@ -4,6 +4,7 @@ mod calls;
 mod captures;
 mod cast;
 mod conditions;
+mod mappings;
 mod objects;
 mod unmade;
 
@@ -118,14 +119,16 @@ impl<'a> Decoder<'a> {
                 [Deed::Enter].into_iter().chain(deeds).collect()
             }
             (
-                Moment::Leave { status, words, .. },
+                Moment::Leave { status, words, pointees },
                 Some((Step { action: Action::Call(call), .. }, notation)),
             ) => {
                 self.unmade.note_return(call, notation);
                 // Nothing is known of most functions that a `call` names.
                 let entered = self.entered.remove(&actor);
                 let outputs = (*status == Status::SUCCESS).then_some(&words[..]);
-                let deeds = entered.map(|(made, sequel)| self.calls.leave(made, outputs, &sequel));
+                let deeds = entered.map(|(made, sequel)| {
+                    self.calls.leave(made, outputs, Pointees::copied(pointees), &sequel)
+                });
                 [Deed::Leave].into_iter().chain(deeds.unwrap_or_default()).collect()
             }
             (Moment::Leave { .. }, Some((step @ Step { action: Action::If { .. }, .. }, _))) => {
@@ -168,16 +171,20 @@ impl<'a> Decoder<'a> {
         let process = who.process;
         match action {
             Action::Fill { region, .. } => {
-                let mut touch = self.calls.objects.touch(process, words[0], words[1], Manner::Write);
+                let mut touches = self.calls.objects.touches(process, words[0], words[1], Manner::Write);
                 if let Some(&value) = words.get(2) {
-                    touch = touch.map(|touch| touch.storing(value, region.scalar.bytes() as u64));
+                    touches = touches
+                        .into_iter()
+                        .map(|it| it.storing(value, region.scalar.bytes() as u64))
+                        .collect();
                 }
-                self.calls.objects.note(touch.as_slice());
-                Vec::from_iter(touch.map(Deed::Touch))
+                self.calls.objects.note(&touches);
+                touches.into_iter().map(Deed::Touch).collect()
             }
-            Action::Check(_) | Action::Read { .. } | Action::Hash { .. } => Vec::from_iter(
-                self.calls.objects.touch(process, words[0], words[1], Manner::Read).map(Deed::Touch),
-            ),
+            Action::Check(_) | Action::Read { .. } | Action::Hash { .. } => {
+                let reads = self.calls.objects.touches(process, words[0], words[1], Manner::Read);
+                reads.into_iter().map(Deed::Touch).collect()
+            }
             Action::Start(groups) => {
                 let members = self.members(who, groups);
                 members.iter().for_each(|&member| self.calls.start_thread(member));

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::Severity;
 use super::pairs::Pairs;
+use crate::effects::{Effect, VirtualMemory};
 use crate::program::Holds;
 use crate::races::order::Order;
 use crate::races::replay::Access;
@@ -64,7 +65,12 @@ pub fn report_null_uses(pairs: &mut Pairs) {
 
 fn report_late(pairs: &mut Pairs, order: &Order, end: &Access, access: &Access, is_implicit: bool) {
     let (script, name) = (pairs.script, pairs.name(end.touch.object));
-    let ending = if script.objects[end.touch.object].size > 0 { "freed" } else { "destroyed" };
+    let ending = match script.effect_at(end.site) {
+        Effect::VirtualMemory(VirtualMemory::Unmap { .. }) => "unmapped",
+        Effect::VirtualMemory(VirtualMemory::Release { .. }) => "released",
+        _ if script.objects[end.touch.object].size > 0 => "freed",
+        _ => "destroyed",
+    };
     if !order.precedes(end.doer.node, access.doer.node) {
         let cure = pairs.cure(order, access, end);
         return pairs.add(format!("`{name}` may be used after it is {ending}"), [access, end], cure);
@@ -83,6 +89,13 @@ fn report_early(pairs: &mut Pairs, order: &Order, creation: &Access, access: &Ac
     let facts = &pairs.script.objects[creation.touch.object];
     let beginning = match creation.doer.stream {
         Some(_) => "its stream allocates it",
+        None if matches!(
+            pairs.script.effect_at(creation.site),
+            Effect::VirtualMemory(VirtualMemory::Map { .. })
+        ) =>
+        {
+            "it is mapped"
+        }
         None if facts.size > 0 => "it is allocated",
         None => "it is created",
     };
