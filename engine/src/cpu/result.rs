@@ -61,6 +61,7 @@ impl From<Refusal> for Status {
         match refusal {
             Refusal::Status(status) => status,
             Refusal::Array => unmodelled("a copy to or from an array"),
+            Refusal::Unmodelled(what) => unmodelled(what),
         }
     }
 }

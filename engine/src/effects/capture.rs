@@ -1,13 +1,17 @@
-//! Stream capture: which streams belong to a capture, what work goes into it, and what spoils it.
+//! Stream capture: which streams belong to a capture, which nodes their work becomes, and what spoils it.
 
+use std::collections::HashSet;
+
+use super::graph::{Content, GraphId, Graphs, NodeId, Work};
 use super::role::Role;
-use crate::api::constants::capture_mode;
+use crate::api::constants::{capture_mode, dependency_update};
 use crate::api::{Backend, Status};
 
 type Result<T = ()> = std::result::Result<T, Status>;
 
 pub const GLOBAL: i32 = capture_mode::GLOBAL.value(Backend::Cpu) as i32;
 const RELAXED: i32 = capture_mode::RELAXED.value(Backend::Cpu) as i32;
+const SET_DEPENDENCIES: u32 = dependency_update::SET_CAPTURE_DEPENDENCIES.value(Backend::Cpu);
 
 /// What these rules know of a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,55 +23,46 @@ pub struct StreamFacts {
 }
 
 /// The captures that have begun and not ended.
-pub struct Captures<Work> {
-    open: Vec<Capture<Work>>,
+#[derive(Default)]
+pub struct Captures {
+    open: Vec<Capture>,
     begun: usize,
 }
 
-impl<Work> Default for Captures<Work> {
-    fn default() -> Self {
-        Self { open: Vec::new(), begun: 0 }
-    }
-}
-
-struct Capture<Work> {
+struct Capture {
     serial: usize,
     mode: i32,
     thread: usize,
     is_spoiled: bool,
-    work: Vec<Work>,
+    graph: GraphId,
+    /// Whether the capture has made that, and so destroys it if it fails.
+    owns_graph: bool,
     /// The stream that began it comes first.
     members: Vec<Member>,
 }
 
 struct Member {
     stream: StreamFacts,
-    /// How much of each member's work its next work follows.
-    follows: Vec<usize>,
+    /// The nodes that its next work depends on, each once.
+    follows: Vec<NodeId>,
+    followed: HashSet<NodeId>,
 }
 
-/// Where an event was recorded in a capture.
+/// A stream's place in a capture, which an event that is recorded there keeps.
 #[derive(Clone)]
 pub struct Position {
-    serial: usize,
-    follows: Vec<usize>,
-}
-
-/// A capture that has ended.
-pub struct Ended<Work> {
-    /// In the order of its capture, which respects every dependency.
-    pub work: Vec<Work>,
-    /// Why it makes no graph, if it does not.
-    pub refusal: Option<Status>,
+    pub serial: usize,
+    pub graph: GraphId,
+    pub follows: Vec<NodeId>,
 }
 
 pub enum State {
     None,
-    Active,
+    Active(Position),
     Spoiled,
 }
 
-impl<Work> Capture<Work> {
+impl Capture {
     fn member(&self, stream: StreamFacts) -> Option<usize> {
         self.members.iter().position(|member| member.stream == stream)
     }
@@ -80,28 +75,47 @@ impl<Work> Capture<Work> {
         self.members.iter().any(|member| is_ordered(member.stream))
     }
 
-    fn is_joined(&self) -> bool {
-        let own = |member: &Member, index| member.follows.get(index).copied().unwrap_or(0);
-        self.members
-            .iter()
-            .enumerate()
-            .all(|(index, member)| own(&self.members[0], index) == own(member, index))
+    /// Whether something goes on from the latest work of each stream.
+    fn is_joined<W: Work>(&self, graphs: &Graphs<W>) -> bool {
+        let is_last = |node: &NodeId| {
+            graphs.content(*node).is_ok()
+                && graphs.get(self.graph).is_ok_and(|it| it.edges.is_leaf(node.index))
+        };
+        let mut latest = self.members.iter().flat_map(|member| &member.follows);
+        latest.all(|node| self.members[0].followed.contains(node) || !is_last(node))
+    }
+
+    fn position(&self, member: usize) -> Position {
+        Position { serial: self.serial, graph: self.graph, follows: self.members[member].follows.clone() }
     }
 }
 
 impl Member {
-    fn entry(&mut self, index: usize) -> &mut usize {
-        self.follows.resize(self.follows.len().max(index + 1), 0);
-        &mut self.follows[index]
+    fn new(stream: StreamFacts, nodes: &[NodeId]) -> Self {
+        let mut member = Self { stream, follows: Vec::new(), followed: HashSet::new() };
+        member.follow(nodes);
+        member
+    }
+
+    fn follow(&mut self, nodes: &[NodeId]) {
+        self.follows.extend(nodes.iter().filter(|&&node| self.followed.insert(node)));
     }
 }
 
-impl<Work> Captures<Work> {
+impl Captures {
     pub fn are_none(&self) -> bool {
         self.open.is_empty()
     }
 
-    pub fn begin(&mut self, stream: StreamFacts, mode: i32, thread: usize) -> Result {
+    /// `into` is a graph of the caller's, and the nodes there that the first work depends on.
+    pub fn begin<W: Work>(
+        &mut self,
+        graphs: &mut Graphs<W>,
+        stream: StreamFacts,
+        into: Option<(GraphId, &[NodeId])>,
+        mode: i32,
+        thread: usize,
+    ) -> Result {
         if !(GLOBAL..=RELAXED).contains(&mode) {
             return Err(Status::INVALID_VALUE);
         }
@@ -111,20 +125,27 @@ impl<Work> Captures<Work> {
         if self.holds(stream) {
             return Err(Status::ILLEGAL_STATE);
         }
+        let (graph, first) = into.unwrap_or_else(|| (graphs.create(), &[]));
+        graphs.indices_in(graph, first)?;
         self.begun += 1;
-        let members = vec![Member { stream, follows: Vec::new() }];
         self.open.push(Capture {
             serial: self.begun,
             mode,
             thread,
             is_spoiled: false,
-            work: Vec::new(),
-            members,
+            graph,
+            owns_graph: into.is_none(),
+            members: vec![Member::new(stream, first)],
         });
         Ok(())
     }
 
-    pub fn end(&mut self, stream: StreamFacts, thread: usize) -> Result<Ended<Work>> {
+    pub fn end<W: Work>(
+        &mut self,
+        graphs: &mut Graphs<W>,
+        stream: StreamFacts,
+        thread: usize,
+    ) -> Result<GraphId> {
         let index =
             self.open.iter().position(|it| it.member(stream).is_some()).ok_or(Status::ILLEGAL_STATE)?;
         if self.open[index].member(stream) != Some(0) {
@@ -137,9 +158,16 @@ impl<Work> Captures<Work> {
         } else if capture.is_spoiled {
             Some(Status::STREAM_CAPTURE_INVALIDATED)
         } else {
-            (!capture.is_joined()).then_some(Status::STREAM_CAPTURE_UNJOINED)
+            (!capture.is_joined(graphs)).then_some(Status::STREAM_CAPTURE_UNJOINED)
         };
-        Ok(Ended { work: capture.work, refusal })
+        if refusal.is_some() && capture.owns_graph {
+            graphs.destroy(capture.graph)?;
+        }
+        refusal.map_or(Ok(capture.graph), Err)
+    }
+
+    pub fn is_filling(&self, graph: GraphId) -> bool {
+        self.open.iter().any(|capture| capture.graph == graph)
     }
 
     pub fn holds(&self, stream: StreamFacts) -> bool {
@@ -150,30 +178,53 @@ impl<Work> Captures<Work> {
         if self.open.iter().any(|capture| capture.is_implied_by(stream)) {
             return Err(Status::STREAM_CAPTURE_IMPLICIT);
         }
-        Ok(match self.open.iter().find(|capture| capture.member(stream).is_some()) {
+        Ok(match self.open.iter().find_map(|capture| Some((capture, capture.member(stream)?))) {
             None => State::None,
-            Some(capture) if capture.is_spoiled => State::Spoiled,
-            Some(_) => State::Active,
+            Some((capture, _)) if capture.is_spoiled => State::Spoiled,
+            Some((capture, member)) => State::Active(capture.position(member)),
         })
     }
 
-    /// Takes the work out of its option if its stream is being captured.
-    pub fn offer(&mut self, stream: StreamFacts, work: &mut Option<Work>) -> Result {
-        if let Some((capture, index)) = self.taking(stream)? {
-            capture.work.extend(work.take());
-            *capture.members[index].entry(index) += 1;
+    /// The graph that takes the stream's work, if it is being captured.
+    pub fn graph_of(&mut self, stream: StreamFacts) -> Result<Option<GraphId>> {
+        Ok(self.taking(stream)?.map(|(capture, _)| capture.graph))
+    }
+
+    /// Makes a node of the next work of a stream that is being captured.
+    pub fn add<W: Work>(&mut self, graphs: &mut Graphs<W>, stream: StreamFacts, work: W) -> Result<NodeId> {
+        let (capture, member) = self.taking(stream)?.ok_or(Status::ILLEGAL_STATE)?;
+        let node = graphs.add_node(capture.graph, &capture.members[member].follows, Content::Work(work))?;
+        capture.members[member] = Member::new(stream, &[node]);
+        Ok(node)
+    }
+
+    /// Adds to the nodes that a stream's next work depends on, or replaces them.
+    pub fn direct<W: Work>(
+        &mut self,
+        graphs: &Graphs<W>,
+        stream: StreamFacts,
+        nodes: &[NodeId],
+        flags: u32,
+    ) -> Result {
+        if flags > SET_DEPENDENCIES {
+            return Err(Status::INVALID_VALUE);
+        }
+        let (capture, member) = self.taking(stream)?.ok_or(Status::ILLEGAL_STATE)?;
+        graphs.indices_in(capture.graph, nodes)?;
+        match flags {
+            SET_DEPENDENCIES => capture.members[member] = Member::new(stream, nodes),
+            _ => capture.members[member].follow(nodes),
         }
         Ok(())
     }
 
     pub fn position(&mut self, stream: StreamFacts) -> Result<Option<Position>> {
-        let Some((capture, index)) = self.taking(stream)? else { return Ok(None) };
-        Ok(Some(Position { serial: capture.serial, follows: capture.members[index].follows.clone() }))
+        Ok(self.taking(stream)?.map(|(capture, member)| capture.position(member)))
     }
 
     /// Makes a stream wait for a captured event, which pulls it into that capture.
     pub fn join(&mut self, stream: StreamFacts, position: &Position) -> Result {
-        let is_wanted = |capture: &Capture<Work>| capture.serial == position.serial;
+        let is_wanted = |capture: &Capture| capture.serial == position.serial;
         if self.taking(stream)?.is_some_and(|(own, _)| !is_wanted(own)) {
             return self
                 .spoil(|it| is_wanted(it) || it.member(stream).is_some(), Status::STREAM_CAPTURE_MERGE);
@@ -182,20 +233,16 @@ impl<Work> Captures<Work> {
             self.spoil(is_wanted, Status::STREAM_CAPTURE_IMPLICIT)?;
         }
         let capture = self.open.iter_mut().find(|capture| is_wanted(capture)).ok_or(Status::INVALID_VALUE)?;
-        let index = capture.member(stream).unwrap_or_else(|| {
-            capture.members.push(Member { stream, follows: Vec::new() });
-            capture.members.len() - 1
-        });
-        for (other, &count) in position.follows.iter().enumerate() {
-            let followed = capture.members[index].entry(other);
-            *followed = count.max(*followed);
+        match capture.member(stream) {
+            Some(member) => capture.members[member].follow(&position.follows),
+            None => capture.members.push(Member::new(stream, &position.follows)),
         }
         Ok(())
     }
 
     /// For a call that allocates, frees or waits. A mode may forbid that, whichever stream it is about.
     pub fn permit_unsafe_call(&mut self, thread: usize, own_mode: i32) -> Result {
-        let forbids = |capture: &Capture<Work>| match capture.thread == thread {
+        let forbids = |capture: &Capture| match capture.thread == thread {
             true => capture.mode != RELAXED && own_mode != RELAXED,
             false => capture.mode == GLOBAL && own_mode == GLOBAL,
         };
@@ -213,7 +260,7 @@ impl<Work> Captures<Work> {
     }
 
     /// Fails with the status if any capture is affected.
-    fn spoil(&mut self, affected: impl Fn(&Capture<Work>) -> bool, status: Status) -> Result {
+    fn spoil(&mut self, affected: impl Fn(&Capture) -> bool, status: Status) -> Result {
         let mut outcome = Ok(());
         for capture in self.open.iter_mut().filter(|capture| affected(capture)) {
             capture.is_spoiled = true;
@@ -223,7 +270,7 @@ impl<Work> Captures<Work> {
     }
 
     /// The capture that takes a stream's work, and the stream's index in it.
-    fn taking(&mut self, stream: StreamFacts) -> Result<Option<(&mut Capture<Work>, usize)>> {
+    fn taking(&mut self, stream: StreamFacts) -> Result<Option<(&mut Capture, usize)>> {
         self.spoil(|capture| capture.is_implied_by(stream), Status::STREAM_CAPTURE_IMPLICIT)?;
         match self.open.iter_mut().find_map(|capture| capture.member(stream).map(|index| (capture, index))) {
             Some((capture, _)) if capture.is_spoiled => Err(Status::STREAM_CAPTURE_INVALIDATED),

@@ -26,6 +26,8 @@ pub enum Refusal {
     Status(Status),
     /// One end is an array, which has no address.
     Array,
+    /// Any other form that nothing here has a model of, as a noun.
+    Unmodelled(&'static str),
 }
 
 impl From<Status> for Refusal {

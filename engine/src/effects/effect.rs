@@ -4,11 +4,10 @@ use super::batches::Batch;
 use super::bytes::Bytes;
 use super::call::{Items, NewBuffer, Output, StructAt};
 use super::copies::Copied;
+use super::graph::OnGraph;
 use super::virtual_memory::VirtualMemory;
 use crate::api::Memory;
-use crate::api::types::{
-    Event, Graph, GraphExec, Handle, HostFunction, HostStub, Kernel, Pool, Stream, StreamCallback,
-};
+use crate::api::types::{Event, Handle, HostFunction, HostStub, Kernel, Pool, Stream, StreamCallback};
 
 /// An effect that has a `stream` to queue work on touches its bytes when the stream gets there.
 #[derive(Clone, Copy, Debug)]
@@ -157,6 +156,7 @@ pub enum Effect {
     /// Marks the stream's position with the event.
     Record {
         event: Event,
+        flags: u32,
         stream: Stream,
     },
     WaitForEvent {
@@ -172,23 +172,7 @@ pub enum Effect {
         work: Work,
     },
 
-    BeginCapture {
-        stream: Stream,
-        mode: i32,
-    },
-    EndCapture {
-        stream: Stream,
-        graph: Output,
-    },
-    Instantiate {
-        executable: Output,
-        graph: Graph,
-        flags: u64,
-    },
-    LaunchGraph {
-        executable: GraphExec,
-        stream: Stream,
-    },
+    OnGraph(OnGraph),
 }
 
 /// Which of a pair such as `hipMemcpy` and `hipMemcpyAsync` a function is. Either may block, or return at once.
@@ -223,6 +207,8 @@ pub enum Work {
 pub enum Launched {
     Loaded(Kernel),
     Registered(HostStub),
+    /// A node of a graph takes the handle of the one, or the host stub of the other.
+    Either(usize),
 }
 
 #[derive(Clone, Copy, Debug)]

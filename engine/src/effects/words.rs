@@ -5,6 +5,7 @@ use super::bytes::Bytes;
 use super::call::{Call, Items, StructAt};
 use super::copies::{self, Copied, Copying, number};
 use super::effect::{Dimensions, Form, Work};
+pub use super::graph::words::*;
 use crate::api::Memory;
 use crate::api::constants::direction;
 use crate::api::structs::Position;

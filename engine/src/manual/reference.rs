@@ -5,7 +5,7 @@ use super::real_runs::Record;
 use crate::api::constants::Constant;
 use crate::api::status;
 use crate::api::{Backend, Function, Vendor};
-use crate::effects::{self, Effect, Form, VirtualMemory};
+use crate::effects::{self, Effect, Form, OnGraph, VirtualMemory};
 use crate::lowering::{Field, Kind, Op, STEP_KEYS};
 use crate::ops::control::routines::ROUTINE_KEYS;
 use crate::ops::declarations::{self, declared_options};
@@ -96,21 +96,31 @@ fn section(op: &Op, record: &Record) -> String {
     text
 }
 
+fn graph_effect(effect: OnGraph) -> &'static str {
+    use OnGraph::*;
+    match effect {
+        Create { .. } | Clone { .. } | EndCapture { .. } | Instantiate { .. } => "creates",
+        AddNode { .. } | SetNode { .. } | AddEdges { .. } | RemoveEdges { .. } => "edits a graph",
+        SetInExecutable { .. } | Enable { .. } | Update { .. } => "changes later launches",
+        Launch { .. } => "queues work",
+        DirectCapture { .. } => "orders a stream",
+        ReadNode { .. } | ReadType { .. } | FindChild { .. } | FindCapture { .. } | BeginCapture { .. } => "",
+    }
+}
+
 fn effect(function: Function) -> &'static str {
     match effects::kind_of(function) {
         Effect::None
         | Effect::RegisterVariable { .. }
         | Effect::VirtualMemory(VirtualMemory::SetAccess { .. })
-        | Effect::SetDevice { .. }
-        | Effect::BeginCapture { .. } => "",
+        | Effect::SetDevice { .. } => "",
         Effect::Create { .. }
         | Effect::CreateStream { .. }
         | Effect::CreateEvent { .. }
         | Effect::Allocate { .. }
         | Effect::AllocateIn3d { .. }
-        | Effect::VirtualMemory(VirtualMemory::Reserve { .. } | VirtualMemory::Create { .. })
-        | Effect::EndCapture { .. }
-        | Effect::Instantiate { .. } => "creates",
+        | Effect::VirtualMemory(VirtualMemory::Reserve { .. } | VirtualMemory::Create { .. }) => "creates",
+        Effect::OnGraph(effect) => graph_effect(effect),
         Effect::Destroy { .. }
         | Effect::VirtualMemory(VirtualMemory::FreeAddresses { .. } | VirtualMemory::Release { .. })
         | Effect::Free { .. }
@@ -128,8 +138,7 @@ fn effect(function: Function) -> &'static str {
         | Effect::WriteWord { .. }
         | Effect::Launch { .. }
         | Effect::CallHost { .. }
-        | Effect::Queue { .. }
-        | Effect::LaunchGraph { .. } => "queues work",
+        | Effect::Queue { .. } => "queues work",
         Effect::AllocateInStream { .. } => "creates, in stream order",
         Effect::FreeInStream { .. } => "destroys, in stream order",
         Effect::FindKernel { .. }

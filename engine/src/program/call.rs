@@ -193,6 +193,13 @@ impl Argument {
         }
     }
 
+    /// Where the first field that the call fills in is stored, if it is the address of a struct.
+    pub fn saved_field(&self) -> Option<&Place> {
+        let Self::Reference(target) = self else { return None };
+        let CValue::Struct(it) = &**target else { return None };
+        it.fields.iter().find_map(|field| field.value.save())
+    }
+
     /// Where the one value that the call writes through it is stored.
     pub fn saved_at(&self) -> Option<&Place> {
         match self.unwrapped() {

@@ -4,7 +4,7 @@ use super::arguments::Accept;
 use super::{
     devices, events, graphs, ipc, launches, memory, modules, pools, streams, transfers, virtual_memory, words,
 };
-use crate::api::types::{FileHandle, Handle, HandleKind};
+use crate::api::types::{FileHandle, Graph, GraphExec, GraphNode, Handle, HandleKind};
 use crate::api::{Function, Status};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::Runtime;
@@ -15,7 +15,13 @@ use crate::effects::{self, Call, Effect, Work};
 pub fn is_known(effect: Effect) -> bool {
     if let Effect::Destroy { handle } = effect {
         use HandleKind::*;
-        return matches!(handle.kind, Stream | Event | Graph | GraphExec | Pool | Module | FileHandle);
+        return matches!(
+            handle.kind,
+            Stream | Event | Graph | GraphNode | GraphExec | Pool | Module | FileHandle
+        );
+    }
+    if let Effect::OnGraph(effect) = effect {
+        return graphs::is_known(effect);
     }
     !matches!(
         effect,
@@ -81,7 +87,7 @@ pub unsafe fn effect(runtime: &Runtime, call: Call) -> Result {
                 streams::call_host(runtime, function, data, stream)
             }
 
-            Effect::Record { event, stream } => events::record(runtime, event, stream),
+            Effect::Record { event, flags, stream } => events::record(runtime, event, stream, flags),
             Effect::WaitForEvent { event, flags, stream } => events::make_wait(runtime, stream, event, flags),
             Effect::Synchronize { work: Work::Stream(stream) } => streams::synchronize(runtime, stream),
             Effect::Synchronize { work: Work::Event(event) } => events::synchronize(runtime, event),
@@ -89,14 +95,7 @@ pub unsafe fn effect(runtime: &Runtime, call: Call) -> Result {
             Effect::Query { work: Work::Stream(stream) } => streams::query(runtime, stream),
             Effect::Query { work: Work::Event(event) } => events::query(runtime, event),
 
-            Effect::BeginCapture { stream, mode } => graphs::begin_capture(runtime, stream, mode),
-            Effect::EndCapture { stream, graph } => {
-                graphs::end_capture(runtime, stream, Accept::accept(graph)?)
-            }
-            Effect::Instantiate { executable, graph, flags } => {
-                graphs::instantiate(runtime, Accept::accept(executable)?, graph, flags)
-            }
-            Effect::LaunchGraph { executable, stream } => graphs::launch(runtime, executable, stream),
+            Effect::OnGraph(effect) => graphs::carry_out(runtime, call, effect),
 
             _ => Err(Status::NOT_SUPPORTED),
         }
@@ -107,8 +106,9 @@ fn destroy(runtime: &Runtime, function: Function, Handle { kind, value }: Handle
     match kind {
         HandleKind::Stream => runtime.streams.remove(value).map(|queue| queue.close()),
         HandleKind::Event => runtime.events.remove(value).map(drop),
-        HandleKind::Graph => runtime.graphs.remove(value).map(drop).or(Err(Status::INVALID_VALUE)),
-        HandleKind::GraphExec => runtime.executables.remove(value).map(drop).or(Err(Status::INVALID_VALUE)),
+        HandleKind::Graph => graphs::destroy(runtime, Graph(value)),
+        HandleKind::GraphNode => graphs::destroy_node(runtime, GraphNode(value)),
+        HandleKind::GraphExec => graphs::executables::destroy(runtime, GraphExec(value)),
         HandleKind::Pool => pools::destroy(runtime, value),
         HandleKind::Module => modules::unload(runtime, function, value),
         HandleKind::FileHandle => {

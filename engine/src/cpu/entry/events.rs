@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::api::constants::event_flag;
+use crate::api::constants::{event_flag, record_flag, wait_flag};
 use crate::api::types::{Event, Stream};
 use crate::api::{Backend, Status};
 use crate::cpu::admission;
 use crate::cpu::execution::{Command, finish, wait_for_word};
 use crate::cpu::result::{Result, require, require_flags};
-use crate::cpu::state::{EventState, Recording, Recordings, Runtime};
+use crate::cpu::state::{EventState, Recording, Recordings, Runtime, Task};
 
 const DISABLE_TIMING: u32 = event_flag::DISABLE_TIMING.value(Backend::Cpu);
 const INTERPROCESS: u32 = event_flag::INTERPROCESS.value(Backend::Cpu);
@@ -23,9 +23,13 @@ pub fn create(runtime: &Runtime, event: &mut Event, flags: u32) -> Result {
     Ok(())
 }
 
-pub fn record(runtime: &Runtime, event: Event, stream: Stream) -> Result {
-    let (event, queue) = (runtime.events.get(event.0)?, runtime.queue(stream)?);
+pub fn record(runtime: &Runtime, handle: Event, stream: Stream, flags: u32) -> Result {
+    let (event, queue) = (runtime.events.get(handle.0)?, runtime.queue(stream)?);
     require(event.device == queue.facts.device, Status::INVALID_HANDLE)?;
+    require_flags(flags, record_flag::ALL)?;
+    if flags != 0 {
+        return runtime.capture(&queue, Task::Record(handle, event));
+    }
     let position = runtime.captures.if_any(|captures| captures.position(queue.facts))?;
     let is_captured = position.is_some();
     *event.captured.lock()? = position;
@@ -80,9 +84,12 @@ pub fn elapsed(runtime: &Runtime, milliseconds: &mut f32, from: Event, to: Event
     Ok(())
 }
 
-pub fn make_wait(runtime: &Runtime, stream: Stream, event: Event, flags: u32) -> Result {
-    let (event, queue) = (runtime.events.get(event.0)?, runtime.queue(stream)?);
-    require(flags == 0, Status::INVALID_VALUE)?;
+pub fn make_wait(runtime: &Runtime, stream: Stream, handle: Event, flags: u32) -> Result {
+    let (event, queue) = (runtime.events.get(handle.0)?, runtime.queue(stream)?);
+    require_flags(flags, wait_flag::ALL)?;
+    if flags != 0 {
+        return runtime.capture(&queue, Task::Wait(handle, event));
+    }
     if let Some(position) = &*event.captured.lock()? {
         return runtime.captures.with(|captures| captures.join(queue.facts, position));
     }
@@ -91,11 +98,8 @@ pub fn make_wait(runtime: &Runtime, stream: Stream, event: Event, flags: u32) ->
             .captures
             .if_any(|all| all.refuse(|it| it == queue.facts, Status::STREAM_CAPTURE_ISOLATION))?;
     }
-    if let Some(shared) = &event.shared {
-        return runtime.enqueue(&queue, Command::Await(shared.latest())).map(drop);
-    }
-    match event.unfinished()? {
-        Some(point) => runtime.enqueue(&queue, Command::Wait(point)).map(drop),
+    match event.wait_command()? {
+        Some(command) => runtime.enqueue(&queue, command).map(drop),
         None => Ok(()),
     }
 }

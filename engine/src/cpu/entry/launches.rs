@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::api::Status;
 use crate::api::structs::Dim3;
-use crate::api::types::Stream;
+use crate::api::types::{HostStub, Kernel, Stream};
 use crate::cpu::execution::Command;
-use crate::cpu::kernels::Launch;
+use crate::cpu::kernels::{Code, Launch};
 use crate::cpu::limits::{MAX_BLOCK, MAX_GRID, MAX_THREADS_PER_BLOCK};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::{Runtime, registered};
@@ -23,21 +23,50 @@ pub unsafe fn launch(
     kernel: Launched,
     shape: [Dimensions; 2],
     shared: usize,
-    [arguments, extra]: [usize; 2],
+    arguments: [usize; 2],
     stream: Stream,
 ) -> Result {
-    let (code, device) = match kernel {
-        Launched::Loaded(handle) => runtime.kernels.get(handle.0).map(|it| (it.code.clone(), it.device))?,
-        Launched::Registered(host_stub) => {
-            let device = runtime.current_device().ordinal;
-            (registered::kernel(host_stub, device)?, device)
-        }
-    };
-    let [grid, block] = shape.map(|dimensions| match dimensions {
+    let shape = shape.map(|dimensions| match dimensions {
         Dimensions::Given([x, y, z]) => Dim3 { x, y, z },
         // SAFETY: the caller promises it.
         Dimensions::Dim3(address) => unsafe { (address.0 as *const Dim3).read() },
     });
+    // SAFETY: the caller's promise is the same.
+    let (launch, device) = unsafe { prepare(runtime, kernel, shape, shared, arguments) }?;
+    let queue = runtime.queue(stream)?;
+    // Code runs only on the device that it was loaded on.
+    require(queue.facts.device == device, Status::INVALID_HANDLE)?;
+    runtime.enqueue(&queue, Command::Launch(launch)).map(drop)
+}
+
+/// The name that the call gave, the code, and the device that it is loaded on.
+fn find(runtime: &Runtime, kernel: Launched) -> Result<(usize, Code, usize)> {
+    match kernel {
+        Launched::Loaded(handle) => {
+            runtime.kernels.get(handle.0).map(|it| (handle.0, it.code.clone(), it.device))
+        }
+        Launched::Registered(host_stub) => {
+            let device = runtime.current_device().ordinal;
+            Ok((host_stub.0, registered::kernel(host_stub, device)?, device))
+        }
+        Launched::Either(name) => {
+            find(runtime, Kernel(name).into()).or_else(|_| find(runtime, HostStub(name).into()))
+        }
+    }
+}
+
+/// Checks a launch, and queues nothing. It also gives the kernel's device.
+///
+/// # Safety
+/// `arguments` and `extra` must each be null, or as for the function that reads it.
+pub unsafe fn prepare(
+    runtime: &Runtime,
+    kernel: Launched,
+    [grid, block]: [Dim3; 2],
+    shared: usize,
+    [arguments, extra]: [usize; 2],
+) -> Result<(Launch, usize)> {
+    let (named, code, device) = find(runtime, kernel)?;
     let block_fits = fits(block, MAX_BLOCK) && block.x * block.y * block.z <= MAX_THREADS_PER_BLOCK;
     let shared_fits = shared <= code.entry().max_dynamic_shared.load(Relaxed) as usize;
     require(block_fits && fits(grid, MAX_GRID) && shared_fits, Status::INVALID_VALUE)?;
@@ -51,12 +80,7 @@ pub unsafe fn launch(
             _ => return Err(Status::INVALID_VALUE),
         }
     };
-    let queue = runtime.queue(stream)?;
-    // Code runs only on the device that it was loaded on.
-    require(queue.facts.device == device, Status::INVALID_HANDLE)?;
-    runtime
-        .enqueue(&queue, Command::Launch(Launch { code, grid, block, arguments: arguments.into() }))
-        .map(drop)
+    Ok((Launch { code, named, shared, grid, block, arguments: arguments.into() }, device))
 }
 
 fn fits(size: Dim3, limit: Dim3) -> bool {

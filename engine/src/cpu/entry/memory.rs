@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::graphs;
 use crate::api::constants::{attach_flag, host_flag, register_flag};
 use crate::api::types::Stream;
 use crate::api::{Function, Memory, Status};
@@ -42,7 +43,7 @@ fn freeable(runtime: &Runtime, address: usize, accepted: &[Memory]) -> Result<Op
         return Ok(None);
     }
     let allocation = runtime.allocations.starting_at(address)?;
-    let is_own = matches!(allocation.origin, Origin::Allocated(_) | Origin::Pooled(..));
+    let is_own = matches!(allocation.origin, Origin::Allocated(_) | Origin::Pooled(..) | Origin::Graph(..));
     require(is_own && accepted.contains(&allocation.memory), Status::INVALID_VALUE)?;
     Ok(Some(allocation))
 }
@@ -55,6 +56,12 @@ pub fn free(runtime: &Runtime, function: Function, address: usize, accepted: &[M
 pub fn free_in_stream(runtime: &Runtime, address: usize, stream: Stream) -> Result {
     let queue = runtime.queue(stream)?;
     let Some(allocation) = freeable(runtime, address, &[Memory::Device])? else { return Ok(()) };
+    if graphs::node_memory::capture_free(runtime, &queue, address)? {
+        return Ok(());
+    }
+    if let Some(life) = allocation.graph_life() {
+        return life.end();
+    }
     runtime.enqueue(&queue, Command::Free { _memory: Arc::new(runtime.retire(allocation)?) }).map(drop)
 }
 

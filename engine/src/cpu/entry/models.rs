@@ -1,9 +1,12 @@
 //! The functions whose effect does not say all that they do, each with its own model.
 
 use super::arguments::Accept;
+use super::graphs::{
+    capture, dot, executables, node_attributes, node_memory, node_parameters, queries, user_objects,
+};
 use super::{
-    devices, events, files, graphs, ipc, memory, modules, pitched, placement, pointers, pool_sharing, pools,
-    streams, symbols, virtual_memory,
+    devices, events, files, ipc, memory, modules, pitched, placement, pointers, pool_sharing, pools, streams,
+    symbols, virtual_memory,
 };
 use crate::api::types::FatBinary;
 use crate::api::{Function, Parameters, Words, parameters};
@@ -83,8 +86,44 @@ models! {
         StreamGetPriority => streams::priority(stream, priority);
         DeviceGetStreamPriorityRange => streams::priority_range(least, greatest);
         EventElapsedTime => events::elapsed(milliseconds, from, to);
-        StreamIsCapturing => graphs::capture_status(stream, status);
-        ThreadExchangeStreamCaptureMode => graphs::exchange_mode(mode);
+
+        StreamIsCapturing => capture::status(stream, status);
+        StreamGetCaptureId => capture::id(stream, status, id);
+        StreamGetCaptureInfo => capture::information_without_edges(stream, status, id, graph, nodes, count);
+        StreamGetCaptureInfoWithEdges => capture::information(stream, status, id, graph, nodes, edges, count);
+        ThreadExchangeStreamCaptureMode => capture::exchange_mode(mode);
+        GraphGetNodes => queries::nodes::<false>(graph, nodes, count);
+        GraphGetRootNodes => queries::nodes::<true>(graph, nodes, count);
+        GraphGetEdgesWithEdges => queries::edges(graph, from, to, edges, count);
+        GraphNodeGetDependenciesWithEdges => queries::neighbours::<true>(node, nodes, edges, count);
+        GraphNodeGetDependentNodesWithEdges => queries::neighbours::<false>(node, nodes, edges, count);
+        GraphNodeFindInClone => queries::find_in_clone(found, original, clone);
+        GraphDebugDotPrint => dot::write(graph, path, flags);
+        GraphKernelNodeGetParams => node_parameters::kernel(node, parameters);
+        GraphMemcpyNodeGetParams => node_parameters::copy(node, parameters);
+        DriverGraphMemcpyNodeGetParams => node_parameters::driver_copy(node, parameters);
+        GraphMemsetNodeGetParams => node_parameters::fill(node, parameters);
+        GraphHostNodeGetParams => node_parameters::host(node, parameters);
+        GraphEventRecordNodeGetEvent => node_parameters::recorded_event(node, event);
+        GraphEventWaitNodeGetEvent => node_parameters::awaited_event(node, event);
+        GraphMemAllocNodeGetParams => node_parameters::allocation(node, parameters);
+        GraphMemFreeNodeGetParams => node_parameters::freed(node, address);
+        GraphBatchMemOpNodeGetParams => node_parameters::words(node, parameters);
+        GraphKernelNodeGetAttribute => node_attributes::get(node, attribute, value);
+        GraphKernelNodeSetAttribute => node_attributes::set(node, attribute, value);
+        GraphKernelNodeCopyAttributes => node_attributes::copy(to, from);
+        GraphExecGetFlags => executables::flags(executable, flags);
+        GraphUpload => executables::upload(executable, stream);
+        GraphNodeGetEnabled => executables::is_enabled(executable, node, is_enabled);
+        GraphExecUpdateWithInfo => executables::update(executable, graph, information);
+        DeviceGetGraphMemAttribute => node_memory::attribute(device, attribute, value);
+        DeviceSetGraphMemAttribute => node_memory::set_attribute(device, attribute, value);
+        DeviceGraphMemTrim => node_memory::trim(device);
+        UserObjectCreate => user_objects::create(object, data, destructor, count, flags);
+        UserObjectRetain => user_objects::retain(object, count);
+        UserObjectRelease => user_objects::release(object, count);
+        GraphRetainUserObject => user_objects::retain_for_graph(graph, object, count, flags);
+        GraphReleaseUserObject => user_objects::release_for_graph(graph, object, count);
 
         HostGetDevicePointer => memory::device_pointer(pointer, host, flags);
         MallocPitch => pitched::allocate(pointer, pitch, width, height);

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::attribute_values;
 use super::descriptors::{self, Shared};
+use super::graphs;
 use super::memory::size_of_new;
 use crate::api::constants::{allocation_type, location_type, pool_attribute};
 use crate::api::structs::PoolProperties;
@@ -27,13 +28,18 @@ pub fn allocate(
     stream: Stream,
 ) -> Result {
     let named = pool.map(|pool| find(runtime, pool)).transpose()?;
-    let device = &runtime.devices[runtime.queue(stream)?.facts.device];
+    let queue = runtime.queue(stream)?;
+    let device = &runtime.devices[queue.facts.device];
     let pool = match named {
         Some(pool) => pool,
         None => find(runtime, Pool(device.current_pool.load(Relaxed)))?,
     };
     require(!matches!(pool.sharing, Sharing::Imported), Status::INVALID_VALUE)?;
     let size = size_of_new(buffer)?;
+    if let Some(address) = graphs::node_memory::capture_allocation(runtime, &queue, pool.device, size)? {
+        *pointer = address;
+        return Ok(());
+    }
     *pointer =
         runtime.allocate(&runtime.devices[pool.device], size, buffer.memory, Some(Arc::clone(&pool)))?;
     pool.note_allocated(size);

@@ -11,8 +11,8 @@ use crate::effects::capture::StreamFacts;
 use crate::effects::{Callback, Role};
 
 /// A priority is kept and has no effect.
-const GREATEST_PRIORITY: i32 = -5;
-const LEAST_PRIORITY: i32 = 0;
+pub const GREATEST_PRIORITY: i32 = -5;
+pub const LEAST_PRIORITY: i32 = 0;
 
 pub fn create(runtime: &Runtime, stream: &mut Stream, flags: u32, priority: i32) -> Result {
     require_flags(flags, stream_flag::ALL)?;

@@ -37,6 +37,7 @@ pub fn copy_command(runtime: &Runtime, copying: Copying) -> Result<Option<Comman
     Ok(Some(Command::Copy {
         to: Block { extent: end(to, &direction::HOST_TO_DEVICE)?.writable()?, bytes: to },
         from: Block { extent: end(from, &direction::DEVICE_TO_HOST)?, bytes: from },
+        direction: stated,
     }))
 }
 
@@ -46,7 +47,7 @@ pub fn copy_command(runtime: &Runtime, copying: Copying) -> Result<Option<Comman
 /// An end in pageable memory must have all its rows.
 pub unsafe fn copy(runtime: &Runtime, copying: Copying, stream: Stream, form: Form) -> Result {
     const ORDERED: [Role; 2] = [Role::Default, Role::Blocking];
-    let Some(Command::Copy { to, from }) = copy_command(runtime, copying)? else { return Ok(()) };
+    let Some(Command::Copy { to, from, direction }) = copy_command(runtime, copying)? else { return Ok(()) };
     let current = runtime.current_device();
     let peers = copying.devices.filter(|it| form == Form::Synchronous && *it != [current.ordinal as i32; 2]);
     for device in peers.into_iter().flatten() {
@@ -55,7 +56,7 @@ pub unsafe fn copy(runtime: &Runtime, copying: Copying, stream: Stream, form: Fo
     let queue =
         if copying.devices.is_some() { runtime.uncaptured_queue(stream)? } else { runtime.queue(stream)? };
     // SAFETY: the caller's promise is the same.
-    unsafe { queue_copy(runtime, &queue, to, from, form) }?;
+    unsafe { queue_copy(runtime, &queue, [to, from], direction, form) }?;
     if peers.is_some() { finish(&current.unfinished(&ORDERED)?) } else { Ok(()) }
 }
 
@@ -71,7 +72,13 @@ pub unsafe fn copy_batch(runtime: &Runtime, call: Call, batch: Batch, stream: St
 
 /// # Safety
 /// As for [`copy`].
-unsafe fn queue_copy(runtime: &Runtime, queue: &Queue, to: Block, from: Block, form: Form) -> Result {
+unsafe fn queue_copy(
+    runtime: &Runtime,
+    queue: &Queue,
+    [to, from]: [Block; 2],
+    direction: i32,
+    form: Form,
+) -> Result {
     let (source, destination) = (from.extent.memory(), to.extent.memory());
     let mut host_waits = blocking::copy(source, destination, form).on_cpu()
         || is_made_to_block(&to, form)
@@ -87,7 +94,7 @@ unsafe fn queue_copy(runtime: &Runtime, queue: &Queue, to: Block, from: Block, f
             None => host_waits = true,
         }
     }
-    submit(runtime, queue, Command::Copy { to, from }, host_waits)
+    submit(runtime, queue, Command::Copy { to, from, direction }, host_waits)
 }
 
 /// Checks a fill, and queues nothing. One of no bytes has no command.

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Release;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use super::graph_run::{GraphRun, Run};
 use super::timeline::{Point, spin_until};
 use crate::api::types::Stream;
 use crate::api::{CResult, Count, Returned, Status};
@@ -22,6 +23,8 @@ pub enum Command {
     Copy {
         to: Block,
         from: Block,
+        /// As its call stated it, for a node that is made of it.
+        direction: i32,
     },
     Upload {
         to: Block,
@@ -41,7 +44,7 @@ pub enum Command {
     Free {
         _memory: Arc<Retired>,
     },
-    Graph(Arc<Vec<Command>>),
+    Graph(Arc<GraphRun>),
     /// An event's place in the stream, and where to note the time if the event keeps it.
     Mark(Option<Arc<OnceLock<Instant>>>),
     Wait(Point),
@@ -64,12 +67,23 @@ pub fn wait_for_word(awaited: &Awaited) {
 }
 
 impl Command {
-    /// An error is a fault of the device.
-    pub fn run(&self) -> Result {
+    /// Whether it touches a node's memory that no launch has allocated, or that has been freed since.
+    pub fn misses_memory(&self) -> bool {
+        let misses = |block: &Block| block.extent.allocation.as_ref().is_some_and(|it| it.is_between_lives());
+        match self {
+            Self::Copy { to, from, .. } => misses(to) || misses(from),
+            Self::Upload { to, .. } | Self::Fill { to, .. } => misses(to),
+            _ => false,
+        }
+    }
+}
+
+impl Run for Command {
+    fn run(&self) -> Result {
         match self {
             Self::Launch(launch) => return launch.run(),
             // SAFETY: both have the same rows. Pageable memory is the word of the caller.
-            Self::Copy { to, from } => unsafe { to.copy_from(from.bytes.rows()) },
+            Self::Copy { to, from, .. } => unsafe { to.copy_from(from.bytes.rows()) },
             // SAFETY: the rows that were staged are like those of the destination.
             Self::Upload { to, from } => unsafe { to.copy_from(from.rows()) },
             // SAFETY: pageable memory is never filled.
@@ -78,7 +92,7 @@ impl Command {
             Self::Store(word, value) => _ = word.update(|_| Some(*value)),
             Self::Raise(word, value) => _ = word.update(|old| Some(old.max(*value))),
             Self::Await(awaited) => wait_for_word(awaited),
-            Self::Graph(commands) => return commands.iter().try_for_each(Self::run),
+            Self::Graph(launch) => return launch.run(),
             Self::Mark(None) | Self::Free { .. } => {}
             Self::Mark(Some(time)) => _ = time.set(Instant::now()),
             Self::Wait(point) => point.wait(),

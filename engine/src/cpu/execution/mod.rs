@@ -1,9 +1,13 @@
 //! The threads that run streams' work.
 
+mod arrival;
 mod command;
+mod graph_run;
 mod queue;
 mod timeline;
 
+pub use arrival::Arrival;
 pub use command::{Command, wait_for_word};
+pub use graph_run::{GraphRun, Run};
 pub use queue::Queue;
 pub use timeline::{Point, finish};

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use crossbeam::queue::SegQueue;
 
 use super::command::Command;
-
+use super::graph_run::Run;
 use super::timeline::{Point, Timeline, spin_until};
 use crate::api::Status;
 use crate::cpu::admission;

@@ -27,6 +27,9 @@ thread_local! {
 #[derive(Clone)]
 pub struct Launch {
     pub code: Code,
+    /// The handle or the host stub that its call gave.
+    pub named: usize,
+    pub shared: usize,
     pub grid: Dim3,
     pub block: Dim3,
     /// Their values, with no padding between them.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::graph_memory::GraphLife;
 use super::notes::Notes;
 use super::pool::PoolState;
 use super::reservation::{Access, Reservation};
@@ -17,6 +18,8 @@ pub const PAGE: usize = 4096;
 pub enum Origin {
     Allocated(Pages),
     Pooled(Pages, Arc<PoolState>),
+    /// An allocation node's. It stays in the table between its lives, since other nodes may name it then.
+    Graph(Pages, GraphLife),
     Imported(Pages),
     Registered,
     Global(Arc<Image>),
@@ -49,7 +52,10 @@ impl Allocation {
 
     pub fn pages(&self) -> Option<&Pages> {
         match &self.origin {
-            Origin::Allocated(pages) | Origin::Pooled(pages, _) | Origin::Imported(pages) => Some(pages),
+            Origin::Allocated(pages)
+            | Origin::Pooled(pages, _)
+            | Origin::Graph(pages, _)
+            | Origin::Imported(pages) => Some(pages),
             Origin::Registered | Origin::Global(_) | Origin::Reserved(_) => None,
         }
     }
@@ -58,13 +64,21 @@ impl Allocation {
         if let Origin::Reserved(reservation) = &self.origin { Some(reservation) } else { None }
     }
 
+    pub fn graph_life(&self) -> Option<&GraphLife> {
+        if let Origin::Graph(_, life) = &self.origin { Some(life) } else { None }
+    }
+
+    pub fn is_between_lives(&self) -> bool {
+        self.graph_life().is_some_and(|life| !life.is_live())
+    }
+
     /// Whether it can have an IPC handle.
     pub fn can_be_exported(&self) -> bool {
         self.memory == Memory::Device && matches!(self.origin, Origin::Allocated(_))
     }
 
     pub fn outlasts_reset(&self) -> bool {
-        matches!(self.origin, Origin::Pooled(..) | Origin::Reserved(_))
+        matches!(self.origin, Origin::Pooled(..) | Origin::Graph(..) | Origin::Reserved(_))
     }
 
     pub fn owns(&self, address: usize) -> bool {

@@ -34,6 +34,10 @@ impl Word {
         old
     }
 
+    pub fn size(&self) -> usize {
+        self.0.size
+    }
+
     pub fn load(&self) -> u64 {
         self.update(|_| None)
     }

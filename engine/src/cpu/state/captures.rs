@@ -5,7 +5,6 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use crate::cpu::execution::Command;
 use crate::cpu::result::Result;
 use crate::effects::capture::{Captures, GLOBAL};
 
@@ -24,11 +23,11 @@ pub fn this_thread() -> usize {
 pub struct SharedCaptures {
     /// Spares every call the lock while there is none.
     is_any_open: AtomicBool,
-    captures: Mutex<Captures<Command>>,
+    captures: Mutex<Captures>,
 }
 
 impl SharedCaptures {
-    pub fn with<T>(&self, action: impl FnOnce(&mut Captures<Command>) -> Result<T>) -> Result<T> {
+    pub fn with<T>(&self, action: impl FnOnce(&mut Captures) -> Result<T>) -> Result<T> {
         let mut captures = self.captures.lock()?;
         let outcome = action(&mut captures);
         self.is_any_open.store(!captures.are_none(), SeqCst);
@@ -36,7 +35,7 @@ impl SharedCaptures {
     }
 
     /// The same, for an action that has nothing to do while there is no capture.
-    pub fn if_any<T: Default>(&self, action: impl FnOnce(&mut Captures<Command>) -> Result<T>) -> Result<T> {
+    pub fn if_any<T: Default>(&self, action: impl FnOnce(&mut Captures) -> Result<T>) -> Result<T> {
         if self.is_any_open.load(SeqCst) { self.with(action) } else { Ok(T::default()) }
     }
 

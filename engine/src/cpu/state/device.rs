@@ -11,6 +11,7 @@ use crate::api::types::Pool;
 use crate::cpu::execution::{Point, Queue, finish};
 use crate::cpu::limits::MEMORY_BYTES;
 use crate::cpu::memory::Charge;
+use crate::cpu::memory::GraphAccount;
 use crate::cpu::result::{Result, require};
 use crate::effects::Role;
 
@@ -23,6 +24,7 @@ pub struct Device {
     pub current_pool: AtomicUsize,
     /// The devices that it has been given access to.
     pub peers: Mutex<BTreeSet<usize>>,
+    pub graph_account: Arc<GraphAccount>,
     /// With destroyed streams, for as long as they may have work.
     queues: RwLock<Vec<Arc<Queue>>>,
     default_queue: OnceLock<Arc<Queue>>,
@@ -51,6 +53,7 @@ impl Device {
             default_pool,
             current_pool: default_pool.0.into(),
             peers: Mutex::default(),
+            graph_account: Arc::default(),
             queues: RwLock::default(),
             default_queue: OnceLock::new(),
             starting_default: Mutex::default(),

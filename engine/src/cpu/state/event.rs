@@ -47,6 +47,14 @@ impl EventState {
             .filter(|point| !point.is_reached())
             .cloned())
     }
+
+    /// What makes a stream wait for its latest recording, unless there is nothing to wait for.
+    pub fn wait_command(&self) -> Result<Option<Command>> {
+        match &self.shared {
+            Some(shared) => Ok(Some(Command::Await(shared.latest()))),
+            None => Ok(self.unfinished()?.map(Command::Wait)),
+        }
+    }
 }
 
 /// An interprocess event: how often it has been recorded, and the latest recording that a stream has reached.

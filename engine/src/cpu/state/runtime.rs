@@ -1,21 +1,26 @@
 //! All that the runtime holds, which the first call creates.
 
 use std::cell::Cell;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use super::captures::SharedCaptures;
 use super::device::Device;
 use super::event::EventState;
+use super::graphs::{ExecutableState, SharedGraphs};
 use super::handles::Handles;
 use super::module::{KernelState, ModuleState};
 use super::physical::PhysicalHandles;
+use super::task::Task;
+use super::user_object::UserObjectState;
 use crate::api::types::{Pool, Stream};
 use crate::api::{Function, Memory, Status};
 use crate::cpu::admission;
 use crate::cpu::execution::{Command, Point, Queue};
 use crate::cpu::memory::{Allocation, Allocations, Origin, PoolState, Retired, Sharing};
-use crate::cpu::result::Result;
+use crate::cpu::result::{Result, require};
 use crate::effects::blocking::Awaited;
+use crate::effects::capture::Captures;
+use crate::effects::graph::Graphs;
 use crate::effects::{self, Role};
 use crate::os::{self, Pages};
 
@@ -26,8 +31,9 @@ pub struct Runtime {
     pub modules: Handles<ModuleState>,
     pub kernels: Handles<KernelState>,
     pub pools: Handles<PoolState>,
-    pub graphs: Handles<Vec<Command>>,
-    pub executables: Handles<Vec<Command>>,
+    pub graphs: SharedGraphs,
+    pub executables: Handles<Mutex<ExecutableState>>,
+    pub user_objects: Handles<Mutex<UserObjectState>>,
     pub allocations: Allocations,
     pub physical: PhysicalHandles,
     pub captures: SharedCaptures,
@@ -42,7 +48,8 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     Runtime {
         devices: (0..admission::device_count()).map(with_pool).collect(),
         pools,
-        graphs: Handles::new(),
+        graphs: SharedGraphs::default(),
+        user_objects: Handles::new(),
         executables: Handles::new(),
         captures: SharedCaptures::default(),
         streams: Handles::new(),
@@ -100,11 +107,27 @@ impl Runtime {
         Ok(queue)
     }
 
+    pub fn capturing<T>(
+        &self,
+        action: impl FnOnce(&mut Captures, &mut Graphs<Task>) -> Result<T>,
+    ) -> Result<T> {
+        self.captures.with(|captures| self.graphs.with(|graphs| action(captures, graphs)))
+    }
+
+    /// Adds a node to the capture of a stream.
+    pub fn capture(&self, queue: &Queue, task: Task) -> Result {
+        self.capturing(|captures, graphs| captures.add(graphs, queue.facts, task)).map(drop)
+    }
+
     /// The one way that work enters a stream. Returns the point of its end, unless it was captured.
     pub fn enqueue(&self, queue: &Queue, command: Command) -> Result<Option<Point>> {
-        let mut command = Some(command);
-        self.captures.if_any(|captures| captures.offer(queue.facts, &mut command))?;
-        let Some(command) = command else { return Ok(None) };
+        if self.captures.if_any(|captures| captures.graph_of(queue.facts))?.is_some() {
+            let refuse =
+                |all: &mut Captures| all.refuse(|it| it == queue.facts, Status::STREAM_CAPTURE_UNSUPPORTED);
+            Task::of(command).map_or_else(|| self.captures.with(refuse), |task| self.capture(queue, task))?;
+            return Ok(None);
+        }
+        require(!command.misses_memory(), Status::INVALID_VALUE)?;
         let after = self.devices[queue.facts.device].unfinished(queue.facts.role.follows().as_slice())?;
         queue.submit(after, command).map(Some)
     }
@@ -157,6 +180,9 @@ impl Runtime {
     pub fn free(&self, function: Function, allocation: Arc<Allocation>) -> Result {
         self.captures.permit_unsafe_call()?;
         self.wait_as_described(function, allocation.device)?;
-        self.retire(allocation).map(drop)
+        match allocation.graph_life() {
+            Some(life) => life.end(),
+            None => self.retire(allocation).map(drop),
+        }
     }
 }

@@ -3,16 +3,18 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::captures::Captures;
+use super::graphs::{Done, Graphs};
+use super::launches::Target;
 use super::mappings::{Mappings, Returned};
 use super::objects::{Details, Objects};
 use crate::api::structs::{Extent3D, PitchedPtr};
 use crate::api::types::{self, Handle, HandleKind};
 use crate::api::{Direction, Memory, Pointees, Status, Type};
 use crate::effects::blocking::{self, Blocking};
+use crate::effects::graph::{Defined, Definition, GraphId};
 use crate::effects::{
-    self, Bytes, Copied, Copying, Effect, Form, Launched, NewBuffer, Output, Role, Size, SourceAccess,
-    WordDeed, WordTest,
+    self, Bytes, Copied, Copying, Effect, Form, Launched, NewBuffer, OnGraph, Output, Role, Size,
+    SourceAccess, WordDeed, WordTest,
 };
 use crate::explain::Notation;
 use crate::expr::{Expr, Input};
@@ -43,14 +45,14 @@ pub struct Made<'a> {
 #[derive(Default)]
 pub struct Sequel {
     ends: Option<Object>,
-    capture: Option<usize>,
+    captured: Option<GraphId>,
 }
 
 /// The runtime's state, as far as the meaning of a call depends on it.
 #[derive(Default)]
 pub struct Calls {
     pub objects: Objects,
-    captures: Captures,
+    graphs: Graphs,
     mappings: Mappings,
     /// Of each thread that has set one.
     devices: HashMap<Actor, u64>,
@@ -68,9 +70,10 @@ impl Calls {
     /// What happens as a call starts. `status` is how it will return, if it does.
     pub fn enter(&mut self, made: Made, status: Option<Status>) -> (Vec<Deed>, Sequel) {
         let (mut sequel, effect) = (Sequel::default(), effects::effect(made.given));
-        if let Effect::EndCapture { stream, .. } = effect {
-            sequel.capture =
-                self.stream(made, stream).and_then(|it| self.captures.end(&self.objects, it, made.actor));
+        if let Effect::OnGraph(OnGraph::EndCapture { stream, .. }) = effect {
+            sequel.captured = self
+                .stream(made, stream)
+                .and_then(|it| self.graphs.end_capture(&self.objects, it, made.actor));
         }
         let (refusal, expect) = (status.filter(|&status| status != Status::SUCCESS), &made.call.expect);
         // A step that demands its refusal is a misuse on purpose. One that would take a success too is not.
@@ -81,6 +84,7 @@ impl Calls {
         if refusal.is_none() {
             self.wait_as_described(made);
             self.act(made, effect);
+            self.graphs.end_call(&self.objects);
             sequel.ends = match effect {
                 Effect::Destroy { handle } => self.handle(made, handle),
                 Effect::Free { address, .. } => self.objects.own_at(made.process, address as u64),
@@ -101,6 +105,7 @@ impl Calls {
         self.touch_now(Vec::from_iter(sequel.ends.map(|object| Touch::whole(object, Manner::End))));
         if let Some(outputs) = outputs {
             self.adopt(made, outputs, written, sequel);
+            self.graphs.end_call(&self.objects);
         }
         std::mem::take(&mut self.deeds)
     }
@@ -131,6 +136,9 @@ impl Calls {
         let (stream, kind) = match effect {
             Effect::Copy { copied, stream, form } => {
                 let (stream, copying) = (self.stream(made, stream)?, self.resolve(made, copied)?);
+                if copying.to.span() == 0 {
+                    return None;
+                }
                 let devices = copying.devices.filter(|_| form == Form::Synchronous);
                 let homes = devices.into_iter().flatten().map(|device| (made.process, device as u64));
                 let peers: Vec<_> = homes.map(|home| self.standard_stream(home, None)).collect();
@@ -152,16 +160,17 @@ impl Calls {
                 }
                 return Some(());
             }
+            Effect::Fill { to, .. } if to.span() == 0 => return None,
             Effect::Fill { to, value, stream, form } => {
                 let (stream, blocking) =
                     (self.stream(made, stream)?, blocking::fill(self.memory(made, to), form));
                 self.transfer(made, stream, self.stores(made, to, value.into()), blocking);
                 return Some(());
             }
-            Effect::LaunchGraph { executable, stream } => {
-                let (capture, stream) =
-                    (*self.captures.graphs.get(&self.object(made, executable)?)?, self.stream(made, stream)?);
-                for work in self.captures.launch(&mut self.objects, (capture, stream, made.actor)) {
+            Effect::OnGraph(OnGraph::Launch { executable, stream }) => {
+                let Made { process, actor, site, .. } = made;
+                let target = Target { process, actor, site, stream: self.stream(made, stream)? };
+                for work in self.graphs.launch(&mut self.objects, executable, target)? {
                     self.queue(work);
                 }
                 return Some(());
@@ -178,10 +187,20 @@ impl Calls {
             Effect::Launch { kernel, stream, .. } => (stream, self.launch(made, kernel)),
             Effect::CallHost { stream, .. } => (stream, WorkKind::Callback(made.serial as usize)),
             Effect::Queue { stream } => (stream, WorkKind::touching(self.own_touches(made))),
-            Effect::Record { event, stream } => (stream, WorkKind::Record(self.object(made, event)?)),
-            Effect::WaitForEvent { event, stream, .. } => {
-                (stream, WorkKind::WaitForEvent(self.object(made, event)?))
+            Effect::Record { event, flags, stream } | Effect::WaitForEvent { event, flags, stream } => {
+                let (event, stream) = (self.object(made, event)?, self.stream(made, stream)?);
+                let is_record = matches!(effect, Effect::Record { .. });
+                let kind = if is_record { WorkKind::Record(event) } else { WorkKind::WaitForEvent(event) };
+                // The only flag makes it a node of the stream's capture.
+                let work = self.graphs.intercept(
+                    &self.objects,
+                    Work { site: made.site, stream, kind },
+                    flags != 0,
+                )?;
+                self.queue(work);
+                return Some(());
             }
+            Effect::FreeInStream { address: 0, .. } => return None,
             Effect::FreeInStream { address, stream } => {
                 let end = self
                     .objects
@@ -218,10 +237,9 @@ impl Calls {
                 let buffer = self.buffer(made, address)?;
                 self.objects.details[buffer].memory = Memory::Pageable;
             }
-            Effect::BeginCapture { stream, mode } => {
-                let stream = self.stream(made, stream)?;
-                self.captures.begin(&self.objects, stream, mode, made.actor);
-            }
+            Effect::Destroy { handle } => self.graphs.destroy(made.process, handle)?,
+            // A node touches its bytes only when its graph runs.
+            Effect::OnGraph(_) => {}
             Effect::RegisterVariable { size } => {
                 let (image, name) = made.call.device_variable()?;
                 self.objects.variable_sizes.insert((image, name.to_owned()), size as u64);
@@ -270,18 +288,11 @@ impl Calls {
                     Some(Stream { home: self.home(made), role: Role::with_flags(flags), trunk: None });
                 stream
             }
-            Effect::EndCapture { graph, .. } => {
-                let graph = self.add_handle(made, graph, outputs)?;
-                self.captures.graphs.extend(sequel.capture.map(|capture| (graph, capture)));
-                graph
+            Effect::OnGraph(OnGraph::EndCapture { graph, .. }) => {
+                self.graphs.name(made.process, outputs[graph.position], sequel.captured?);
+                self.add_handle(made, graph, outputs)?
             }
-            Effect::Instantiate { executable, graph, .. } => {
-                let capture =
-                    self.object(made, graph).and_then(|graph| self.captures.graphs.get(&graph)).copied();
-                let executable = self.add_handle(made, executable, outputs)?;
-                self.captures.graphs.extend(capture.map(|capture| (executable, capture)));
-                executable
-            }
+            Effect::OnGraph(effect) => self.adopt_graph(made, effect, outputs, written)?,
             Effect::Export { name } => {
                 let exported = self.named_objects(made).next()?;
                 self.objects.exported.insert(outputs[name.position], exported);
@@ -300,6 +311,44 @@ impl Calls {
         };
         self.touch_now(vec![Touch::whole(created, Manner::Create)]);
         Some(())
+    }
+
+    /// Gives the handle that the call has created, if it has.
+    fn adopt_graph(
+        &mut self,
+        made: Made,
+        effect: OnGraph,
+        outputs: &[u64],
+        written: Pointees,
+    ) -> Option<Object> {
+        let stream = effect.stream().and_then(|stream| self.stream(made, stream));
+        let done =
+            Done { given: made.given, process: made.process, actor: made.actor, stream, outputs, written };
+        let content = effect.defined().and_then(|defined| {
+            self.graphs.begin_definition();
+            let definition = self.define(made, defined, done);
+            self.graphs.end_definition(made.process, definition.unwrap_or(Definition::Empty))
+        });
+        self.graphs.apply(&self.objects, done, effect, content);
+        self.add_handle(made, effect.created()?, outputs)
+    }
+
+    /// A node's work is that of a call which gives it to a stream.
+    fn define(&mut self, made: Made, defined: Defined, done: Done) -> Option<Definition> {
+        let variable = |_| self.variable(made).ok_or(Status::INVALID_SYMBOL);
+        let (definition, stream) = (defined.resolve(made.given, variable).ok()?, types::Stream::DEFAULT);
+        if let Definition::Allocate(node, offset) = definition {
+            // Each such function has its struct last.
+            let output = Output { position: done.outputs.len() - 1, address: 0 };
+            let address = done.written.read(done.outputs[output.position] + offset as u64)?;
+            let buffer = self.place_buffer(made, output, Memory::Device, address, node.bytesize as u64)?;
+            let stream = self.stream(made, stream)?;
+            self.give(made, stream, WorkKind::touching(vec![Touch::whole(buffer, Manner::Create)]));
+        }
+        if let Some(effect) = definition.effect(stream) {
+            self.act(made, effect);
+        }
+        Some(definition)
     }
 
     /// Nothing unless the output is a handle.
@@ -341,7 +390,7 @@ impl Calls {
         if address == 0 {
             return None;
         }
-        let details = Details { memory, device: self.home(made).1, ..Details::default() };
+        let details = Details { memory, device: self.home(made).1, address, ..Details::default() };
         let buffer = self.objects.add(Facts { name: name_of(made, output), size, stream: None }, details);
         self.objects.place(made.process, address, buffer);
         Some(buffer)
@@ -370,7 +419,7 @@ impl Calls {
         if form == Form::Batched(SourceAccess::Any) {
             self.touch_now(sources.clone());
         }
-        if !blocking::is_staged(from, to, form) || self.captures.holds(&self.objects, stream) {
+        if !blocking::is_staged(from, to, form) || self.graphs.takes(&self.objects, stream) {
             return self.transfer(made, stream, [sources, destinations].concat(), blocking);
         }
         if blocking.is_certain() {
@@ -383,7 +432,7 @@ impl Calls {
 
     fn transfer(&mut self, made: Made, stream: Object, touches: Vec<Touch>, blocking: Blocking) {
         self.give(made, stream, WorkKind::touching(touches));
-        if blocking.is_certain() && !self.captures.holds(&self.objects, stream) {
+        if blocking.is_certain() && !self.graphs.takes(&self.objects, stream) {
             self.wait_for(Awaited::Queued);
         }
     }
@@ -405,6 +454,10 @@ impl Calls {
                 self.object(made, kernel).and_then(|it| self.objects.details[it].entry)
             }
             Launched::Registered(_) => made.call.entry(),
+            Launched::Either(name) => {
+                let loaded = self.object(made, types::Kernel(name));
+                loaded.map_or(made.call.entry(), |it| self.objects.details[it].entry)
+            }
         };
         let builtin = match entry.map(|entry| &made.notation.program.images[entry.image as usize].code) {
             Some(Code::Builtin(name)) => builtin::find(name),
@@ -466,11 +519,14 @@ impl Calls {
     }
 
     fn give(&mut self, made: Made, stream: Object, kind: WorkKind) {
-        self.queue(Work { site: made.site, stream, kind });
+        if let Some(work) =
+            self.graphs.intercept(&self.objects, Work { site: made.site, stream, kind }, false)
+        {
+            self.queue(work);
+        }
     }
 
     fn queue(&mut self, work: Work) {
-        let Some(work) = self.captures.intercept(&self.objects, work) else { return };
         if let WorkKind::Command { touches, .. } = &work.kind {
             self.objects.note(touches);
         }
@@ -480,9 +536,11 @@ impl Calls {
     /// The buffers and handles among its arguments, in their order. A kernel stands for its module.
     fn named_objects(&self, made: Made) -> std::vec::IntoIter<Object> {
         let arguments = made.given.function.description().parameters.iter().zip(made.given.words);
+        // A node's memory need not be there until its graph runs.
+        let defines_node = matches!(effects::kind_of(made.given.function), Effect::OnGraph(_));
         let named = arguments.filter_map(|(parameter, &word)| match parameter.kind {
             Type::Handle(kind) => self.handle(made, Handle { kind, value: word as usize }),
-            Type::Address | Type::Bytes(..) => self.buffer(made, word as usize),
+            Type::Address | Type::Bytes(..) if !defines_node => self.buffer(made, word as usize),
             _ => None,
         });
         named
@@ -536,6 +594,7 @@ impl Calls {
 }
 
 fn name_of(made: Made, output: Output) -> String {
-    let place = made.call.arguments[output.position].saved_at();
+    let argument = &made.call.arguments[output.position];
+    let place = argument.saved_at().or_else(|| argument.saved_field());
     place.map_or(String::new(), |place| made.notation.variable_of(place).name.clone())
 }

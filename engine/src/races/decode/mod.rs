@@ -1,9 +1,10 @@
 //! Turns a recording into a [`Script`]. This file has the engine's own steps, and [`calls`] the runtime's.
 
 mod calls;
-mod captures;
 mod cast;
 mod conditions;
+mod graphs;
+mod launches;
 mod mappings;
 mod objects;
 mod unmade;

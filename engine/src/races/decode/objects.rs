@@ -18,6 +18,8 @@ const VARIABLE_SPACING: u64 = 1 << 36;
 pub struct Details {
     pub memory: Memory,
     pub device: u64,
+    /// Of a buffer, in the process that made it.
+    pub address: u64,
     /// A kernel's module, whose end is its own.
     pub owner: Option<Object>,
     pub entry: Option<EntryPoint>,
@@ -70,6 +72,15 @@ impl Objects {
 
     pub fn place(&mut self, process: u32, address: u64, buffer: Object) {
         self.put(process, address, Placed { buffer, size: self.facts[buffer].size, tenure: Tenure::Own });
+    }
+
+    /// A new buffer that takes the place of one like it.
+    pub fn renew(&mut self, process: u32, old: Object) -> Object {
+        let (Facts { name, size, .. }, details) = (&self.facts[old], &self.details[old]);
+        let (address, details) = (details.address, Details { ..*details });
+        let new = self.add(Facts { name: name.clone(), size: *size, stream: None }, details);
+        self.place(process, address, new);
+        new
     }
 
     pub fn place_imported(&mut self, process: u32, address: u64, buffer: Object) {

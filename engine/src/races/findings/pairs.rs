@@ -64,9 +64,14 @@ impl<'a> Pairs<'a> {
             Manner::End => "ends it",
         };
         let thread = self.script.thread_name(access.doer.thread);
-        let whose = match access.doer.stream {
-            Some(stream) => format!("in stream `{}`, queued by {thread}", self.name(stream)),
-            None => format!("on {thread}"),
+        let whose = match (access.doer.stream, access.doer.launch) {
+            (Some(stream), Some(launch)) => format!(
+                "in the graph that {thread} launches into stream `{}` at {}",
+                self.name(stream),
+                self.script.location(launch)
+            ),
+            (Some(stream), None) => format!("in stream `{}`, queued by {thread}", self.name(stream)),
+            (None, _) => format!("on {thread}"),
         };
         format!("{verb}, {whose}")
     }
@@ -74,7 +79,12 @@ impl<'a> Pairs<'a> {
     /// What would make the first precede the second.
     pub fn cure(&self, order: &Order, first: &Access, second: &Access) -> String {
         let are_steps_ordered = order.precedes(first.doer.step, second.doer.step);
-        let (after, before) = (self.script.location(first.site), self.script.location(second.site));
+        if first.doer.launch.is_some() && first.doer.step == second.doer.step {
+            let [from, to] = [first, second].map(|access| self.script.location(access.site));
+            return format!("make the node of {to} depend on that of {from}");
+        }
+        let sites = [first, second].map(|access| access.doer.launch.unwrap_or(access.site));
+        let [after, before] = sites.map(|site| self.script.location(site));
         match (first.doer.stream, second.doer.stream) {
             (Some(from), Some(to)) if are_steps_ordered => format!(
                 "`record` an event in `{}` after {after}, and `wait_event` for it in `{}` before {before}",
@@ -89,7 +99,7 @@ impl<'a> Pairs<'a> {
                 self.name(stream)
             ),
             _ if are_steps_ordered => format!("move {before} ahead of {after}"),
-            _ => self.barrier_between(first.site, second.site),
+            _ => self.barrier_between(sites[0], sites[1]),
         }
     }
 

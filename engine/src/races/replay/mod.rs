@@ -29,6 +29,8 @@ pub struct Doer {
     pub thread: Actor,
     /// If it was queued.
     pub stream: Option<Object>,
+    /// If it is a node of a graph, the site of the launch.
+    pub launch: Option<u32>,
 }
 
 pub struct Access<'a> {
@@ -198,7 +200,7 @@ impl<'a> Replay<'a> {
 
     fn doer(&mut self, actor: Actor) -> Doer {
         let node = self.now(actor);
-        let own = Doer { node, step: node, thread: actor, stream: None };
+        let own = Doer { node, step: node, thread: actor, stream: None, launch: None };
         self.threads[actor].callback.map_or(own, |queued| Doer { node, ..queued })
     }
 
@@ -232,7 +234,8 @@ impl<'a> Replay<'a> {
         };
         let (start, end) = self.streams.queue(order, (stream, self.script.stream(stream)), by.node, awaited);
         self.threads[actor].latest_work = Some(end);
-        let doer = Doer { node: start, stream: Some(stream), ..by };
+        let launch = Some(self.script.lines[line].site).filter(|&step| step != site);
+        let doer = Doer { node: start, stream: Some(stream), launch, ..by };
         match (kind, awaited) {
             (&WorkKind::Command { ref touches, is_kernel }, _) => {
                 touches.iter().for_each(|touch| self.access(Access { touch, doer, site, is_kernel }));

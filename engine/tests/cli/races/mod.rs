@@ -96,10 +96,9 @@ routines:
 ";
 
 /// Each trial starts with a line `=== FINDING: title`, where the finding is `none` or words of its first error.
-#[test]
-fn each_small_scenario_gets_its_finding() {
+fn each_gets_its_finding(trials: &str) {
     let (folder, mut wrong) = (Folder::new(), String::new());
-    for trial in include_str!("trials.txt").split("=== ").skip(1) {
+    for trial in trials.split("=== ").skip(1) {
         let (heading, text) = trial.split_once('\n').expect("a heading");
         if cfg!(windows) && text.contains("signals:") {
             continue;
@@ -117,4 +116,14 @@ fn each_small_scenario_gets_its_finding() {
         }
     }
     assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn each_small_scenario_gets_its_finding() {
+    each_gets_its_finding(include_str!("trials.txt"));
+}
+
+#[test]
+fn each_small_graph_gets_its_finding() {
+    each_gets_its_finding(include_str!("graphs.txt"));
 }

@@ -1,0 +1,83 @@
+//! The memory of allocation nodes. It has one address for good, and a life from each launch to the next free.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex};
+
+use crate::api::Status;
+use crate::cpu::result::{Result, require};
+use crate::effects::graph::GraphId;
+
+/// What a device sets aside for graphs at a time.
+const CHUNK: usize = 32 << 20;
+
+/// What a device has set aside for graphs.
+#[derive(Default)]
+pub struct GraphAccount(pub Mutex<Figures>);
+
+#[derive(Default)]
+pub struct Figures {
+    live: usize,
+    /// CUDA counts all of it as used too.
+    pub reserved: usize,
+    pub most_used: usize,
+    pub most_reserved: usize,
+}
+
+impl Figures {
+    pub fn trim(&mut self) {
+        self.reserved = self.live.next_multiple_of(CHUNK);
+    }
+}
+
+/// A life begins and ends as the host queues that, as it does for memory from a pool.
+pub struct GraphLife {
+    size: usize,
+    account: Arc<GraphAccount>,
+    /// The graph with its allocation node, and those with a free node.
+    owner: GraphId,
+    freed_by: Mutex<BTreeSet<GraphId>>,
+    is_live: AtomicBool,
+}
+
+impl GraphLife {
+    pub fn new(size: usize, account: Arc<GraphAccount>, owner: GraphId) -> Self {
+        Self { size, account, owner, freed_by: Mutex::default(), is_live: false.into() }
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.is_live.load(SeqCst)
+    }
+
+    /// Either its owner has a free node for it, or any number of other graphs have one each.
+    pub fn note_free_node(&self, graph: GraphId) -> Result {
+        let mut freed_by = self.freed_by.lock()?;
+        let is_open = freed_by.is_empty() || graph != self.owner && !freed_by.contains(&self.owner);
+        require(is_open && freed_by.insert(graph), Status::INVALID_VALUE)
+    }
+
+    pub fn forget_free_node(&self, graph: GraphId) -> Result {
+        self.freed_by.lock()?.remove(&graph);
+        Ok(())
+    }
+
+    /// One that has not ended goes on.
+    pub fn begin(&self) -> Result {
+        let mut figures = self.account.0.lock()?;
+        if !self.is_live.swap(true, SeqCst) {
+            figures.live += self.size;
+        }
+        figures.reserved = figures.reserved.max(figures.live.next_multiple_of(CHUNK));
+        figures.most_used = figures.most_used.max(figures.reserved);
+        figures.most_reserved = figures.most_reserved.max(figures.reserved);
+        Ok(())
+    }
+
+    pub fn end(&self) -> Result {
+        let mut figures = self.account.0.lock()?;
+        require(self.is_live.swap(false, SeqCst), Status::INVALID_VALUE)?;
+        figures.live -= self.size;
+        Ok(())
+    }
+}
