@@ -23,6 +23,7 @@ mod functions;
 mod github;
 mod golden;
 mod gpus;
+mod graphs;
 #[cfg(unix)]
 mod installations;
 #[cfg(unix)]

@@ -59,10 +59,11 @@ pub fn free_in_stream(runtime: &Runtime, address: usize, stream: Stream) -> Resu
     if graphs::node_memory::capture_free(runtime, &queue, address)? {
         return Ok(());
     }
-    if let Some(life) = allocation.graph_life() {
-        return life.end();
-    }
-    runtime.enqueue(&queue, Command::Free { _memory: Arc::new(runtime.retire(allocation)?) }).map(drop)
+    let memory = match allocation.graph_life() {
+        Some(life) => life.end()?,
+        None => Arc::new(runtime.retire(allocation)?),
+    };
+    runtime.enqueue(&queue, Command::Free { _memory: memory }).map(drop)
 }
 
 /// With unified addressing all pinned memory is mapped, at the same address.

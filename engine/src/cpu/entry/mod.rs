@@ -76,8 +76,8 @@ unsafe fn run(function: Function, words: &Words) -> Result<u64> {
     }
     let runtime = Runtime::admit()?;
     // SAFETY: the caller's promise is the same.
-    let (call, mut words) =
-        (Call { function, words, pointees: unsafe { Pointees::of_this_process() } }, *words);
+    let pointees = unsafe { Pointees::of_this_process() };
+    let (call, mut words) = (Call { function, words, pointees }, *words);
     for (position, parameter) in function.description().parameters.iter().enumerate() {
         match parameter.kind {
             Type::Reserved => require(words[position] == 0, Status::INVALID_VALUE)?,

@@ -10,7 +10,7 @@ use super::timeline::{Point, spin_until};
 use crate::api::types::Stream;
 use crate::api::{CResult, Count, Returned, Status};
 use crate::cpu::kernels::Launch;
-use crate::cpu::memory::{Awaited, Block, Retired, Staged, Transfer, Word};
+use crate::cpu::memory::{Awaited, Block, Staged, Transfer, Word};
 use crate::cpu::result::Result;
 use crate::effects::Callback;
 
@@ -42,7 +42,7 @@ pub enum Command {
     Await(Awaited),
     /// Takes effect by being dropped.
     Free {
-        _memory: Arc<Retired>,
+        _memory: Arc<dyn Send + Sync>,
     },
     Graph(Arc<GraphRun>),
     /// An event's place in the stream, and where to note the time if the event keeps it.

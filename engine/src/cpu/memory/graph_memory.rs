@@ -1,9 +1,9 @@
 //! The memory of allocation nodes. It has one address for good, and a life from each launch to the next free.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex};
+
+use crossbeam::queue::SegQueue;
 
 use crate::api::Status;
 use crate::cpu::result::{Result, require};
@@ -14,7 +14,14 @@ const CHUNK: usize = 32 << 20;
 
 /// What a device has set aside for graphs.
 #[derive(Default)]
-pub struct GraphAccount(pub Mutex<Figures>);
+pub struct GraphAccount {
+    pub figures: Mutex<Figures>,
+    /// The addresses of memory that can never live again. A stream's thread may add one, and takes no lock for it.
+    pub abandoned: SegQueue<usize>,
+}
+
+/// While anything holds this, the memory keeps its bytes.
+pub type Hold = Arc<dyn Send + Sync>;
 
 #[derive(Default)]
 pub struct Figures {
@@ -38,16 +45,21 @@ pub struct GraphLife {
     /// The graph with its allocation node, and those with a free node.
     owner: GraphId,
     freed_by: Mutex<BTreeSet<GraphId>>,
-    is_live: AtomicBool,
+    /// Only while it lives.
+    hold: Mutex<Option<Hold>>,
 }
 
 impl GraphLife {
     pub fn new(size: usize, account: Arc<GraphAccount>, owner: GraphId) -> Self {
-        Self { size, account, owner, freed_by: Mutex::default(), is_live: false.into() }
+        Self { size, account, owner, freed_by: Mutex::default(), hold: Mutex::default() }
     }
 
     pub fn is_live(&self) -> bool {
-        self.is_live.load(SeqCst)
+        self.hold.lock().is_ok_and(|hold| hold.is_some())
+    }
+
+    pub fn abandon(&self, address: usize) {
+        self.account.abandoned.push(address);
     }
 
     /// Either its owner has a free node for it, or any number of other graphs have one each.
@@ -63,9 +75,9 @@ impl GraphLife {
     }
 
     /// One that has not ended goes on.
-    pub fn begin(&self) -> Result {
-        let mut figures = self.account.0.lock()?;
-        if !self.is_live.swap(true, SeqCst) {
+    pub fn begin(&self, hold: Hold) -> Result {
+        let mut figures = self.account.figures.lock()?;
+        if self.hold.lock()?.replace(hold).is_none() {
             figures.live += self.size;
         }
         figures.reserved = figures.reserved.max(figures.live.next_multiple_of(CHUNK));
@@ -74,10 +86,11 @@ impl GraphLife {
         Ok(())
     }
 
-    pub fn end(&self) -> Result {
-        let mut figures = self.account.0.lock()?;
-        require(self.is_live.swap(false, SeqCst), Status::INVALID_VALUE)?;
+    /// The caller keeps the result until the work before the free has finished.
+    pub fn end(&self) -> Result<Hold> {
+        let mut figures = self.account.figures.lock()?;
+        let hold = self.hold.lock()?.take().ok_or(Status::INVALID_VALUE)?;
         figures.live -= self.size;
-        Ok(())
+        Ok(hold)
     }
 }

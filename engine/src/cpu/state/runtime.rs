@@ -181,7 +181,7 @@ impl Runtime {
         self.captures.permit_unsafe_call()?;
         self.wait_as_described(function, allocation.device)?;
         match allocation.graph_life() {
-            Some(life) => life.end(),
+            Some(life) => life.end().map(drop),
             None => self.retire(allocation).map(drop),
         }
     }

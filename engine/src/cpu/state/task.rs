@@ -10,8 +10,8 @@ use crate::api::structs::{
 };
 use crate::api::types::Event;
 use crate::api::{Backend, Memory};
-use crate::cpu::execution::{Command, Run};
-use crate::cpu::memory::Allocation;
+use crate::cpu::execution::Command;
+use crate::cpu::memory::{Allocation, Origin};
 use crate::effects::graph::{Reason, WORDS_TYPE, Work, stated_copy};
 use crate::effects::{Bytes, Copying};
 
@@ -38,13 +38,12 @@ pub struct NodeMemory {
     pub access: Vec<AccessDescription>,
 }
 
-/// Nothing can bring the memory to life again, so the host need not back it.
+/// Its nodes hold it, and so does each life until the free has run. So nothing can touch the bytes any more.
 impl Drop for NodeMemory {
     fn drop(&mut self) {
-        if self.allocation.is_between_lives()
-            && let Some(pages) = self.allocation.pages()
-        {
+        if let Origin::Graph(pages, life) = &self.allocation.origin {
             pages.discard();
+            life.abandon(self.allocation.address);
         }
     }
 }
@@ -147,12 +146,5 @@ fn may_change(old: &Command, new: &Command) -> bool {
             matches!(&batch[..], [item] if may_change(item, only))
         }
         _ => matches!((old, new), (Command::Mark(_), Command::Mark(_))),
-    }
-}
-
-/// A launch only holds it, so that its bytes stay.
-impl Run for NodeMemory {
-    fn run(&self) -> crate::cpu::result::Result {
-        Ok(())
     }
 }

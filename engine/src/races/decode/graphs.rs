@@ -60,6 +60,8 @@ impl Graphs {
         match work.kind {
             _ if self.is_defining || is_external => {}
             WorkKind::Record(event) => {
+                // One call may launch a kernel and then record an event.
+                self.end_call(objects);
                 match self.captures.position(stream) {
                     Ok(Some(position)) => self.positions.insert(event, position),
                     _ => self.positions.remove(&event),

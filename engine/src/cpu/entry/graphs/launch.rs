@@ -54,10 +54,10 @@ fn start(task: &Task) -> Result<Option<Arc<dyn Run>>> {
         Task::Record(_, event) => Some(record(event)?),
         Task::Wait(_, event) => event.wait_command()?.map(|command| Arc::new(command) as _),
         Task::Allocate(memory) => {
-            life_of(&memory.allocation)?.begin()?;
-            Some(Arc::clone(memory) as _)
+            life_of(&memory.allocation)?.begin(Arc::clone(memory) as _)?;
+            None
         }
-        Task::Free(allocation) => life_of(allocation)?.end().map(|()| None)?,
+        Task::Free(allocation) => Some(Arc::new(Command::Free { _memory: life_of(allocation)?.end()? })),
     })
 }
 

@@ -49,6 +49,9 @@ pub fn allocation_node(
 fn reserve(runtime: &Runtime, graph: GraphId, stated: &AllocationNode) -> Result<Arc<Allocation>> {
     let (device, size) = (runtime.device(stated.poolProps.location.id)?, stated.bytesize);
     require(size <= MEMORY_BYTES, Status::OUT_OF_MEMORY)?;
+    while let Some(address) = device.graph_account.abandoned.pop() {
+        runtime.allocations.retire(&*runtime.allocations.starting_at(address)?)?;
+    }
     let pages = Pages::private(Allocation::mapped_length(size)?).or(Err(Status::OUT_OF_MEMORY))?;
     let (address, life) = (pages.address(), GraphLife::new(size, Arc::clone(&device.graph_account), graph));
     let origin = Origin::Graph(pages, life);
@@ -102,7 +105,7 @@ pub fn capture_free(runtime: &Runtime, queue: &Queue, address: usize) -> Result<
 }
 
 pub fn attribute(runtime: &Runtime, device: i32, attribute: i32, value: &mut usize) -> Result {
-    let figures = runtime.device(device)?.graph_account.0.lock()?;
+    let figures = runtime.device(device)?.graph_account.figures.lock()?;
     *value = match attribute {
         USED | RESERVED => figures.reserved,
         MOST_USED => figures.most_used,
@@ -114,7 +117,7 @@ pub fn attribute(runtime: &Runtime, device: i32, attribute: i32, value: &mut usi
 
 /// A high-water mark can only be reset, which brings it down to the current figure.
 pub fn set_attribute(runtime: &Runtime, device: i32, attribute: i32, value: &usize) -> Result {
-    let mut figures = runtime.device(device)?.graph_account.0.lock()?;
+    let mut figures = runtime.device(device)?.graph_account.figures.lock()?;
     match (attribute, *value) {
         (MOST_USED, 0) => figures.most_used = figures.reserved,
         (MOST_RESERVED, 0) => figures.most_reserved = figures.reserved,
@@ -124,6 +127,6 @@ pub fn set_attribute(runtime: &Runtime, device: i32, attribute: i32, value: &usi
 }
 
 pub fn trim(runtime: &Runtime, device: i32) -> Result {
-    runtime.device(device)?.graph_account.0.lock()?.trim();
+    runtime.device(device)?.graph_account.figures.lock()?.trim();
     Ok(())
 }
