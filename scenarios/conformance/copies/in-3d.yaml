@@ -100,6 +100,7 @@ steps:
   - check: {buffer: host, count: 40, equals: element / 10 % 2 + 1}
 
   - hipMemset3D: [cube, 1, [10, 3, 0]]
+  - {hipMemcpy2D: [cube.ptr, 8, host, 16, 16, 1, hipMemcpyHostToDevice], expect: {hip: invalid_pitch_value, otherwise: invalid_value}}
   - {hipMemset2D: [cube.ptr, 8, 1, 16, 2], expect: invalid_value}
   - {hipMemset2DAsync: [null, 64, 1, 16, 2, s], expect: invalid_value}
   - {hipMemset3D: [cube, 1, [10, 7, 2]], expect: invalid_value}

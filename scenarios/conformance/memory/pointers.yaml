@@ -63,6 +63,9 @@ steps:
   - {use: hold, with: {stream: s, blocks: not is_hip}}
   - hipMemset: [dev, 0, 16]
   - {use: let_go, with: {stream: s, blocks: not is_hip}}
+  - hipPointerSetAttribute: [0, HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS, dev]
+  - hipPointerGetAttribute: [is_synchronous, HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS, dev]
+  - assert: is_synchronous == 0
   - {hipPointerSetAttribute: [1, HIP_POINTER_ATTRIBUTE_RANGE_SIZE, dev], expect: invalid_value}
   - {hipPointerSetAttribute: [1, HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS, plain], expect: {hip: invalid_device_pointer, otherwise: invalid_value}}
 

@@ -63,7 +63,8 @@ impl Known {
             "MEMORY_TYPE" => kind.value(Backend::Cpu) as usize,
             "DEVICE_POINTER" => return Ok(self.on_device()),
             "HOST_POINTER" => return Ok(self.on_host()),
-            "SYNC_MEMOPS" => (!is_pinned || notes.is_synchronous.load(Relaxed)).into(),
+            // Until it is set, CUDA reports it for the device's memory, though nothing blocks.
+            "SYNC_MEMOPS" => notes.is_synchronous.lock()?.unwrap_or(!is_pinned).into(),
             "BUFFER_ID" => mapping.map_or(notes.serial, |it| it.serial).0 as usize,
             "IS_MANAGED" => (*memory == Memory::Managed).into(),
             "DEVICE_ORDINAL" => self.device(),
@@ -159,7 +160,7 @@ pub unsafe fn set_attribute(runtime: &Runtime, value: In<usize>, attribute: i32,
     let value = unsafe { attribute_values::read(&pointer_attribute::TYPE, attribute, value.0) }?;
     let known = Known::find(runtime, address)?.ok_or(Status::INVALID_VALUE)?;
     require(known.mapping.is_none(), Status::NOT_SUPPORTED)?;
-    known.allocation.notes.is_synchronous.store(value != 0, Relaxed);
+    *known.allocation.notes.is_synchronous.lock()? = Some(value != 0);
     Ok(())
 }
 

@@ -1,7 +1,6 @@
 //! Copies and fills.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::symbols;
 use crate::api::constants::{Constant, direction};
@@ -23,6 +22,10 @@ pub fn copy_command(runtime: &Runtime, copying: Copying) -> Result<Option<Comman
     let Copying { to, from, direction: stated, devices } = copying;
     devices.into_iter().flatten().try_for_each(|device| runtime.device(device).map(drop))?;
     require(to.rows_are_apart() && from.rows_are_apart(), Status::INVALID_PITCH_VALUE)?;
+    require(
+        [to, from].iter().all(|end| end.span() == 0 || end.pitch == 0 || end.width <= end.pitch),
+        Status::INVALID_VALUE,
+    )?;
     let is_stated = |direction: &Constant| direction.value(Backend::Cpu) == stated as u32;
     require(direction::ALL.iter().any(is_stated), Status::INVALID_MEMCPY_DIRECTION)?;
     if to.span() == 0 {
@@ -81,8 +84,8 @@ unsafe fn queue_copy(
 ) -> Result {
     let (source, destination) = (from.extent.memory(), to.extent.memory());
     let mut host_waits = blocking::copy(source, destination, form).on_cpu()
-        || is_made_to_block(&to, form)
-        || is_made_to_block(&from, form);
+        || is_made_to_block(&to, form)?
+        || is_made_to_block(&from, form)?;
     // A graph reads its source at each launch, so nothing is staged for it.
     let is_captured = || runtime.captures.if_any(|captures| Ok(captures.holds(queue.facts)));
     if !host_waits && blocking::is_staged(source, destination, form) && !is_captured()? {
@@ -114,14 +117,16 @@ pub fn fill_command(runtime: &Runtime, bytes: Bytes, value: u32) -> Result<Optio
 
 pub fn fill(runtime: &Runtime, bytes: Bytes, value: u32, stream: Stream, form: Form) -> Result {
     let Some(Command::Fill { to, value }) = fill_command(runtime, bytes, value)? else { return Ok(()) };
-    let host_waits = blocking::fill(to.extent.memory(), form).on_cpu() || is_made_to_block(&to, form);
+    let host_waits = blocking::fill(to.extent.memory(), form).on_cpu() || is_made_to_block(&to, form)?;
     submit(runtime, &*runtime.queue(stream)?, Command::Fill { to, value }, host_waits)
 }
 
 /// Whether a pointer's attribute has been set to say so.
-fn is_made_to_block(block: &Block, form: Form) -> bool {
-    form == Form::Synchronous
-        && block.extent.allocation.as_ref().is_some_and(|it| it.notes.is_synchronous.load(Relaxed))
+fn is_made_to_block(block: &Block, form: Form) -> Result<bool> {
+    let Some(allocation) = block.extent.allocation.as_ref().filter(|_| form == Form::Synchronous) else {
+        return Ok(false);
+    };
+    Ok(*allocation.notes.is_synchronous.lock()? == Some(true))
 }
 
 fn submit(runtime: &Runtime, queue: &Queue, command: Command, host_waits: bool) -> Result {

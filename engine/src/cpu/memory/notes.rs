@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 #[derive(Default)]
 pub struct Notes {
     pub serial: Serial,
     /// Those that it was allocated or registered with.
     pub flags: AtomicU32,
-    /// Whether every synchronous copy or fill that touches it blocks.
-    pub is_synchronous: AtomicBool,
+    /// Whether every synchronous copy or fill that touches it blocks, once that has been set.
+    pub is_synchronous: Mutex<Option<bool>>,
     pub advice: Mutex<AdviceByPage>,
 }
 

@@ -18,7 +18,7 @@ use crate::effects::{
 };
 use crate::explain::Notation;
 use crate::expr::{Expr, Input};
-use crate::program::{Call, Code, ParameterType, builtin};
+use crate::program::{Argument, Call, Code, ParameterType, builtin};
 use crate::races::script::{
     Actor, Awaited, Deed, Facts, Home, Manner, Object, Stream, Ticket, Touch, Word, Work, WorkKind,
 };
@@ -594,7 +594,11 @@ impl Calls {
 }
 
 fn name_of(made: Made, output: Output) -> String {
-    let argument = &made.call.arguments[output.position];
-    let place = argument.saved_at().or_else(|| argument.saved_field());
-    place.map_or(String::new(), |place| made.notation.variable_of(place).name.clone())
+    let variable = match &made.call.arguments[output.position] {
+        &Argument::Held(first) => Some(made.notation.variable(first)),
+        other => {
+            other.saved_at().or_else(|| other.saved_field()).map(|place| made.notation.variable_of(place))
+        }
+    };
+    variable.map_or(String::new(), |variable| variable.name.clone())
 }

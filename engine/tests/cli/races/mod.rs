@@ -7,10 +7,13 @@ use crate::support::{Finish, Folder, repository, runner};
 
 #[test]
 fn each_needed_step_is_missed() {
-    runner(["races", "engine/tests/ordered"]).finish().exits(0).says("4 cases: 0 errors, 0 warnings");
+    runner(["races", "engine/tests/ordered"]).finish().exits(0).says("6 cases: 0 errors, 0 warnings");
     let (folder, mut planted) = (Folder::new(), 0);
     for file in std::fs::read_dir(repository("engine/tests/ordered")).expect("the folder") {
         let text = std::fs::read_to_string(file.expect("a file").path()).expect("a scenario");
+        if cfg!(windows) && text.contains("hipMemMap") {
+            continue;
+        }
         for (number, needed) in text.lines().enumerate().filter(|(_, line)| line.ends_with("# needed")) {
             let mut lines: Vec<_> = text.lines().collect();
             lines[number] = "";
