@@ -144,12 +144,13 @@ impl<'a> Symbols<'a> {
         self.kernel_symbol(entry)
     }
 
-    /// The address that stands for it on the host.
+    /// The address that stands for it on the host. Any other type would choose the headers' templates, which take the
+    /// address of their argument.
     pub fn device_variable(&mut self, image: u32, name: &str) -> String {
         if self.is_left_to_nvcc(image) && self.registered_variables().any(|known| known == (image, name)) {
             return format!("(const void*)&{}::{name}", self.kernel_namespace(image));
         }
-        format!("host_variable({image}, {})", string_literal(name))
+        format!("(const void*)host_variable({image}, {})", string_literal(name))
     }
 
     /// A step that expects an error may name one that does not exist.

@@ -6,6 +6,7 @@ use crate::api::types::HandleKind;
 use crate::api::{Api, Description, Direction, Scalar, StructKind, Type as CType};
 use crate::export::declarations::element_type;
 use crate::export::literals::c_type;
+use crate::export::literals::string_literal;
 use crate::export::writer::Writer;
 use crate::expr::{Expr, Place, Type, Unary};
 use crate::program::{Argument, CValue, Call, Elements, Expectation, Holds, List, ParameterType, Struct};
@@ -121,7 +122,10 @@ impl<'w, 'a> Arguments<'w, 'a> {
                 self.writer.symbols.host_stub(*entry)
             }
             Argument::Symbol(entry) => self.writer.symbols.kernel_symbol(*entry),
-            Argument::DeviceVariable(image, name) => self.writer.symbols.device_variable(*image, name),
+            Argument::DeviceVariable(image, name) if let CType::Symbol = target.kind => {
+                self.writer.symbols.device_variable(*image, name)
+            }
+            Argument::DeviceVariable(_, name) => string_literal(name),
             Argument::HostFunction if let CType::StreamCallback = target.kind => {
                 "run_stream_closure".to_owned()
             }
