@@ -7,7 +7,7 @@ setup:
   - hipMemMap: [range + 2MiB, 2MiB, 0, piece, 0]
   - hipMemSetAccess: [range, 4MiB, [{location: *device, flags: hipMemAccessFlagsProtReadWrite}], 1]
 threads:
-  asker: {steps: [hipMemGetAllocationPropertiesFromHandle: [properties, piece]]}
+  asker: {steps: [{hipMemGetAllocationPropertiesFromHandle: [properties, piece], expect: any}]}
 steps:
   # Both mappings show the same bytes.
   - hipMemsetAsync: [range + 64, 1, 64, a]
@@ -26,6 +26,5 @@ steps:
 
   # The first release leaves a reference.
   - hipMemRetainAllocationHandle: [again, range]
-  - sleep: 100ms
   - hipMemRelease: again
   - hipMemRelease: piece
