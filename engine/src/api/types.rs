@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
 
-use super::backend::{Api, TypeNames};
+use super::backend::{Api, TypeNames, Vendor};
 
 macro_rules! handles {
     ($($name:ident $noun:literal $c_names:expr,)*) => {
@@ -85,6 +85,11 @@ pub struct Handle {
 }
 
 impl HandleKind {
+    /// The others are pointers.
+    pub fn is_an_integer(self, vendor: Vendor) -> bool {
+        vendor == Vendor::Cuda && matches!(self, Self::PhysicalMemory | Self::Texture | Self::Surface)
+    }
+
     /// Its noun, as a scenario writes it.
     pub fn word(self) -> String {
         self.noun().replace(' ', "_")

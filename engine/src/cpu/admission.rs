@@ -1,12 +1,15 @@
 //! The reasons to refuse any call, and what is settled before the runtime starts.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use super::result::{Result, require};
 use crate::api::Status;
+
+pub const VISIBLE_DEVICES: &str = "CUDA_VISIBLE_DEVICES";
 
 static DEVICE_COUNT: AtomicU32 = AtomicU32::new(1);
 /// The child of a fork has the runtime's state but none of its threads.
@@ -33,8 +36,19 @@ pub fn set_device_count(count: u32) {
     DEVICE_COUNT.store(count, Relaxed);
 }
 
+/// With those that this process cannot see.
 pub fn device_count() -> usize {
     DEVICE_COUNT.load(Relaxed) as usize
+}
+
+/// The indices in `CUDA_VISIBLE_DEVICES`, up to the first entry that is no device. With one listed twice, there are none.
+pub fn visible_devices() -> Result<Vec<usize>> {
+    let Some(list) = std::env::var_os(VISIBLE_DEVICES) else { return Ok(Vec::from_iter(0..device_count())) };
+    let index = |entry: &str| entry.trim().parse().ok().filter(|&index| index < device_count());
+    let visible = Vec::from_iter(list.to_string_lossy().split(',').map_while(index));
+    require(BTreeSet::from_iter(&visible).len() == visible.len(), Status::INVALID_DEVICE)?;
+    require(!visible.is_empty(), Status::NO_DEVICE)?;
+    Ok(visible)
 }
 
 pub fn forked_after_init() -> bool {

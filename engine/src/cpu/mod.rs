@@ -21,6 +21,7 @@ mod memory;
 mod result;
 mod state;
 
+pub use admission::VISIBLE_DEVICES;
 pub use entry::is_modelled;
 pub use kernels::{KERNEL_TABLE, VARIABLE_TABLE};
 pub use limits::MAX_SHARED_BYTES;
@@ -44,7 +45,7 @@ pub fn address_of(function: Function) -> Option<usize> {
 
 pub fn devices(count: u32) -> Vec<Device> {
     let describe = |ordinal| Device {
-        name: format!("cpu device {ordinal}"),
+        name: entry::device_name(ordinal as usize),
         arch: std::env::consts::ARCH.to_owned(),
         identity: format!("cpu:{ordinal}"),
         memory: limits::MEMORY_BYTES as u64,

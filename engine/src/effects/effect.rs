@@ -7,7 +7,9 @@ use super::copies::Copied;
 use super::graph::OnGraph;
 use super::virtual_memory::VirtualMemory;
 use crate::api::Memory;
-use crate::api::types::{Event, Handle, HostFunction, HostStub, Kernel, Pool, Stream, StreamCallback};
+use crate::api::types::{
+    Context, Event, Handle, HostFunction, HostStub, Kernel, Pool, Stream, StreamCallback,
+};
 
 /// An effect that has a `stream` to queue work on touches its bytes when the stream gets there.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +21,28 @@ pub enum Effect {
     },
     /// Ends the life of all that this process has on the current device, but for memory from pools.
     Reset,
+    /// Pushes it too.
+    CreateContext {
+        context: Output,
+        flags: u32,
+        device: i32,
+    },
+    /// Gives the one that the runtime works in on that device.
+    RetainPrimaryContext {
+        context: Output,
+        device: i32,
+    },
+    /// A thread works on the device of the context on top of its stack.
+    PushContext {
+        context: Context,
+    },
+    PopContext {
+        context: Output,
+    },
+    /// In place of the top one. Null only pops that.
+    SetContext {
+        context: Context,
+    },
 
     Create {
         handle: Output,
@@ -142,6 +166,7 @@ pub enum Effect {
         arguments: usize,
         extra: usize,
         stream: Stream,
+        manner: Manner,
     },
     CallHost {
         function: Callback,
@@ -209,6 +234,21 @@ pub enum Launched {
     Registered(HostStub),
     /// A node of a graph takes the handle of the one, or the host stub of the other.
     Either(usize),
+}
+
+/// How a launch differs from a plain one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Manner {
+    /// All its blocks must fit on the device at once.
+    pub is_cooperative: bool,
+    /// Each is a `LaunchAttribute`.
+    pub attributes: Option<Items>,
+    /// Recorded before the kernel, and after it.
+    pub events: [Option<Event>; 2],
+    /// Whether it may overtake earlier work in its stream.
+    pub is_unordered: bool,
+    /// Whether its grid is given in threads, and not in blocks.
+    pub counts_threads: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -6,6 +6,7 @@ use super::call::{Call, Items, StructAt};
 use super::copies::{self, Copied, Copying, number};
 use super::effect::{Dimensions, Form, Work};
 pub use super::graph::words::*;
+pub use super::launches::*;
 use crate::api::Memory;
 use crate::api::constants::direction;
 use crate::api::structs::Position;

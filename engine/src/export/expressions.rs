@@ -65,6 +65,11 @@ impl Expressions<'_, '_> {
         };
         let code = match expr {
             _ if operand.c_type == CType::Address(holds) => return operand,
+            _ if let Holds::Handle(kind) = holds
+                && kind.is_an_integer(self.symbols.notation().program.backend.vendor()) =>
+            {
+                return operand.number();
+            }
             Expr::Constant(0) => "nullptr".to_owned(),
             _ if holds == Holds::Pointer && operand.c_type == CType::Int => {
                 format!("(char*)int64_t({})", operand.code)
@@ -117,6 +122,9 @@ impl Expressions<'_, '_> {
         let name = self.symbols.read(variable.first);
         let loaded = self.within_variable(name, variable, place);
         match variable.holds {
+            Holds::Handle(kind) if kind.is_an_integer(self.symbols.notation().program.backend.vendor()) => {
+                Operand { code: format!("int64_t({})", loaded.code), ..loaded }
+            }
             Holds::Pointer | Holds::Handle(_) => Operand { c_type: CType::Address(variable.holds), ..loaded },
             Holds::Struct(_) => unreachable!("a struct is read by its fields"),
             Holds::Value(_) | Holds::Liveness => {

@@ -50,7 +50,7 @@ impl std::fmt::Display for Fault {
                 write!(formatter, "the offset is {bytes} bytes past the buffer's end")
             }
             Self::NoRoom { count, length } => {
-                write!(formatter, "the call may write {count} values, and its output has room for {length}")
+                write!(formatter, "the call may use {count} values, and there is room for only {length}")
             }
             Self::TooManyTexts => write!(
                 formatter,

@@ -201,7 +201,7 @@ pub enum Unary {
     Field(u8, Scalar),
     /// Passes on what is left of a buffer after an offset, unless it is negative.
     Remaining,
-    /// Passes on how many values a call may write, unless there is room for only so many.
+    /// Passes on how many values a call may use, unless there is room for only so many.
     Room(u32),
 }
 

@@ -113,8 +113,13 @@ fn effect(function: Function) -> &'static str {
         Effect::None
         | Effect::RegisterVariable { .. }
         | Effect::VirtualMemory(VirtualMemory::SetAccess { .. })
+        | Effect::RetainPrimaryContext { .. }
+        | Effect::PushContext { .. }
+        | Effect::PopContext { .. }
+        | Effect::SetContext { .. }
         | Effect::SetDevice { .. } => "",
         Effect::Create { .. }
+        | Effect::CreateContext { .. }
         | Effect::CreateStream { .. }
         | Effect::CreateEvent { .. }
         | Effect::Allocate { .. }

@@ -149,6 +149,11 @@ impl Scope {
         self.definition(name).map(|(_, definition)| &definition.binding)
     }
 
+    /// Whether it has a meaning here. It has none that only steps which never run have given it.
+    pub fn is_usable(&self, name: &str) -> bool {
+        self.definition(name).is_some_and(|(_, definition)| !definition.is_dead || self.is_dead)
+    }
+
     /// Only in the innermost layer, where a step's new names go.
     pub fn find_own(&self, name: &str) -> Option<&Binding> {
         Some(&self.layers.last()?.1.get(name)?.binding)

@@ -33,14 +33,17 @@ impl Scope {
         }
         if let Binding::Struct(kind, slot) = outermost {
             let field = &path.text[first.text.len() + 1..];
-            let Some(found) = vendors::field(kind, slot, field, self.release) else {
+            let Some((binding, lacking)) = vendors::field(kind, slot, field, self.release) else {
                 let name = kind.c_name(Vendor::Hip);
                 let fault = path.fault(format!("`{name}` has no number, text or pointer `{field}`"));
                 return self
                     .suggest(fault, field, || kind.possible_leaves().into_iter().map(|leaf| leaf.path))
                     .into();
             };
-            return Ok(self.unless_lacking(found));
+            if let Some(reason) = lacking {
+                self.note_lacking(reason);
+            }
+            return Ok(binding);
         }
         parts.try_fold(outermost, |binding, field| {
             let Binding::Row(fields) = &binding else {
@@ -392,8 +395,6 @@ impl Names for Scope {
                 let number = self.number_in(&numbers, index)?;
                 self.value_of(whole, Binding::Value(number))
             }
-            // A field that this runtime lacks reads as zero.
-            (Some(Binding::Value(zero)), [_]) if is_named && zero.expr == Expr::Constant(0) => Ok(zero),
             (Some(Binding::List(items)), [index]) => {
                 let item = self.list_item(&items, index)?;
                 self.value_of(whole, item)

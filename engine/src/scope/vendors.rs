@@ -35,13 +35,25 @@ pub fn no_counterpart(release: Release, name: &str) -> String {
     format!("{release} has no counterpart of {name}")
 }
 
-/// Nothing if no release has a field at that path.
-pub fn field(kind: StructKind, first: Slot, path: &str, release: Release) -> Option<Found> {
+/// Nothing if no release has a field at that path. One that only this release lacks is empty, with the reason.
+pub fn field(
+    kind: StructKind,
+    first: Slot,
+    path: &str,
+    release: Release,
+) -> Option<(Binding, Option<String>)> {
     if let Some(leaf) = kind.leaf(release, path) {
-        return Some(Ok(binding_of(first, &leaf, release)));
+        return Some((binding_of(first, &leaf, release), None));
     }
-    kind.possible_leaves().iter().find(|leaf| leaf.is_at(path))?;
-    Some(Err(format!("{} has no field {path} on {release}", kind.c_name(release.vendor()))))
+    let zero =
+        |kind: CType| Typed::new(kind.scalar().map_or(Type::Integer, Scalar::value_type), Expr::Constant(0));
+    let empty = match kind.possible_leaves().iter().find(|leaf| leaf.is_at(path))?.kind {
+        CType::Handle(kind) => Binding::Handle(ResourceKind::of_handle(kind), Expr::Constant(0)),
+        text if text.is_text_field() => Binding::constant(Type::Text, 0),
+        CType::Array(&element, length) => Binding::Fields(vec![zero(element); length as usize].into()),
+        number => Binding::Value(zero(number)),
+    };
+    Some((empty, Some(format!("{} has no field {path} on {release}", kind.c_name(release.vendor())))))
 }
 
 fn binding_of(first: Slot, leaf: &Leaf, release: Release) -> Binding {

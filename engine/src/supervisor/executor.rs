@@ -15,6 +15,7 @@ use super::scratch::Scratch;
 use super::watch::{Ending, Watch};
 use super::{Run, hints, stacks, timeline, unjudged};
 use crate::api::Backend;
+use crate::cpu;
 use crate::outcome::{CaseResult, Event, Events, Verdict, Warning};
 use crate::program::judging::Judging;
 use crate::program::{BuildError, Built, Case, Program};
@@ -43,6 +44,13 @@ impl Executor<'_> {
         let images = self.build(&case)?;
         let placement = self.gpus.place(&case)?;
         case.env.extend(placement.variable());
+        // What the runner inherits is about real GPUs, so only the scenario's own `env` hides `cpu`'s devices.
+        let is_inherited = std::env::var_os(cpu::VISIBLE_DEVICES).is_some()
+            && case.env.iter().all(|(name, _)| name != cpu::VISIBLE_DEVICES);
+        if case.program.backend == Backend::Cpu && is_inherited {
+            let all = Vec::from_iter(placement.devices.clone().map(|device| device.to_string()));
+            case.env.push((cpu::VISIBLE_DEVICES.to_owned(), all.join(",")));
+        }
         if self.run.traced {
             case.program.traced_steps = timeline::steps_per_thread(&case.program, self.run.headings.len());
         }

@@ -76,7 +76,8 @@ pub fn conclude(
         ticket.settle(thread, succeeded);
     }
     if !succeeded && let Some(what) = cpu::what_is_unmodelled(status) {
-        let name = call.function().map_or(String::new(), |it| format!(" in {}", it.label(Backend::Cpu)));
+        let name =
+            call.function().map_or(String::new(), |function| format!(" in {}", as_written(thread, function)));
         return Err(thread.stop(FailureKind::Skip, format!("the cpu back end does not model {what}{name}")));
     }
     if !call.expect.allows(status) {
@@ -133,6 +134,14 @@ fn fail_status(thread: &Thread, staging: &Staging, call: &Call, returned: Return
 fn stop_for_absent(thread: &Thread, call: &Call) -> Aborted {
     let (backend, table) = (thread.program().backend, &thread.case().table);
     match &call.callee {
+        Callee::Described(function)
+            if backend == Backend::Cpu && table.reason_absent(*function).is_none() =>
+        {
+            thread.stop(
+                FailureKind::Skip,
+                format!("the cpu back end does not model {}", as_written(thread, *function)),
+            )
+        }
         Callee::Described(function) => {
             let reason = table.reason_absent(*function).map_or(String::new(), |reason| format!(": {reason}"));
             thread.stop(
@@ -148,4 +157,15 @@ fn stop_for_absent(thread: &Thread, call: &Call) -> Aborted {
             }
         }
     }
+}
+
+/// The name that the current step calls a function by, or else a vendor's.
+fn as_written(thread: &Thread, function: Function) -> &'static str {
+    let program = thread.program();
+    let op = thread
+        .slot()
+        .position()
+        .map(|position| &*program.texts[program.sites[position.site as usize].op as usize]);
+    let is_a_function = |op: &&str| Function::called(op).next().is_some();
+    op.filter(is_a_function).or(function.description().names().next()).unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use crate::support::{Finish, Folder, of_each};
+use crate::support::{Finish, Folder, of_each, only_case};
 use crate::test_libraries::FaultyRuntime;
 
 fn run(folder: &Folder, name: &str, scenario: &str, faults: &str) -> Command {
@@ -89,4 +89,30 @@ fn a_wedged_gpu_gives_errors_and_not_failures() {
     let (finished, report) = wedge("one-of-two", "2");
     finished.exits(1);
     assert_eq!(of_each(&report, "verdict"), ["hang", "pass", "pass"]);
+}
+
+#[test]
+fn only_a_scenarios_own_variable_hides_cpus_devices() {
+    let folder = Folder::new();
+    let seen = |keys: &str, step: &str| {
+        let routines = "
+routines:
+  list:
+    - hipGetDeviceCount: count
+      expect: any
+    - repeat: {times: count, index: i}
+      steps: [{hipDeviceGetName: [name, 64, i]}, {print: '${name}'}]";
+        folder.write("case.yaml", format!("{keys}{routines}\nsteps: [{step}]"));
+        let mut command = folder.on_cpu("run case.yaml --cpu-devices 3");
+        let case = only_case(command.env("CUDA_VISIBLE_DEVICES", "-1"), 0);
+        let names = case["output"].as_str().unwrap_or_default().lines();
+        names.map(|name| name.split(' ').nth(2).expect("its number")).collect::<String>()
+    };
+    let listing = |list: &str| seen(&format!("env: {{CUDA_VISIBLE_DEVICES: '{list}'}}"), "use: list");
+    assert_eq!(seen("", "use: list"), "012");
+    assert_eq!(listing("2,0"), "20");
+    assert_eq!(listing("1,7,2"), "1");
+    assert_eq!(listing("1,1"), "");
+    let spawn = "spawn: {name: child, routine: list, env: {CUDA_VISIBLE_DEVICES: 2}}, join: child";
+    assert_eq!(seen("", spawn), "2");
 }

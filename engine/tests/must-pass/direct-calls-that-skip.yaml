@@ -7,6 +7,6 @@ steps:
   - hipPointerGetAttributes: [attributes, null]
   - {assert: attributes.isManaged == 0, when: lacking == "field"}
   - when: lacking == "expression"
-    steps: [{steps: [fail: it was taken for zero], when: hipMemoryTypeUnified != 0}]
+    steps: [{steps: [fail: it was taken for zero], when: hipMemAdviseSetCoarseGrain != 0}]
   - {hipHostMalloc: [host, 64, coherent], when: lacking == "param"}
   - fail: it did not skip

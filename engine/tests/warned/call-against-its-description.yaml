@@ -13,4 +13,4 @@ steps:
   - {call: {function: {cuda: cuMemsetD8, otherwise: cudaMemset}, args: [dev, {u8: 0}, {u64: 64}]}, when: pid == 0}
   # These agree, or name another function that is nearly spelt like a described one.
   - call: {function: cudaMemGetInfo, args: [{out: u64, save: free}, null]}
-  - call: {function: {hip: hipMemcpy3D, hip7: hipGetDeviceFlags, cuda: cudaDeviceSynchronize}}
+  - call: {function: {hip: hipMemcpy4D, hip7: hipGetDeviceLimit, cuda: cudaDeviceSynchronize}}

@@ -73,6 +73,17 @@ routines:
     - hipFreeArray: a
     - hipFreeArray: b
 
+  in_the_threads_own_stream:
+    - hipMallocArray: [a, {x: 32, f: hipChannelFormatKindSigned}, 16, 8, 0]
+    - hipMemcpy2DToArray_spt: [a, 0, 0, plain, 64, 64, 4, hipMemcpyHostToDevice]
+    - hipMemcpy2DToArrayAsync_spt: [a, 0, 4, numbers + 256, 64, 64, 4, hipMemcpyHostToDevice, default]
+    - hipMemcpy2DFromArrayAsync_spt: [seen, 64, a, 0, 0, 64, 8, hipMemcpyDeviceToHost, default]
+    - {use: saw_rows, with: {first: 0, width: 16, rows: 8, step: 16}}
+    - hipMemcpy2DFromArray_spt: [seen, 20, a, 8, 1, 20, 3, hipMemcpyDeviceToHost]
+    - {use: saw_rows, with: {first: 16 + 2, width: 5, rows: 3, step: 16}}
+    - {hipMemcpyFromArray_spt: [seen, a, 0, 0, 1KiB, hipMemcpyDeviceToHost], expect: invalid_value}
+    - hipFreeArray: a
+
   # The arrays have 4 slices of 6 rows of 8 numbers. hipMemcpy3D counts them in elements, and the driver's form in bytes.
   in_three_dimensions:
     params: [flags]
@@ -105,5 +116,6 @@ steps:
   - fill: {buffer: seen, value: 255}
   - use: in_one_dimension
   - use: in_two_dimensions
+  - use: in_the_threads_own_stream
   - {use: in_three_dimensions, with: {flags: hipArrayDefault}}
   - {use: in_three_dimensions, with: {flags: hipArrayLayered}}

@@ -20,8 +20,8 @@ routines:
     - hipGetTextureObjectResourceViewDesc: [view, texture]
     - assert: [view.format == hipResViewFormatFloat1, view.width == 16, view.height == 8]
     - {hipGetTextureObjectResourceDesc: [null, texture], expect: invalid_value}
-    - {hipGetTextureObjectTextureDesc: [null, texture], expect: invalid_value}
-    - {hipGetTextureObjectResourceViewDesc: [null, texture], expect: invalid_value}
+    - {hipGetTextureObjectTextureDesc: [null, texture], expect: {cuda: invalid_handle, otherwise: invalid_value}}
+    - {hipGetTextureObjectResourceViewDesc: [null, texture], expect: {cuda: success, otherwise: invalid_value}}
     - hipDestroyTextureObject: texture
 
     - hipCreateTextureObject:

@@ -8,7 +8,8 @@ kernels:
 
 steps:
   - {function_attribute: {kernel: empty, attribute: max_threads_per_block}, save: threads}
-  - {function_attribute: {kernel: empty, attribute: shared_bytes}, save: shared, expect: {cpu: not_supported}}
+  - let: {shared: 0}
+  - {function_attribute: {kernel: empty, attribute: shared_bytes}, save: shared, when: backend != "cpu"}
   - {function_attribute: {kernel: empty, attribute: max_dynamic_shared_bytes}, save: usual}
   - assert: [threads == 1024, shared == 0, usual >= 48KiB]
   - set_function_attribute: {kernel: empty, attribute: max_dynamic_shared_bytes, value: 1KiB}

@@ -2,9 +2,10 @@
 
 use super::arguments::Accept;
 use super::{
-    devices, events, graphs, ipc, launches, memory, modules, pools, streams, transfers, virtual_memory, words,
+    contexts, devices, events, graphs, ipc, launch_forms, launches, memory, modules, pools, streams,
+    transfers, virtual_memory, words,
 };
-use crate::api::types::{FileHandle, Graph, GraphExec, GraphNode, Handle, HandleKind};
+use crate::api::types::{Context, FileHandle, Graph, GraphExec, GraphNode, Handle, HandleKind};
 use crate::api::{Function, Status};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::Runtime;
@@ -17,7 +18,7 @@ pub fn is_known(effect: Effect) -> bool {
         use HandleKind::*;
         return matches!(
             handle.kind,
-            Stream | Event | Graph | GraphNode | GraphExec | Pool | Module | FileHandle
+            Stream | Event | Graph | GraphNode | GraphExec | Pool | Module | FileHandle | Context
         );
     }
     if let Effect::OnGraph(effect) = effect {
@@ -43,7 +44,16 @@ pub unsafe fn effect(runtime: &Runtime, call: Call) -> Result {
     unsafe {
         match effects::effect(call) {
             Effect::SetDevice { device } => runtime.set_current_device(device),
-            Effect::Reset => devices::reset(runtime, function),
+            Effect::Reset => devices::reset(runtime, runtime.current_device().ordinal),
+            Effect::CreateContext { context, flags, device } => {
+                contexts::create(runtime, Accept::accept(context)?, flags, device)
+            }
+            Effect::RetainPrimaryContext { context, device } => {
+                contexts::retain_primary(runtime, Accept::accept(context)?, device)
+            }
+            Effect::PushContext { context } => contexts::push(runtime, context),
+            Effect::PopContext { context } => contexts::pop(runtime, Accept::accept(context).ok()),
+            Effect::SetContext { context } => runtime.contexts.set(context),
 
             Effect::CreateStream { stream, flags, priority } => {
                 streams::create(runtime, Accept::accept(stream)?, flags, priority)
@@ -80,8 +90,10 @@ pub unsafe fn effect(runtime: &Runtime, call: Call) -> Result {
                 let operations = call.read_items(operations).ok_or(Status::INVALID_VALUE)?;
                 runtime.give(stream, words::batch_command(runtime, &operations)?)
             }
-            Effect::Launch { kernel, grid, block, shared, arguments, extra, stream } => {
-                launches::launch(runtime, kernel, [grid, block], shared, [arguments, extra], stream)
+            Effect::Launch { kernel, grid, block, shared, arguments, extra, stream, manner } => {
+                launch_forms::launch_in(manner, runtime, call, [grid, block], shared, stream, |shape| {
+                    launches::launch(runtime, kernel, shape, shared, [arguments, extra], stream)
+                })
             }
             Effect::CallHost { function, data, stream } => {
                 streams::call_host(runtime, function, data, stream)
@@ -109,6 +121,9 @@ fn destroy(runtime: &Runtime, function: Function, Handle { kind, value }: Handle
         HandleKind::Graph => graphs::destroy(runtime, Graph(value)),
         HandleKind::GraphNode => graphs::destroy_node(runtime, GraphNode(value)),
         HandleKind::GraphExec => graphs::executables::destroy(runtime, GraphExec(value)),
+        HandleKind::Context => {
+            contexts::destroy(runtime, Context(value), |made| destroy(runtime, function, made))
+        }
         HandleKind::Pool => pools::destroy(runtime, value),
         HandleKind::Module => modules::unload(runtime, function, value),
         HandleKind::FileHandle => {

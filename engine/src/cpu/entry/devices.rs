@@ -1,11 +1,12 @@
-//! Devices: their attributes and limits, and access between them.
+//! Devices: their limits, their reset, and access between them.
 
 use std::cell::Cell;
 
-use crate::api::constants::{attribute, device_flag};
-use crate::api::{Backend, Function, Release, Status};
-use crate::cpu::limits::{MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK, MEMORY_BYTES};
-use crate::cpu::result::{Result, require, require_one_of, unmodelled};
+use crate::api::constants::peer_attribute;
+use crate::api::types::List;
+use crate::api::{Backend, Function, Pointees, Status};
+use crate::cpu::limits::MEMORY_BYTES;
+use crate::cpu::result::{Result, require, require_one_of};
 use crate::cpu::state::Runtime;
 
 thread_local! {
@@ -21,9 +22,12 @@ pub fn last_error(_: &Runtime) -> Result {
     require(status == Status::SUCCESS, status)
 }
 
-/// Admitting the call has done it all.
-pub fn init(_: &Runtime, _reserved: u32) -> Result {
-    Ok(())
+pub fn peek_at_last_error(_: &Runtime) -> Result {
+    require(LAST_ERROR.get() == Status::SUCCESS, LAST_ERROR.get())
+}
+
+pub fn init(runtime: &Runtime, _reserved: u32) -> Result {
+    runtime.check()
 }
 
 pub fn current(runtime: &Runtime, device: &mut i32) -> Result {
@@ -31,11 +35,18 @@ pub fn current(runtime: &Runtime, device: &mut i32) -> Result {
     Ok(())
 }
 
-/// The flags are checked and have no effect: a wait always spins briefly and then sleeps.
-pub fn set_flags(_: &Runtime, flags: u32) -> Result {
-    const RESIZE_LOCAL_MEMORY: u32 = 0x10;
-    let schedule = flags & !(device_flag::MAP_HOST.value(Backend::Cpu) | RESIZE_LOCAL_MEMORY);
-    require_one_of(schedule, device_flag::ALL, Status::INVALID_VALUE)
+/// A thread that has no context yet works on the first of them.
+pub fn set_valid(runtime: &Runtime, devices: List<i32>, count: i32) -> Result {
+    // SAFETY: the description says that there are so many.
+    let devices: Option<Vec<i32>> = usize::try_from(count)
+        .ok()
+        .and_then(|count| unsafe { Pointees::of_this_process() }.read_list(devices.0 as u64, count));
+    let devices =
+        devices.ok_or(Status::INVALID_VALUE)?.into_iter().map(|device| Ok(runtime.device(device)?.ordinal));
+    if let Some(&first) = devices.collect::<Result<Vec<_>>>()?.first() {
+        runtime.contexts.prefer(first);
+    }
+    Ok(())
 }
 
 pub fn synchronize(runtime: &Runtime) -> Result {
@@ -48,39 +59,6 @@ pub fn synchronize(runtime: &Runtime) -> Result {
 
 pub fn count(runtime: &Runtime, count: &mut i32) -> Result {
     *count = runtime.devices.len() as i32;
-    Ok(())
-}
-
-pub fn attribute(runtime: &Runtime, value: &mut i32, wanted: i32, device: i32) -> Result {
-    let attributes = [
-        (attribute::MAX_THREADS_PER_BLOCK, MAX_THREADS_PER_BLOCK),
-        (attribute::MAX_BLOCK_X, MAX_BLOCK.x),
-        (attribute::MAX_BLOCK_Y, MAX_BLOCK.y),
-        (attribute::MAX_BLOCK_Z, MAX_BLOCK.z),
-        (attribute::MAX_GRID_X, MAX_GRID.x),
-        (attribute::MAX_GRID_Y, MAX_GRID.y),
-        (attribute::MAX_GRID_Z, MAX_GRID.z),
-        (attribute::MAX_SHARED_MEMORY_PER_BLOCK, MAX_SHARED_BYTES as u32),
-        (attribute::WARP_SIZE, 32),
-        // A launch runs one block at a time.
-        (attribute::MULTIPROCESSOR_COUNT, 1),
-        (attribute::MAX_THREADS_PER_MULTIPROCESSOR, MAX_THREADS_PER_BLOCK),
-        (attribute::L2_CACHE_SIZE, 0),
-        (attribute::INTEGRATED, 0),
-        (attribute::CAN_MAP_HOST_MEMORY, 1),
-        (attribute::CONCURRENT_KERNELS, 1),
-        (attribute::MANAGED_MEMORY, 1),
-        (attribute::CONCURRENT_MANAGED_ACCESS, 1),
-        (attribute::MEMORY_POOLS_SUPPORTED, 1),
-        (attribute::COMPUTE_CAPABILITY_MAJOR, 1),
-        (attribute::COMPUTE_CAPABILITY_MINOR, 0),
-        (attribute::PCI_BUS_ID, runtime.device(device)?.ordinal as u32),
-    ];
-    let found = attributes.iter().find(|(attribute, _)| attribute.value(Backend::Cpu) == wanted as u32);
-    let is_cudas = attribute::TYPE.member_with(wanted as u64, Release::CPU).is_some();
-    *value = found
-        .ok_or_else(|| if is_cudas { unmodelled("this attribute") } else { Status::INVALID_VALUE })?
-        .1 as i32;
     Ok(())
 }
 
@@ -103,10 +81,11 @@ pub fn set_limit(runtime: &Runtime, limit: i32, value: usize) -> Result {
     runtime.current_device().set_limit(limit, value)
 }
 
-pub fn reset(runtime: &Runtime, function: Function) -> Result {
-    let device = runtime.current_device();
-    let ordinal = device.ordinal;
-    runtime.wait_as_described(function, ordinal)?;
+/// Ends the device's primary context.
+pub fn reset(runtime: &Runtime, ordinal: usize) -> Result {
+    let device = &runtime.devices[ordinal];
+    runtime.wait_as_described(Function::DeviceReset, ordinal)?;
+    runtime.contexts.end_primary(ordinal)?;
     runtime.streams.remove_all(|queue| queue.facts.device == ordinal)?.iter().for_each(|queue| queue.close());
     runtime.events.remove_all(|event| event.device == ordinal)?;
     runtime.kernels.remove_all(|kernel| kernel.device == ordinal)?;
@@ -120,6 +99,14 @@ pub fn reset(runtime: &Runtime, function: Function) -> Result {
 /// All devices share the host's memory, so access is only kept account of.
 pub fn can_access_peer(runtime: &Runtime, can: &mut i32, device: i32, peer: i32) -> Result {
     *can = (runtime.device(device)?.ordinal != runtime.device(peer)?.ordinal).into();
+    Ok(())
+}
+
+pub fn peer_attribute(runtime: &Runtime, value: &mut i32, attribute: i32, device: i32, peer: i32) -> Result {
+    require(runtime.device(device)?.ordinal != runtime.device(peer)?.ordinal, Status::INVALID_DEVICE)?;
+    require_one_of(attribute as u32, peer_attribute::ALL, Status::INVALID_VALUE)?;
+    // The one kind of link has the best rank, which is 0, and can do everything.
+    *value = (attribute as u32 != peer_attribute::PERFORMANCE_RANK.value(Backend::Cpu)).into();
     Ok(())
 }
 

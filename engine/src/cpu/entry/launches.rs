@@ -40,7 +40,7 @@ pub unsafe fn launch(
 }
 
 /// The name that the call gave, the code, and the device that it is loaded on.
-fn find(runtime: &Runtime, kernel: Launched) -> Result<(usize, Code, usize)> {
+pub fn find(runtime: &Runtime, kernel: Launched) -> Result<(usize, Code, usize)> {
     match kernel {
         Launched::Loaded(handle) => {
             runtime.kernels.get(handle.0).map(|it| (handle.0, it.code.clone(), it.device))

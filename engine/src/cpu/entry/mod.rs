@@ -3,12 +3,15 @@
 mod arguments;
 mod attribute_values;
 mod carry_out;
+mod contexts;
 mod descriptors;
 mod devices;
 mod events;
 mod files;
 mod graphs;
 mod ipc;
+mod kernel_queries;
+mod launch_forms;
 mod launches;
 mod locations;
 mod memory;
@@ -19,12 +22,16 @@ mod placement;
 mod pointers;
 mod pool_sharing;
 mod pools;
+mod properties;
+mod stream_queries;
 mod streams;
 mod symbols;
+mod texts;
 mod transfers;
 mod virtual_memory;
 mod words;
 
+pub use self::properties::device_name;
 use crate::api::types::HandleKind;
 use crate::api::{Function, Implementation, Library, Pointees, Returned, Status, Type, Words};
 use crate::cpu::admission;
@@ -55,7 +62,7 @@ impl Implementation for Cpu {
             returned.status != Status::SUCCESS && ![Status::NOT_READY, UNMODELLED].contains(&returned.status);
         if is_error
             && function.description().library == Library::Runtime
-            && function != Function::GetLastError
+            && !matches!(function, Function::GetLastError | Function::ExtGetLastError)
         {
             devices::note_error(returned.status);
         }
@@ -74,7 +81,7 @@ unsafe fn run(function: Function, words: &Words) -> Result<u64> {
         // SAFETY: the caller's promise is the same. A hook has no status, so what goes wrong shows at the launch.
         return Ok(unsafe { hook(words) }.unwrap_or_default());
     }
-    let runtime = Runtime::admit()?;
+    let runtime = Runtime::admit(function.description())?;
     // SAFETY: the caller's promise is the same.
     let pointees = unsafe { Pointees::of_this_process() };
     let (call, mut words) = (Call { function, words, pointees }, *words);
@@ -86,10 +93,12 @@ unsafe fn run(function: Function, words: &Words) -> Result<u64> {
         }
     }
     // SAFETY: the same.
-    unsafe {
+    let value = unsafe {
         match model {
-            Some(models::Model::Call(model)) => model(runtime, &words),
-            _ => carry_out::effect(runtime, call).map(|()| 0),
+            Some(models::Model::Call(model)) => model(runtime, &words)?,
+            _ => carry_out::effect(runtime, call).map(|()| 0)?,
         }
-    }
+    };
+    contexts::note_made(runtime, call)?;
+    Ok(value)
 }

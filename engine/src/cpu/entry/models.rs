@@ -5,8 +5,8 @@ use super::graphs::{
     capture, dot, executables, node_attributes, node_memory, node_parameters, queries, user_objects,
 };
 use super::{
-    devices, events, files, ipc, memory, modules, pitched, placement, pointers, pool_sharing, pools, streams,
-    symbols, virtual_memory,
+    contexts, devices, events, files, ipc, kernel_queries, memory, modules, pitched, placement, pointers,
+    pool_sharing, pools, properties, stream_queries, streams, symbols, texts, virtual_memory,
 };
 use crate::api::types::FatBinary;
 use crate::api::{Function, Parameters, Words, parameters};
@@ -44,9 +44,10 @@ impl Value for FatBinary {
 }
 
 /// A line is `Function => model(a name for each parameter)`. A model takes what it can [`Accept`] for each.
+/// After `;` comes the value of a last argument that only another form of the function has.
 macro_rules! models {
     (
-        calls { $($call:ident => $file:ident::$model:ident$(::<$generic:literal>)?($($argument:ident),*);)* }
+        calls { $($call:ident => $file:ident::$model:ident$(::<$generic:literal>)?($($argument:ident),* $(; $fixed:literal)?);)* }
         hooks { $($hook:ident => $hook_file:ident::$hook_model:ident($($hook_argument:ident),*);)* }
     ) => {
         pub fn find(function: Function) -> Option<Model> {
@@ -54,7 +55,7 @@ macro_rules! models {
                 // SAFETY: whoever runs a model promises the words, which is all that it assumes.
                 $(Function::$call => Model::Call(|runtime, words| unsafe {
                     let ($($argument,)*) = parameters::$call::load(words);
-                    $file::$model$(::<$generic>)?(runtime, $(Accept::accept($argument)?),*).map(Value::word)
+                    $file::$model$(::<$generic>)?(runtime, $(Accept::accept($argument)?,)* $($fixed)?).map(Value::word)
                 }),)*
                 // SAFETY: the same.
                 $(Function::$hook => Model::Hook(|words| unsafe {
@@ -71,17 +72,64 @@ models! {
     calls {
         Init => devices::init(flags);
         GetDevice => devices::current(device);
-        SetDeviceFlags => devices::set_flags(flags);
+        SetDeviceFlags => contexts::set_device_flags(flags);
+        GetDeviceFlags => contexts::device_flags(flags);
+        SetValidDevices => devices::set_valid(devices, count);
         GetDeviceCount => devices::count(count);
-        DeviceGetAttribute => devices::attribute(value, attribute, device);
+        DeviceGetP2PAttribute => devices::peer_attribute(value, attribute, device, peer);
         MemGetInfo => devices::memory_info(free, total);
         DeviceGetLimit => devices::limit(value, limit);
         DeviceSetLimit => devices::set_limit(limit, value);
         GetLastError => devices::last_error();
+        ExtGetLastError => devices::last_error();
+        PeekAtLastError => devices::peek_at_last_error();
         DeviceCanAccessPeer => devices::can_access_peer(can, device, peer);
         DeviceEnablePeerAccess => devices::enable_peer(peer, flags);
         DeviceDisablePeerAccess => devices::disable_peer(peer);
 
+        GetDeviceProperties => properties::all(properties, device);
+        DeviceGetAttribute => properties::attribute(value, attribute, device);
+        DeviceGet => properties::handle(handle, ordinal);
+        ChooseDevice => properties::choose(device, wanted);
+        DeviceComputeCapability => properties::compute_capability(major, minor, device);
+        DeviceGetName => properties::name(name, room, device);
+        DeviceGetUuid => properties::uuid(uuid, device);
+        DeviceTotalMem => properties::total_memory(bytes, device);
+        DeviceGetPCIBusId => properties::bus_id(id, room, device);
+        DeviceGetByPCIBusId => properties::by_bus_id(device, id);
+        RuntimeGetVersion => texts::version(version);
+        DriverGetVersion => texts::version(version);
+        GetErrorName => texts::name(status);
+        GetErrorString => texts::meaning(status);
+        DriverGetErrorName => texts::drivers_name(status, name);
+        DriverGetErrorString => texts::drivers_meaning(status, meaning);
+
+        CtxGetCurrent => contexts::current(context);
+        CtxGetDevice => devices::current(device);
+        CtxGetFlags => contexts::flags(flags);
+        CtxGetApiVersion => contexts::api_version(context, version);
+        CtxGetCacheConfig => contexts::cache_config(config);
+        DeviceGetCacheConfig => contexts::cache_config(config);
+        CtxSetCacheConfig => contexts::set_cache_config(config);
+        DeviceSetCacheConfig => contexts::set_cache_config(config);
+        CtxGetSharedMemConfig => contexts::bank_size(config);
+        DeviceGetSharedMemConfig => contexts::bank_size(config);
+        CtxSetSharedMemConfig => contexts::set_bank_size(config);
+        DeviceSetSharedMemConfig => contexts::set_bank_size(config);
+        CtxEnablePeerAccess => contexts::enable_peer(peer, flags);
+        CtxDisablePeerAccess => contexts::disable_peer(peer);
+        DevicePrimaryCtxGetState => contexts::primary_state(device, flags, active);
+        DevicePrimaryCtxSetFlags => contexts::set_primary_flags(device, flags);
+        DevicePrimaryCtxRelease => contexts::release_primary(device);
+        DevicePrimaryCtxReset => contexts::reset_primary(device);
+
+        StreamGetDevice => stream_queries::device(stream, device);
+        GetStreamDeviceId => stream_queries::device_as_result(stream);
+        StreamGetId => stream_queries::id(stream, id);
+        StreamGetAttribute => stream_queries::attribute(stream, attribute, value);
+        StreamSetAttribute => stream_queries::set_attribute(stream, attribute, value);
+        StreamCopyAttributes => stream_queries::copy_attributes(to, from);
+        StreamAttachMemAsync => stream_queries::attach(stream, address, length, flags);
         StreamGetFlags => streams::flags(stream, flags);
         StreamGetPriority => streams::priority(stream, priority);
         DeviceGetStreamPriorityRange => streams::priority_range(least, greatest);
@@ -168,12 +216,27 @@ models! {
 
         ModuleLoad => modules::load_file(module, path);
         ModuleLoadData => modules::load_data(module, image);
+        ModuleLoadDataEx => modules::load_data_with(module, image, count, options, values);
         ModuleGetFunction => modules::function(kernel, module, symbol);
         ModuleGetGlobal => modules::global(pointer, size, module, symbol);
         GetFuncBySymbol => modules::registered_function(kernel, host_stub);
         FuncGetAttribute => modules::attribute(value, attribute, kernel);
         ModuleFuncSetAttribute => modules::set_on_loaded(kernel, attribute, value);
         FuncSetAttribute => modules::set_on_registered(host_stub, attribute, value);
+        FuncGetAttributes => kernel_queries::attributes(attributes, kernel);
+        FuncSetCacheConfig => kernel_queries::set_cache_config(kernel, config);
+        ModuleFuncSetCacheConfig => kernel_queries::set_cache_config_of_loaded(kernel, config);
+        FuncSetSharedMemConfig => kernel_queries::set_bank_size(kernel, config);
+        OccupancyMaxActiveBlocksPerMultiprocessor => kernel_queries::blocks_of_registered(blocks, kernel, threads, shared; 0);
+        OccupancyMaxActiveBlocksPerMultiprocessorWithFlags =>
+            kernel_queries::blocks_of_registered(blocks, kernel, threads, shared, flags);
+        ModuleOccupancyMaxActiveBlocksPerMultiprocessor => kernel_queries::blocks_of_loaded(blocks, kernel, threads, shared; 0);
+        ModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags =>
+            kernel_queries::blocks_of_loaded(blocks, kernel, threads, shared, flags);
+        OccupancyMaxPotentialBlockSize => kernel_queries::block_for_registered(grid, block, kernel, shared, limit; 0);
+        ModuleOccupancyMaxPotentialBlockSize => kernel_queries::block_for_loaded(grid, block, kernel, shared, limit; 0);
+        ModuleOccupancyMaxPotentialBlockSizeWithFlags =>
+            kernel_queries::block_for_loaded(grid, block, kernel, shared, limit, flags);
 
         GetSymbolAddress => symbols::address(address, symbol);
         GetSymbolSize => symbols::size(size, symbol);

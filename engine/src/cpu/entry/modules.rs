@@ -5,12 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use crate::api::constants::function_attribute;
-use crate::api::types::{FatBinary, FatBinaryWrapper, HostStub, Kernel, Module, Text};
+use crate::api::types::{FatBinary, FatBinaryWrapper, HostStub, Kernel, List, Module, Text};
 use crate::api::{Backend, Function, Memory, Status};
 use crate::cpu::kernels::{Code, Image};
 use crate::cpu::limits::{MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK};
 use crate::cpu::memory::{Allocation, Origin};
-use crate::cpu::result::{Result, require};
+use crate::cpu::result::{Result, require, unmodelled};
 use crate::cpu::state::{KernelState, ModuleState, Runtime, registered};
 
 const MAX_THREADS: i32 = function_attribute::MAX_THREADS_PER_BLOCK.value(Backend::Cpu) as i32;
@@ -30,6 +30,23 @@ pub unsafe fn load_data(runtime: &Runtime, module: &mut Module, image: usize) ->
     require(image != 0, Status::INVALID_VALUE)?;
     // SAFETY: the caller's promise is the same.
     add_module(runtime, Function::ModuleLoadData, module, unsafe { Image::load_unsized(image) }?)
+}
+
+/// # Safety
+/// As for [`load_data`].
+pub unsafe fn load_data_with(
+    runtime: &Runtime,
+    module: &mut Module,
+    image: usize,
+    count: u32,
+    _options: List<i32>,
+    _values: List<usize>,
+) -> Result {
+    if count > 0 {
+        return Err(unmodelled("the options of a compiler"));
+    }
+    // SAFETY: the caller's promise is the same.
+    unsafe { load_data(runtime, module, image) }
 }
 
 fn add_module(runtime: &Runtime, function: Function, module: &mut Module, image: Arc<Image>) -> Result {
@@ -106,8 +123,8 @@ pub fn attribute(runtime: &Runtime, value: &mut i32, attribute: i32, kernel: Ker
         MAX_THREADS => MAX_THREADS_PER_BLOCK as i32,
         DYNAMIC_SHARED => kernel.code.entry().max_dynamic_shared.load(Relaxed),
         CARVEOUT => kernel.code.entry().carveout.load(Relaxed),
-        // These are what a GPU's compiler gave the kernel.
-        SHARED..=REGISTERS => return Err(Status::NOT_SUPPORTED),
+
+        SHARED..=REGISTERS => return Err(unmodelled("what a GPU's compiler gives a kernel")),
         _ => return Err(Status::INVALID_VALUE),
     };
     Ok(())

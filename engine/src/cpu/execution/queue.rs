@@ -3,7 +3,7 @@
 //! The thread takes no lock that submitting needs, so a scenario may suspend or kill it and still queue work.
 
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
 use crossbeam::queue::SegQueue;
@@ -11,7 +11,8 @@ use crossbeam::queue::SegQueue;
 use super::command::Command;
 use super::graph_run::Run;
 use super::timeline::{Point, Timeline, spin_until};
-use crate::api::Status;
+use crate::api::constants::sync_policy;
+use crate::api::{Backend, Status};
 use crate::cpu::admission;
 use crate::cpu::result::{Result, contain, require};
 use crate::effects::Role;
@@ -26,6 +27,8 @@ const REFILL: u64 = 1024;
 pub struct Queue {
     pub facts: StreamFacts,
     pub priority: i32,
+    /// It is kept, and has no effect.
+    pub sync_policy: AtomicI32,
     shared: Arc<Shared>,
     /// Keeps operations in the order of their numbers.
     submitting: Mutex<()>,
@@ -56,7 +59,8 @@ impl Queue {
         shared.timeline.wait_for(1);
         static STARTED: AtomicUsize = AtomicUsize::new(0);
         let facts = StreamFacts { identity: STARTED.fetch_add(1, SeqCst), device, role };
-        Ok(Self { facts, priority, shared, submitting: Mutex::new(()), submitted: 1.into() })
+        let sync_policy = (sync_policy::AUTO.value(Backend::Cpu) as i32).into();
+        Ok(Self { facts, priority, sync_policy, shared, submitting: Mutex::new(()), submitted: 1.into() })
     }
 
     /// Queues a command to run after earlier ones and after those points. Returns the point of its end.

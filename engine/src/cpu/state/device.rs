@@ -20,6 +20,8 @@ const LIMITS: [(usize, usize); 3] = [(1 << 10, 512 << 10), (1 << 20, MEMORY_BYTE
 
 pub struct Device {
     pub ordinal: usize,
+    /// Its ordinal where no device is hidden.
+    pub index: usize,
     pub default_pool: Pool,
     pub current_pool: AtomicUsize,
     /// The devices that it has been given access to.
@@ -47,9 +49,10 @@ thread_local! {
 }
 
 impl Device {
-    pub fn new(ordinal: usize, default_pool: Pool) -> Self {
+    pub fn new(ordinal: usize, index: usize, default_pool: Pool) -> Self {
         Self {
             ordinal,
+            index,
             default_pool,
             current_pool: default_pool.0.into(),
             peers: Mutex::default(),
@@ -73,7 +76,8 @@ impl Device {
     /// The default stream, or else this thread's own. Each starts when it is first asked for.
     pub fn standard_queue(&self, role: Role) -> Result<Arc<Queue>> {
         if role == Role::Default {
-            let _starting = self.starting_default.lock()?;
+            let _starting =
+                self.default_queue.get().is_none().then(|| self.starting_default.lock()).transpose()?;
             if let Some(queue) = self.default_queue.get() {
                 return Ok(Arc::clone(queue));
             }

@@ -1,6 +1,7 @@
 //! The runtime's process-wide state.
 
 mod captures;
+mod contexts;
 mod device;
 mod event;
 pub mod file_driver;
@@ -15,6 +16,7 @@ mod user_object;
 
 pub use captures::this_thread;
 
+pub use contexts::Made;
 pub use event::{EventState, Recording, Recordings};
 pub use graphs::ExecutableState;
 pub use handles::new_handle;

@@ -1,9 +1,9 @@
 //! All that the runtime holds, which the first call creates.
 
-use std::cell::Cell;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use super::captures::SharedCaptures;
+use super::contexts::Contexts;
 use super::device::Device;
 use super::event::EventState;
 use super::graphs::{ExecutableState, SharedGraphs};
@@ -13,7 +13,7 @@ use super::physical::PhysicalHandles;
 use super::task::Task;
 use super::user_object::UserObjectState;
 use crate::api::types::{Pool, Stream};
-use crate::api::{Function, Memory, Status};
+use crate::api::{Description, Function, Library, Memory, Needs, Status};
 use crate::cpu::admission;
 use crate::cpu::execution::{Command, Point, Queue};
 use crate::cpu::memory::{Allocation, Allocations, Origin, PoolState, Retired, Sharing};
@@ -26,6 +26,9 @@ use crate::os::{self, Pages};
 
 pub struct Runtime {
     pub devices: Vec<Device>,
+    /// Why there are none, if that is so.
+    lack_of_devices: Result,
+    pub contexts: Contexts,
     pub streams: Handles<Queue>,
     pub events: Handles<EventState>,
     pub modules: Handles<ModuleState>,
@@ -43,10 +46,15 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     os::in_forked_child(admission::note_fork);
     os::flush_c_output_by_line();
     let pools = Handles::new();
-    let with_pool =
-        |ordinal| Device::new(ordinal, Pool(pools.insert(PoolState::new(ordinal)).unwrap_or_default()));
+    let visible = admission::visible_devices();
+    let with_pool = |(ordinal, &index)| {
+        Device::new(ordinal, index, Pool(pools.insert(PoolState::new(ordinal)).unwrap_or_default()))
+    };
+    let devices = Vec::from_iter(visible.iter().flatten().enumerate().map(with_pool));
     Runtime {
-        devices: (0..admission::device_count()).map(with_pool).collect(),
+        contexts: Contexts::new(devices.len()),
+        devices,
+        lack_of_devices: visible.map(drop),
         pools,
         graphs: SharedGraphs::default(),
         user_objects: Handles::new(),
@@ -61,24 +69,28 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     }
 });
 
-thread_local! {
-    static CURRENT_DEVICE: Cell<usize> = const { Cell::new(0) };
-}
-
 impl Runtime {
-    /// The runtime, if this thread may call it now.
-    pub fn admit() -> Result<&'static Self> {
-        admission::check()?;
+    /// The runtime, if this thread may call that function now.
+    pub fn admit(description: &Description) -> Result<&'static Self> {
+        if description.needs != Needs::Nothing {
+            RUNTIME.check()?;
+        }
+        if description.needs == Needs::Context {
+            RUNTIME.contexts.enter(description.library == Library::Driver)?;
+        }
         Ok(&RUNTIME)
     }
 
+    pub fn check(&self) -> Result {
+        admission::check().and(self.lack_of_devices)
+    }
+
     pub fn current_device(&self) -> &Device {
-        &self.devices[CURRENT_DEVICE.get()]
+        &self.devices[self.contexts.current_device()]
     }
 
     pub fn set_current_device(&self, ordinal: i32) -> Result {
-        CURRENT_DEVICE.set(self.device(ordinal)?.ordinal);
-        Ok(())
+        self.contexts.set_device(self.device(ordinal)?.ordinal)
     }
 
     pub fn device(&self, ordinal: i32) -> Result<&Device> {

@@ -14,7 +14,7 @@ use crate::api::{Argument, Release, Status};
 use crate::effects::bytes::Bytes;
 use crate::effects::call::{Call, Items, StructAt};
 use crate::effects::copies::{Copied, Copying, Refusal, Result, number, require};
-use crate::effects::effect::{Callback, Dimensions, Effect, Form, Launched};
+use crate::effects::effect::{Callback, Dimensions, Effect, Form, Launched, Manner};
 
 /// A node as its call gives it.
 #[derive(Clone, Copy, Debug)]
@@ -207,6 +207,7 @@ impl Definition {
                     arguments,
                     extra,
                     stream,
+                    manner: Manner::default(),
                 }
             }
             Self::Copy(copying, _) => Effect::Copy { copied: Copied::Plain(copying), stream, form },

@@ -11,10 +11,6 @@ use crate::export::writer::Writer;
 use crate::expr::{Expr, Place, Type, Unary};
 use crate::program::{Argument, CValue, Call, Elements, Expectation, Holds, List, ParameterType, Struct};
 
-/// The handles that are integers, and so cannot be `nullptr`.
-const INTEGER_HANDLES: [&str; 3] =
-    ["CUmemGenericAllocationHandle", "cudaTextureObject_t", "cudaSurfaceObject_t"];
-
 /// Writes the declarations that the arguments need ahead of the call.
 pub struct Arguments<'w, 'a> {
     writer: &'w mut Writer<'a>,
@@ -164,17 +160,15 @@ impl<'w, 'a> Arguments<'w, 'a> {
             _ if c_type == "CUdeviceptr" => {
                 format!("CUdeviceptr({})", expressions.value(value, Type::Integer))
             }
-            _ if *value == Expr::Constant(0) => {
-                if INTEGER_HANDLES.contains(&c_type.as_str()) { "0" } else { "nullptr" }.to_owned()
-            }
             CType::Handle(handle) => {
                 let held = expressions.as_held(value, Holds::Handle(handle)).code;
-                if c_type.replace("_const", "") == handle.c_name(vendor) {
+                if value.as_constant().is_some() || c_type.replace("_const", "") == handle.c_name(vendor) {
                     held
                 } else {
                     format!("({c_type}){held}")
                 }
             }
+            _ if *value == Expr::Constant(0) => "nullptr".to_owned(),
             CType::HostStub | CType::AnyKernel => expressions.address(value),
             _ if c_type.ends_with("void*") => expressions.pointer(value),
             _ => format!("({c_type})({})", expressions.pointer(value)),

@@ -86,7 +86,7 @@ impl<'l, 'a> Resources<'l, 'a> {
         let same_kind = |known: &Binding| matches!(known, Binding::Resource(old) if old.kind == kind);
         let binding = match expr::parse(name) {
             Ok(element) if let Form::Call(array, _) = element.form => {
-                if self.scope().find(array.text).is_none() {
+                if !self.scope().is_usable(array.text) {
                     self.array(array, kind.clone(), limits::IMPLIED_LENGTH)?;
                 }
                 let fits = |known: &Binding| matches!(known, Binding::Resource(old) if has_room_for(&old.kind, &kind));

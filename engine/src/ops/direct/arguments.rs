@@ -130,16 +130,12 @@ fn output(reader: &mut Composites, node: &Node, kind: CType, siblings: &Siblings
     })
 }
 
-/// Has the step fail, if its count would let the call write past the end of this output.
+/// Has the step fail, if its count would take the call past the end of this list.
 fn keep_within_room(arguments: &mut [Read], position: usize, kind: CType, given: &[Node]) -> Checked<()> {
     let (count, room) = match (kind, &arguments[position].argument) {
         (CType::Chars(size), Argument::Elements(words)) => (size, words.length * size_of::<u64>() as u32),
-        (CType::List { direction: Direction::Out, count, .. }, Argument::Elements(elements)) => {
-            (count, elements.length)
-        }
-        (CType::List { direction: Direction::Out, count, .. }, Argument::Reference(value))
-            if let CValue::List(list) = &**value =>
-        {
+        (CType::List { count, .. }, Argument::Elements(elements)) => (count, elements.length),
+        (CType::List { count, .. }, Argument::Reference(value)) if let CValue::List(list) = &**value => {
             (count, list.length)
         }
         _ => return Ok(()),

@@ -51,6 +51,9 @@ impl Composites<'_, '_> {
     /// The items in brackets, one without them, or the name of an array. An empty list is null.
     pub fn pass_list(&mut self, node: &Node, kind: CType, siblings: &Siblings) -> Checked<Argument> {
         let CType::List { direction, of, count } = kind else { unreachable!("it is a list") };
+        if node.as_map().is_some() && of.as_struct().is_none() {
+            return node.fault("expected a list, found a map").into();
+        }
         if node.one_or_many().is_empty() || node.as_scalar().is_some() && is_null(self.lowering, node) {
             return Ok(Argument::Constant(0));
         }

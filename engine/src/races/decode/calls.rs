@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::contexts::Contexts;
 use super::graphs::{Done, Graphs};
 use super::launches::Target;
 use super::mappings::{Mappings, Returned};
@@ -54,8 +55,7 @@ pub struct Calls {
     pub objects: Objects,
     graphs: Graphs,
     mappings: Mappings,
-    /// Of each thread that has set one.
-    devices: HashMap<Actor, u64>,
+    contexts: Contexts,
     /// A device's default stream, or with an actor that thread's own.
     standard_streams: HashMap<(Home, Option<Actor>), Object>,
     /// Those of the call at hand.
@@ -64,7 +64,7 @@ pub struct Calls {
 
 impl Calls {
     pub fn start_thread(&mut self, actor: Actor) {
-        self.devices.remove(&actor);
+        self.contexts.start_thread(actor);
     }
 
     /// What happens as a call starts. `status` is how it will return, if it does.
@@ -104,6 +104,7 @@ impl Calls {
     ) -> Vec<Deed> {
         self.touch_now(Vec::from_iter(sequel.ends.map(|object| Touch::whole(object, Manner::End))));
         if let Some(outputs) = outputs {
+            self.contexts.follow(made.process, made.actor, made.given, outputs);
             self.adopt(made, outputs, written, sequel);
             self.graphs.end_call(&self.objects);
         }
@@ -184,7 +185,16 @@ impl Calls {
                 let test = WordTest::new(condition, value, mask, word.width)?;
                 (stream, WorkKind::WaitForWord(Word { buffer, offset, bytes: word.width as u64 }, test))
             }
-            Effect::Launch { kernel, stream, .. } => (stream, self.launch(made, kernel)),
+            Effect::Launch { kernel, stream, manner, .. } => {
+                let [before, after] =
+                    manner.events.map(|event| self.object(made, event?).map(WorkKind::Record));
+                let (stream, launch) = (self.stream(made, stream)?, self.launch(made, kernel));
+                [before, Some(launch), after]
+                    .into_iter()
+                    .flatten()
+                    .for_each(|kind| self.give(made, stream, kind));
+                return Some(());
+            }
             Effect::CallHost { stream, .. } => (stream, WorkKind::Callback(made.serial as usize)),
             Effect::Queue { stream } => (stream, WorkKind::touching(self.own_touches(made))),
             Effect::Record { event, flags, stream } | Effect::WaitForEvent { event, flags, stream } => {
@@ -244,7 +254,6 @@ impl Calls {
                 let (image, name) = made.call.device_variable()?;
                 self.objects.variable_sizes.insert((image, name.to_owned()), size as u64);
             }
-            Effect::SetDevice { device } => _ = self.devices.insert(made.actor, device as u64),
             _ => self.touch_now(self.own_touches(made)),
         }
         Some(())
@@ -279,9 +288,9 @@ impl Calls {
                 self.give(made, stream, WorkKind::touching(vec![Touch::whole(buffer, Manner::Create)]));
                 buffer
             }
-            Effect::Create { handle } | Effect::CreateEvent { event: handle, .. } => {
-                self.add_handle(made, handle, outputs)?
-            }
+            Effect::Create { handle }
+            | Effect::CreateEvent { event: handle, .. }
+            | Effect::CreateContext { context: handle, .. } => self.add_handle(made, handle, outputs)?,
             Effect::CreateStream { stream, flags, .. } => {
                 let stream = self.add_handle(made, stream, outputs)?;
                 self.objects.facts[stream].stream =
@@ -589,7 +598,7 @@ impl Calls {
     }
 
     fn home(&self, made: Made) -> Home {
-        (made.process, self.devices.get(&made.actor).copied().unwrap_or(0))
+        (made.process, self.contexts.device(made.actor))
     }
 }
 

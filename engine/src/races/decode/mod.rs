@@ -3,6 +3,7 @@
 mod calls;
 mod cast;
 mod conditions;
+mod contexts;
 mod graphs;
 mod launches;
 mod mappings;

@@ -108,7 +108,7 @@ fn each_gets_its_finding(trials: &str) {
         }
         let (finding, _) = heading.split_once(':').expect("a finding");
         folder.write("trial.yaml", format!("{DECLARATIONS}{text}"));
-        let said = folder.runner(["races", "trial.yaml"]).finish();
+        let said = folder.runner(["races", "trial.yaml", "--cpu-devices", "2"]).finish();
         let error = said.stdout.lines().find(|line| line.starts_with("  error: "));
         let is_right = match finding {
             "none" => said.stdout == "1 case: 0 errors, 0 warnings\n",

@@ -1,0 +1,72 @@
+//! What the cooperative and extended launches add to a plain one.
+
+use super::{events, kernel_queries};
+use crate::api::constants::launch_attribute;
+use crate::api::structs::{Dim3, LaunchAttribute};
+use crate::api::types::Stream;
+use crate::api::{Backend, Release, Status};
+use crate::cpu::limits::MULTIPROCESSORS;
+use crate::cpu::result::{Result, require, unmodelled};
+use crate::cpu::state::Runtime;
+use crate::effects::{Call, Dimensions, Manner};
+
+/// `launch` makes the plain launch of a grid and a block.
+pub fn launch_in(
+    manner: Manner,
+    runtime: &Runtime,
+    call: Call,
+    shape: [Dimensions; 2],
+    shared: usize,
+    stream: Stream,
+    launch: impl FnOnce([Dimensions; 2]) -> Result,
+) -> Result {
+    let [mut grid, block] = shape.map(|dimensions| match dimensions {
+        Dimensions::Given(extents) => extents,
+        Dimensions::Dim3(at) => call.read(at).map_or([0; 3], |Dim3 { x, y, z }| [x, y, z]),
+    });
+    if manner.is_unordered {
+        return Err(unmodelled("a launch that may overtake others"));
+    }
+    if manner.counts_threads {
+        grid = blocks_for(grid, block)?;
+    }
+    if is_cooperative(manner, call)? {
+        let count = |extents: [u32; 3]| extents.into_iter().fold(1, u32::saturating_mul);
+        let fitting = kernel_queries::fitting_blocks(count(block), shared) * MULTIPROCESSORS;
+        // A block that fits nowhere is the plain launch's to refuse.
+        require(fitting == 0 || count(grid) <= fitting, Status::COOPERATIVE_LAUNCH_TOO_LARGE)?;
+    }
+    let record = |event: Option<_>| event.map_or(Ok(()), |event| events::record(runtime, event, stream, 0));
+    record(manner.events[0])?;
+    launch([grid, block].map(Dimensions::Given))?;
+    record(manner.events[1])
+}
+
+fn blocks_for(threads: [u32; 3], block: [u32; 3]) -> Result<[u32; 3]> {
+    if threads.into_iter().zip(block).any(|(all, each)| all.checked_rem(each).is_some_and(|rest| rest != 0)) {
+        return Err(unmodelled("a last block that is not full"));
+    }
+    Ok(std::array::from_fn(|axis| threads[axis].checked_div(block[axis]).unwrap_or(0)))
+}
+
+fn is_cooperative(manner: Manner, call: Call) -> Result<bool> {
+    let Some(items) = manner.attributes else { return Ok(manner.is_cooperative) };
+    let mut is_cooperative = false;
+    for LaunchAttribute { id, val, .. } in call.read_items(items).ok_or(Status::INVALID_VALUE)? {
+        match id as u32 {
+            // A priority has no effect here, and attribute 0 is one to pass over.
+            id if id == 0 || id == launch_attribute::PRIORITY.value(Backend::Cpu) => {}
+            id if id == launch_attribute::COOPERATIVE.value(Backend::Cpu) => {
+                is_cooperative = val.cooperative() != 0
+            }
+            id => return Err(refusal_of(id as i32)),
+        }
+    }
+    Ok(is_cooperative)
+}
+
+/// For an attribute of a launch or a stream that is not modelled, or is none.
+pub fn refusal_of(attribute: i32) -> Status {
+    let member = launch_attribute::TYPE.member_with(attribute as u64, Release::CPU);
+    member.and_then(|member| member.on(Release::CPU)).map_or(Status::INVALID_VALUE, |it| unmodelled(it.name))
+}

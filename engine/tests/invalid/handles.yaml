@@ -1,0 +1,4 @@
+handles:
+  nodes: {kind: graph_nod, count: 4}
+  kindless: {count: 4}
+steps: []
