@@ -1,6 +1,8 @@
 # Not on Windows: cpu has no virtual memory there.
 description: On cpu, physical memory counts as taken until it is both released and unmapped, and a released handle gives a status.
 steps:
+  - hipDeviceGetAttribute: [kinds, hipDeviceAttributeMemoryPoolSupportedHandleTypes, 0]
+  - assert: kinds == hipMemHandleTypePosixFileDescriptor
   - hipMemGetInfo: [before, total]
   - hipMemAddressReserve: [range, 2MiB, 0, null, 0]
   - hipMemCreate: [piece, 2MiB, {type: hipMemAllocationTypePinned, location: &device {type: hipMemLocationTypeDevice}}, 0]

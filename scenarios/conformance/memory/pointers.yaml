@@ -91,6 +91,19 @@ steps:
   - {hipMemAllocHost: [null, 64], expect: invalid_value}
   - {cuMemFreeHost: plain, expect: invalid_value}
 
+  # Memory belongs to the context that it was allocated in, and ends with it. A HIP context is only a device.
+  - {hipPointerGetAttribute: [owner, HIP_POINTER_ATTRIBUTE_CONTEXT, dev], expect: {hip6.3: not_supported}}
+  - when: not is_hip
+    steps:
+      - hipCtxGetCurrent: primary
+      - assert: owner == primary
+      - hipCtxCreate: [created, 0, 0]
+      - hipMalloc3D: [cube, [16, 2, 2]]
+      - hipPointerGetAttribute: [owner, HIP_POINTER_ATTRIBUTE_CONTEXT, cube.ptr]
+      - assert: owner == created
+      - hipCtxDestroy: created
+      - {hipPointerGetAttribute: [bytes, HIP_POINTER_ATTRIBUTE_RANGE_SIZE, cube.ptr], expect: invalid_value, when: backend == "cpu"}
+
   - when: backend != "cuda"
     steps:
       - hipExtMallocWithFlags: [flagged, 300, 0]

@@ -43,6 +43,8 @@ pub fn note_made(runtime: &Runtime, call: Call) -> Result {
     let Some(context) = runtime.contexts.created_current() else { return Ok(()) };
     let output = match effects::effect(call) {
         Effect::Allocate { buffer, .. } => buffer.output,
+        // The struct starts with its pointer.
+        Effect::AllocateIn3d { memory, .. } => memory,
         Effect::Create { handle }
         | Effect::CreateStream { stream: handle, .. }
         | Effect::CreateEvent { event: handle, .. } => handle,
@@ -53,7 +55,12 @@ pub fn note_made(runtime: &Runtime, call: Call) -> Result {
         Some(Type::Handle(kind @ (HandleKind::Stream | HandleKind::Event | HandleKind::Module))) => {
             Made::Handle(Handle { kind, value })
         }
-        Some(Type::Buffer(..)) => Made::Buffer(value),
+        Some(Type::Buffer(..) | Type::Pitched(_)) => {
+            if let Some(allocation) = runtime.allocations.holding(value)? {
+                allocation.notes.context.get_or_init(|| runtime.contexts.current());
+            }
+            Made::Buffer(value)
+        }
         _ => return Ok(()),
     });
     Ok(())

@@ -60,6 +60,10 @@ impl Known {
         let kind = if is_pinned { driver_memory_type::HOST } else { driver_memory_type::DEVICE };
         let mapping = self.mapping.as_ref();
         Ok(Some(match name {
+            "CONTEXT" if self.allocation.outlasts_reset() => 0,
+            "CONTEXT" if matches!(origin, Origin::Allocated(_)) => {
+                notes.context.get().copied().unwrap_or(runtime.contexts.primary_handle(self.device())).0
+            }
             "MEMORY_TYPE" => kind.value(Backend::Cpu) as usize,
             "DEVICE_POINTER" => return Ok(self.on_device()),
             "HOST_POINTER" => return Ok(self.on_host()),

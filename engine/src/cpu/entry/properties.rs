@@ -2,10 +2,10 @@
 
 use std::ffi::CStr;
 
-use crate::api::constants::attribute;
+use crate::api::constants::{attribute, handle_type};
 use crate::api::structs::{DeviceProperties, Uuid};
 use crate::api::types::List;
-use crate::api::{Release, Status};
+use crate::api::{Backend, Release, Status};
 use crate::cpu::limits::{
     MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK, MEMORY_BYTES, MULTIPROCESSORS, WARP_SIZE,
 };
@@ -34,6 +34,8 @@ fn of(runtime: &Runtime, device: i32) -> Result<DeviceProperties> {
     it.maxBlocksPerMultiProcessor = (MAX_THREADS_PER_BLOCK / WARP_SIZE) as i32;
     it.maxThreadsDim = [MAX_BLOCK.x, MAX_BLOCK.y, MAX_BLOCK.z].map(|limit| limit as i32);
     it.maxGridSize = [MAX_GRID.x, MAX_GRID.y, MAX_GRID.z].map(|limit| limit as i32);
+    let shareable_by = if cfg!(unix) { handle_type::FILE_DESCRIPTOR } else { handle_type::NONE };
+    it.memoryPoolSupportedHandleTypes = shareable_by.value(Backend::Cpu);
     let abilities = [
         &mut it.canMapHostMemory,
         &mut it.concurrentKernels,
@@ -84,6 +86,7 @@ pub fn attribute(runtime: &Runtime, value: &mut i32, wanted: i32, device: i32) -
         "ConcurrentManagedAccess" => it.concurrentManagedAccess,
         "PageableMemoryAccess" => it.pageableMemoryAccess,
         "MemoryPoolsSupported" => it.memoryPoolsSupported,
+        "MemoryPoolSupportedHandleTypes" => it.memoryPoolSupportedHandleTypes as i32,
         "CooperativeLaunch" => it.cooperativeLaunch,
         "UnifiedAddressing" => it.unifiedAddressing,
         "StreamPrioritiesSupported" => it.streamPrioritiesSupported,

@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Mutex, OnceLock};
+
+use crate::api::types::Context;
 
 #[derive(Default)]
 pub struct Notes {
+    /// That which it was allocated in, unless that is a primary one.
+    pub context: OnceLock<Context>,
     pub serial: Serial,
     /// Those that it was allocated or registered with.
     pub flags: AtomicU32,

@@ -92,6 +92,10 @@ impl Contexts {
         self.get(self.primaries[device])
     }
 
+    pub fn primary_handle(&self, device: usize) -> Context {
+        self.primaries[device]
+    }
+
     /// That which the thread works in, or would.
     pub fn working(&self) -> Result<Arc<ContextState>> {
         if TOP.get() == NONE { self.primary(DEVICE.get()) } else { self.get(TOP.get()) }
