@@ -31,6 +31,7 @@ steps:
   - {hipStreamUpdateCaptureDependencies: [s, null, 1, 0], expect: invalid_value}
   - {hipStreamUpdateCaptureDependencies: [s, [added], 1, 7], expect: invalid_value}
   - {hipStreamGetCaptureInfo_v2: [s, null, null, null, null, null], expect: invalid_value}
+  - {hipStreamGetCaptureInfo: [s, null, null], expect: invalid_value}
   - end_capture: {stream: s, name: g}
   - assert: g == building
   - {hipStreamUpdateCaptureDependencies: [s, [added], 1, 0], expect: illegal_state}

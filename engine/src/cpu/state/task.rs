@@ -56,7 +56,11 @@ impl Work for Task {
 
 impl Task {
     /// Nothing for a command that a graph cannot hold.
-    pub fn of(command: Command) -> Option<Self> {
+    pub fn of(mut command: Command) -> Option<Self> {
+        // A captured memset's node has only the bits that are stored.
+        if let Command::Fill { to, value } = &mut command {
+            *value &= u32::MAX >> (32 - 8 * to.bytes.element);
+        }
         let command = Arc::new(command);
         Some(match &*command {
             Command::Launch(launch) => {

@@ -60,7 +60,7 @@ pub fn fill(runtime: &Runtime, node: GraphNode, parameters: &mut MemsetNode) -> 
     *parameters = MemsetNode {
         dst: bytes.address,
         pitch: bytes.pitch,
-        value: value & u32::MAX >> (32 - 8 * bytes.element),
+        value,
         elementSize: bytes.element as u32,
         width: bytes.width / bytes.element,
         height: bytes.height,

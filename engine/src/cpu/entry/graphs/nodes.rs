@@ -22,7 +22,7 @@ pub fn resolve(runtime: &Runtime, call: Call, defined: Defined) -> Result<Defini
 /// # Safety
 /// Each address in the definition must be null, or what the function's description says.
 pub unsafe fn content(runtime: &Runtime, call: Call, definition: Definition) -> Result<Content<Task>> {
-    let task_of = |command: Option<Command>| command.and_then(Task::of).ok_or(Status::INVALID_VALUE);
+    let task_of = |command| Task::of(command).ok_or(Status::INVALID_VALUE);
     let state_of = |event: Event| runtime.events.get(event.0).or(Err(Status::INVALID_VALUE));
     Ok(Content::Work(match definition {
         Definition::Empty => return Ok(Content::Empty),
@@ -33,18 +33,20 @@ pub unsafe fn content(runtime: &Runtime, call: Call, definition: Definition) -> 
             // SAFETY: the caller's promise is the same.
             let (launch, _) =
                 unsafe { launches::prepare(runtime, kernel, [grid, block], shared, [arguments, extra]) }?;
-            task_of(Some(Command::Launch(launch)))?
+            task_of(Command::Launch(launch))?
         }
         Definition::Copy(copying, mut stated) => {
             let command = transfers::copy_command(runtime, copying)?.ok_or(Status::INVALID_VALUE)?;
             (stated.dstPtr.xsize, stated.srcPtr.xsize) = (0, 0);
             Task::Copy(Arc::new(command), Arc::new((copying, stated)))
         }
-        Definition::Fill(bytes, value) => task_of(transfers::fill_command(runtime, bytes, value)?)?,
+        Definition::Fill(bytes, value) => Task::Fill(Arc::new(
+            transfers::fill_command(runtime, bytes, value)?.ok_or(Status::INVALID_VALUE)?,
+        )),
         Definition::Host(node) => {
             require(node.r#fn.0 != 0, Status::INVALID_VALUE)?;
             let function = Callback::HostFunction(node.r#fn);
-            task_of(Some(Command::CallHost { function, stream: Stream::DEFAULT, data: node.userData }))?
+            task_of(Command::CallHost { function, stream: Stream::DEFAULT, data: node.userData })?
         }
         Definition::Record(event) => Task::Record(event, state_of(event)?),
         Definition::Wait(event) => Task::Wait(event, state_of(event)?),
