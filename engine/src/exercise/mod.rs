@@ -44,22 +44,23 @@ pub fn expression(text: &str) {
     }
 }
 
+fn imagined(backend: Backend, devices: u32) -> Machine {
+    let device =
+        || Device { name: String::new(), arch: "sm_90".to_owned(), identity: String::new(), memory: 0 };
+    Machine {
+        runtime: Runtime { backend, library: None, cpu_devices: devices },
+        runtime_version: 1300,
+        libraries: Vec::new(),
+        devices: (0..devices).map(|_| device()).collect(),
+        compiler: None,
+        warnings: Vec::new(),
+    }
+}
+
 /// Plans and explains a file's cases, or draws its faults. Says whether it was valid.
 pub fn scenario(path: &Path) -> bool {
     // CUDA, since it needs the most from the planner.
-    static MACHINE: LazyLock<Machine> = LazyLock::new(|| Machine {
-        runtime: Runtime { backend: Backend::Cuda, library: None, cpu_devices: 1 },
-        runtime_version: 1300,
-        libraries: Vec::new(),
-        devices: vec![Device {
-            name: String::new(),
-            arch: "sm_90".to_owned(),
-            identity: String::new(),
-            memory: 0,
-        }],
-        compiler: None,
-        warnings: Vec::new(),
-    });
+    static MACHINE: LazyLock<Machine> = LazyLock::new(|| imagined(Backend::Cuda, 1));
     let settings = Settings::default();
     match Files::read(&[path.to_owned()], &settings).check(Context {
         machine: &MACHINE,
@@ -80,6 +81,8 @@ pub fn scenario(path: &Path) -> bool {
     }
 }
 
+#[cfg(test)]
+mod conformance;
 #[cfg(test)]
 mod properties;
 #[cfg(test)]

@@ -61,3 +61,5 @@ steps:
   - {hipMemcpy3DBatchAsync: [1, [{<<: *block, extent: [32, 2, 2]}], failed, 0, s], expect: invalid_value}
   - {hipMemcpy3DBatchAsync: [1, [{<<: *block, extent: [8, 2, 0]}], failed, 0, s], expect: {hip: success, otherwise: invalid_value}}
   - sync: s
+  - {cudaMemcpy3DBatchAsync: [0, [*block], 0, s], expect: invalid_value}
+  - {cudaMemcpyBatchAsync: [[dev], [host], [4], 0, [*in_stream], [0], 1, s], expect: invalid_value}

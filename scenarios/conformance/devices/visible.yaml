@@ -13,6 +13,10 @@ steps:
     steps:
       - {hipGetDeviceCount: count, expect: no_device}
       - {hipMalloc: [dev, 1KiB], expect: no_device}
+      - {hipMemGetInfo: [free, total], expect: no_device}
+      - {hipDeviceGetStreamPriorityRange: [least, greatest], expect: no_device}
+      - {hipDeviceSynchronize: [], expect: no_device}
+      - {hipDeviceReset: [], expect: no_device}
       - hipRuntimeGetVersion: version
   - when: row.seen > 0
     steps:

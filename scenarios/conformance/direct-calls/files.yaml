@@ -23,5 +23,9 @@ steps:
   - assert: read_later == 4KiB
   - memcpy: {to: host, from: dev}
   - check: {buffer: host, equals: "if(element < 4KiB or element >= 32KiB, 3, 0)"}
+  - {hipFileWrite: [f, dev, 4KiB, -4096, 0], expect: file_invalid_value}
+  - {hipFileReadAsync: [null, dev, 4KiB, 0, 0, read_later, s], expect: error}
+  - {hipFileWriteAsync: [null, dev, 4KiB, 0, 0, written_later, s], expect: error}
   - hipFileHandleDeregister: f
   - cuFileDriverClose
+  - {cuFileDriverClose: [], expect: file_driver_not_initialized}
