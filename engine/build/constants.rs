@@ -23,7 +23,7 @@ fn module(entry: &Entry, types: &Types) -> Result<String> {
     for line in &entry.lines {
         let (names, holds) = match line.split_last() {
             Some((last, names)) if let Some(held) = last.after("holds") => {
-                (names, format!("Some(&{})", types.value(held, &[])?.described))
+                (names, format!("Some(kept({}))", types.value(held, &[])?.described))
             }
             _ => (&line[..], "None".to_owned()),
         };
@@ -57,8 +57,8 @@ pub mod {name} {{
     use super::*;
 {constants}    /// Those that have portable names.
     pub const ALL: &[Constant] = &[{portable}];
-    pub static TYPE: Enumeration = Enumeration {{ name: {name:?}, c_type: {c_type}, is_flags: {is_flags}, members: &[
-{members}    ] }};
+    pub static TYPE: Enumeration = Enumeration {{ name: {name:?}, c_type: {c_type}, is_flags: {is_flags}, members: LazyLock::new(|| kept([
+{members}    ])) }};
 }}
 "
     ))

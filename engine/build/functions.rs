@@ -85,7 +85,7 @@ pub fn generate(functions: &[Function], types: &Types) -> Result<String> {
         is_per_thread: {},
         library: Library::{},
         needs: Needs::{needs},
-        parameters: &[\n{parameters}        ],
+        parameters: kept([\n{parameters}        ]),
         returns: Returns::{returns},
         instead: {instead},
     }};\n",

@@ -80,6 +80,6 @@ impl Variant<'_> {
                 line[0].versions_code()?
             );
         }
-        Ok(format!("&[{names}]"))
+        Ok(format!("kept([{names}])"))
     }
 }

@@ -55,7 +55,7 @@ pub fn generate(entries: &[Entry], types: &Types) -> Result<String> {
             );
         }
         kinds += &format!(
-            "    {name} = Struct {{ c_names: {c_names}, is_union: {is_union}, is_alphabetical_in_hip: {is_alphabetical}, fields: &[\n{fields}    ] }},\n"
+            "    {name} = Struct {{ c_names: {c_names}, is_union: {is_union}, is_alphabetical_in_hip: {is_alphabetical}, fields: kept([\n{fields}    ]) }},\n"
         );
     }
     Ok(format!("{definitions}structs! {{\n{kinds}}}\n"))

@@ -161,7 +161,7 @@ impl Types {
             };
             let (of, count) = (self.read(of, siblings)?, position(count.first(), siblings)?);
             let described = format!(
-                "Type::List {{ direction: {direction_code}, of: &{}, count: {count} }}",
+                "Type::List {{ direction: {direction_code}, of: kept({}), count: {count} }}",
                 of.described
             );
             let operand = if direction.word == "in" { Operand::Items } else { Operand::Output };
@@ -173,7 +173,7 @@ impl Types {
         }
         let to = self.value(target, siblings)?;
         let described = format!(
-            "Type::Pointer {{ direction: {direction_code}, to: &{}, is_used_later: {} }}",
+            "Type::Pointer {{ direction: {direction_code}, to: kept({}), is_used_later: {} }}",
             to.described,
             modifier("later").is_some()
         );
@@ -198,7 +198,7 @@ impl Types {
             "array" => {
                 let [element, length] = term.takes(["type", "length"])?;
                 let (element, length) = (self.value(element, siblings)?, &length.word);
-                let described = format!("Type::Array(&{}, {length})", element.described);
+                let described = format!("Type::Array(kept({}), {length})", element.described);
                 Ok(Type::word(described, &format!("[{}; {length}]", element.rust)))
             }
             "buffer" => {
@@ -226,7 +226,7 @@ impl Types {
                 let [of, count] = term.takes(["type", "count"])?;
                 let (of, count) = (self.value(of, siblings)?, position(count, siblings)?);
                 Ok(Type::word(
-                    format!("Type::Lent {{ of: &{}, count: {count} }}", of.described),
+                    format!("Type::Lent {{ of: kept({}), count: {count} }}", of.described),
                     &format!("List<{}>", of.rust),
                 ))
             }

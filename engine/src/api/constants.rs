@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use super::backend::{Api, Backend, Release, TypeNames, Vendor, Versions};
 use super::constants;
 use super::kinds::Type;
+use super::on_first_use::kept;
 use super::scalar::{Number, Scalar};
 use super::types::HandleKind;
 
@@ -99,7 +100,7 @@ pub struct Enumeration {
     c_type: EnumType,
     /// Whether its members may be joined by `|`.
     pub is_flags: bool,
-    pub members: &'static [Member],
+    pub members: LazyLock<&'static [Member]>,
 }
 
 impl Enumeration {
@@ -151,7 +152,7 @@ fn find_all(name: &str) -> impl Iterator<Item = (&'static Enumeration, &'static 
     static BY_NAME: LazyLock<HashMap<&str, Vec<(&Enumeration, &Member)>>> = LazyLock::new(|| {
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for &enumeration in ENUMERATIONS {
-            for member in enumeration.members {
+            for member in *enumeration.members {
                 member.names().for_each(|name| by_name.entry(name).or_default().push((enumeration, member)));
             }
         }

@@ -1,7 +1,7 @@
 //! The described functions.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,7 @@ use super::backend::{Api, Backend, Release, Vendor, Versions};
 use super::constants;
 use super::kinds::*;
 use super::memory::Memory;
+use super::on_first_use::kept;
 use super::results::{Count, Depth, Errno, FileError, Returned, Returns};
 use super::scalar::{Number, Scalar};
 use super::status::Status;
@@ -153,9 +154,14 @@ macro_rules! functions {
                     $(Self::$name => parameters::$name::entry_point::<I, $result, { Self::$name as usize }>(),)*
                 }
             }
-        }
 
-        static DESCRIPTIONS: &[Description] = &[$($description,)*];
+            /// Each has a closure, so that a debug build's stack frame need not hold them all.
+            fn describer(self) -> fn() -> Description {
+                match self {
+                    $(Self::$name => || $description,)*
+                }
+            }
+        }
     };
 }
 
@@ -163,7 +169,8 @@ include!(concat!(env!("OUT_DIR"), "/functions.rs"));
 
 impl Function {
     pub fn description(self) -> &'static Description {
-        &DESCRIPTIONS[self as usize]
+        static ALL: [OnceLock<Description>; Function::ALL.len()] = [const { OnceLock::new() }; _];
+        ALL[self as usize].get_or_init(|| self.describer()())
     }
 
     /// The function whose effect and model it has: itself, unless it is a variant.

@@ -105,7 +105,7 @@ impl Assertions {
 
     fn enumeration(&mut self, enumeration: &Enumeration) {
         let release = self.release;
-        for member in enumeration.members {
+        for member in *enumeration.members {
             let apis = release.vendor().pick(&[Api::Hip][..], &[Api::Cuda, Api::Driver]);
             for enumerator in apis.iter().filter_map(|&api| member.in_api(api, release)) {
                 if !["hipFile", "HIPFILE_"].iter().any(|prefix| enumerator.name.starts_with(prefix)) {

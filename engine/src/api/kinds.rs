@@ -26,8 +26,7 @@ pub enum Type {
     Array(&'static Type, u32),
     /// An address that the call only names.
     Address,
-    /// The address of a buffer's bytes. The reference keeps this enum small, which matters because the loader
-    /// rewrites each page of the description's tables in every worker.
+    /// The address of a buffer's bytes.
     Bytes(Direction, &'static Extent),
     /// The address of memory that the call makes.
     Buffer(Memory, BufferSize),

@@ -13,6 +13,7 @@ mod functions;
 mod header_check;
 mod kinds;
 mod memory;
+mod on_first_use;
 mod pointees;
 mod results;
 mod scalar;

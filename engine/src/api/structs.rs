@@ -1,5 +1,7 @@
 //! The described structs and unions, and how each vendor lays them out.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::abi::Argument;
@@ -7,6 +9,7 @@ use super::backend::{Api, Release, TypeNames, Vendor, Versions};
 use super::constants;
 use super::kinds::{BufferSize, Direction, Type};
 use super::memory::Memory;
+use super::on_first_use::kept;
 use super::scalar::{Number, Scalar};
 use super::types::*;
 
@@ -111,10 +114,14 @@ macro_rules! structs {
         }
 
         impl StructKind {
-                        pub const ALL: &[Self] = &[$(Self::$name,)*];
-        }
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
 
-        static STRUCTS: &[Struct] = &[$($description,)*];
+            fn describer(self) -> fn() -> Struct {
+                match self {
+                    $(Self::$name => || $description,)*
+                }
+            }
+        }
 
         $(impl Argument for $name {
             unsafe fn load(word: u64) -> Self {
@@ -133,7 +140,8 @@ include!(concat!(env!("OUT_DIR"), "/structs.rs"));
 
 impl StructKind {
     fn described(self) -> &'static Struct {
-        &STRUCTS[self as usize]
+        static ALL: [OnceLock<Struct>; StructKind::ALL.len()] = [const { OnceLock::new() }; _];
+        ALL[self as usize].get_or_init(|| self.describer()())
     }
 
     pub fn is_union(self) -> bool {

@@ -26,7 +26,7 @@ pub fn constant(name: &str, release: Release) -> Option<Found> {
 }
 
 pub fn constant_names() -> impl Iterator<Item = &'static str> {
-    let members = constants::ENUMERATIONS.iter().flat_map(|enumeration| enumeration.members);
+    let members = constants::ENUMERATIONS.iter().flat_map(|enumeration| *enumeration.members);
     let statuses = status::all().flat_map(|named| named.vendors_names).copied();
     members.flat_map(|member| member.names()).chain(statuses)
 }
