@@ -22,8 +22,8 @@ steps:
 
   - hipDeviceGetName: [name, 256, 0]
   - assert: [name == p.name, name != ""]
-  - {hipDeviceGetName: [null, 256, 0], expect: invalid_value, when: backend != "cuda"}  # CUDA crashes
-  - {hipDeviceGetName: [name, 0, 0], expect: invalid_value}
+  - {hipDeviceGetName: [null, 256, 0], expect: invalid_value}
+  - {hipDeviceGetName: [name, 0, 0], expect: invalid_value, when: backend != "cuda"}  # CUDA crashes
   - {hipDeviceGetName: [name, 256, 99], expect: invalid_device}
 
   - hipDeviceTotalMem: [total, 0]

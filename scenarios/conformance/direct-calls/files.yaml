@@ -24,8 +24,10 @@ steps:
   - memcpy: {to: host, from: dev}
   - check: {buffer: host, equals: "if(element < 4KiB or element >= 32KiB, 3, 0)"}
   - {hipFileWrite: [f, dev, 4KiB, -4096, 0], expect: file_invalid_value}
-  - {hipFileReadAsync: [null, dev, 4KiB, 0, 0, read_later, s], expect: error}
-  - {hipFileWriteAsync: [null, dev, 4KiB, 0, 0, written_later, s], expect: error}
+  - when: backend != "hip"  # what hipFile gives is not known
+    steps:
+      - {cuFileReadAsync: [null, dev, 4KiB, 0, 0, read_later, s], expect: error}
+      - {cuFileWriteAsync: [null, dev, 4KiB, 0, 0, written_later, s], expect: error}
   - hipFileHandleDeregister: f
   - cuFileDriverClose
-  - {cuFileDriverClose: [], expect: file_driver_not_initialized}
+  - {cuFileDriverClose: [], expect: file_driver_not_initialized, when: backend != "hip"}

@@ -9,7 +9,7 @@ steps:
   - {begin_capture: default, expect: stream_capture_unsupported}
   - {begin_capture: {stream: s, mode: 9}, expect: invalid_value}
   - {exchange_capture_mode: 9, expect: {hip: invalid_value}}
-  - {hipThreadExchangeStreamCaptureMode: [null], expect: invalid_value}
+  - {hipThreadExchangeStreamCaptureMode: [null], expect: invalid_value, when: backend != "cuda"}  # CUDA crashes
   - exchange_capture_mode: global
   - {capture_status: {stream: s, out: null}, expect: invalid_value}
 

@@ -53,8 +53,7 @@ steps:
   - hipGraphKernelNodeSetAttribute: [k, hipKernelNodeAttributeCooperative, {cooperative: 1}]
   - hipGraphKernelNodeGetAttribute: [k, hipKernelNodeAttributeCooperative, value]
   - assert: value.cooperative == 1
-  - {hipGraphKernelNodeCopyAttributes: [twin, k], when: backend != "hip"}
-  - {hipGraphKernelNodeCopyAttributes: [k, twin], when: backend == "hip"}
+  - hipGraphKernelNodeCopyAttributes: [k, twin]
   - hipGraphKernelNodeGetAttribute: [twin, hipKernelNodeAttributeCooperative, value]
   - assert: value.cooperative == 1
   - {hipGraphKernelNodeSetAttribute: [k, hipKernelNodeAttributePriority, {priority: -1}], expect: {hip: invalid_value}}

@@ -34,7 +34,7 @@ steps:
       - {hipStreamGetId: [s, null], expect: invalid_value}
 
       - hipStreamGetAttribute: [s, hipStreamAttributeSynchronizationPolicy, value]
-      - assert: value.syncPolicy == hipSyncPolicyAuto
+      - assert: value.syncPolicy == if(backend == "hip", hipSyncPolicyAuto, -1)
       - hipStreamSetAttribute: [s, hipStreamAttributeSynchronizationPolicy, {syncPolicy: hipSyncPolicyYield}]
       - hipStreamCopyAttributes: [other, s]
       - hipStreamGetAttribute: [other, hipStreamAttributeSynchronizationPolicy, value]
@@ -44,7 +44,7 @@ steps:
       - {hipStreamSetAttribute: [s, hipStreamAttributeSynchronizationPolicy, {syncPolicy: 99}], expect: invalid_value}
       - {hipStreamSetAttribute: [s, 99, {priority: 0}], expect: invalid_value}
       - {hipStreamGetAttribute: [s, 99, value], expect: invalid_value}
-      - {hipStreamGetAttribute: [s, hipStreamAttributePriority, null], expect: invalid_value}
+      - {hipStreamGetAttribute: [s, hipStreamAttributePriority, null], expect: invalid_value, when: backend != "cuda"}  # CUDA crashes
 
   - when: backend == "hip"
     steps:

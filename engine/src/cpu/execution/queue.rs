@@ -11,13 +11,15 @@ use crossbeam::queue::SegQueue;
 use super::command::Command;
 use super::graph_run::Run;
 use super::timeline::{Point, Timeline, spin_until};
-use crate::api::constants::sync_policy;
-use crate::api::{Backend, Status};
+use crate::api::Status;
 use crate::cpu::admission;
 use crate::cpu::result::{Result, contain, require};
 use crate::effects::Role;
 use crate::effects::capture::StreamFacts;
 use crate::os::{self, Futex};
+
+/// What CUDA gives for a stream whose policy was never set.
+const NO_SYNC_POLICY: i32 = -1;
 
 /// With this many operations unfinished, submitting blocks.
 const CAPACITY: u64 = 16_384;
@@ -59,7 +61,7 @@ impl Queue {
         shared.timeline.wait_for(1);
         static STARTED: AtomicUsize = AtomicUsize::new(0);
         let facts = StreamFacts { identity: STARTED.fetch_add(1, SeqCst), device, role };
-        let sync_policy = (sync_policy::AUTO.value(Backend::Cpu) as i32).into();
+        let sync_policy = NO_SYNC_POLICY.into();
         Ok(Self { facts, priority, sync_policy, shared, submitting: Mutex::new(()), submitted: 1.into() })
     }
 
