@@ -4,10 +4,14 @@ mod calls;
 mod cast;
 mod conditions;
 mod contexts;
+mod dispatcher;
 mod graphs;
 mod launches;
+mod made;
 mod mappings;
 mod objects;
+mod registry;
+mod touches;
 mod unmade;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -22,8 +26,9 @@ use crate::explain::Notation;
 use crate::expr::Slot;
 use crate::os::Signal;
 use crate::program::{Action, Case, ProcessAction, Program, Recipient, Step, Threads};
-use calls::{Calls, Made, Sequel};
+use calls::{Calls, Sequel};
 use cast::Cast;
+use made::Made;
 use unmade::Unmade;
 
 pub fn script<'a>(case: &'a Case, entries: &'a [Recorded]) -> Script<'a> {
@@ -49,7 +54,7 @@ pub fn script<'a>(case: &'a Case, entries: &'a [Recorded]) -> Script<'a> {
     Script {
         case,
         actions: steps.into_iter().map(|(site, (step, _))| (site, &step.action)).collect(),
-        objects: decoder.calls.objects.facts,
+        objects: decoder.calls.registry.objects.facts,
         actors: decoder.cast.actors,
         lines: decoder.lines,
         null_uses: decoder.null_uses,
@@ -173,23 +178,24 @@ impl<'a> Decoder<'a> {
         let process = who.process;
         match action {
             Action::Fill { region, .. } => {
-                let mut touches = self.calls.objects.touches(process, words[0], words[1], Manner::Write);
+                let mut touches =
+                    self.calls.registry.objects.touches(process, words[0], words[1], Manner::Write);
                 if let Some(&value) = words.get(2) {
                     touches = touches
                         .into_iter()
                         .map(|it| it.storing(value, region.scalar.bytes() as u64))
                         .collect();
                 }
-                self.calls.objects.note(&touches);
+                self.calls.dispatcher.note(&touches);
                 touches.into_iter().map(Deed::Touch).collect()
             }
             Action::Check(_) | Action::Read { .. } | Action::Hash { .. } => {
-                let reads = self.calls.objects.touches(process, words[0], words[1], Manner::Read);
+                let reads = self.calls.registry.objects.touches(process, words[0], words[1], Manner::Read);
                 reads.into_iter().map(Deed::Touch).collect()
             }
             Action::Start(groups) => {
                 let members = self.members(who, groups);
-                members.iter().for_each(|&member| self.calls.start_thread(member));
+                members.iter().for_each(|&member| self.calls.registry.contexts.start_thread(member));
                 vec![Deed::Start(members)]
             }
             Action::Ready => vec![Deed::Ready],

@@ -60,7 +60,6 @@ pub struct Objects {
     pub variable_sizes: HashMap<(u32, String), u64>,
     /// The address of each.
     variables: HashMap<(Home, u32, String), u64>,
-    latest_writes: HashMap<Object, Touch>,
 }
 
 impl Objects {
@@ -166,16 +165,5 @@ impl Objects {
             done += length;
         }
         touches
-    }
-
-    /// Remembers the writes among these, for [`Self::pattern_in`].
-    pub fn note(&mut self, touches: &[Touch]) {
-        let writes = touches.iter().filter(|touch| touch.manner == Manner::Write);
-        self.latest_writes.extend(writes.map(|write| (write.object, write.clone())));
-    }
-
-    /// What a copy finds in its source, if the buffer's latest write tells.
-    pub fn pattern_in(&self, source: &Touch) -> Option<u64> {
-        self.latest_writes.get(&source.object)?.pattern_over(&source.bytes)
     }
 }
