@@ -116,7 +116,7 @@ impl Call<'_> {
             height: read(extent.height),
             depth: 1,
             pitch: read(extent.pitch),
-            layer_pitch: 0,
+            layer_height: None,
         }
     }
 

@@ -249,5 +249,6 @@ pub fn block(memory: PitchedPtr, Position { x, y, z }: Position, extent: Extent3
     let (pitch, layer_pitch) = (memory.pitch, memory.pitch.saturating_mul(memory.ysize));
     let offset = layer_pitch.saturating_mul(z).saturating_add(pitch.saturating_mul(y)).saturating_add(x);
     let Extent3D { width, height, depth } = extent;
-    Bytes { address: memory.ptr.saturating_add(offset), element: 1, width, height, depth, pitch, layer_pitch }
+    let address = memory.ptr.saturating_add(offset);
+    Bytes { address, element: 1, width, height, depth, pitch, layer_height: Some(memory.ysize) }
 }

@@ -37,6 +37,9 @@ steps:
   - {memcpy: {to: dev, from: host, size: 101}, expect: invalid_value}
   - {memcpy: {to: host, from: dev + 200, size: 1}, expect: invalid_value}
   - {memset: {buffer: dev + 1, value: 0, size: 100}, expect: invalid_value}
+  - hipMemset3D: [{ptr: dev, pitch: 16, ysize: 4}, 0, [16, 4, 1]]
+  - {hipMemset3D: [{ptr: dev, pitch: 16, ysize: 3}, 0, [16, 4, 1]], expect: invalid_value}
+  - {hipMemset3D: [{ptr: dev, pitch: 16, ysize: 0}, 0, [16, 4, 1]], expect: invalid_value}
   - {alloc: {name: huge, size: 1024 * 1024 * 1GiB}, expect: out_of_memory}
   - free: dev
   - alloc: {name: next, size: 100}

@@ -20,7 +20,7 @@ const DIRECTIONS: [(i32, [i32; 2]); 4] = [
 
 pub fn of(Copying { to, from, direction, .. }: Copying) -> Copy3D {
     let pitched = |bytes: Bytes| {
-        let ysize = bytes.layer_pitch.checked_div(bytes.pitch).unwrap_or(0);
+        let ysize = bytes.layer_height.unwrap_or(0);
         PitchedPtr { ptr: bytes.address, pitch: bytes.pitch, xsize: 0, ysize }
     };
     let origin = Position { x: 0, y: 0, z: 0 };
