@@ -13,8 +13,16 @@ use crate::program::{Action, Expectation};
 const NEVER_REFUSED: [Function; 3] =
     [Function::CtxSetCurrent, Function::StreamCopyAttributes, Function::FileDriverOpen];
 
+/// A name and a number of arguments. Where two versions of a function share them, the runtime decides which is called.
+type Written = (&'static str, usize);
+
+fn written(function: Function) -> Written {
+    let description = function.original().description();
+    (description.names().next().unwrap_or_default(), description.parameters.len())
+}
+
 /// Each function that a conformance scenario calls on `cpu`, with whether the call must succeed or must fail.
-fn expected_outcomes() -> BTreeSet<(usize, bool)> {
+fn expected_outcomes() -> BTreeSet<(Written, bool)> {
     let (settings, machine) = (Settings::default(), imagined(Backend::Cpu, 2));
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios/conformance");
     let context = Context { machine: &machine, compiler: &NoCompiler, settings: &settings };
@@ -27,7 +35,7 @@ fn expected_outcomes() -> BTreeSet<(usize, bool)> {
                 && let Some(function) = call.function()
                 && call.expect != Expectation::Any
             {
-                outcomes.insert((function.original() as usize, call.expect.allows(Status::SUCCESS)));
+                outcomes.insert((written(function), call.expect.allows(Status::SUCCESS)));
             }
         }
     }
@@ -44,11 +52,8 @@ fn each_modelled_function_has_a_result_and_an_error_in_a_conformance_scenario() 
         let can_fail = matches!(description.returns, Returns::Status | Returns::FileError | Returns::Count);
         for (succeeds, what) in [(true, "result"), (false, "error")] {
             let is_needed = succeeds || can_fail && !NEVER_REFUSED.contains(&function);
-            if description.is_direct() && is_needed && !outcomes.contains(&(function as usize, succeeds)) {
-                lacking.push(format!(
-                    "{} ({function:?}) has no {what}",
-                    description.names().next().unwrap_or_default()
-                ));
+            if description.is_direct() && is_needed && !outcomes.contains(&(written(function), succeeds)) {
+                lacking.push(format!("{} has no {what}", written(function).0));
             }
         }
     }

@@ -26,3 +26,7 @@ steps:
   - hipMemcpy3D: [{srcPtr: block, dstPtr: {ptr: host, pitch: 16, ysize: 4}, extent: [16, 4, 2], kind: hipMemcpyDeviceToHost}]
   - check: {buffer: host, equals: 5}
   - free: block.ptr
+
+  # The headers have templates of these names, which a bare null must not pick.
+  - {hipOccupancyMaxActiveBlocksPerMultiprocessor: [blocks, null, 64, 0], expect: error}
+  - {hipGetSymbolSize: [size, null], expect: error}

@@ -18,3 +18,5 @@ steps:
   - spawn: {name: child, routine: greet, with: {word: name}}
   - hipChooseDevice: [chosen, {maxThreadsDim: [1, 2, 3, 4]}]
   - hipMemset3D: [{ptr: dev, pitch: 16}, 0, [1, 2, 3, 4]]
+  - hipGraphKernelNodeGetParams: [nodes(0), parameters]
+  - hipGraphKernelNodeSetParams: [nodes(0), {from: parameters, kernelParams: [dev]}]

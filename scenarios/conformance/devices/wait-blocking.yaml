@@ -12,6 +12,8 @@ matrix:
     - {name: hipStreamDestroy, hip: blocks, cuda: returns}
     - {name: hipModuleLoad, hip: returns, cuda: blocks}
     - {name: hipModuleLoadData, hip: returns, cuda: blocks}
+    - {name: hipModuleLoadDataEx, hip: returns, cuda: blocks}
+    - {name: hipModuleLoadFatBinary, hip: returns, cuda: blocks}
     - {name: hipModuleUnload, hip: returns, cuda: blocks}
     - {name: hipMallocAsync, hip: varies, cuda: returns}
     - {name: hipMallocFromPoolAsync, hip: varies, cuda: returns}
@@ -60,6 +62,9 @@ steps:
       - {hipStreamDestroy: s, when: call.name == "hipStreamDestroy"}
       - {hipModuleLoad: [other, {builtin: empty}], when: call.name == "hipModuleLoad"}
       - {hipModuleLoadData: [other, {builtin: empty}], when: call.name == "hipModuleLoadData"}
+      - {hipModuleLoadDataEx: [other, {builtin: empty}, 0, null, null], when: call.name == "hipModuleLoadDataEx"}
+      - when: call.name == "hipModuleLoadFatBinary" and (backend != "hip" or runtime_version >= 700)
+        hipModuleLoadFatBinary: [other, {builtin: empty}]
       - {hipModuleUnload: m, when: call.name == "hipModuleUnload"}
       - {hipMallocAsync: [pooled, 1MiB, s], when: call.name == "hipMallocAsync"}
       - {hipMallocFromPoolAsync: [pooled, 1MiB, pool, s], when: call.name == "hipMallocFromPoolAsync"}

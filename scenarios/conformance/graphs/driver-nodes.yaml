@@ -31,6 +31,7 @@ steps:
 
   - {cuGraphExecKernelNodeSetParams: [x, fills, *sets_both], expect: invalid_value}
   - {cuGraphAddNode: [n, g, [], 0, {type: 99}], expect: invalid_value}
+  - {cuGraphAddNode: [n, g, [], null, 0, {type: 99}], expect: invalid_value}
 
   # An update names the dependency that does not fit, which HIP has no place for.
   - hipGraphCreate: [old, 0]

@@ -40,6 +40,8 @@ steps:
       - {hipLibraryGetKernel: [absent, library, absent], expect: not_found}
       - {hipLibraryGetKernelCount: [null, library], expect: invalid_value}
       - {hipLibraryEnumerateKernels: [null, 1, library], expect: invalid_value}
+      - hipLibraryLoadData: [without_options, {builtin: set}, null, null, 0, null, null, 0]
+      - hipLibraryUnload: without_options
       - {hipKernelGetLibrary: [owner, null], expect: {hip: invalid_value, cuda: invalid_handle}}
       - {hipKernelGetName: [name, null], expect: invalid_value}
       - hipLibraryUnload: library

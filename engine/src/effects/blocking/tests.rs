@@ -52,7 +52,8 @@ fn each_waits_line_is_as_measured() {
     let file = scenario(include_str!("../../../../scenarios/conformance/devices/wait-blocking.yaml"));
     let rows = file["matrix"]["call"].as_sequence().expect("rows");
     for &function in Function::ALL {
-        let row = rows.iter().find(|row| function.description().names().any(|name| row["name"] == name));
+        let row =
+            rows.iter().find(|row| function.original().description().names().any(|name| row["name"] == name));
         let measured = row.map(|row| Blocking { hip: answer(&row["hip"]), cuda: answer(&row["cuda"]) });
         assert_eq!(wait(function).map(|(_, blocking)| blocking), measured, "{function:?}");
     }

@@ -168,6 +168,12 @@ impl<'w, 'a> Arguments<'w, 'a> {
                     format!("({c_type}){held}")
                 }
             }
+            // The headers overload these parameters, and a bare `nullptr` would not pick the C function.
+            CType::HostStub | CType::AnyKernel | CType::Symbol | CType::List { of: CType::Enum(_), .. }
+                if *value == Expr::Constant(0) =>
+            {
+                format!("({c_type})nullptr")
+            }
             _ if *value == Expr::Constant(0) => "nullptr".to_owned(),
             CType::HostStub | CType::AnyKernel => expressions.address(value),
             _ if c_type.ends_with("void*") => expressions.pointer(value),

@@ -52,8 +52,14 @@ fn kernel_arguments(
     siblings: &Siblings,
     position: usize,
 ) -> Checked<launch::Arguments> {
+    let Some(named) = siblings.node(position) else {
+        return list
+            .fault("these arguments cannot be checked without their kernel")
+            .help("name the kernel in the same map, even if `from` has it")
+            .into();
+    };
     let kernel = siblings.kernel(lowering, position);
-    launch::arguments(lowering, siblings.node(position).unwrap_or(list), kernel.as_ref(), Some(list))
+    launch::arguments(lowering, named, kernel.as_ref(), Some(list))
 }
 
 fn kernel_by_name(lowering: &mut Lowering, node: &Node, siblings: &Siblings) -> Checked<Read> {
