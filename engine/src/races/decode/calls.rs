@@ -1,5 +1,6 @@
 //! Turns a recorded call's effect into the deeds of a script.
 
+use super::belongings::Belongings;
 use super::dispatcher::Dispatcher;
 use super::graphs::Done;
 use super::launches::Target;
@@ -8,7 +9,8 @@ use super::mappings::{Mappings, Returned};
 use super::registry::Registry;
 use super::touches;
 use crate::api::structs::{Extent3D, PitchedPtr};
-use crate::api::{Memory, Pointees, Status, types};
+use crate::api::types::{Context, GraphExec, HandleKind};
+use crate::api::{Memory, Pointees, Status, Type, types};
 use crate::effects::graph::{Defined, Definition, GraphId};
 use crate::effects::{self, Effect, Form, OnGraph, Output, Role, WordDeed, WordTest, blocking};
 use crate::races::script::{Awaited, Deed, Manner, Object, Stream, Touch, Word, Work, WorkKind};
@@ -16,7 +18,7 @@ use crate::races::script::{Awaited, Deed, Manner, Object, Stream, Touch, Word, W
 /// What is left to do when the call returns.
 #[derive(Default)]
 pub struct Sequel {
-    ends: Option<Object>,
+    ends: Vec<Object>,
     captured: Option<GraphId>,
 }
 
@@ -26,6 +28,7 @@ pub struct Calls {
     pub registry: Registry,
     pub dispatcher: Dispatcher,
     mappings: Mappings,
+    belongings: Belongings,
 }
 
 impl Calls {
@@ -43,18 +46,38 @@ impl Calls {
         if !refusal.is_some_and(|status| expect.allows(status) && !expect.allows(Status::SUCCESS)) {
             let named = self.registry.named_objects(made).map(|object| Touch::whole(object, Manner::Use));
             self.dispatcher.touch_now(named.collect());
+            // `cpu` refuses a launch whose nodes lack their memory or their events. A GPU may run it all the same.
+            if let Some(Status::INVALID_VALUE | Status::INVALID_HANDLE) = refusal
+                && let Effect::OnGraph(OnGraph::Launch { executable, stream }) = effect
+            {
+                self.launch_graph(made, executable, stream, true);
+            }
         }
         if refusal.is_none() {
             self.wait_as_described(made);
             self.act(made, effect);
             self.dispatcher.graphs.end_call(&self.registry.objects);
-            sequel.ends = match effect {
-                Effect::Destroy { handle } => self.registry.handle(made, handle),
-                Effect::Free { address, .. } => self.registry.objects.own_at(made.process, address as u64),
-                _ => None,
-            };
+            sequel.ends = self.ended_by(made, effect);
         }
         (self.dispatcher.take_deeds(), sequel)
+    }
+
+    fn ended_by(&mut self, made: Made, effect: Effect) -> Vec<Object> {
+        let Self { registry, belongings, .. } = self;
+        match effect {
+            Effect::Destroy { handle } => {
+                let mut ended = Vec::from_iter(registry.handle(made, handle));
+                if handle.kind == HandleKind::Context {
+                    ended.extend(belongings.take_from_context(made.process, Context(handle.value)));
+                }
+                ended
+            }
+            Effect::Free { address, .. } => {
+                Vec::from_iter(registry.objects.own_at(made.process, address as u64))
+            }
+            Effect::Reset => belongings.take_from_device(registry.home(made)),
+            _ => Vec::new(),
+        }
     }
 
     /// What happens as it returns. It has outputs if it succeeded.
@@ -66,7 +89,7 @@ impl Calls {
         sequel: &Sequel,
     ) -> Vec<Deed> {
         self.dispatcher
-            .touch_now(Vec::from_iter(sequel.ends.map(|object| Touch::whole(object, Manner::End))));
+            .touch_now(sequel.ends.iter().map(|&object| Touch::whole(object, Manner::End)).collect());
         if let Some(outputs) = outputs {
             self.registry.contexts.follow(made.process, made.actor, made.given, outputs);
             self.adopt(made, outputs, written, sequel);
@@ -134,12 +157,7 @@ impl Calls {
                 return Some(());
             }
             Effect::OnGraph(OnGraph::Launch { executable, stream }) => {
-                let Made { process, actor, site, .. } = made;
-                let target = Target { process, actor, site, stream: registry.stream(made, stream)? };
-                for work in dispatcher.graphs.launch(&mut registry.objects, executable, target)? {
-                    dispatcher.queue(work);
-                }
-                return Some(());
+                return self.launch_graph(made, executable, stream, false);
             }
 
             Effect::WriteWord { word, value, stream } => {
@@ -190,7 +208,28 @@ impl Calls {
         Some(())
     }
 
-    /// The same, for an effect that queues nothing as the call starts.
+    /// An event is needed only during the call, as it is for a `record`. A refused launch has called no host function.
+    fn launch_graph(
+        &mut self,
+        made: Made,
+        executable: GraphExec,
+        stream: types::Stream,
+        is_refused: bool,
+    ) -> Option<()> {
+        let Self { registry, dispatcher, .. } = self;
+        let Made { process, actor, site, .. } = made;
+        let target = Target { process, actor, site, stream: registry.stream(made, stream)? };
+        let events = dispatcher.graphs.events_of(process, executable).into_iter();
+        dispatcher.touch_now(events.map(|event| Touch::whole(event, Manner::Use)).collect());
+        for work in dispatcher.graphs.launch(&mut registry.objects, executable, target)? {
+            if !(is_refused && matches!(work.kind, WorkKind::Callback(_))) {
+                dispatcher.queue(work);
+            }
+        }
+        Some(())
+    }
+
+    /// As [`Self::act`], for an effect that queues nothing as the call starts.
     fn act_on_host(&mut self, made: Made, effect: Effect) -> Option<()> {
         let Self { registry, dispatcher, .. } = self;
         match effect {
@@ -228,7 +267,7 @@ impl Calls {
 
     /// Takes in what a successful call has made.
     fn adopt(&mut self, made: Made, outputs: &[u64], written: Pointees, sequel: &Sequel) -> Option<()> {
-        let Self { registry, dispatcher, mappings } = self;
+        let Self { registry, dispatcher, mappings, .. } = self;
         let created = match effects::effect(made.given) {
             Effect::Allocate { buffer, .. } => registry.add_buffer(made, buffer, outputs)?,
             Effect::AllocateIn3d { memory, extent } => {
@@ -293,6 +332,13 @@ impl Calls {
             }
             _ => return None,
         };
+        if ends_with_its_context(made) {
+            self.belongings.add(
+                created,
+                self.registry.home(made),
+                self.registry.contexts.current(made.actor),
+            );
+        }
         self.dispatcher.touch_now(vec![Touch::whole(created, Manner::Create)]);
         Some(())
     }
@@ -311,9 +357,17 @@ impl Calls {
         let content = effect.defined().and_then(|defined| {
             self.dispatcher.graphs.begin_definition();
             let definition = self.define(made, defined, done);
-            self.dispatcher.graphs.end_definition(made.process, definition.unwrap_or(Definition::Empty))
+            self.dispatcher.graphs.end_definition(
+                made.process,
+                made.site,
+                definition.unwrap_or(Definition::Empty),
+            )
         });
         self.dispatcher.graphs.apply(&self.registry.objects, done, effect, content);
+        if let OnGraph::FindChild { node, child } = effect {
+            let child = self.registry.add_handle(made, child, outputs)?;
+            self.registry.objects.details[child].owner = self.registry.graph_of(made, node);
+        }
         self.registry.add_handle(made, effect.created()?, outputs)
     }
 
@@ -335,5 +389,18 @@ impl Calls {
             self.act(made, effect);
         }
         Some(definition)
+    }
+}
+
+/// Whether that holds for what the call makes. Pools and their memory, virtual memory and graphs outlast it.
+fn ends_with_its_context(made: Made) -> bool {
+    match effects::effect(made.given) {
+        Effect::Allocate { buffer, .. } => buffer.memory != Memory::Pageable,
+        Effect::AllocateIn3d { .. } | Effect::CreateStream { .. } | Effect::CreateEvent { .. } => true,
+        Effect::Create { handle } => {
+            let parameter = &made.given.function.description().parameters[handle.position];
+            matches!(parameter.kind.output(), Some(Type::Handle(HandleKind::Stream | HandleKind::Module)))
+        }
+        _ => false,
     }
 }

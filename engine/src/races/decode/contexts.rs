@@ -26,6 +26,11 @@ impl Contexts {
         self.stacks.get(&actor).map_or(0, |stack| stack.device)
     }
 
+    /// The thread's current one, if a call has given its handle.
+    pub fn current(&self, actor: Actor) -> Option<Context> {
+        self.stacks.get(&actor)?.contexts.last()?.0
+    }
+
     pub fn start_thread(&mut self, actor: Actor) {
         self.stacks.remove(&actor);
     }

@@ -96,7 +96,12 @@ impl Graphs {
         self.is_defining = true;
     }
 
-    pub fn end_definition(&mut self, process: u32, definition: Definition) -> Option<Content<NodeWork>> {
+    pub fn end_definition(
+        &mut self,
+        process: u32,
+        site: u32,
+        definition: Definition,
+    ) -> Option<Content<NodeWork>> {
         self.is_defining = false;
         let work = self.take_collected();
         let lent = match definition {
@@ -107,7 +112,7 @@ impl Graphs {
             Definition::Words(words, _) => words.paramArray.0,
             _ => 0,
         };
-        Some(Content::Work(self.lent.get(&(process, lent)).cloned().unwrap_or(work)))
+        Some(Content::Work(self.lent.get(&(process, lent)).map_or(work, |lent| lent.defined_at(site))))
     }
 
     /// This call comes here after a refusal too, which may have ended the capture.
@@ -117,6 +122,12 @@ impl Graphs {
 
     pub fn name(&mut self, process: u32, handle: u64, graph: GraphId) {
         self.ids.insert((process, Graph(handle as usize)), graph);
+    }
+
+    /// The events of the nodes that a launch runs.
+    pub fn events_of(&self, process: u32, executable: GraphExec) -> Vec<Object> {
+        let nodes = self.executables.get(&(process, executable)).into_iter().flat_map(Executable::work);
+        nodes.flatten().flat_map(NodeWork::events).collect()
     }
 
     pub fn launch(

@@ -15,6 +15,20 @@ use crate::races::script::{Actor, Facts, Manner, Object, Stream, Touch, Work, Wo
 #[derive(Clone)]
 pub struct NodeWork(pub Rc<[(u32, WorkKind)]>);
 
+impl NodeWork {
+    /// The same work, in a node that another step defines.
+    pub fn defined_at(&self, site: u32) -> Self {
+        Self(self.0.iter().map(|(_, kind)| (site, kind.clone())).collect())
+    }
+
+    pub fn events(&self) -> impl Iterator<Item = Object> {
+        self.0.iter().filter_map(|(_, kind)| match *kind {
+            WorkKind::Record(event) | WorkKind::WaitForEvent(event) => Some(event),
+            _ => None,
+        })
+    }
+}
+
 impl graph::Work for NodeWork {
     fn allocates_or_frees(&self) -> bool {
         let is_about_life = |touch: &Touch| matches!(touch.manner, Manner::Create | Manner::End);

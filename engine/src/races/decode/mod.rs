@@ -1,5 +1,6 @@
 //! Turns a recording into a [`Script`]. This file has the engine's own steps, and [`calls`] the runtime's.
 
+mod belongings;
 mod calls;
 mod cast;
 mod conditions;

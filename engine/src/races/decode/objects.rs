@@ -20,7 +20,7 @@ pub struct Details {
     pub device: u64,
     /// Of a buffer, in the process that made it.
     pub address: u64,
-    /// A kernel's module, whose end is its own.
+    /// A kernel's module or a child graph's outermost graph, whose end is its own.
     pub owner: Option<Object>,
     pub entry: Option<EntryPoint>,
     /// Of an event that another process exported.

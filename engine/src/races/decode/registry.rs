@@ -8,6 +8,7 @@ use super::made::Made;
 use super::objects::{Details, Objects};
 use crate::api::types::{self, Handle, HandleKind};
 use crate::api::{Memory, Status, Type};
+use crate::effects::graph::NodeId;
 use crate::effects::{self, Copied, Copying, Effect, Launched, NewBuffer, Output, Role, Size};
 use crate::program::EntryPoint;
 use crate::races::script::{Actor, Facts, Home, Object, Stream};
@@ -26,20 +27,32 @@ impl Registry {
         (made.process, self.contexts.device(made.actor))
     }
 
-    /// The buffers and handles among its arguments, in their order. A kernel stands for its module.
+    /// The buffers and handles among its arguments, in their order. A kernel stands for its module, and the graph of
+    /// each node comes last.
     pub fn named_objects(&self, made: Made) -> std::vec::IntoIter<Object> {
         let arguments = made.given.function.description().parameters.iter().zip(made.given.words);
         // A node's memory need not be there until its graph runs.
         let defines_node = matches!(effects::kind_of(made.given.function), Effect::OnGraph(_));
-        let named = arguments.filter_map(|(parameter, &word)| match parameter.kind {
+        let named = arguments.clone().filter_map(|(parameter, &word)| match parameter.kind {
             Type::Handle(kind) => self.handle(made, Handle { kind, value: word as usize }),
             Type::Address | Type::Bytes(..) if !defines_node => self.buffer(made, word as usize),
             _ => None,
         });
+        let graphs = arguments.filter_map(|(parameter, &word)| match parameter.kind {
+            Type::Handle(HandleKind::GraphNode) => self.graph_of(made, types::GraphNode(word as usize)),
+            _ => None,
+        });
         named
+            .chain(graphs)
             .map(|object| self.objects.details[object].owner.unwrap_or(object))
             .collect::<Vec<_>>()
             .into_iter()
+    }
+
+    /// The outermost graph that a node is in, whichever call has given the node's handle.
+    pub fn graph_of(&self, made: Made, node: types::GraphNode) -> Option<Object> {
+        let graph = self.handle(made, types::Graph(NodeId::from(node).graph).into())?;
+        Some(self.objects.details[graph].owner.unwrap_or(graph))
     }
 
     pub fn handle(&self, made: Made, Handle { kind, value }: Handle) -> Option<Object> {

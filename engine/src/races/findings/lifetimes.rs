@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::Severity;
 use super::pairs::Pairs;
+use crate::api::types::HandleKind;
 use crate::effects::{Effect, VirtualMemory};
 use crate::program::Holds;
 use crate::races::order::Order;
@@ -20,9 +21,12 @@ pub fn find(pairs: &mut Pairs, order: &Order, accesses: &[Access]) {
     let mut sites = HashSet::new();
     for end in with(Manner::End).filter(|end| sites.insert(end.site)) {
         let is_implicit = declaration == Some(span(end));
+        // Work that is queued by then never outlasts its context's memory, though the host may not wait for it.
+        let is_of_context = matches!(script.effect_at(end.site), Effect::Destroy { handle } if handle.kind == HandleKind::Context);
         // A second end is also a use, so it needs no look of its own.
         for access in accesses.iter().filter(|access| access.touch.manner != Manner::End) {
-            if !order.precedes(access.doer.node, end.doer.node) && !pairs.has([end.site, access.site]) {
+            let moment = if is_of_context { access.doer.step } else { access.doer.node };
+            if !order.precedes(moment, end.doer.node) && !pairs.has([end.site, access.site]) {
                 report_late(pairs, order, end, access, is_implicit);
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Finding, Severity};
 use crate::races::order::Order;
-use crate::races::replay::Access;
+use crate::races::replay::{Access, InGraph};
 use crate::races::script::{Manner, Object, Script};
 use crate::span::Span;
 
@@ -64,12 +64,18 @@ impl<'a> Pairs<'a> {
             Manner::End => "ends it",
         };
         let thread = self.script.thread_name(access.doer.thread);
-        let whose = match (access.doer.stream, access.doer.launch) {
-            (Some(stream), Some(launch)) => format!(
-                "in the graph that {thread} launches into stream `{}` at {}",
-                self.name(stream),
-                self.script.location(launch)
-            ),
+        let whose = match (access.doer.stream, access.doer.in_graph) {
+            (Some(stream), Some(InGraph { definition, launch })) => {
+                // A host function's steps are not the step that defined its node, and several nodes may share them.
+                let node = (definition != access.site)
+                    .then(|| format!("in the node of {}, ", self.script.location(definition)));
+                format!(
+                    "{}in the graph that {thread} launches into stream `{}` at {}",
+                    node.unwrap_or_default(),
+                    self.name(stream),
+                    self.script.location(launch)
+                )
+            }
             (Some(stream), None) => format!("in stream `{}`, queued by {thread}", self.name(stream)),
             (None, _) => format!("on {thread}"),
         };
@@ -79,11 +85,13 @@ impl<'a> Pairs<'a> {
     /// What would make the first precede the second.
     pub fn cure(&self, order: &Order, first: &Access, second: &Access) -> String {
         let are_steps_ordered = order.precedes(first.doer.step, second.doer.step);
-        if first.doer.launch.is_some() && first.doer.step == second.doer.step {
-            let [from, to] = [first, second].map(|access| self.script.location(access.site));
+        if let (Some(from), Some(to)) = (first.doer.in_graph, second.doer.in_graph)
+            && first.doer.step == second.doer.step
+        {
+            let [from, to] = [from, to].map(|node| self.script.location(node.definition));
             return format!("make the node of {to} depend on that of {from}");
         }
-        let sites = [first, second].map(|access| access.doer.launch.unwrap_or(access.site));
+        let sites = [first, second].map(|access| access.doer.in_graph.map_or(access.site, |it| it.launch));
         let [after, before] = sites.map(|site| self.script.location(site));
         match (first.doer.stream, second.doer.stream) {
             (Some(from), Some(to)) if are_steps_ordered => format!(

@@ -29,8 +29,15 @@ pub struct Doer {
     pub thread: Actor,
     /// If it was queued.
     pub stream: Option<Object>,
-    /// If it is a node of a graph, the site of the launch.
-    pub launch: Option<u32>,
+    /// If it is a node of a graph.
+    pub in_graph: Option<InGraph>,
+}
+
+/// The sites of the step that defined a node, and of the launch.
+#[derive(Clone, Copy)]
+pub struct InGraph {
+    pub definition: u32,
+    pub launch: u32,
 }
 
 pub struct Access<'a> {
@@ -200,7 +207,7 @@ impl<'a> Replay<'a> {
 
     fn doer(&mut self, actor: Actor) -> Doer {
         let node = self.now(actor);
-        let own = Doer { node, step: node, thread: actor, stream: None, launch: None };
+        let own = Doer { node, step: node, thread: actor, stream: None, in_graph: None };
         self.threads[actor].callback.map_or(own, |queued| Doer { node, ..queued })
     }
 
@@ -234,8 +241,9 @@ impl<'a> Replay<'a> {
         };
         let (start, end) = self.streams.queue(order, (stream, self.script.stream(stream)), by.node, awaited);
         self.threads[actor].latest_work = Some(end);
-        let launch = Some(self.script.lines[line].site).filter(|&step| step != site);
-        let doer = Doer { node: start, stream: Some(stream), launch, ..by };
+        let launch = self.script.lines[line].site;
+        let in_graph = (launch != site).then_some(InGraph { definition: site, launch });
+        let doer = Doer { node: start, stream: Some(stream), in_graph, ..by };
         match (kind, awaited) {
             (&WorkKind::Command { ref touches, is_kernel }, _) => {
                 touches.iter().for_each(|touch| self.access(Access { touch, doer, site, is_kernel }));

@@ -78,6 +78,34 @@ fn cases_that_are_not_analysed_are_counted() {
     races("plain.yaml --strict").exits(0);
 }
 
+#[test]
+fn a_node_made_from_another_nodes_parameters_is_named_by_its_own_step() {
+    let folder = Folder::new();
+    let kernel = "{func: set, gridDim: 1, blockDim: 1, kernelParams: [h, 5, 1]}";
+    let host = "{fn: {steps: [fill: {buffer: h, value: 1}]}}";
+    for (kind, parameters, named) in [
+        ("Kernel", kernel, "case.yaml:7: `hipGraphAddKernelNode`"),
+        ("Host", host, "in the node of case.yaml:7,"),
+    ] {
+        let text = format!(
+            "kernels: {{set: {{builtin: set, via: registered}}}}
+buffers: {{h: {{size: 4, memory: pinned}}}}
+steps:
+  - hipGraphCreate: [graph, 0]
+  - hipGraphAdd{kind}Node: [first, graph, [], 0, {parameters}]
+  - hipGraph{kind}NodeGetParams: [first, p]
+  - hipGraphAdd{kind}Node: [second, graph, [], 0, p]
+  - hipGraphInstantiateWithFlags: [x, graph, 0]
+  - hipGraphLaunch: [x, default]
+  - sync_device
+"
+        );
+        folder.write("case.yaml", text);
+        let said = folder.runner(["races", "case.yaml"]).finish();
+        said.says(named).says("make the node of case.yaml:7 depend on that of case.yaml:5");
+    }
+}
+
 /// What every trial may use.
 const DECLARATIONS: &str = "\
 timeout: 10s
