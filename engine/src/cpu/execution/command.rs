@@ -10,8 +10,8 @@ use super::timeline::{Point, spin_until};
 use crate::api::types::Stream;
 use crate::api::{CResult, Count, Returned, Status};
 use crate::cpu::kernels::Launch;
-use crate::cpu::memory::{Awaited, Block, Staged, Transfer, Word};
-use crate::cpu::result::Result;
+use crate::cpu::memory::{Access, Awaited, Block, Extent, Staged, Transfer, Word};
+use crate::cpu::result::{Result, require};
 use crate::effects::Callback;
 
 /// A plain store wakes nobody, so whoever waits for a word looks this often.
@@ -67,14 +67,33 @@ pub fn wait_for_word(awaited: &Awaited) {
 }
 
 impl Command {
-    /// Whether it touches a node's memory that no launch has allocated, or that has been freed since.
-    pub fn misses_memory(&self) -> bool {
-        let misses = |block: &Block| block.extent.allocation.as_ref().is_some_and(|it| it.is_between_lives());
+    /// Visits the memory that it is known to touch. What a kernel or a host function touches is not known.
+    pub fn for_each_extent(&self, visit: &mut impl FnMut(&Extent, Access) -> Result) -> Result {
         match self {
-            Self::Copy { to, from, .. } => misses(to) || misses(from),
-            Self::Upload { to, .. } | Self::Fill { to, .. } => misses(to),
-            _ => false,
+            Self::Copy { to, from, .. } => {
+                visit(&to.extent, Access::ReadWrite).and_then(|()| visit(&from.extent, Access::Read))
+            }
+            Self::Upload { to, .. } | Self::Fill { to, .. } => visit(&to.extent, Access::ReadWrite),
+            Self::Batch(commands) => commands.iter().try_for_each(|command| command.for_each_extent(visit)),
+            Self::Store(word, _) | Self::Raise(word, _) => visit(word.extent(), Access::ReadWrite),
+            Self::Await(awaited) => visit(awaited.word.extent(), Access::Read),
+            Self::File { transfer, .. } => {
+                visit(&transfer.memory, if transfer.writes { Access::Read } else { Access::ReadWrite })
+            }
+            Self::Launch(_)
+            | Self::Free { .. }
+            | Self::Graph(_)
+            | Self::Mark(_)
+            | Self::Wait(_)
+            | Self::CallHost { .. } => Ok(()),
         }
+    }
+
+    /// Refuses a node's memory that no launch has allocated, or that has been freed since.
+    pub fn require_live_memory(&self) -> Result {
+        self.for_each_extent(&mut |extent, _| {
+            require(extent.allocation.as_ref().is_none_or(|it| !it.is_between_lives()), Status::INVALID_VALUE)
+        })
     }
 }
 

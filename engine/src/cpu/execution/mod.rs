@@ -3,11 +3,13 @@
 mod arrival;
 mod command;
 mod graph_run;
+mod guarded;
 mod queue;
 mod timeline;
 
 pub use arrival::Arrival;
 pub use command::{Command, wait_for_word};
 pub use graph_run::{GraphRun, Run};
+pub use guarded::Guarded;
 pub use queue::Queue;
 pub use timeline::{Point, finish};

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 
 use super::graph_memory::GraphLife;
 use super::notes::Notes;
@@ -33,11 +35,13 @@ pub struct Allocation {
     pub device: usize,
     pub origin: Origin,
     pub notes: Notes,
+    /// Whether its free has taken effect. One in a stream does so some time after its call.
+    pub(super) is_gone: AtomicBool,
 }
 
 impl Allocation {
     pub fn new(address: usize, size: usize, memory: Memory, device: usize, origin: Origin) -> Self {
-        Self { address, size, memory, device, origin, notes: Notes::default() }
+        Self { address, size, memory, device, origin, notes: Notes::default(), is_gone: false.into() }
     }
 
     pub fn range(&self) -> Range<usize> {
@@ -109,7 +113,7 @@ impl Extent {
         self.require_access(Access::ReadWrite).map(|()| self)
     }
 
-    pub(super) fn require_access(&self, needed: Access) -> Result {
+    pub fn require_access(&self, needed: Access) -> Result {
         let Some(reservation) = self.allocation.as_deref().and_then(Allocation::reservation) else {
             return Ok(());
         };
@@ -126,6 +130,7 @@ pub struct Retired(pub Arc<Allocation>);
 
 impl Drop for Retired {
     fn drop(&mut self) {
+        self.0.is_gone.store(true, SeqCst);
         if let Some(pages) = self.0.pages() {
             pages.discard();
         }

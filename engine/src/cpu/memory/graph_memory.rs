@@ -1,7 +1,7 @@
 //! The memory of allocation nodes. It has one address for good, and a life from each launch to the next free.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use crossbeam::queue::SegQueue;
 
@@ -58,6 +58,11 @@ impl GraphLife {
         self.hold.lock().is_ok_and(|hold| hold.is_some())
     }
 
+    /// The present life, which lasts for the device until whoever ends it drops its hold.
+    pub fn watch(&self) -> Result<Weak<dyn Send + Sync>> {
+        self.hold.lock()?.as_ref().map(Arc::downgrade).ok_or(Status::INVALID_VALUE)
+    }
+
     pub fn abandon(&self, address: usize) {
         self.account.abandoned.push(address);
     }
@@ -75,9 +80,12 @@ impl GraphLife {
     }
 
     /// One that has not ended goes on.
-    pub fn begin(&self, hold: Hold) -> Result {
+    pub fn begin(&self, memory: Hold) -> Result {
         let mut figures = self.account.figures.lock()?;
-        if self.hold.lock()?.replace(hold).is_none() {
+        let mut hold = self.hold.lock()?;
+        if hold.is_none() {
+            // Each life has a count of its own, for those who watch it.
+            *hold = Some(Arc::new(memory));
             figures.live += self.size;
         }
         figures.reserved = figures.reserved.max(figures.live.next_multiple_of(CHUNK));

@@ -3,6 +3,7 @@
 mod allocation;
 mod block;
 mod charge;
+mod claim;
 mod file;
 mod graph_memory;
 mod notes;
@@ -15,6 +16,7 @@ mod word;
 pub use allocation::{Allocation, Extent, Origin, PAGE, Retired};
 pub use block::Block;
 pub use charge::Charge;
+pub use claim::Claim;
 pub use file::Transfer;
 pub use graph_memory::{GraphAccount, GraphLife};
 pub use notes::Advice;

@@ -34,6 +34,10 @@ impl Word {
         old
     }
 
+    pub fn extent(&self) -> &Extent {
+        &self.0
+    }
+
     pub fn size(&self) -> usize {
         self.0.size
     }

@@ -17,7 +17,7 @@ use crate::api::{Description, Function, Library, Memory, Needs, Status};
 use crate::cpu::admission;
 use crate::cpu::execution::{Command, Point, Queue};
 use crate::cpu::memory::{Allocation, Allocations, Origin, PoolState, Retired, Sharing};
-use crate::cpu::result::{Result, require};
+use crate::cpu::result::Result;
 use crate::effects::blocking::Awaited;
 use crate::effects::capture::Captures;
 use crate::effects::graph::Graphs;
@@ -139,7 +139,7 @@ impl Runtime {
             Task::of(command).map_or_else(|| self.captures.with(refuse), |task| self.capture(queue, task))?;
             return Ok(None);
         }
-        require(!command.misses_memory(), Status::INVALID_VALUE)?;
+        command.require_live_memory()?;
         let after = self.devices[queue.facts.device].unfinished(queue.facts.role.follows().as_slice())?;
         queue.submit(after, command).map(Some)
     }

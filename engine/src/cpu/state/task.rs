@@ -18,7 +18,8 @@ use crate::effects::{Bytes, Copying};
 /// The copies of a graph share what is behind each `Arc`, so an address that a query has given stays valid.
 #[derive(Clone)]
 pub enum Task {
-    /// With the address of each argument's value, and the attributes that have been set.
+    /// With the address of each argument's value, and the attributes that have been set. A null follows the addresses,
+    /// so that they are refused if a query's caller hands them back with a kernel that takes more.
     Kernel(Arc<Command>, Arc<[usize]>, BTreeMap<i32, AttributeValue>),
     Copy(Arc<Command>, Arc<(Copying, Copy3D)>),
     Fill(Arc<Command>),
@@ -70,7 +71,7 @@ impl Task {
                     next += size;
                     next - size
                 });
-                Self::Kernel(Arc::clone(&command), addresses.collect(), BTreeMap::new())
+                Self::Kernel(Arc::clone(&command), addresses.chain([0]).collect(), BTreeMap::new())
             }
             &Command::Copy { ref to, ref from, direction } => {
                 let copying = Copying::new(to.bytes, from.bytes, direction);

@@ -7,7 +7,8 @@ use super::executables;
 use super::node_memory::life_of;
 use crate::api::Status;
 use crate::api::types::{GraphExec, Stream};
-use crate::cpu::execution::{Arrival, Command, GraphRun, Run};
+use crate::cpu::execution::{Arrival, Command, GraphRun, Guarded, Run};
+use crate::cpu::memory::{Access, Allocation, Claim, Extent};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::{EventState, ExecutableState, Recording, Runtime, Task};
 
@@ -16,41 +17,78 @@ pub fn launch(runtime: &Runtime, executable: GraphExec, stream: Stream) -> Resul
     // The default stream may be refused too, and nothing may have changed by then.
     runtime.captures.if_any(|captures| captures.graph_of(queue.facts))?;
     let mut executable = executable.lock()?;
-    check_lives(&executable)?;
+    check(runtime, &executable)?;
     let graph = &executable.graph;
     let run = GraphRun {
         previous: executable.latest.clone(),
         order: Arc::clone(&graph.order),
-        work: graph.work().map(|task| task.map_or(Ok(None), start)).collect::<Result<_>>()?,
+        work: graph
+            .work()
+            .map(|task| task.map_or(Ok(None), |task| start(runtime, task)))
+            .collect::<Result<_>>()?,
         _owned: graph.owned().map(|(object, _)| Arc::clone(object)).collect(),
     };
     executable.latest = runtime.enqueue(&queue, Command::Graph(Arc::new(run)))?;
     Ok(())
 }
 
-/// Memory must have been freed before its node allocates it again, and be there when a node frees it.
-fn check_lives(executable: &ExecutableState) -> Result {
+/// Each node's events and memory must be there at its turn, and memory must be freed before its node allocates it again.
+fn check(runtime: &Runtime, executable: &ExecutableState) -> Result {
+    // By address, whether a node's memory is live after the nodes so far.
     let mut changed = HashMap::new();
+    let is_live = |changed: &HashMap<usize, bool>, allocation: &Allocation| {
+        changed.get(&allocation.address).copied().unwrap_or_else(|| !allocation.is_between_lives())
+    };
     for task in executable.graph.work().flatten() {
-        let (allocation, begins) = match task {
-            Task::Allocate(memory) => (&memory.allocation, true),
-            Task::Free(allocation) => (allocation, false),
-            _ => continue,
-        };
-        let is_live = changed.insert(allocation.address, begins).unwrap_or(life_of(allocation)?.is_live());
-        require(is_live != begins || begins && executable.frees_on_launch, Status::INVALID_VALUE)?;
+        match task {
+            Task::Kernel(..) => {}
+            Task::Copy(command, _) | Task::Fill(command) | Task::Host(command) | Task::Words(command, _) => {
+                for_each_present_extent(runtime, command, |extent, _| {
+                    require(extent.allocation.is_some_and(|it| is_live(&changed, &it)), Status::INVALID_VALUE)
+                })?
+            }
+            Task::Record(event, _) | Task::Wait(event, _) => drop(runtime.events.get(event.0)?),
+            Task::Allocate(memory) => {
+                let may_begin = executable.frees_on_launch || !is_live(&changed, &memory.allocation);
+                require(may_begin, Status::INVALID_VALUE)?;
+                changed.insert(memory.allocation.address, true);
+            }
+            Task::Free(allocation) => {
+                require(is_live(&changed, allocation), Status::INVALID_VALUE)?;
+                changed.insert(allocation.address, false);
+            }
+        }
     }
     Ok(())
 }
 
+/// Looks a node's memory up again, since it may have been freed or unmapped. Nothing is known of pageable memory.
+fn for_each_present_extent(
+    runtime: &Runtime,
+    command: &Command,
+    mut visit: impl FnMut(Extent, Access) -> Result,
+) -> Result {
+    command.for_each_extent(&mut |stated, access| {
+        if stated.allocation.is_none() {
+            return Ok(());
+        }
+        let present = runtime.allocations.known_extent(stated.address, stated.size)?;
+        present.require_access(access)?;
+        visit(present, access)
+    })
+}
+
 /// Does the host's part of a node, and gives the device's.
-fn start(task: &Task) -> Result<Option<Arc<dyn Run>>> {
+fn start(runtime: &Runtime, task: &Task) -> Result<Option<Arc<dyn Run>>> {
     Ok(match task {
-        Task::Kernel(command, ..)
-        | Task::Copy(command, _)
-        | Task::Fill(command)
-        | Task::Host(command)
-        | Task::Words(command, _) => Some(Arc::clone(command) as _),
+        Task::Kernel(command, ..) => Some(Arc::clone(command) as _),
+        Task::Copy(command, _) | Task::Fill(command) | Task::Host(command) | Task::Words(command, _) => {
+            let mut claims = Vec::new();
+            for_each_present_extent(runtime, command, |extent, access| {
+                Claim::new(extent, access).map(|claim| claims.push(claim))
+            })?;
+            Some(Arc::new(Guarded { command: Arc::clone(command), claims }))
+        }
         Task::Record(_, event) => Some(record(event)?),
         Task::Wait(_, event) => event.wait_command()?.map(|command| Arc::new(command) as _),
         Task::Allocate(memory) => {

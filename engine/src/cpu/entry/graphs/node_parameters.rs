@@ -32,7 +32,7 @@ pub fn kernel(runtime: &Runtime, node: GraphNode, parameters: &mut KernelNode) -
         gridDim: launch.grid,
         blockDim: launch.block,
         sharedMemBytes: launch.shared as u32,
-        kernelParams: list_of(&addresses).0,
+        kernelParams: if launch.arguments.is_empty() { 0 } else { addresses.as_ptr() as usize },
         extra: 0,
     };
     Ok(())
