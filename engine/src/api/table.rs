@@ -1,5 +1,7 @@
 //! The table of function pointers that a back end fills.
 
+use std::collections::HashMap;
+
 use super::abi::{Implementation, Words};
 use super::dynamic::DynamicFunction;
 use super::functions::{Function, Thunk};
@@ -39,25 +41,20 @@ pub enum Missing {
     Symbol(String),
 }
 
+#[derive(Default)]
 pub struct Table {
     /// The address of each of the program's symbols.
     pub symbols: Vec<Result<usize, Missing>>,
-    entries: [Option<Entry>; Function::ALL.len()],
+    entries: HashMap<Function, Entry>,
     /// Why a function is absent, where the back end knows more than that it is.
     reasons: Vec<(Function, String)>,
-}
-
-impl Default for Table {
-    fn default() -> Self {
-        Self { symbols: Vec::new(), entries: [None; _], reasons: Vec::new() }
-    }
 }
 
 impl Table {
     /// # Safety
     /// `address` must be a function with the described signature that stays loaded.
     pub unsafe fn provide(&mut self, function: Function, address: usize) {
-        self.entries[function as usize] = Some(Entry { thunk: function.thunk(), address });
+        self.entries.insert(function, Entry { thunk: function.thunk(), address });
     }
 
     /// Provides a function that is part of this binary.
@@ -71,9 +68,9 @@ impl Table {
         self.reasons.push((function, reason));
     }
 
-    #[inline]
+    /// A worker asks before the run, and keeps the answer in its step.
     pub fn entry(&self, function: Function) -> Option<Entry> {
-        self.entries[function as usize]
+        self.entries.get(&function).copied()
     }
 
     pub fn reason_absent(&self, function: Function) -> Option<&str> {

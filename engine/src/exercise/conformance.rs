@@ -43,7 +43,6 @@ fn expected_outcomes() -> BTreeSet<(Written, bool)> {
 }
 
 #[test]
-#[cfg(unix)]
 fn each_modelled_function_has_a_result_and_an_error_in_a_conformance_scenario() {
     let outcomes = expected_outcomes();
     let mut lacking = Vec::new();

@@ -81,7 +81,8 @@ pub fn scenario(path: &Path) -> bool {
     }
 }
 
-#[cfg(test)]
+// On Windows `cpu` has no file library.
+#[cfg(all(test, unix))]
 mod conformance;
 #[cfg(test)]
 mod properties;
