@@ -13,7 +13,8 @@ class FoundTexts {
   int64_t number_of(const void* start, size_t limit, const std::string_view (&own)[kOwn]) {
     const char* chars = start == nullptr ? "" : static_cast<const char*>(start);
     const std::string text(chars, limit == SIZE_MAX ? std::strlen(chars) : strnlen(chars, limit));
-    if (const auto known = std::find(own, own + kOwn, text); known != own + kOwn) return known - own;
+    if (const auto known = std::find(own, own + kOwn, text); known != own + kOwn)
+      return known - own;
     const std::lock_guard lock(mutex_);
     const size_t position = std::find(found_.begin(), found_.end(), text) - found_.begin();
     if (position == found_.size()) found_.push_back(text);
