@@ -229,7 +229,7 @@ impl Expressions<'_, '_> {
             }
             Input::Pid => return Operand::atom("int64_t(::getpid())", ADDRESSABLE),
             Input::HostStub(image, entry) => {
-                let stub = format!("((char*){})", self.symbols.host_stub(EntryPoint { image, entry }));
+                let stub = format!("({})", self.symbols.host_stub(EntryPoint { image, entry }, "char*"));
                 return Operand {
                     c_type: CType::Address(Holds::Pointer),
                     ..Operand::atom(stub, Bounds::ANY)

@@ -133,15 +133,16 @@ impl<'a> Symbols<'a> {
         format!("{}.symbol({})", self.image(entry.image), string_literal(self.notation().entry(entry)))
     }
 
-    pub fn host_stub(&mut self, entry: EntryPoint) -> String {
+    /// As the type that is wanted, since any other would choose one of the headers' templates.
+    pub fn host_stub(&mut self, entry: EntryPoint, c_type: &str) -> String {
         if self.is_left_to_nvcc(entry.image) {
             return format!(
-                "(const void*)({}::{})",
+                "({c_type})({}::{})",
                 self.kernel_namespace(entry.image),
                 self.notation().entry(entry)
             );
         }
-        self.kernel_symbol(entry)
+        format!("({c_type}){}", self.kernel_symbol(entry))
     }
 
     /// The address that stands for it on the host. Any other type would choose the headers' templates, which take the

@@ -115,7 +115,7 @@ impl<'w, 'a> Arguments<'w, 'a> {
                 format!("fat_binary({}.image())", self.writer.symbols.image(*image))
             }
             Argument::Symbol(entry) if matches!(target.kind, CType::HostStub | CType::AnyKernel) => {
-                self.writer.symbols.host_stub(*entry)
+                self.writer.symbols.host_stub(*entry, &target.c_type)
             }
             Argument::Symbol(entry) => self.writer.symbols.kernel_symbol(*entry),
             Argument::DeviceVariable(image, name) if let CType::Symbol = target.kind => {
