@@ -201,21 +201,25 @@ fn check(headers: &str, release: Release) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the headers are those for Linux")]
 fn the_description_agrees_with_hip_6_4() {
     check("hip-6.4", Release { backend: Backend::Hip, version: 604 });
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the headers are those for Linux")]
 fn the_description_agrees_with_hip_7_2() {
     check("hip-7.2", Release { backend: Backend::Hip, version: 702 });
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the headers are those for Linux")]
 fn the_description_agrees_with_cuda_12() {
     check("cuda-12", Release { backend: Backend::Cuda, version: 1209 });
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the headers are those for Linux")]
 fn the_description_agrees_with_cuda_13() {
     check("cuda-13", Release { backend: Backend::Cuda, version: 1300 });
 }

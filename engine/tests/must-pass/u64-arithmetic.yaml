@@ -30,3 +30,4 @@ steps:
       - {call: {function: strtoull, library: c, args: [text: "18446744073709551615", null, i32: 10], returns: u64}, save: parsed}
       - assert: parsed > 1GiB
   - print: ${ones} ${hex(ones)} ${ones - ones} ${below}
+# Not on Windows: its C library has no `strtoull`.

@@ -1,4 +1,5 @@
 description: Work on virtual memory. Each step marked `needed` can be taken out to make a mistake.
+# Not on Windows: `cpu` has no virtual memory there.
 streams:
   a: {flags: non_blocking}
   b: {flags: non_blocking}

@@ -1,4 +1,5 @@
 description: Work on layers, variables and batches. Each step marked `needed` can be taken out to make a mistake.
+# Not on Windows: a variable's size is not known there before the run.
 streams:
   a: {flags: non_blocking}
   b: {flags: non_blocking}

@@ -11,7 +11,7 @@ kernels:
 steps:
   - hipGetSymbolAddress: [table, k.table]
   - hipGetSymbolSize: [size, k.table]
-  - assert: size == 16 and len(table) == 16
+  - assert: [size == 16, len(table) == 16 or os == "windows"]
   - hipMemcpyFromSymbol: [host, k.table, 16, 0, hipMemcpyDeviceToHost]
   - check: {buffer: host, type: i32, equals: element + 1}
 

@@ -11,7 +11,7 @@ fn each_needed_step_is_missed() {
     let (folder, mut planted) = (Folder::new(), 0);
     for file in std::fs::read_dir(repository("engine/tests/ordered")).expect("the folder") {
         let text = std::fs::read_to_string(file.expect("a file").path()).expect("a scenario");
-        if cfg!(windows) && text.contains("hipMemMap") {
+        if cfg!(windows) && text.contains("# Not on Windows: ") {
             continue;
         }
         for (number, needed) in text.lines().enumerate().filter(|(_, line)| line.ends_with("# needed")) {
