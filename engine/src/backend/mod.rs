@@ -35,6 +35,6 @@ pub fn toolchain(machine: &Machine, device: usize) -> Box<dyn Toolchain + '_> {
             settings,
             target: &settings.targets[device],
         }),
-        None => Box::new(host_toolchain::HostToolchain),
+        None => Box::new(host_toolchain::HostToolchain { warp_size: machine.runtime.cpu_warp_size }),
     }
 }

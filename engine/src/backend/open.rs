@@ -23,7 +23,7 @@ pub fn open(runtime: &Runtime, release: Release, functions: &[Function]) -> Resu
         }
         Some(_) => None,
         None => {
-            crate::cpu::fill(&mut table, functions, runtime.cpu_devices);
+            crate::cpu::fill(&mut table, functions, runtime);
             None
         }
     };

@@ -48,7 +48,9 @@ mod tests {
     use crate::program::builtin;
 
     fn compiled_parameters(text: &str, entries: &[String]) -> Vec<Vec<ParameterType>> {
-        let compiled = HostToolchain.compile(&Unit { text, path: "kernels.hip".as_ref(), entries }).unwrap();
+        let compiled = HostToolchain { warp_size: 32 }
+            .compile(&Unit { text, path: "kernels.hip".as_ref(), entries })
+            .unwrap();
         compiled.entries.into_iter().map(|entry| entry.parameters.unwrap()).collect()
     }
 

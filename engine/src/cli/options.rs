@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::earlier;
@@ -18,7 +19,7 @@ use crate::plan::known_list::KnownList;
 use crate::plan::{Context, Files, Problem, Settings, Suite};
 use crate::program::{Case, Compiler, Machine, Runtime};
 use crate::span::Excerpt;
-use crate::{interrupt, probe, report};
+use crate::{cpu, interrupt, probe, report};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum BackendChoice {
@@ -40,6 +41,13 @@ pub struct RuntimeOptions {
     /// How many devices the cpu back end has
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=64))]
     cpu_devices: u32,
+    /// How many lanes a warp has on the cpu back end
+    #[arg(long, value_name = "LANES", default_value_t = cpu::DEFAULT_WARP_SIZE, value_parser = warp_size())]
+    cpu_warp_size: u32,
+}
+
+fn warp_size() -> impl TypedValueParser<Value = u32> {
+    PossibleValuesParser::new(["32", "64"]).try_map(|lanes| lanes.parse::<u32>())
 }
 
 impl RuntimeOptions {
@@ -59,7 +67,12 @@ impl RuntimeOptions {
     }
 
     pub fn on(&self, backend: Backend) -> Runtime {
-        Runtime { backend, library: self.library.clone(), cpu_devices: self.cpu_devices }
+        Runtime {
+            backend,
+            library: self.library.clone(),
+            cpu_devices: self.cpu_devices,
+            cpu_warp_size: self.cpu_warp_size,
+        }
     }
 
     pub fn names_a_vendor(&self) -> bool {

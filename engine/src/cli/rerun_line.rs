@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 
 use super::shell::{self, quoted};
+use crate::cpu::DEFAULT_WARP_SIZE;
 use crate::expr::format_duration;
 use crate::outcome::{CaseResult, Verdict};
 use crate::plan::Settings;
@@ -28,6 +29,9 @@ impl RerunLine<'_> {
         words.push(flag("backend", runtime.backend.name()));
         words.extend(runtime.library.iter().map(|library| flag("library", library)));
         words.extend((runtime.cpu_devices > 1).then(|| flag("cpu-devices", runtime.cpu_devices.to_string())));
+        if runtime.cpu_warp_size != DEFAULT_WARP_SIZE {
+            words.push(flag("cpu-warp-size", runtime.cpu_warp_size.to_string()));
+        }
         words.push(flag("seed", settings.seed.to_string()));
         // A name that this file lacks would be refused.
         let overrides =

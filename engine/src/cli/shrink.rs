@@ -41,7 +41,12 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
     let (asked, compiler) = (options.suite.settings(&machine)?, Kernels::new(&machine));
     let case = only_case(&options.suite.suite(&machine, &compiler, &asked)?, &options.out)?;
     let backend = machine.runtime.backend;
-    let cpu = Runtime { backend: Backend::Cpu, library: None, cpu_devices: machine.devices.len() as u32 };
+    let cpu = Runtime {
+        backend: Backend::Cpu,
+        library: None,
+        cpu_devices: machine.devices.len() as u32,
+        cpu_warp_size: machine.runtime.cpu_warp_size,
+    };
     let model = if backend == Backend::Cpu { None } else { probe::machine(&cpu).ok() };
     let model_compiler = model.as_ref().map(Kernels::new);
     let Settings { seed, timeout_multiplier, .. } = asked;

@@ -6,12 +6,14 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use super::limits::DEFAULT_WARP_SIZE;
 use super::result::{Result, require};
 use crate::api::Status;
 
 pub const VISIBLE_DEVICES: &str = "CUDA_VISIBLE_DEVICES";
 
 static DEVICE_COUNT: AtomicU32 = AtomicU32::new(1);
+static WARP_SIZE: AtomicU32 = AtomicU32::new(DEFAULT_WARP_SIZE);
 /// The child of a fork has the runtime's state but none of its threads.
 static FORKED_AFTER_INIT: AtomicBool = AtomicBool::new(false);
 static FAULT: OnceLock<Status> = OnceLock::new();
@@ -32,8 +34,13 @@ pub extern "C" fn note_fork() {
     FORKED_AFTER_INIT.store(true, Relaxed);
 }
 
-pub fn set_device_count(count: u32) {
+pub fn shape_devices(count: u32, warp_size: u32) {
     DEVICE_COUNT.store(count, Relaxed);
+    WARP_SIZE.store(warp_size, Relaxed);
+}
+
+pub fn warp_size() -> u32 {
+    WARP_SIZE.load(Relaxed)
 }
 
 /// With those that this process cannot see.

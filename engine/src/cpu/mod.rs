@@ -24,15 +24,15 @@ mod state;
 pub use admission::VISIBLE_DEVICES;
 pub use entry::is_modelled;
 pub use kernels::{KERNEL_TABLE, VARIABLE_TABLE};
-pub use limits::MAX_SHARED_BYTES;
+pub use limits::{DEFAULT_WARP_SIZE, MAX_SHARED_BYTES};
 pub use result::what_is_unmodelled;
 
 use crate::api::{Function, Table};
-use crate::program::Device;
+use crate::program::{Device, Runtime};
 
 /// Provides each of these functions that it models. This does not initialize the runtime.
-pub fn fill(table: &mut Table, functions: &[Function], devices: u32) {
-    admission::set_device_count(devices);
+pub fn fill(table: &mut Table, functions: &[Function], runtime: &Runtime) {
+    admission::shape_devices(runtime.cpu_devices, runtime.cpu_warp_size);
     for &function in functions.iter().filter(|&&function| entry::is_modelled(function)) {
         table.implement::<entry::Cpu>(function);
     }

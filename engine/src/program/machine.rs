@@ -15,6 +15,8 @@ pub struct Runtime {
     pub library: Option<PathBuf>,
     /// How many devices `cpu` has.
     pub cpu_devices: u32,
+    /// How many lanes a warp has on `cpu`.
+    pub cpu_warp_size: u32,
 }
 
 /// A runtime that has been opened, and has at least one device.

@@ -20,8 +20,16 @@ macro_rules! prelude {
     };
 }
 
-const PRELUDE: &[(&str, &str)] =
-    prelude!["prelude.h", "vectors.h", "launch.h", "builtins.h", "atomics.h", "mathematics.h", "dll.h"];
+const PRELUDE: &[(&str, &str)] = prelude![
+    "prelude.h",
+    "vectors.h",
+    "launch.h",
+    "builtins.h",
+    "atomics.h",
+    "mathematics.h",
+    "warps.h",
+    "dll.h"
+];
 
 /// The system's would replace the prelude's `assert` with one that aborts the process.
 const SHADOWED_HEADERS: [(&str, &str); 2] = [("assert.h", "\n"), ("cassert", "\n")];
@@ -49,15 +57,17 @@ const ADVICE: &str = on_linux_or_windows(
 );
 
 /// The compiler in `CXX`, which may hold arguments, or else `c++`.
-pub struct HostToolchain;
+pub struct HostToolchain {
+    pub warp_size: u32,
+}
 
 impl Toolchain for HostToolchain {
     fn identity(&self) -> Result<String, BuildError> {
         let compiler = Compiler::find()?;
         let program = file_identity(&compiler.program)?;
         Ok(format!(
-            "{program} {:?} {OPTIONS:?} {SYSTEM_OPTIONS:?} {TARGETS:?} {LINK:?} {PRELUDE:?}",
-            compiler.arguments
+            "{program} {:?} {} {OPTIONS:?} {SYSTEM_OPTIONS:?} {TARGETS:?} {LINK:?} {PRELUDE:?}",
+            compiler.arguments, self.warp_size
         ))
     }
 
@@ -71,7 +81,8 @@ impl Toolchain for HostToolchain {
         }
         write(&source, &format!("#include <{}>\n{}\n\n{}", PRELUDE[0].0, unit.source(), kernel_table(unit)))?;
 
-        let mut compile = compiler.command(&["-c"], &source, &object);
+        let warp_size = format!("-DSCENARIO_RUNNER_WARP_SIZE={}", self.warp_size);
+        let mut compile = compiler.command(&["-c", &warp_size], &source, &object);
         run(unit, compile.arg("-I").arg(&include).arg("-iquote").arg(unit.folder()))?;
         let linkage = Linkage::read(&fs::read(&object).map_err(unavailable)?);
         let linkage = linkage.map_err(|error| unavailable(io::Error::other(error.to_string())))?;

@@ -91,9 +91,25 @@ pub unsafe fn effect(runtime: &Runtime, call: Call) -> Result {
                 runtime.give(stream, words::batch_command(runtime, &operations)?)
             }
             Effect::Launch { kernel, grid, block, shared, arguments, extra, stream, manner } => {
-                launch_forms::launch_in(manner, runtime, call, [grid, block], shared, stream, |shape| {
-                    launches::launch(runtime, kernel, shape, shared, [arguments, extra], stream)
-                })
+                launch_forms::launch_in(
+                    manner,
+                    runtime,
+                    call,
+                    [grid, block],
+                    shared,
+                    stream,
+                    |shape, is_cooperative| {
+                        launches::launch(
+                            runtime,
+                            kernel,
+                            shape,
+                            shared,
+                            [arguments, extra],
+                            stream,
+                            is_cooperative,
+                        )
+                    },
+                )
             }
             Effect::CallHost { function, data, stream } => {
                 streams::call_host(runtime, function, data, stream)

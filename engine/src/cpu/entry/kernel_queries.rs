@@ -7,8 +7,9 @@ use crate::api::Status;
 use crate::api::constants::{cache_config, occupancy_flag, shared_memory_config};
 use crate::api::structs::KernelAttributes;
 use crate::api::types::{HostStub, Kernel};
+use crate::cpu::admission::warp_size;
 use crate::cpu::kernels::Code;
-use crate::cpu::limits::{MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK, MULTIPROCESSORS, WARP_SIZE};
+use crate::cpu::limits::{MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK, MULTIPROCESSORS};
 use crate::cpu::result::{Result, require, require_flags, require_one_of};
 use crate::cpu::state::Runtime;
 use crate::effects::Launched;
@@ -48,7 +49,7 @@ pub fn set_bank_size(runtime: &Runtime, kernel: HostStub, config: i32) -> Result
 
 /// On one multiprocessor, which has the threads and the shared memory of one largest block.
 pub fn fitting_blocks(threads: u32, shared: usize) -> u32 {
-    let by_threads = MAX_THREADS_PER_BLOCK / threads.max(1).div_ceil(WARP_SIZE).saturating_mul(WARP_SIZE);
+    let by_threads = MAX_THREADS_PER_BLOCK / threads.max(1).div_ceil(warp_size()).saturating_mul(warp_size());
     MAX_SHARED_BYTES.checked_div(shared).map_or(by_threads, |by_memory| by_threads.min(by_memory as u32))
 }
 

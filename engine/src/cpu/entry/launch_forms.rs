@@ -10,7 +10,7 @@ use crate::cpu::result::{Result, require, unmodelled};
 use crate::cpu::state::Runtime;
 use crate::effects::{Call, Dimensions, Manner};
 
-/// `launch` makes the plain launch of a grid and a block.
+/// `launch` makes the launch of a grid and a block, and is told whether it is cooperative.
 pub fn launch_in(
     manner: Manner,
     runtime: &Runtime,
@@ -18,7 +18,7 @@ pub fn launch_in(
     shape: [Dimensions; 2],
     shared: usize,
     stream: Stream,
-    launch: impl FnOnce([Dimensions; 2]) -> Result,
+    launch: impl FnOnce([Dimensions; 2], bool) -> Result,
 ) -> Result {
     let [mut grid, block] = shape.map(|dimensions| match dimensions {
         Dimensions::Given(extents) => extents,
@@ -30,7 +30,8 @@ pub fn launch_in(
     if manner.counts_threads {
         grid = blocks_for(grid, block)?;
     }
-    if is_cooperative(manner, call)? {
+    let is_cooperative = is_cooperative(manner, call)?;
+    if is_cooperative {
         let count = |extents: [u32; 3]| extents.into_iter().fold(1, u32::saturating_mul);
         let fitting = kernel_queries::fitting_blocks(count(block), shared) * MULTIPROCESSORS;
         // A block that fits nowhere is the plain launch's to refuse.
@@ -38,7 +39,7 @@ pub fn launch_in(
     }
     let record = |event: Option<_>| event.map_or(Ok(()), |event| events::record(runtime, event, stream, 0));
     record(manner.events[0])?;
-    launch([grid, block].map(Dimensions::Given))?;
+    launch([grid, block].map(Dimensions::Given), is_cooperative)?;
     record(manner.events[1])
 }
 

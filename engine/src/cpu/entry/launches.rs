@@ -6,7 +6,7 @@ use crate::api::Status;
 use crate::api::structs::Dim3;
 use crate::api::types::{HostStub, Kernel, Stream};
 use crate::cpu::execution::Command;
-use crate::cpu::kernels::{Code, Launch};
+use crate::cpu::kernels::{Code, Entry, Launch};
 use crate::cpu::limits::{MAX_BLOCK, MAX_GRID, MAX_THREADS_PER_BLOCK};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::{Runtime, registered};
@@ -25,6 +25,7 @@ pub unsafe fn launch(
     shared: usize,
     arguments: [usize; 2],
     stream: Stream,
+    is_cooperative: bool,
 ) -> Result {
     let shape = shape.map(|dimensions| match dimensions {
         Dimensions::Given([x, y, z]) => Dim3 { x, y, z },
@@ -36,7 +37,7 @@ pub unsafe fn launch(
     let queue = runtime.queue(stream)?;
     // Code runs only on the device that it was loaded on.
     require(queue.facts.device == device, Status::INVALID_HANDLE)?;
-    runtime.enqueue(&queue, Command::Launch(launch)).map(drop)
+    runtime.enqueue(&queue, Command::Launch(Launch { is_cooperative, ..launch })).map(drop)
 }
 
 /// The name that the call gave, the code, and the device that it is loaded on.
@@ -71,16 +72,18 @@ pub unsafe fn prepare(
     let shared_fits = shared <= code.entry().max_dynamic_shared.load(Relaxed) as usize;
     require(block_fits && fits(grid, MAX_GRID) && shared_fits, Status::INVALID_VALUE)?;
 
-    let sizes = &code.entry().parameter_sizes;
     // SAFETY: the caller's promise is the same.
     let arguments = unsafe {
         match (arguments, extra) {
-            (_, 0) => gather(arguments as *const *const u8, sizes)?,
-            (0, _) => unpack(extra as *const [usize; 2], sizes)?,
+            (_, 0) => gather(arguments as *const *const u8, code.entry())?,
+            (0, _) => unpack(extra as *const [usize; 2], code.entry())?,
             _ => return Err(Status::INVALID_VALUE),
         }
     };
-    Ok((Launch { code, named, shared, grid, block, arguments: arguments.into() }, device))
+    Ok((
+        Launch { code, named, shared, grid, block, is_cooperative: false, arguments: arguments.into() },
+        device,
+    ))
 }
 
 fn fits(size: Dim3, limit: Dim3) -> bool {
@@ -88,25 +91,24 @@ fn fits(size: Dim3, limit: Dim3) -> bool {
 }
 
 /// # Safety
-/// Unless it is null, `addresses` must have the address of a value, or null, for each size.
-unsafe fn gather(addresses: *const *const u8, sizes: &[usize]) -> Result<Vec<u8>> {
-    require(sizes.is_empty() || !addresses.is_null(), Status::INVALID_VALUE)?;
-    let mut values = Vec::with_capacity(sizes.iter().sum());
-    for (index, &size) in sizes.iter().enumerate() {
+/// Unless it is null, `addresses` must have the address of a value, or null, for each parameter.
+unsafe fn gather(addresses: *const *const u8, entry: &Entry) -> Result<Vec<u8>> {
+    require(entry.parameters.is_empty() || !addresses.is_null(), Status::INVALID_VALUE)?;
+    let mut values = Vec::with_capacity(entry.argument_bytes());
+    for (index, place) in entry.parameters.iter().enumerate() {
         // SAFETY: the caller promises an address for each parameter.
         let value = unsafe { *addresses.add(index) };
         require(!value.is_null(), Status::INVALID_VALUE)?;
+        values.resize(place.start, 0);
         // SAFETY: and a value of the parameter's type behind it.
-        values.extend_from_slice(unsafe { std::slice::from_raw_parts(value, size) });
+        values.extend_from_slice(unsafe { std::slice::from_raw_parts(value, place.len()) });
     }
     Ok(values)
 }
 
-/// Each value in the block is aligned to the largest power of two that divides its size, up to 8.
-///
 /// # Safety
 /// `extra` must be pairs of a key and its value, up to a key that is neither of the two.
-unsafe fn unpack(mut extra: *const [usize; 2], sizes: &[usize]) -> Result<Vec<u8>> {
+unsafe fn unpack(mut extra: *const [usize; 2], entry: &Entry) -> Result<Vec<u8>> {
     let (mut address, mut length) = (0, 0);
     // SAFETY: the caller promises each key, a value after each known one, and a block of that length.
     let block = unsafe {
@@ -121,11 +123,5 @@ unsafe fn unpack(mut extra: *const [usize; 2], sizes: &[usize]) -> Result<Vec<u8
         require(address != 0, Status::INVALID_VALUE)?;
         std::slice::from_raw_parts(address as *const u8, length)
     };
-    let (mut values, mut end) = (Vec::new(), 0usize);
-    for &size in sizes {
-        let start = end.next_multiple_of(1 << size.trailing_zeros().min(3));
-        end = start + size;
-        values.extend_from_slice(block.get(start..end).ok_or(Status::INVALID_VALUE)?);
-    }
-    Ok(values)
+    block.get(..entry.argument_bytes()).map(<[u8]>::to_vec).ok_or(Status::INVALID_VALUE)
 }

@@ -6,8 +6,9 @@ use crate::api::constants::{attribute, handle_type};
 use crate::api::structs::{DeviceProperties, Uuid};
 use crate::api::types::List;
 use crate::api::{Backend, Release, Status};
+use crate::cpu::admission::warp_size;
 use crate::cpu::limits::{
-    MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK, MEMORY_BYTES, MULTIPROCESSORS, WARP_SIZE,
+    MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK, MEMORY_BYTES, MULTIPROCESSORS,
 };
 use crate::cpu::result::{Result, require, unmodelled};
 use crate::cpu::state::Runtime;
@@ -28,10 +29,10 @@ fn of(runtime: &Runtime, device: i32) -> Result<DeviceProperties> {
     (it.totalGlobalMem, it.memPitch) = (MEMORY_BYTES, i32::MAX as usize);
     (it.sharedMemPerBlock, it.sharedMemPerBlockOptin, it.sharedMemPerMultiprocessor) =
         (MAX_SHARED_BYTES, MAX_SHARED_BYTES, MAX_SHARED_BYTES);
-    (it.warpSize, it.multiProcessorCount) = (WARP_SIZE as i32, MULTIPROCESSORS as i32);
+    (it.warpSize, it.multiProcessorCount) = (warp_size() as i32, MULTIPROCESSORS as i32);
     (it.maxThreadsPerBlock, it.maxThreadsPerMultiProcessor) =
         (MAX_THREADS_PER_BLOCK as i32, MAX_THREADS_PER_BLOCK as i32);
-    it.maxBlocksPerMultiProcessor = (MAX_THREADS_PER_BLOCK / WARP_SIZE) as i32;
+    it.maxBlocksPerMultiProcessor = (MAX_THREADS_PER_BLOCK / warp_size()) as i32;
     it.maxThreadsDim = [MAX_BLOCK.x, MAX_BLOCK.y, MAX_BLOCK.z].map(|limit| limit as i32);
     it.maxGridSize = [MAX_GRID.x, MAX_GRID.y, MAX_GRID.z].map(|limit| limit as i32);
     let shareable_by = if cfg!(unix) { handle_type::FILE_DESCRIPTOR } else { handle_type::NONE };

@@ -16,7 +16,7 @@ use crate::cpu::result::Result;
 use crate::os::{self, SharedObject};
 
 /// The table's symbol. Its number changes with any struct that `launch.h` shares with this back end.
-pub const KERNEL_TABLE: &CStr = c"scenario_runner_kernels_1";
+pub const KERNEL_TABLE: &CStr = c"scenario_runner_kernels_2";
 
 /// What only a DLL has. `prelude/dll.h` declares both.
 pub const VARIABLE_TABLE: &CStr = c"scenario_runner_variables";
@@ -35,8 +35,9 @@ struct Variable {
 struct Descriptor {
     name: *const c_char,
     run: unsafe extern "C" fn(&Fiber),
-    /// Ended by a zero.
-    parameter_sizes: *const u32,
+    /// The size and alignment of each, ended by a size of zero.
+    parameters: *const [u32; 2],
+    warp_size: u32,
 }
 
 /// One load of an image, with globals of its own.
@@ -47,13 +48,22 @@ pub struct Image {
 }
 
 pub struct Entry {
-    name: Box<CStr>,
+    pub name: Box<CStr>,
     pub run: unsafe extern "C" fn(&Fiber),
-    pub parameter_sizes: Vec<usize>,
+    /// The bytes of each in a block of arguments, where it is aligned as in a struct.
+    pub parameters: Vec<Range<usize>>,
+    pub warp_size: usize,
     pub max_dynamic_shared: AtomicI32,
     pub carveout: AtomicI32,
     /// Zero until it has been looked up by its host stub.
     pub handle: Mutex<usize>,
+}
+
+impl Entry {
+    /// The size of a block of arguments.
+    pub fn argument_bytes(&self) -> usize {
+        self.parameters.last().map_or(0, |last| last.end)
+    }
 }
 
 /// The addresses of each variable.
@@ -116,12 +126,18 @@ unsafe fn read_table(table: *const Descriptor) -> Vec<Entry> {
     unsafe {
         let descriptors = (0..).map(|index| table.add(index)).take_while(|&kernel| !(*kernel).name.is_null());
         let entry = |kernel: *const Descriptor| {
-            let sizes = (0..).map(|index| *(*kernel).parameter_sizes.add(index) as usize);
-            let parameter_sizes = sizes.take_while(|&size| size != 0).collect();
+            let layouts = (0..).map(|index| (*(*kernel).parameters.add(index)).map(|bytes| bytes as usize));
+            let parameters =
+                layouts.take_while(|&[size, _]| size != 0).scan(0usize, |end, [size, alignment]| {
+                    let start = end.next_multiple_of(alignment);
+                    *end = start + size;
+                    Some(start..*end)
+                });
             Entry {
                 name: CStr::from_ptr((*kernel).name).into(),
                 run: (*kernel).run,
-                parameter_sizes,
+                parameters: parameters.collect(),
+                warp_size: (*kernel).warp_size as usize,
                 max_dynamic_shared: (MAX_SHARED_BYTES as i32).into(),
                 carveout: (-1).into(),
                 handle: Mutex::default(),

@@ -22,5 +22,5 @@ pub use graphs::ExecutableState;
 pub use handles::new_handle;
 pub use module::{KernelState, ModuleState};
 pub use runtime::Runtime;
-pub use task::{NodeMemory, Task};
+pub use task::{COOPERATIVE, NodeMemory, Task, is_cooperative};
 pub use user_object::{Destructor, UserObjectState};

@@ -15,6 +15,8 @@ use crate::cpu::memory::{Allocation, Origin};
 use crate::effects::graph::{Reason, WORDS_TYPE, Work, stated_copy};
 use crate::effects::{Bytes, Copying};
 
+pub const COOPERATIVE: i32 = launch_attribute::COOPERATIVE.value(Backend::Cpu) as i32;
+
 /// The copies of a graph share what is behind each `Arc`, so an address that a query has given stays valid.
 #[derive(Clone)]
 pub enum Task {
@@ -65,13 +67,15 @@ impl Task {
         let command = Arc::new(command);
         Some(match &*command {
             Command::Launch(launch) => {
-                let mut next = launch.arguments.as_ptr() as usize;
-                let sizes = launch.code.entry().parameter_sizes.iter();
-                let addresses = sizes.map(|size| {
-                    next += size;
-                    next - size
-                });
-                Self::Kernel(Arc::clone(&command), addresses.chain([0]).collect(), BTreeMap::new())
+                let places = launch.code.entry().parameters.iter();
+                let addresses = places.map(|place| launch.arguments[place.start..].as_ptr() as usize);
+                let mut attributes = BTreeMap::new();
+                if launch.is_cooperative {
+                    let mut value = AttributeValue { pad: [0; 64] };
+                    value.cooperative = 1;
+                    attributes.insert(COOPERATIVE, value);
+                }
+                Self::Kernel(Arc::clone(&command), addresses.chain([0]).collect(), attributes)
             }
             &Command::Copy { ref to, ref from, direction } => {
                 let copying = Copying::new(to.bytes, from.bytes, direction);
@@ -121,9 +125,8 @@ impl Task {
     }
 }
 
-fn is_cooperative(attributes: &BTreeMap<i32, AttributeValue>) -> bool {
-    let value = attributes.get(&(launch_attribute::COOPERATIVE.value(Backend::Cpu) as i32));
-    value.is_some_and(|value| value.cooperative() != 0)
+pub fn is_cooperative(attributes: &BTreeMap<i32, AttributeValue>) -> bool {
+    attributes.get(&COOPERATIVE).is_some_and(|value| value.cooperative() != 0)
 }
 
 /// Memory must stay on its device, several rows must keep their shape, and a batch its kinds of operation.

@@ -1,5 +1,4 @@
 // Barriers, fences, clocks, printf, assert and bit operations.
-// Warp functions are absent: a block's threads take turns, so there is no warp to model.
 #pragma once
 
 // NOLINTBEGIN(modernize-deprecated-headers): kernels use these names without `std::`.
@@ -21,8 +20,6 @@ void free(void* memory) noexcept;
 void* memcpy(void* to, const void* from, size_t size) noexcept;
 void* memset(void* to, int value, size_t size) noexcept;
 }
-
-constexpr int warpSize = 32;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the language chose these names.
 static inline void __syncthreads() { scenario_runner::barrier(false); }
@@ -52,6 +49,13 @@ inline int __ffs(int bits) { return __builtin_ffs(bits); }
 inline int __ffsll(long long bits) { return __builtin_ffsll(bits); }
 inline int __clz(int bits) { return bits == 0 ? 32 : __builtin_clz(bits); }
 inline int __clzll(long long bits) { return bits == 0 ? 64 : __builtin_clzll(bits); }
+
+inline unsigned long long __brevll(unsigned long long bits) {
+  unsigned long long reversed = 0;
+  for (int bit = 0; bit < 64; ++bit) reversed |= (bits >> bit & 1) << (63 - bit);
+  return reversed;
+}
+inline unsigned __brev(unsigned bits) { return __brevll(bits) >> 32; }
 
 #define SCENARIO_RUNNER_REINTERPRET(name, To, From) \
   inline To name(From from) {                       \

@@ -9,31 +9,54 @@ static thread_local uint3 blockIdx;
 static thread_local dim3 blockDim;
 static thread_local dim3 gridDim;
 
+constexpr int warpSize = SCENARIO_RUNNER_WARP_SIZE;
+
 // Instantiated for each entry, so that a symbol spells its parameter types.
 template <int Index, class Parameters>
 void scenario_runner_entry() {}
 
 namespace scenario_runner {
 
-// `Fiber` in grid.rs.
+// These four are explained in fiber.rs.
+enum class Party : unsigned { kBlock, kGrid, kNamedLanes, kActiveLanes };
+
+struct Meeting {
+  Party party;
+  unsigned thread;
+  unsigned long long key;
+  unsigned long long value;
+};
+
+struct Answer {
+  unsigned long long tally;
+  const unsigned long long* values;
+};
+
 struct Fiber {
   uint3 grid_size;
   uint3 block_size;
   uint3 block_index;
   unsigned first_thread;
+  bool is_cooperative;
   const char* arguments;
   void* scheduler;
-  unsigned (*barrier)(void* scheduler, unsigned thread, bool vote);
+  Answer (*meet)(void* scheduler, const Meeting&);
   void (*fault)(void* scheduler, int status);
   long long (*nanoseconds)();
   void (*sleep)(unsigned nanoseconds);
+};
+
+struct Layout {
+  unsigned size;
+  unsigned alignment;
 };
 
 // `Descriptor` in image.rs.
 struct Kernel {
   const char* name;
   void (*run)(const Fiber&);
-  const unsigned* parameter_sizes;
+  const Layout* parameters;
+  unsigned warp_size;
 };
 
 #ifdef _WIN32
@@ -44,19 +67,27 @@ struct Kernel {
 #endif
 
 static thread_local const Fiber* fiber;
-// Whether this fiber's thread has met a barrier, where other fibers took over the threads after it.
+// Whether this fiber's thread has met others, where other fibers took over the threads after it.
 static thread_local bool has_waited;
 
-// Waits for the block's other threads, and returns how many voted true.
-static inline int barrier(bool vote) {
+static inline unsigned position_in_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+// Lets the block's other threads run until the party has come.
+static inline Answer meet(Party party, unsigned long long key, unsigned long long value) {
   const Fiber* own = fiber;
   const uint3 thread = threadIdx;
-  const unsigned position = (thread.z * blockDim.y + thread.y) * blockDim.x + thread.x;
-  const unsigned votes = own->barrier(own->scheduler, position, vote);
+  const Answer answer = own->meet(own->scheduler, {party, position_in_block(), key, value});
   fiber = own;
   threadIdx = thread;
   has_waited = true;
-  return static_cast<int>(votes);
+  return answer;
+}
+
+// Waits for the block's other threads, and returns how many voted true.
+static inline int barrier(bool vote) {
+  return static_cast<int>(meet(Party::kBlock, 0, vote ? 1 : 0).tally);
 }
 
 [[noreturn]] static inline void fault(int status) {
@@ -66,14 +97,14 @@ static inline int barrier(bool vote) {
 
 template <class... Types>
 struct List {
-  static constexpr unsigned sizes[] = {sizeof(Types)..., 0};
+  static constexpr Layout layouts[] = {{sizeof(Types), alignof(Types)}..., {}};
 };
 
 template <class... Parameters>
 List<Parameters...> parameters_of(void (*kernel)(Parameters...));
 
 template <auto Entry, class... Arguments>
-static void run_threads(const Fiber& own, const char* /*packed*/, List<> /*unread*/,
+static void run_threads(const Fiber& own, unsigned /*offset*/, List<> /*unread*/,
                         Arguments... arguments) {
   const uint3 size = own.block_size;
   const unsigned first = own.first_thread;
@@ -97,19 +128,20 @@ static void run_threads(const Fiber& own, const char* /*packed*/, List<> /*unrea
 
 // Reads one more argument.
 template <auto Entry, class Next, class... Unread, class... Arguments>
-static void run_threads(const Fiber& own, const char* packed, List<Next, Unread...> /*unread*/,
+static void run_threads(const Fiber& own, unsigned offset, List<Next, Unread...> /*unread*/,
                         Arguments... arguments) {
+  offset = (offset + alignof(Next) - 1) / alignof(Next) * alignof(Next);
   alignas(Next) char next[sizeof(Next)];
-  __builtin_memcpy(next, packed, sizeof(Next));
-  run_threads<Entry>(own, packed + sizeof(Next), List<Unread...>{}, arguments...,
+  __builtin_memcpy(next, own.arguments + offset, sizeof(Next));
+  run_threads<Entry>(own, offset + sizeof(Next), List<Unread...>{}, arguments...,
                      *__builtin_launder(reinterpret_cast<Next*>(next)));
 }
 
 template <auto Entry>
 static constexpr Kernel describe(const char* name) {
   using Parameters = decltype(parameters_of(Entry));
-  const auto run = [](const Fiber& own) { run_threads<Entry>(own, own.arguments, Parameters{}); };
-  return {name, run, Parameters::sizes};
+  const auto run = [](const Fiber& own) { run_threads<Entry>(own, 0, Parameters{}); };
+  return {name, run, Parameters::layouts, warpSize};
 }
 
 }  // namespace scenario_runner

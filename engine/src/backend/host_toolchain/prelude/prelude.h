@@ -13,7 +13,7 @@
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
-// A stream's thread runs one block at a time. The linker joins `extern` arrays to one buffer.
+// An OS thread runs one block at a time. The linker joins `extern` arrays to one buffer.
 #define __shared__ thread_local
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -22,5 +22,6 @@
 #include "launch.h"
 #include "mathematics.h"
 #include "vectors.h"
+#include "warps.h"
 
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];

@@ -8,9 +8,10 @@ use super::node_memory::life_of;
 use crate::api::Status;
 use crate::api::types::{GraphExec, Stream};
 use crate::cpu::execution::{Arrival, Command, GraphRun, Guarded, Run};
+use crate::cpu::kernels::Launch;
 use crate::cpu::memory::{Access, Allocation, Claim, Extent};
 use crate::cpu::result::{Result, require};
-use crate::cpu::state::{EventState, ExecutableState, Recording, Runtime, Task};
+use crate::cpu::state::{EventState, ExecutableState, Recording, Runtime, Task, is_cooperative};
 
 pub fn launch(runtime: &Runtime, executable: GraphExec, stream: Stream) -> Result {
     let (executable, queue) = (executables::find(runtime, executable)?, runtime.uncaptured_queue(stream)?);
@@ -81,7 +82,12 @@ fn for_each_present_extent(
 /// Does the host's part of a node, and gives the device's.
 fn start(runtime: &Runtime, task: &Task) -> Result<Option<Arc<dyn Run>>> {
     Ok(match task {
-        Task::Kernel(command, ..) => Some(Arc::clone(command) as _),
+        Task::Kernel(command, _, attributes) => Some(match &**command {
+            Command::Launch(launch) if launch.is_cooperative != is_cooperative(attributes) => {
+                Arc::new(Command::Launch(Launch { is_cooperative: !launch.is_cooperative, ..launch.clone() }))
+            }
+            _ => Arc::clone(command) as _,
+        }),
         Task::Copy(command, _) | Task::Fill(command) | Task::Host(command) | Task::Words(command, _) => {
             let mut claims = Vec::new();
             for_each_present_extent(runtime, command, |extent, access| {

@@ -1,4 +1,4 @@
-//! The attributes of a kernel node. They are checked and kept, and have no effect on how the kernel runs.
+//! The attributes of a kernel node. They are checked and kept. Only being cooperative changes how the kernel runs.
 
 use std::collections::BTreeMap;
 
@@ -9,11 +9,11 @@ use crate::api::types::GraphNode;
 use crate::api::{Backend, Status};
 use crate::cpu::entry::streams::{GREATEST_PRIORITY, LEAST_PRIORITY};
 use crate::cpu::result::{Result, require, require_one_of, unmodelled};
-use crate::cpu::state::{Runtime, Task};
+use crate::cpu::state::{COOPERATIVE, Runtime, Task};
 use crate::effects::graph::Content;
 
 const WINDOW: i32 = launch_attribute::ACCESS_POLICY_WINDOW.value(Backend::Cpu) as i32;
-const COOPERATIVE: i32 = launch_attribute::COOPERATIVE.value(Backend::Cpu) as i32;
+
 const PRIORITY: i32 = launch_attribute::PRIORITY.value(Backend::Cpu) as i32;
 const DOMAIN_MAP: i32 = launch_attribute::MEM_SYNC_DOMAIN_MAP.value(Backend::Cpu) as i32;
 const DOMAIN: i32 = launch_attribute::MEM_SYNC_DOMAIN.value(Backend::Cpu) as i32;

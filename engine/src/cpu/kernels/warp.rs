@@ -1,0 +1,55 @@
+//! Chooses which lanes of a warp go on together, once none of them can go on alone.
+
+use std::fmt;
+
+use super::fiber::{Meeting, Party};
+
+pub const MOST_LANES: usize = 64;
+
+/// A thread's mask names a lane that waits for something else.
+pub struct Stuck {
+    meeting: Meeting,
+    absent_lane: u32,
+}
+
+impl fmt::Display for Stuck {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { meeting: Meeting { thread, key, .. }, absent_lane } = self;
+        write!(
+            formatter,
+            "thread {thread} waits in a warp function with the mask {key:#x}, \
+             and lane {absent_lane} waits at a barrier or with another mask"
+        )
+    }
+}
+
+/// The mask of the next lanes to go on. There is none when no lane is in a warp function.
+///
+/// `meetings` has each lane's, or nothing for one that has returned.
+pub fn next_group(meetings: &[Option<Meeting>]) -> Result<Option<u64>, Stuck> {
+    let those = |wanted: &dyn Fn(&Meeting) -> bool| -> u64 {
+        let bits = meetings.iter().map(|meeting| u64::from(meeting.as_ref().is_some_and(wanted)));
+        bits.enumerate().map(|(lane, bit)| bit << lane).sum()
+    };
+    let those_with =
+        |meeting: &Meeting| those(&|other| (other.party, other.key) == (meeting.party, meeting.key));
+    let waiting_for = |party| meetings.iter().flatten().filter(move |meeting| meeting.party == party);
+
+    let mut stuck = None;
+    for &meeting in waiting_for(Party::NamedLanes) {
+        let members = those_with(&meeting);
+        match meeting.key & those(&|_| true) & !members {
+            0 => return Ok(Some(members)),
+            absent => stuck = stuck.or(Some(Stuck { meeting, absent_lane: absent.trailing_zeros() })),
+        }
+    }
+    // Lanes at an earlier line are most likely inside a branch or a loop that the others have left.
+    match waiting_for(Party::ActiveLanes).min_by_key(|meeting| meeting.key) {
+        Some(earliest) => Ok(Some(those_with(earliest))),
+        None => stuck.map_or(Ok(None), Err),
+    }
+}
+
+pub fn lanes(mask: u64) -> impl Iterator<Item = usize> {
+    (0..MOST_LANES).filter(move |lane| mask >> lane & 1 != 0)
+}
