@@ -14,7 +14,8 @@ enum Kind : unsigned {
   floating,
   boolean,
   pointer,
-  const_pointer
+  const_pointer,
+  brain_floating
 };
 
 template <Kind Value>
@@ -22,8 +23,28 @@ struct is {
   static constexpr Kind kind = Value;
 };
 
+// A derived class has its base's name as a member. So the vendors' 16-bit floats are known without
+// a declaration here, which could clash with theirs or with the kernel's own.
+template <class T>
+struct derived : T {};
+template <class T, class Itself = T>
+struct named : is<other> {};
+template <class T>
+struct named<T, typename derived<T>::__half> : is<floating> {};
+template <class T>
+struct named<T, typename derived<T>::__nv_bfloat16> : is<brain_floating> {};
+template <class T>
+struct named<T, typename derived<T>::__hip_bfloat16> : is<brain_floating> {};
+template <class T>
+struct named<T, typename derived<T>::hip_bfloat16> : is<brain_floating> {};
+
+template <class T, bool = __is_class(T) && !__is_final(T) && sizeof(T) == 2>
+struct classify_named : is<other> {};
+template <class T>
+struct classify_named<T, true> : named<T> {};
+
 template <class T, bool = __is_enum(T)>
-struct classify : is<other> {};
+struct classify : classify_named<T> {};
 template <class T>
 struct classify<T, true> : classify<__underlying_type(T)> {};
 template <class T>
@@ -33,6 +54,9 @@ struct classify<const T*, false> : is<const_pointer> {};
 
 // clang-format off
 template <> struct classify<bool> : is<boolean> {};
+#if defined(__FLT16_MAX__) && (defined(__clang__) || defined(__x86_64__))
+template <> struct classify<_Float16> : is<floating> {};
+#endif
 template <> struct classify<float> : is<floating> {};
 template <> struct classify<double> : is<floating> {};
 template <> struct classify<char> : is<(char(-1) < 0 ? signed_integer : unsigned_integer)> {};

@@ -36,7 +36,7 @@ fn parameter(code: u32) -> Option<ParameterType> {
         4 => Some(ParameterType::Boolean),
         5 => Some(ParameterType::Pointer { to_const: false }),
         6 => Some(ParameterType::Pointer { to_const: true }),
-        _ => None,
+        _ => Some(ParameterType::Scalar(Scalar::Bf16)),
     }
 }
 

@@ -13,6 +13,8 @@ pub fn c_type(scalar: Scalar) -> &'static str {
         Scalar::I32 => "int32_t",
         Scalar::U64 => "uint64_t",
         Scalar::I64 => "int64_t",
+        Scalar::F16 => "Float16",
+        Scalar::Bf16 => "BrainFloat16",
         Scalar::F32 => "float",
         Scalar::F64 => "double",
     }

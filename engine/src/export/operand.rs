@@ -155,7 +155,9 @@ impl Operand {
             Unary::Signed if self.c_type == CType::Wide => self.checked_by("to_signed").unbounded(),
             Unary::Signed => self,
             // A parameter of that type converts it.
-            Unary::Encode(scalar) if scalar != Scalar::F32 && self.is_sure_to_fit(scalar) => self.number(),
+            Unary::Encode(scalar) if scalar.value_type() == Type::Integer && self.is_sure_to_fit(scalar) => {
+                self.number()
+            }
             Unary::Encode(scalar) => self.number().typed_as(scalar),
             Unary::Field(..) => unreachable!("a field is written by its name"),
             Unary::Room(length) => {

@@ -21,6 +21,7 @@ const FILES: &[(&str, &[Backend])] = files![
     "verdict.h",
     "arithmetic.h",
     "waiting.h",
+    "short_floats.h",
     "data.h",
     "files.h",
     "process_facts.h",

@@ -147,7 +147,7 @@ fn apply_unary(operator: Unary, values: &mut [u64]) -> Option<()> {
     }
 
     if let Unary::Encode(scalar) = operator {
-        return specialize!(scalar: Scalar in [U8 I8 U16 I16 U32 I32 U64 I64 F32 F64] => {
+        return specialize!(scalar: Scalar in [U8 I8 U16 I16 U32 I32 U64 I64 F16 Bf16 F32 F64] => {
             each(values, |word| scalar().encode(word))
         });
     }
@@ -199,7 +199,7 @@ mod tests {
 
     use super::Operator::*;
     use super::*;
-    use crate::expr::Element;
+    use crate::expr::{Element, Type};
 
     /// Each slot holds three times its index.
     struct Frame;
@@ -265,7 +265,7 @@ mod tests {
             first in prop_oneof![Just(0), 0..300u64],
             count in 1..=CHUNK,
         ) {
-            let value = if matches!(scalar, Scalar::F32 | Scalar::F64) { value.unary(Unary::ToFloat) } else { value };
+            let value = if scalar.value_type() == Type::Float { value.unary(Unary::ToFloat) } else { value };
             let encoded = value.clone().unary(Unary::Encode(scalar));
             let expected: Result<Vec<u64>, _> = (first..first + count as u64)
                 .map(|element| encoded.evaluate(&AtElement(&Frame, element)).map_err(|fault| (element, fault)))

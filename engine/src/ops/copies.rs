@@ -16,7 +16,7 @@ const DIRECTION: Field = Field::optional(
     "What to tell the runtime, in place of what the two kinds of memory give.",
 );
 /// No runtime sets wider elements.
-const TYPES: [&str; 7] = ["u8", "i8", "u16", "i16", "u32", "i32", "f32"];
+const TYPES: [&str; 9] = ["u8", "i8", "u16", "i16", "u32", "i32", "f16", "bf16", "f32"];
 
 pub static FAMILY: Family = Family {
     title: "Copies and memsets",

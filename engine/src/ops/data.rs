@@ -173,28 +173,28 @@ fn filled_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked
     fitted(lowering, value, scalar, written)
 }
 
-/// An expectation is never changed to fit, beyond the last digits of an `f32`.
+/// An expectation is never changed to fit, beyond the last digits of a float.
 fn expected_value(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked<Expr> {
     let written = node.scalar("a number")?;
     let mut value = of_element(lowering, written, scalar)?;
     let constant = value.expr.as_constant().filter(|_| !lowering.is_dead());
     let misfit = |shown: String| written.fault(format!("{shown} does not fit in {}", scalar.name()));
-    match (value.value_type, scalar, constant) {
-        (Type::Float, Scalar::F32, Some(bits)) => {
-            let (exact, held) = (f64::from_bits(bits), f64::from_bits(bits) as f32);
+    match (value.value_type, scalar.value_type(), constant) {
+        (given @ (Type::Integer | Type::Float), Type::Float, Some(word)) => {
+            let exact = if given == Type::Float { f64::from_bits(word) } else { word as i64 as f64 };
+            let held =
+                f64::from_bits(scalar.decode(scalar.encode(exact.to_bits()).expect("a float is rounded")));
+            let (misfit, shown) = (misfit(given.format(word, &[])), scalar.show(held.to_bits()));
             if exact.is_finite() != held.is_finite() || (exact == 0.0) != (held == 0.0) {
-                return misfit(format!("{exact:?}")).help(format!("an f32 would hold it as {held:?}")).into();
+                let article = if scalar == Scalar::Bf16 { "a" } else { "an" };
+                return misfit.help(format!("{article} {} would hold it as {shown}", scalar.name())).into();
             }
-        }
-        (Type::Integer, Scalar::F32 | Scalar::F64, Some(word)) => {
-            let exact = word as i64;
-            let held = if scalar == Scalar::F32 { f64::from(exact as f32) } else { exact as f64 };
-            if held as i128 != exact.into() {
+            if given == Type::Integer && held as i128 != (word as i64).into() {
                 let help = format!("the check compares with {held:?}, which is the nearest that does");
-                lowering.scope().warn(misfit(exact.to_string()).help(help));
+                lowering.scope().warn(misfit.help(help));
             }
         }
-        (Type::Float, _, _) if scalar.value_type() == Type::Integer => {
+        (Type::Float, Type::Integer, _) => {
             if let Some(bits) = constant.filter(|&bits| Unary::Whole.apply(bits).is_err()) {
                 return misfit(format!("{:?}", f64::from_bits(bits))).help(STATE_THE_TYPE).into();
             }

@@ -2,6 +2,7 @@
 
 use super::host_memory::HostMemory;
 use super::thread::{Outcome, Thread};
+use crate::api::ShortFloat;
 use crate::expr::{CHUNK, Expr, Scalar, Type};
 use crate::program::{Check, Region};
 
@@ -69,8 +70,8 @@ pub fn check(thread: &Thread, check: &Check) -> Outcome {
     Err(thread.fail(format!(
         "element {element} of `{}` is {}, expected {}{margin} ({wrong} of {} differ)",
         region.name,
-        show(scalar, actual),
-        show(scalar, expected),
+        scalar.show(actual),
+        scalar.show(expected),
         memory.bytes / width as u64,
     )))
 }
@@ -174,11 +175,15 @@ fn unpack(scalar: Scalar, bytes: &[u8]) -> u64 {
 
 /// It does not stop at the first, which lets the compiler test several at once.
 fn any_nan(scalar: Scalar, encoded: &[u64]) -> bool {
+    fn any(encoded: &[u64], is_nan: impl Fn(u64) -> bool) -> bool {
+        encoded.iter().fold(false, |found, &bits| found | is_nan(bits))
+    }
+
     match scalar {
-        Scalar::F32 => {
-            encoded.iter().fold(false, |found, &bits| found | f32::from_bits(bits as u32).is_nan())
-        }
-        Scalar::F64 => encoded.iter().fold(false, |found, &bits| found | f64::from_bits(bits).is_nan()),
+        Scalar::F16 => any(encoded, |bits| ShortFloat::HALF.is_nan(bits as u16)),
+        Scalar::Bf16 => any(encoded, |bits| ShortFloat::BRAIN.is_nan(bits as u16)),
+        Scalar::F32 => any(encoded, |bits| f32::from_bits(bits as u32).is_nan()),
+        Scalar::F64 => any(encoded, |bits| f64::from_bits(bits).is_nan()),
         _ => false,
     }
 }
@@ -195,12 +200,4 @@ fn is_close(scalar: Scalar, actual: u64, expected: u64, tolerance: f64) -> bool 
 
 fn integer(scalar: Scalar, value: u64) -> i128 {
     if scalar == Scalar::U64 { value.into() } else { (value as i64).into() }
-}
-
-fn show(scalar: Scalar, value: u64) -> String {
-    match scalar {
-        Scalar::F32 => format!("{:?}", f64::from_bits(value) as f32),
-        Scalar::F64 => format!("{:?}", f64::from_bits(value)),
-        _ => integer(scalar, value).to_string(),
-    }
 }

@@ -170,6 +170,7 @@ pub fn ffi_type(value: &CValue) -> Type {
             Scalar::I32 => Type::i32(),
             Scalar::U64 => Type::u64(),
             Scalar::I64 => Type::i64(),
+            Scalar::F16 | Scalar::Bf16 => unreachable!("a `call` step refuses them"),
             Scalar::F32 => Type::f32(),
             Scalar::F64 => Type::f64(),
         },

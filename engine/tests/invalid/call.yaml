@@ -11,3 +11,5 @@ steps:
   - {call: f, save: result}
   - {call: {function: f, returns: i32}, expect: success}
   - call: {function: f, returns: {i32: 1}}
+  - call: {function: f, args: [{f16: 1.5}]}
+  - call: {function: f, returns: bf16}

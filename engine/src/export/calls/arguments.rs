@@ -154,7 +154,10 @@ impl<'w, 'a> Arguments<'w, 'a> {
                 if let Expr::Unary(Unary::Encode(scalar), float) = value
                     && scalar.value_type() == Type::Float =>
             {
-                format!("bits_of({})", expressions.value(float, Type::Float))
+                match scalar {
+                    Scalar::F32 => format!("bits_of({})", expressions.value(float, Type::Float)),
+                    _ => format!("{}.bits", expressions.encoded(value, *scalar)),
+                }
             }
             _ if kind.scalar().is_some() => expressions.integer(value),
             _ if c_type == "CUdeviceptr" => {

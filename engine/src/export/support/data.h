@@ -35,10 +35,10 @@ template <class Type, class Formula>
 Type value_at(int64_t element, const Formula& formula, [[maybe_unused]] int line) {
   if constexpr (std::is_class_v<Formula>) {
     return value_at<Type>(element, formula(element), line);
-  } else if constexpr (std::is_floating_point_v<Type>) {
-    return Type(formula);
-  } else {
+  } else if constexpr (std::is_integral_v<Type>) {
     return fit<Type>(formula, line);
+  } else {
+    return Type(formula);
   }
 }
 

@@ -26,11 +26,12 @@ enum Plain {
 
 impl Plain {
     fn all() -> impl Iterator<Item = (String, Self)> {
-        let numbers = Scalar::ALL.map(|scalar| (scalar.name().to_owned(), Self::Number(scalar)));
+        let numbers = Scalar::ALL.into_iter().filter(|scalar| !scalar.is_short_float());
+        let numbers = numbers.map(|scalar| (scalar.name().to_owned(), Self::Number(scalar)));
         let handles = HandleKind::ALL.iter().map(|&kind| (kind.word(), Self::Handle(kind)));
         let buffers = [Memory::Device, Memory::Pinned, Memory::Pageable, Memory::Managed]
             .map(|memory| (memory.name().to_owned(), Self::Buffer(memory)));
-        numbers.into_iter().chain([("pointer".to_owned(), Self::Pointer)]).chain(handles).chain(buffers)
+        numbers.chain([("pointer".to_owned(), Self::Pointer)]).chain(handles).chain(buffers)
     }
 }
 
@@ -220,6 +221,10 @@ fn plain_type(lowering: &mut Lowering, node: &Node, others: &[&str]) -> Checked<
     let word = word.excerpt();
     if let Some((_, plain)) = Plain::all().find(|(name, _)| name == word.text) {
         return Ok(plain);
+    }
+    if Scalar::from_name(word.text).is_some_and(Scalar::is_short_float) {
+        let fault = word.fault(format!("a `call` has no `{}`, since C has no one way to pass it", word.text));
+        return fault.help("write its bits as a `u16`, or pass a buffer that holds it").into();
     }
     let names = Plain::all().map(|(name, _)| name).chain(others.iter().map(ToString::to_string));
     lowering.read().unknown_word(word, "type", &names.collect::<Vec<_>>()).into()

@@ -151,11 +151,11 @@ pub fn arguments(
     let takes_duration = matches!(lowering.images.code(entry.image), Code::Builtin(name) if name == "delay");
     let lower = |(node, &parameter)| {
         let value = if takes_duration {
-            lowering.read().value(node, Type::Duration)
+            lowering.read().value(node, Type::Duration).map(|value| (parameter, value))
         } else {
             argument(lowering, node, parameter)
         };
-        value.map(|value| (parameter, value)).map_err(|mut refusal| {
+        value.map_err(|mut refusal| {
             refusal.0.iter_mut().for_each(|fault| _ = fault.help.get_or_insert_with(signature));
             refusal
         })
@@ -183,12 +183,21 @@ pub fn number(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked<E
     }
 }
 
-fn argument(lowering: &mut Lowering, node: &Node, parameter: ParameterType) -> Checked<Expr> {
-    match (stated(lowering, node)?, parameter) {
+fn argument(
+    lowering: &mut Lowering,
+    node: &Node,
+    parameter: ParameterType,
+) -> Checked<(ParameterType, Expr)> {
+    let value = match (stated(lowering, node)?, parameter) {
+        (Some((scalar @ (Scalar::U16 | Scalar::I16), bits)), ParameterType::Scalar(wanted))
+            if wanted.is_short_float() =>
+        {
+            return Ok((ParameterType::Scalar(scalar), bits));
+        }
         (Some((scalar, value)), ParameterType::Scalar(wanted)) if scalar == wanted => Ok(value),
         (Some((Scalar::U64, address)), ParameterType::Pointer { .. }) => Ok(address),
         (Some((scalar, bits)), ParameterType::Other { bytes }) if scalar.bytes() == bytes as usize => {
-            Ok(bits)
+            return Ok((ParameterType::Scalar(scalar), bits));
         }
         (Some((scalar, _)), _) => {
             node.fault(format!("this parameter is {parameter}, not {}", scalar.name())).into()
@@ -200,7 +209,8 @@ fn argument(lowering: &mut Lowering, node: &Node, parameter: ParameterType) -> C
             .fault(format!("a scenario cannot write {parameter}"))
             .help("pass its fields one by one")
             .into(),
-    }
+    };
+    Ok((parameter, value?))
 }
 
 /// An argument for a kernel with no known signature.
