@@ -19,6 +19,9 @@ const ECHO: Duration = Duration::from_millis(50);
 /// A double Ctrl-C should still leave final reports.
 const LAST_CHANCE: Duration = Duration::from_secs(1);
 
+/// How the name of a file from [`Temporary::file_in`] starts.
+pub const PARTIAL_PREFIX: &str = ".partial-";
+
 static FIRST: OnceLock<(Signal, Instant)> = OnceLock::new();
 static IS_REPEATED: AtomicBool = AtomicBool::new(false);
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -109,7 +112,7 @@ impl Temporary {
     pub fn file_in(parent: &Path) -> io::Result<(std::fs::File, Self)> {
         let mut paths = temporary_paths();
         let made = tempfile::Builder::new()
-            .prefix(".partial-")
+            .prefix(PARTIAL_PREFIX)
             .make_in(parent, |path| std::fs::File::create_new(path))?;
         let (file, path) = made.keep()?;
         paths.insert(path.clone());

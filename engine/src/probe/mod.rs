@@ -4,6 +4,8 @@
 //! and a scenario's first step is its worker's first runtime call.
 
 mod cache;
+mod cache_claims;
+mod cache_limit;
 mod helper;
 mod includes;
 mod kernels;

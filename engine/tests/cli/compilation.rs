@@ -67,6 +67,51 @@ fn a_cache_that_others_can_write_is_refused() {
 }
 
 #[test]
+fn a_limit_that_is_no_size_is_refused() {
+    let folder = with_kernel();
+    for value in ["500MB", "-1", "1s", "lots"] {
+        let finished = run(&folder).env("SCENARIO_RUNNER_CACHE_LIMIT", value).finish();
+        finished.exits(3).says(&format!("SCENARIO_RUNNER_CACHE_LIMIT is `{value}`, which is not a size"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tiny_limit_removes_only_what_no_runner_uses() {
+    const WAITS_THEN_LOADS: &str = "\
+timeout: 60s
+latches: [go]
+signals: {SIGUSR1: go}
+setup: [print: waiting, wait: go]
+threads:
+  late:
+    kernels: {empty: {builtin: empty, via: file}}
+    steps: [launch: empty, sync_device]
+";
+    let folder = with_kernel();
+    let limited = |line: &str| {
+        let mut command = folder.on_cpu(line);
+        command.env("SCENARIO_RUNNER_CACHE", folder.path("cache")).env("SCENARIO_RUNNER_CACHE_LIMIT", "1KiB");
+        command
+    };
+    let images = || {
+        let files = fs::read_dir(folder.path("cache/kernels")).unwrap().map(|file| file.unwrap().path());
+        files.filter(|file| file.extension() == Some("image".as_ref())).count()
+    };
+    folder.write("long.yaml", WAITS_THEN_LOADS);
+    let mut long = crate::watched::Watched::start(&limited("run long.yaml --live"));
+    long.line_after("waiting");
+    limited("run case.yaml").finish().exits(0);
+    assert_eq!(images(), 2);
+    long.signal("USR1");
+    long.finish().exits(0).says("1 passed");
+
+    folder.write("inner.h", "#define VALUE (3 + 4)");
+    limited("run case.yaml").finish().exits(0);
+    assert_eq!(images(), 1);
+}
+
+#[test]
 fn hiprtc_errors_point_at_their_cause() {
     let Some(hip) = SimulatedHip::find() else { return };
     let folder = with_kernel();
