@@ -10,11 +10,13 @@ use super::fault::{PlannedFault, STOPPED_THREADS, StoppedThread};
 use super::histogram::Sharding;
 use super::ipc::IpcCell;
 use super::process::ProcessStatus;
+use super::record::Record;
 use super::trace::{TraceCount, TracedStep};
 use super::{
     BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, SiteVisit, ThreadSlot, Word,
 };
 use crate::limits;
+use crate::outcome::NotedStray;
 use crate::program::{IpcName, Program};
 
 /// How many callbacks can show their positions at once.
@@ -36,7 +38,7 @@ macro_rules! shared {
 }
 
 shared!(Header, ProcessStatus, ThreadSlot, Counter, Word, BarrierState, GroupState, HistogramShard);
-shared!(SiteVisit, IpcCell, Lineage, PlannedFault, StoppedThread, TraceCount, TracedStep);
+shared!(SiteVisit, IpcCell, Lineage, PlannedFault, StoppedThread, TraceCount, TracedStep, Record<NotedStray>);
 
 /// An array at an offset from the start of an area.
 struct Part<T> {
@@ -84,6 +86,7 @@ pub(super) struct Layout {
     sharding: Sharding,
     trace_counts: Part<TraceCount>,
     traced_steps: Part<TracedStep>,
+    stray: Part<Record<NotedStray>>,
     pub slots: Slots,
 }
 
@@ -120,6 +123,7 @@ impl Layout {
             histogram_shards: Part::append(&mut area_bytes, program.histograms.len() * sharding.shards()),
             trace_counts: Part::append(&mut area_bytes, traced_threads),
             traced_steps: Part::append(&mut area_bytes, traced_threads * program.traced_steps as usize),
+            stray: Part::append(&mut area_bytes, 1),
             area_bytes: area_bytes.next_multiple_of(AREA_ALIGNMENT),
             sharding,
             slots,
@@ -163,6 +167,7 @@ impl Layout {
             sharding: self.sharding,
             trace_counts: self.trace_counts.view(memory, area),
             traced_steps: self.traced_steps.view(memory, area),
+            stray: &self.stray.view(memory, area)[0],
         }
     }
 

@@ -5,12 +5,16 @@ use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 
 use super::family::Lineage;
 use super::histogram::Sharding;
+use super::record::Record;
 use super::trace::{ThreadTrace, TraceCount, TracedStep};
 use super::{
     BarrierState, Failure, FailureKind, HistogramShard, StoppedThread, ThreadSlot, ThreadState, Word,
 };
-use crate::os::{Signal, Termination};
-use crate::outcome::Phase;
+use crate::os::{self, Signal, Termination};
+use crate::outcome::{NotedStray, Phase};
+
+/// How long a crashing thread waits for another that is noting a stray, and may have been stopped.
+const PATIENCE_NANOSECONDS: u64 = 1_000_000_000;
 
 #[derive(Clone, Copy)]
 pub struct ProcessArea<'a> {
@@ -30,6 +34,7 @@ pub struct ProcessArea<'a> {
     /// By slot. Both are empty without `--trace`.
     pub(super) trace_counts: &'a [TraceCount],
     pub(super) traced_steps: &'a [TracedStep],
+    pub(super) stray: &'a Record<NotedStray>,
 }
 
 #[repr(C)]
@@ -106,6 +111,20 @@ impl<'a> ProcessArea<'a> {
     pub fn note_crash(&self, signal: Signal, os_id: u32) {
         let thread = self.slot_of(os_id).map_or(0, |slot| u64::from(slot) + 1);
         let _ = self.status.crash.compare_exchange(0, (signal.0 as u64) << 32 | thread, SeqCst, SeqCst);
+    }
+
+    pub fn stray(&self) -> Option<NotedStray> {
+        self.stray.read()
+    }
+
+    /// Keeps the first, and returns once that is whole, since the caller is about to end the process. A signal
+    /// handler may call it.
+    pub fn note_stray(&self, stray: &NotedStray<&str>) {
+        self.stray.write_borrowed(stray);
+        let deadline = os::now() + PATIENCE_NANOSECONDS;
+        while !self.stray.is_written() && os::now() < deadline {
+            std::thread::yield_now();
+        }
     }
 
     /// The slot that an OS thread is running in.

@@ -1,5 +1,6 @@
 //! A value that is written once, by whoever comes first, and can be read whole at any time.
 
+use std::io;
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU8, AtomicU32};
@@ -29,18 +30,43 @@ pub fn shorten(text: &mut String) {
     }
 }
 
+/// Those that are yet to be written.
+struct Cells<'a>(&'a [AtomicU8]);
+
+impl io::Write for Cells<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let (written, rest) = self.0.split_at(bytes.len().min(self.0.len()));
+        for (cell, &byte) in written.iter().zip(bytes) {
+            cell.store(byte, Relaxed);
+        }
+        self.0 = rest;
+        Ok(written.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 impl<T: Serialize + DeserializeOwned> Record<T> {
     /// Says whether this was the first.
     pub fn write(&self, value: &T) -> bool {
-        let bytes = postcard::to_stdvec(value).expect("records are plain data");
+        self.write_borrowed(value)
+    }
+
+    /// The same, for a value that is encoded as a `T` is. It allocates nothing, so a signal handler may call it.
+    pub fn write_borrowed(&self, value: &impl Serialize) -> bool {
         if self.claimed.swap(1, Relaxed) != 0 {
             return false;
         }
-        for (cell, &byte) in self.bytes.iter().zip(&bytes) {
-            cell.store(byte, Relaxed);
-        }
-        self.length.store(bytes.len() as u32, Release);
+        // One that does not fit gets a length that no reader accepts.
+        let length = postcard::to_io(value, Cells(&self.bytes)).map(|Cells(rest)| RECORD_BYTES - rest.len());
+        self.length.store(length.map_or(u32::MAX, |length| length as u32), Release);
         true
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.length.load(Acquire) != 0
     }
 
     pub fn read(&self) -> Option<T> {

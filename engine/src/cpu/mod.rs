@@ -18,13 +18,16 @@ mod execution;
 mod kernels;
 mod limits;
 mod memory;
+mod observer;
 mod result;
 mod state;
 
 pub use admission::VISIBLE_DEVICES;
 pub use entry::is_modelled;
+pub use execution::explain_fault;
 pub use kernels::{KERNEL_TABLE, VARIABLE_TABLE};
 pub use limits::{DEFAULT_WARP_SIZE, MAX_SHARED_BYTES};
+pub use observer::{Observer, observe_strays};
 pub use result::what_is_unmodelled;
 
 use crate::api::{Function, Table};

@@ -17,8 +17,8 @@ pub struct Notation<'a> {
 
 impl<'a> Notation<'a> {
     pub fn variable(self, slot: Slot) -> &'a Variable {
-        let variables = if slot.in_main_frame { &self.main.variables } else { &self.body.variables };
-        &variables[variables.partition_point(|variable| variable.first.index <= slot.index) - 1]
+        let body = if slot.in_main_frame { self.main } else { self.body };
+        body.variable(slot)
     }
 
     pub fn variable_of(self, place: &Place) -> &'a Variable {

@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 mod ending;
+mod fault;
 #[cfg(unix)]
 mod linux;
 mod object_length;
@@ -12,14 +13,15 @@ mod signal;
 mod windows;
 
 pub use ending::{NotStopped, Termination};
+pub use fault::{Fault, Margin};
 #[cfg(unix)]
 use linux as system;
 pub use object_length::shared_object_at;
 pub use signal::Signal;
-pub use system::address_space::is_set_aside;
+pub use system::address_space::{is_set_aside, was_given_back};
 pub use system::clock::now;
 pub use system::code::SharedObject;
-pub use system::crash::observe_crashes;
+pub use system::crash::{crash_as_on_a_bad_access, make_room_for_crashes, observe_crashes};
 pub use system::custody::{Custody, keeper_main};
 pub use system::embedded::{flush_c_output_by_line, in_forked_child, spawn_runtime_thread};
 pub use system::fork::{fork, remap};
@@ -27,7 +29,7 @@ pub use system::futex::Futex;
 pub use system::host::{host_name, split_command};
 pub use system::labelled_file::LabelledFile;
 pub use system::machine_wide::{machine_wide_folder, open_for_everybody};
-pub use system::pages::Pages;
+pub use system::pages::{Pages, PagesName};
 pub use system::private_folder::create_private_folder;
 pub use system::shared_file::shared_file;
 pub use system::stop_signals::on_stop_signals;

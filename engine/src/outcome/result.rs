@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseHeading, Excerpt, Metric, Phase, Verdict, Warning};
+use super::{CaseHeading, Excerpt, Metric, Phase, Stray, Verdict, Warning};
 use crate::span::Location;
 
 /// One case and how it ended. With `runs`, the details are those of its first worst run.
@@ -41,6 +41,9 @@ pub struct CaseResult {
     /// The signal that ended a crash, such as `SIGSEGV`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
+    /// Present if a kernel on `cpu` caused the crash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stray: Option<Stray>,
     /// Where each live thread was at a hang or a crash. The one at fault, if known, is first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub threads: Vec<ThreadState>,
@@ -91,6 +94,7 @@ impl CaseResult {
             used_at: Vec::new(),
             status: None,
             signal: None,
+            stray: None,
             threads: Vec::new(),
             stacks: Vec::new(),
             known_reason: None,

@@ -75,6 +75,14 @@ impl Call {
         all.into_iter()
     }
 
+    /// Where each argument's output is stored. For a struct that a variable holds, that is its first word.
+    pub fn places_saved(&self) -> impl Iterator<Item = Place> {
+        self.arguments.iter().filter_map(|argument| match argument.unwrapped() {
+            Argument::Held(first) => Some(Place::Slot(*first)),
+            argument => argument.saved_at().or(argument.saved_field()).cloned(),
+        })
+    }
+
     /// Those of the first kernel that it is given.
     pub fn kernel_arguments(&self) -> &[(ParameterType, Expr)] {
         let found = self.every_argument().find_map(|argument| match argument {

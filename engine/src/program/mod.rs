@@ -96,6 +96,13 @@ pub struct Body {
     pub stall: Option<Duration>,
 }
 
+impl Body {
+    /// The one that has a slot of its frame.
+    pub fn variable(&self, slot: Slot) -> &Variable {
+        &self.variables[self.variables.partition_point(|variable| variable.first.index <= slot.index) - 1]
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Group {
     pub name: String,

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use super::family::expected_exit;
 use super::metrics::Metrics;
+use super::strays;
 use super::threads::{STUCK_SECONDS, Sighting};
 use super::watch::Ending;
 use crate::board::{Board, Failure, FailureKind, ProcessArea, Role};
 use crate::expr::{Expr, format_duration};
 use crate::os::{Signal, Termination};
-use crate::outcome::{CaseResult, Excerpt, Phase, Stopped, Verdict};
+use crate::outcome::{CaseResult, Excerpt, NotedStray, Phase, Stopped, Verdict};
 use crate::program::Case;
 use crate::span::Span;
 
@@ -148,6 +149,9 @@ impl Evidence<'_> {
     }
 
     fn crashed(&self, signal: Signal) -> CaseResult {
+        if let Some(stray) = self.area().stray() {
+            return self.strayed(signal, &stray);
+        }
         let noted = self.area().crash().filter(|crash| crash.signal == signal);
         let culprit = noted.and_then(|crash| self.thread(crash.thread?));
         let thread = culprit.or_else(|| self.suspect(0.0));
@@ -164,6 +168,21 @@ impl Evidence<'_> {
         };
         let result = self.with_threads(Verdict::Crash, thread, culprit.is_some(), &message);
         CaseResult { signal: Some(signal.to_string()), ..result }
+    }
+
+    /// A result at the kernel's launch, wherever the scenario's threads have got to since.
+    fn strayed(&self, signal: Signal, noted: &NotedStray) -> CaseResult {
+        let (stray, sentence) = strays::describe(self.case, noted);
+        let pass = noted.graph_launch.or(noted.step).and_then(|step| step.pass);
+        let pass = pass.map(|pass| format!("pass {pass}: ")).unwrap_or_default();
+        let message = self.labelled(&format!("{pass}{signal}: {sentence}"));
+        CaseResult {
+            phase: self.phase(),
+            signal: Some(signal.to_string()),
+            stray: Some(stray),
+            threads: self.threads.iter().map(|thread| thread.state.clone()).collect(),
+            ..self.at_site(Verdict::Crash, noted.step.map(|step| step.site), &message)
+        }
     }
 
     fn timed_out(&self, limit: Duration) -> CaseResult {

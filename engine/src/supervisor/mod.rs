@@ -17,6 +17,7 @@ mod retries;
 mod runs;
 mod scratch;
 mod stacks;
+mod strays;
 mod threads;
 mod timeline;
 mod unjudged;

@@ -17,7 +17,7 @@ use super::process::Process;
 use super::record::ThreadRecorder;
 use super::staging::Staging;
 use super::thread::{Outcome, Thread};
-use super::{barriers, children, data, files, inside, ipc, signals, trace, waits};
+use super::{barriers, children, data, files, inside, ipc, signals, strays, trace, waits};
 use crate::api::{Returned, Status};
 use crate::board::{FailureKind, Moment, Slots};
 use crate::expr::{Expr, FOREVER, Fault, Template, format_duration};
@@ -84,9 +84,9 @@ impl<'a> Interpreter<'a> {
     /// Runs all that the thread has to do. It never unwinds, since its caller may be C.
     fn run_to_end(&self, steps: Instructions) -> Outcome {
         let (thread, process) = (&self.thread, self.process);
-        let outcome =
-            catch_unwind(AssertUnwindSafe(|| self.run(steps).and_then(|()| thread.unless_aborted())))
-                .unwrap_or_else(|_| Err(thread.stop(FailureKind::Error, "the engine panicked".to_owned())));
+        let run = AssertUnwindSafe(|| self.run(steps).and_then(|()| thread.unless_aborted()));
+        let outcome = strays::in_slot(thread.slot_number(), || catch_unwind(run))
+            .unwrap_or_else(|_| Err(thread.stop(FailureKind::Error, "the engine panicked".to_owned())));
         if outcome.is_err() {
             process.gates.open_all();
             process.census.resume_all(process.case);

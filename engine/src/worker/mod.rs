@@ -37,6 +37,7 @@ mod process;
 mod record;
 mod signals;
 mod staging;
+mod strays;
 mod suspension;
 mod thread;
 mod trace;
@@ -52,7 +53,8 @@ use self::process::Process;
 use crate::api::Function;
 use crate::board::{Aborted, Board, Slots};
 use crate::outcome::Phase;
-use crate::{backend, os};
+use crate::program::Instrument;
+use crate::{backend, cpu, os};
 
 /// Runs the job that the arguments from [`Job::hand_over`] name.
 pub fn main(arguments: &[OsString]) -> ! {
@@ -67,7 +69,16 @@ pub fn main(arguments: &[OsString]) -> ! {
         os::exit(ABORTED)
     }
     area.set_pid(std::process::id());
-    os::observe_crashes(move |signal| area.note_crash(signal, os::thread_id()));
+    os::observe_crashes(move |signal, fault| {
+        area.note_crash(signal, os::thread_id());
+        if let Some(fault) = fault {
+            cpu::explain_fault(fault);
+        }
+    });
+    // `races` needs the steps after a kernel that has used a freed buffer, and finds that mistake by itself.
+    if !matches!(job.program.instrument, Instrument::Record(_)) {
+        strays::observe(area);
+    }
     // A hook also sees the panics of `cpu`'s threads, and those that cannot unwind.
     std::panic::set_hook(Box::new(|panic| {
         report_error(board, format!("the engine {panic}").replace('\n', " "))

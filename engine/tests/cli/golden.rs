@@ -38,8 +38,12 @@ fn compare(scenario: &Path, command: &str, code: i32) {
     let said = finished.stdout + &finished.stderr;
     let masked =
         VARYING.iter().fold(said, |text, (pattern, mask)| pattern.replace_all(&text, *mask).into_owned());
+    assert_golden(masked, scenario);
+}
+
+pub fn assert_golden(said: String, scenario: &Path) {
     let expected = snapbox::Data::read_from(&scenario.with_extension("out"), None);
-    snapbox::Assert::new().action_env("SNAPSHOTS").normalize_paths(false).eq(masked, expected);
+    snapbox::Assert::new().action_env("SNAPSHOTS").normalize_paths(false).eq(said, expected);
 }
 
 fn compare_folder(folder: &str, command: &str, code: i32) {

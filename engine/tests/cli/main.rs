@@ -55,6 +55,7 @@ mod shrink;
 mod simulated_device;
 mod statuses;
 mod stored_formats;
+mod strays;
 mod support;
 mod test_libraries;
 mod thread_faults;

@@ -37,7 +37,8 @@ const SHADOWED_HEADERS: [(&str, &str); 2] = [("assert.h", "\n"), ("cassert", "\n
 const OPTIONS: &[&str] = &["-std=c++17", "-O2", "-pipe", "-fno-exceptions", "-fno-math-errno"];
 const SYSTEM_OPTIONS: &[&str] = on_linux_or_windows(
     // Hidden symbols keep each load's globals its own, and let the compiler inline a kernel into its loop.
-    &["-fPIC", "-fvisibility=hidden"],
+    // Without the last, a large frame would step over the guard page of its fiber's stack.
+    &["-fPIC", "-fvisibility=hidden", "-fstack-clash-protection"],
     // A variable's section tells its size, and every `printf` must reach the one in `dll.h`.
     &["-fdata-sections", "-fno-builtin-printf", "-D__USE_MINGW_ANSI_STDIO=0"],
 );

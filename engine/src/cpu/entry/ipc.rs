@@ -4,10 +4,9 @@ use crate::api::constants::ipc_flag;
 use crate::api::structs::{IpcEventHandle, IpcMemHandle};
 use crate::api::types::Event;
 use crate::api::{Backend, Function, Memory, Status};
-use crate::cpu::memory::{Allocation, Origin};
+use crate::cpu::memory::{Allocation, Origin, Storage};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::{EventState, Recordings, Runtime};
-use crate::os::Pages;
 
 /// The bytes of any kind of handle.
 pub type Name = [u8; 64];
@@ -18,7 +17,7 @@ const EVENT: u64 = 2;
 pub const POOLED: u64 = 3;
 
 pub fn export(kind: u64, allocation: &Allocation) -> Result<Name> {
-    let [first, second, third] = allocation.pages().and_then(Pages::name).ok_or(Status::INVALID_VALUE)?;
+    let [first, second, third] = allocation.storage().and_then(Storage::name).ok_or(Status::INVALID_VALUE)?;
     let words = [kind, std::process::id().into(), allocation.size as u64, first, second, third, 0, 0];
     Ok(words.map(u64::to_le_bytes).as_flattened().try_into().expect("eight words are 64 bytes"))
 }
@@ -27,16 +26,15 @@ pub fn import(
     wanted: u64,
     name: Name,
     device: usize,
-    origin: impl FnOnce(Pages) -> Origin,
+    origin: impl FnOnce(Storage) -> Origin,
 ) -> Result<Allocation> {
     let [kind, process, size, first, second, third] =
         std::array::from_fn(|index| u64::from_le_bytes(name.as_chunks().0[index]));
     require(kind == wanted, Status::INVALID_VALUE)?;
     require(kind == POOLED || process != u64::from(std::process::id()), Status::INVALID_CONTEXT)?;
     let size = size as usize;
-    let pages = Pages::open([first, second, third], Allocation::mapped_length(size)?)
-        .or(Err(Status::INVALID_HANDLE))?;
-    Ok(Allocation::new(pages.address(), size, Memory::Device, device, origin(pages)))
+    let storage = Storage::open([first, second, third], size)?;
+    Ok(Allocation::new(storage.address(), size, Memory::Device, device, origin(storage)))
 }
 
 pub fn export_memory(runtime: &Runtime, handle: &mut IpcMemHandle, pointer: usize) -> Result {

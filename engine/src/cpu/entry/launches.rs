@@ -37,7 +37,7 @@ pub unsafe fn launch(
     let queue = runtime.queue(stream)?;
     // Code runs only on the device that it was loaded on.
     require(queue.facts.device == device, Status::INVALID_HANDLE)?;
-    runtime.enqueue(&queue, Command::Launch(Launch { is_cooperative, ..launch })).map(drop)
+    runtime.enqueue(&queue, Command::launch(Launch { is_cooperative, ..launch })).map(drop)
 }
 
 /// The name that the call gave, the code, and the device that it is loaded on.

@@ -8,7 +8,7 @@ use crate::api::constants::{attach_flag, host_flag, register_flag};
 use crate::api::types::Stream;
 use crate::api::{Function, Memory, Status};
 use crate::cpu::execution::Command;
-use crate::cpu::memory::{Allocation, Origin};
+use crate::cpu::memory::{Allocation, GraphLife, Origin};
 use crate::cpu::result::{Result, require, require_flags, require_one_of, unmodelled};
 use crate::cpu::state::Runtime;
 use crate::effects::{Bytes, NewBuffer, Size};
@@ -60,7 +60,7 @@ pub fn free_in_stream(runtime: &Runtime, address: usize, stream: Stream) -> Resu
         return Ok(());
     }
     let memory = match allocation.graph_life() {
-        Some(life) => life.end()?,
+        Some(_) => GraphLife::end(&allocation)?,
         None => Arc::new(runtime.retire(allocation)?),
     };
     runtime.enqueue(&queue, Command::Free { _memory: memory }).map(drop)

@@ -18,11 +18,13 @@ use crate::cpu::state::Runtime;
 const HOST: i32 = device_id::HOST.value(Backend::Cpu) as i32;
 const NO_DEVICE: i32 = device_id::INVALID.value(Backend::Cpu) as i32;
 
-/// The allocation that holds some managed bytes, and the pages that they lie in.
+/// The allocation that holds some managed bytes, and the pages that they lie in, counted from its start.
 fn managed(runtime: &Runtime, address: usize, size: usize) -> Result<(Arc<Allocation>, Range<usize>)> {
     let allocation = runtime.allocations.extent(address, size)?.allocation;
     let allocation = allocation.filter(|it| it.memory == Memory::Managed && size > 0);
-    Ok((allocation.ok_or(Status::INVALID_VALUE)?, address / PAGE..(address + size).div_ceil(PAGE)))
+    let allocation = allocation.ok_or(Status::INVALID_VALUE)?;
+    let offset = address - allocation.address;
+    Ok((allocation, offset / PAGE..(offset + size).div_ceil(PAGE)))
 }
 
 fn check_place(runtime: &Runtime, place: i32) -> Result {

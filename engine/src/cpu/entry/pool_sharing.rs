@@ -82,8 +82,9 @@ pub fn export_pointer(runtime: &Runtime, name: &mut ExportedPointer, address: us
 pub fn import_pointer(runtime: &Runtime, address: &mut usize, pool: Pool, name: &ExportedPointer) -> Result {
     let pool = pools::find(runtime, pool)?;
     require(matches!(pool.sharing, Sharing::Imported), Status::INVALID_VALUE)?;
-    let allocation =
-        ipc::import(ipc::POOLED, name.reserved, pool.device, |pages| Origin::Pooled(pages, pool.clone()))?;
+    let allocation = ipc::import(ipc::POOLED, name.reserved, pool.device, |storage| {
+        Origin::Pooled(storage, pool.clone())
+    })?;
     runtime.devices[pool.device].reserve(allocation.size)?;
     pool.note_allocated(allocation.size);
     *address = runtime.allocations.insert(allocation)?;

@@ -10,7 +10,7 @@ use crate::api::constants::{allocation_type, granularity, handle_type, location_
 use crate::api::structs::{AccessDescription, AllocationFlags, AllocationProperties, Location};
 use crate::api::types::PhysicalMemory;
 use crate::api::{Backend, Memory, Status};
-use crate::cpu::memory::{Access, Allocation, Mapping, Origin, Physical, Reservation};
+use crate::cpu::memory::{Access, Allocation, Mapping, Origin, PAGE, Physical, Reservation};
 use crate::cpu::result::{Result, out_of_memory, require, require_one_of, unmodelled};
 use crate::cpu::state::{Runtime, new_handle};
 use crate::effects::{Bytes, Call, VirtualMemory};
@@ -78,8 +78,8 @@ fn within(runtime: &Runtime, range: Bytes, action: impl FnOnce(&Reservation) -> 
 /// A wish for an address is never granted, so no two reservations are adjacent.
 fn reserve(runtime: &Runtime, pointer: &mut usize, size: usize, alignment: usize) -> Result {
     require(is_whole(size) && (alignment == 0 || alignment.is_power_of_two()), Status::INVALID_VALUE)?;
-    let addresses =
-        Reserved::new(Allocation::mapped_length(size)?, alignment.max(GRANULARITY)).map_err(out_of_memory)?;
+    let with_gap = size.checked_add(PAGE).ok_or(Status::OUT_OF_MEMORY)?;
+    let addresses = Reserved::new(with_gap, alignment.max(GRANULARITY)).map_err(out_of_memory)?;
     let (address, device) = (addresses.address(), runtime.current_device().ordinal);
     let origin = Origin::Reserved(Reservation::new(addresses));
     *pointer = runtime.allocations.insert(Allocation::new(address, size, Memory::Device, device, origin))?;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::graph_run::{GraphRun, Run};
 use super::timeline::{Point, spin_until};
+use super::watch::Watch;
 use crate::api::types::Stream;
 use crate::api::{CResult, Count, Returned, Status};
 use crate::cpu::kernels::Launch;
@@ -19,7 +20,7 @@ const POLL: Duration = Duration::from_micros(50);
 
 #[derive(Clone)]
 pub enum Command {
-    Launch(Launch),
+    Launch(Launch, Watch),
     Copy {
         to: Block,
         from: Block,
@@ -67,6 +68,12 @@ pub fn wait_for_word(awaited: &Awaited) {
 }
 
 impl Command {
+    /// The launch that the current step makes.
+    pub fn launch(launch: Launch) -> Self {
+        let watch = Watch::of(&launch);
+        Self::Launch(launch, watch)
+    }
+
     /// Visits the memory that it is known to touch. What a kernel or a host function touches is not known.
     pub fn for_each_extent(&self, visit: &mut impl FnMut(&Extent, Access) -> Result) -> Result {
         match self {
@@ -80,7 +87,7 @@ impl Command {
             Self::File { transfer, .. } => {
                 visit(&transfer.memory, if transfer.writes { Access::Read } else { Access::ReadWrite })
             }
-            Self::Launch(_)
+            Self::Launch(..)
             | Self::Free { .. }
             | Self::Graph(_)
             | Self::Mark(_)
@@ -100,9 +107,13 @@ impl Command {
 impl Run for Command {
     fn run(&self) -> Result {
         match self {
-            Self::Launch(launch) => return launch.run(),
-            // SAFETY: both have the same rows. Pageable memory is the word of the caller.
-            Self::Copy { to, from, .. } => unsafe { to.copy_from(from.bytes.rows()) },
+            Self::Launch(launch, watch) => return watch.run(launch),
+            Self::Copy { to, from, .. } => {
+                if let Some(_lease) = from.extent.lease() {
+                    // SAFETY: both have the same rows. Pageable memory is the word of the caller.
+                    unsafe { to.copy_from(from.bytes.rows()) }
+                }
+            }
             // SAFETY: the rows that were staged are like those of the destination.
             Self::Upload { to, from } => unsafe { to.copy_from(from.rows()) },
             // SAFETY: pageable memory is never filled.

@@ -10,11 +10,13 @@ use std::sync::atomic::Ordering::SeqCst;
 use crossbeam::queue::SegQueue;
 
 use super::timeline::{Point, spin_until};
+use super::watch;
 use crate::api::Status;
 use crate::cpu::admission;
 use crate::cpu::result::{Result, contain};
 use crate::effects::graph::Order;
 use crate::os::{self, Futex};
+use crate::outcome::Occasion;
 
 /// How long a node that is ready waits for a helper that is busy.
 const PATIENCE_NANOSECONDS: u64 = 1_000_000;
@@ -27,6 +29,7 @@ pub trait Run: Send + Sync {
 }
 
 pub struct GraphRun {
+    pub step: Option<Occasion>,
     /// The end of the launch before it, which may be in another stream.
     pub previous: Option<Point>,
     pub order: Arc<Order>,
@@ -38,6 +41,7 @@ pub struct GraphRun {
 
 /// How far a launch with branches has got. It has no lock, since a scenario may stop any thread that uses it.
 struct Progress {
+    step: Option<Occasion>,
     order: Arc<Order>,
     work: Vec<Option<Arc<dyn Run>>>,
     /// For each step, its dependencies that have not finished.
@@ -56,9 +60,10 @@ impl GraphRun {
             previous.wait();
         }
         if self.order.is_a_chain() {
-            return self.work.iter().flatten().try_for_each(|work| work.run());
+            return watch::in_graph(self.step, || self.work.iter().flatten().try_for_each(|work| work.run()));
         }
         let progress = Arc::new(Progress {
+            step: self.step,
             order: Arc::clone(&self.order),
             work: self.work.clone(),
             missing: self.order.steps.iter().map(|step| step.dependencies.len().into()).collect(),
@@ -81,7 +86,7 @@ impl Progress {
             if taken == taken_before && !self.ready.is_empty() && helpers < MOST_HELPERS {
                 self.helpers.fetch_add(1, SeqCst);
                 let shared = Arc::clone(&self);
-                os::spawn_runtime_thread("cpu graph", move || shared.help())
+                os::spawn_runtime_thread("cpu graph", move || watch::in_graph(shared.step, || shared.help()))
                     .or(Err(Status::OUT_OF_MEMORY))?;
             }
             taken_before = taken;

@@ -1,6 +1,7 @@
 //! A stream's queue, and the thread that runs it.
 //!
-//! The thread takes no lock that submitting needs, so a scenario may suspend or kill it and still queue work.
+//! The thread takes no lock that submitting needs, so a scenario may suspend or kill it and still queue work. It does
+//! briefly lock the device's addresses, to free memory or to follow a pointer that a kernel finds in a buffer.
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, AtomicUsize};

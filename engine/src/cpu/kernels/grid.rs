@@ -26,18 +26,23 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn run(&self) -> Result {
+    /// Each thread that is going to run blocks calls `prepare_thread` first.
+    pub fn run(&self, prepare_thread: impl Fn() + Sync) -> Result {
         if self.is_cooperative {
-            return self.run_blocks_at_once();
+            return self.run_blocks_at_once(prepare_thread);
         }
+        prepare_thread();
         let mut runner = BlockRunner::new(self, None);
         self.blocks().try_for_each(|block| runner.run(block))
     }
 
     /// Each block gets a thread, and with it its own shared memory.
-    fn run_blocks_at_once(&self) -> Result {
+    fn run_blocks_at_once(&self, prepare_thread: impl Fn() + Sync) -> Result {
         let barrier = GridBarrier::new(self.blocks().count());
-        let run = |block| barrier.leave(BlockRunner::new(self, Some(&barrier)).run(block));
+        let run = |block| {
+            prepare_thread();
+            barrier.leave(BlockRunner::new(self, Some(&barrier)).run(block));
+        };
         thread::scope(|scope| {
             let mut blocks = self.blocks();
             let first = blocks.next();

@@ -1,4 +1,4 @@
-//! An allocation, which keeps its pages mapped for as long as anything holds it.
+//! An allocation, which keeps its addresses for as long as anything holds it.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,23 +6,24 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
 use super::graph_memory::GraphLife;
+use super::lease::Lease;
 use super::notes::Notes;
 use super::pool::PoolState;
 use super::reservation::{Access, Reservation};
+use super::storage::Storage;
 use crate::api::{Memory, Status};
 use crate::cpu::kernels::Image;
+use crate::cpu::observer;
 use crate::cpu::result::{Result, require};
-use crate::os::Pages;
-
-pub const PAGE: usize = 4096;
+use crate::outcome::{NotedBuffer, NotedStray, Occasion, StrayAccess, StrayKind};
 
 /// Where an allocation's bytes come from, which decides what may free it.
 pub enum Origin {
-    Allocated(Pages),
-    Pooled(Pages, Arc<PoolState>),
+    Allocated(Storage),
+    Pooled(Storage, Arc<PoolState>),
     /// An allocation node's. It stays in the table between its lives, since other nodes may name it then.
-    Graph(Pages, GraphLife),
-    Imported(Pages),
+    Graph(Storage, GraphLife),
+    Imported(Storage),
     Registered,
     Global(Arc<Image>),
     Reserved(Reservation),
@@ -48,18 +49,17 @@ impl Allocation {
         self.address..self.address + self.size
     }
 
-    /// The bytes to map for an allocation, with its spare page.
-    pub fn mapped_length(size: usize) -> Result<usize> {
-        let whole = size.checked_next_multiple_of(PAGE);
-        whole.and_then(|whole| whole.checked_add(PAGE)).ok_or(Status::OUT_OF_MEMORY)
+    /// With the slack and the guards around it.
+    pub fn reach(&self) -> Range<usize> {
+        self.storage().map_or(self.range(), Storage::reach)
     }
 
-    pub fn pages(&self) -> Option<&Pages> {
+    pub fn storage(&self) -> Option<&Storage> {
         match &self.origin {
-            Origin::Allocated(pages)
-            | Origin::Pooled(pages, _)
-            | Origin::Graph(pages, _)
-            | Origin::Imported(pages) => Some(pages),
+            Origin::Allocated(storage)
+            | Origin::Pooled(storage, _)
+            | Origin::Graph(storage, _)
+            | Origin::Imported(storage) => Some(storage),
             Origin::Registered | Origin::Global(_) | Origin::Reserved(_) => None,
         }
     }
@@ -85,9 +85,36 @@ impl Allocation {
         matches!(self.origin, Origin::Pooled(..) | Origin::Graph(..) | Origin::Reserved(_))
     }
 
-    pub fn owns(&self, address: usize) -> bool {
-        let spare = self.pages().and_then(|_| Self::mapped_length(self.size).ok());
-        address - self.address < spare.unwrap_or(self.size)
+    /// What a report says of it, once its free has taken effect.
+    pub(super) fn as_freed(&self) -> NotedBuffer {
+        let (allocated, freed) = (self.notes.history.allocated, self.notes.history.freed());
+        NotedBuffer { address: self.address, size: self.size, allocated, freed }
+    }
+
+    /// What it means that an address in or near it could not be touched.
+    pub(super) fn stray_at<Name>(&self, address: usize) -> NotedStray<Name> {
+        let buffer = self.as_freed();
+        match buffer.freed.is_some() && !self.storage().is_some_and(Storage::is_open) {
+            true => NotedStray::near(buffer, address, StrayKind::Freed),
+            false => NotedStray::near(NotedBuffer { freed: None, ..buffer }, address, StrayKind::Unmapped),
+        }
+    }
+
+    /// What it means that its canary has changed at an address.
+    pub fn damaged_at<Name>(&self, address: usize) -> NotedStray<Name> {
+        NotedStray { access: Some(StrayAccess::Write), ..self.stray_at(address) }
+    }
+
+    /// Ends a life on the device, and crashes if some kernel has damaged the canary unnoticed.
+    pub(super) fn end_life(&self) {
+        let Some(storage) = self.storage() else { return };
+        if observer::is_present()
+            && let Some(address) = storage.canary.damage_anywhere()
+        {
+            let step = self.notes.history.freed().map(|site| Occasion { site, pass: None });
+            observer::crash(&NotedStray { step, ..self.damaged_at(address) });
+        }
+        storage.release();
     }
 
     pub fn part(self: &Arc<Self>, offset: usize, size: usize) -> Extent {
@@ -95,7 +122,7 @@ impl Allocation {
     }
 }
 
-/// Bytes that a command may touch. It keeps their pages mapped.
+/// Bytes that a command may touch. It keeps their addresses, and a lease keeps their pages.
 #[derive(Clone)]
 pub struct Extent {
     pub address: usize,
@@ -106,6 +133,16 @@ pub struct Extent {
 impl Extent {
     pub fn pointer(&self) -> *mut u8 {
         self.address as *mut u8
+    }
+
+    /// Nothing if it has been freed or unmapped, which work in another stream does not hold up.
+    pub fn lease(&self) -> Option<Lease<'_>> {
+        let Some(allocation) = &self.allocation else { return Some(Lease::Needless) };
+        match (allocation.storage(), allocation.reservation()) {
+            (Some(storage), _) => storage.lease(),
+            (_, Some(reservation)) => reservation.lease(self.address..self.address + self.size),
+            (None, None) => Some(Lease::Needless),
+        }
     }
 
     /// Refuses a mapping that may only be read.
@@ -131,9 +168,7 @@ pub struct Retired(pub Arc<Allocation>);
 impl Drop for Retired {
     fn drop(&mut self) {
         self.0.is_gone.store(true, SeqCst);
-        if let Some(pages) = self.0.pages() {
-            pages.discard();
-        }
+        self.0.end_life();
         if let Origin::Pooled(_, pool) = &self.0.origin {
             pool.take_back(self.0.size);
         }

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::sync::Arc;
 
 use super::allocation::Extent;
+use crate::api::Status;
 use crate::cpu::result::Result;
 use crate::os::files::AnyAlignment;
 
@@ -19,10 +20,11 @@ pub struct Transfer {
 impl Transfer {
     /// Stops short only at the end of the file.
     pub fn run(&self) -> Result<usize> {
+        let _lease = self.memory.lease().ok_or(Status::INVALID_VALUE)?;
         let mut moved = 0;
         while moved < self.memory.size {
             let (memory, rest) = (self.memory.pointer().wrapping_add(moved), self.memory.size - moved);
-            // SAFETY: an extent keeps its allocation alive, and pageable memory is the word of the caller.
+            // SAFETY: the lease keeps its pages, and pageable memory is the word of the caller.
             match unsafe { self.file.transfer(self.writes, memory, rest, self.offset + moved as i64) } {
                 Ok(0) => break,
                 Ok(count) => moved += count,

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use crossbeam::queue::SegQueue;
 
+use super::allocation::{Allocation, Origin};
 use crate::api::Status;
 use crate::cpu::result::{Result, require};
 use crate::effects::graph::GraphId;
@@ -35,6 +36,18 @@ pub struct Figures {
 impl Figures {
     pub fn trim(&mut self) {
         self.reserved = self.live.next_multiple_of(CHUNK);
+    }
+}
+
+/// One life as the device sees it, which lasts until the free has run.
+struct Life {
+    allocation: Arc<Allocation>,
+    _node: Hold,
+}
+
+impl Drop for Life {
+    fn drop(&mut self) {
+        self.allocation.end_life();
     }
 }
 
@@ -79,14 +92,15 @@ impl GraphLife {
         Ok(())
     }
 
-    /// One that has not ended goes on.
-    pub fn begin(&self, memory: Hold) -> Result {
-        let mut figures = self.account.figures.lock()?;
-        let mut hold = self.hold.lock()?;
+    /// One that has not ended goes on. It keeps `node` until it has.
+    pub fn begin(allocation: &Arc<Allocation>, node: Hold) -> Result {
+        let Origin::Graph(storage, life) = &allocation.origin else { return Err(Status::INVALID_VALUE) };
+        let mut figures = life.account.figures.lock()?;
+        let mut hold = life.hold.lock()?;
         if hold.is_none() {
-            // Each life has a count of its own, for those who watch it.
-            *hold = Some(Arc::new(memory));
-            figures.live += self.size;
+            storage.reopen()?;
+            *hold = Some(Arc::new(Life { allocation: Arc::clone(allocation), _node: node }));
+            figures.live += life.size;
         }
         figures.reserved = figures.reserved.max(figures.live.next_multiple_of(CHUNK));
         figures.most_used = figures.most_used.max(figures.reserved);
@@ -95,10 +109,12 @@ impl GraphLife {
     }
 
     /// The caller keeps the result until the work before the free has finished.
-    pub fn end(&self) -> Result<Hold> {
-        let mut figures = self.account.figures.lock()?;
-        let hold = self.hold.lock()?.take().ok_or(Status::INVALID_VALUE)?;
-        figures.live -= self.size;
+    pub fn end(allocation: &Allocation) -> Result<Hold> {
+        let life = allocation.graph_life().ok_or(Status::INVALID_VALUE)?;
+        let mut figures = life.account.figures.lock()?;
+        let hold = life.hold.lock()?.take().ok_or(Status::INVALID_VALUE)?;
+        figures.live -= life.size;
+        allocation.notes.history.note_free();
         Ok(hold)
     }
 }

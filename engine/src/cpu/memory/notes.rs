@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Mutex, OnceLock};
 
 use crate::api::types::Context;
+use crate::cpu::observer;
+use crate::outcome::Occasion;
 
 #[derive(Default)]
 pub struct Notes {
@@ -18,6 +20,32 @@ pub struct Notes {
     /// Whether every synchronous copy or fill that touches it blocks, once that has been set.
     pub is_synchronous: Mutex<Option<bool>>,
     pub advice: Mutex<AdviceByPage>,
+    pub history: History,
+}
+
+/// The steps that made and freed an allocation. It has no lock, since the handler of a crash reads it.
+pub struct History {
+    pub allocated: Option<Occasion>,
+    /// The site plus one, or zero.
+    freed: AtomicU32,
+}
+
+/// That of an allocation which the current step makes.
+impl Default for History {
+    fn default() -> Self {
+        Self { allocated: observer::occasion(), freed: 0.into() }
+    }
+}
+
+impl History {
+    pub fn note_free(&self) {
+        self.freed.store(observer::occasion().map_or(0, |step| step.site + 1), Relaxed);
+    }
+
+    /// The site of the latest.
+    pub fn freed(&self) -> Option<u32> {
+        self.freed.load(Relaxed).checked_sub(1)
+    }
 }
 
 /// No two are the same.

@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, RwLock};
 
 use super::charge::Charge;
+use super::lease::Lease;
 use super::notes::Serial;
 use crate::api::Status;
 use crate::api::structs::AllocationProperties;
+use crate::cpu::observer;
 use crate::cpu::result::{Result, require};
 use crate::os::{Backing, LabelledFile, Reserved};
 
@@ -60,12 +64,13 @@ pub struct Reservation {
     addresses: Reserved,
     /// By their starts.
     mappings: RwLock<BTreeMap<usize, Mapping>>,
+    leases: AtomicUsize,
 }
 
 /// Each function takes addresses that lie within it.
 impl Reservation {
     pub fn new(addresses: Reserved) -> Self {
-        Self { addresses, mappings: RwLock::default() }
+        Self { addresses, mappings: RwLock::default(), leases: 0.into() }
     }
 
     pub fn is_empty(&self) -> Result<bool> {
@@ -88,6 +93,17 @@ impl Reservation {
         Ok(true)
     }
 
+    /// Nothing unless all of the range is mapped.
+    pub(super) fn lease(&self, range: Range<usize>) -> Option<Lease<'_>> {
+        self.leases.fetch_add(1, SeqCst);
+        let lease = Lease::OfMapping(self);
+        (self.allows(range, Access::Read) == Ok(true)).then_some(lease)
+    }
+
+    pub(super) fn end_lease(&self) {
+        self.leases.fetch_sub(1, SeqCst);
+    }
+
     pub fn map(&self, address: usize, memory: Arc<Physical>) -> Result {
         let (mut mappings, range) = (self.mappings.write()?, address..address + memory.backing.length());
         let last_before_its_end = mappings.range(..range.end).next_back();
@@ -103,8 +119,9 @@ impl Reservation {
         let mut mappings = self.mappings.write()?;
         let cuts = |edge| holding(&mappings, edge).is_some_and(|mapping| mapping.range.start != edge);
         require(!cuts(range.start) && !cuts(range.end), Status::INVALID_VALUE)?;
+        let stays_harmless = self.leases.load(SeqCst) > 0 || !observer::is_present();
         for (_, mapping) in mappings.extract_if(range, |_, _| true) {
-            self.addresses.unmap(mapping.range.clone()).or(Err(Status::OUT_OF_MEMORY))?;
+            self.addresses.unmap(mapping.range.clone(), stays_harmless).or(Err(Status::OUT_OF_MEMORY))?;
         }
         Ok(())
     }

@@ -18,10 +18,11 @@ impl Word {
         Ok(Self(extent))
     }
 
-    /// Replaces its value atomically, and returns the old one.
+    /// Replaces its value atomically, and returns the old one. One that has been freed stays zero.
     pub fn update(&self, change: impl Fn(u64) -> Option<u64>) -> u64 {
+        let Some(_lease) = self.0.lease() else { return 0 };
         let pointer = self.0.pointer();
-        // SAFETY: it is aligned, and the extent keeps it mapped.
+        // SAFETY: it is aligned, and the lease keeps it mapped.
         let (Ok(old) | Err(old)) = unsafe {
             match self.0.size {
                 4 => AtomicU32::from_ptr(pointer.cast())

@@ -3,13 +3,12 @@
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
-use crate::api::{Memory, Status};
+use crate::api::Memory;
 use crate::cpu::execution::{Command, Point};
-use crate::cpu::memory::{Allocation, Awaited, Origin, Word};
+use crate::cpu::memory::{Allocation, Awaited, Origin, Storage, Word};
 use crate::cpu::result::Result;
 use crate::effects::WordTest;
 use crate::effects::capture::Position;
-use crate::os::Pages;
 
 pub struct EventState {
     pub device: usize,
@@ -67,8 +66,8 @@ pub struct Recordings {
 impl Recordings {
     pub fn create(device: usize) -> Result<Self> {
         const SIZE: usize = 2 * size_of::<u64>();
-        let pages = Pages::shareable(Allocation::mapped_length(SIZE)?).or(Err(Status::OUT_OF_MEMORY))?;
-        let (address, origin) = (pages.address(), Origin::Allocated(pages));
+        let storage = Storage::shareable(SIZE)?;
+        let (address, origin) = (storage.address(), Origin::Allocated(storage));
         Self::within(Allocation::new(address, SIZE, Memory::Device, device, origin))
     }
 

@@ -16,13 +16,15 @@ use crate::api::types::{Pool, Stream};
 use crate::api::{Description, Function, Library, Memory, Needs, Status};
 use crate::cpu::admission;
 use crate::cpu::execution::{Command, Point, Queue};
-use crate::cpu::memory::{Allocation, Allocations, Origin, PoolState, Retired, Sharing};
+use crate::cpu::memory::{
+    ALLOCATIONS, Allocation, Allocations, GraphLife, Origin, PoolState, Retired, Sharing, Storage,
+};
 use crate::cpu::result::Result;
 use crate::effects::blocking::Awaited;
 use crate::effects::capture::Captures;
 use crate::effects::graph::Graphs;
 use crate::effects::{self, Role};
-use crate::os::{self, Pages};
+use crate::os;
 
 pub struct Runtime {
     pub devices: Vec<Device>,
@@ -37,7 +39,7 @@ pub struct Runtime {
     pub graphs: SharedGraphs,
     pub executables: Handles<Mutex<ExecutableState>>,
     pub user_objects: Handles<Mutex<UserObjectState>>,
-    pub allocations: Allocations,
+    pub allocations: &'static Allocations,
     pub physical: PhysicalHandles,
     pub captures: SharedCaptures,
 }
@@ -64,7 +66,7 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
         events: Handles::new(),
         modules: Handles::new(),
         kernels: Handles::new(),
-        allocations: Allocations::default(),
+        allocations: &ALLOCATIONS,
         physical: PhysicalHandles::default(),
     }
 });
@@ -162,17 +164,16 @@ impl Runtime {
         if pool.is_none() {
             self.captures.permit_unsafe_call()?;
         }
-        let length = Allocation::mapped_length(size)?;
         let counted = if memory == Memory::Device { size } else { 0 };
         device.reserve(counted)?;
         let may_be_exported = memory == Memory::Device
             && pool.as_ref().is_none_or(|pool| matches!(pool.sharing, Sharing::Exportable { .. }));
-        let pages = if may_be_exported { Pages::shareable(length) } else { Pages::private(length) };
-        let pages = pages.inspect_err(|_| device.release(counted)).or(Err(Status::OUT_OF_MEMORY))?;
-        let address = pages.address();
+        let storage = if may_be_exported { Storage::shareable(size) } else { Storage::private(size, memory) };
+        let storage = storage.inspect_err(|_| device.release(counted))?;
+        let address = storage.address();
         let origin = match pool {
-            Some(pool) => Origin::Pooled(pages, pool),
-            None => Origin::Allocated(pages),
+            Some(pool) => Origin::Pooled(storage, pool),
+            None => Origin::Allocated(storage),
         };
         self.allocations.insert(Allocation::new(address, size, memory, device.ordinal, origin))
     }
@@ -180,7 +181,7 @@ impl Runtime {
     /// Ends an allocation's life for the host. Its bytes stay until the result is dropped.
     pub fn retire(&self, allocation: Arc<Allocation>) -> Result<Retired> {
         self.allocations.retire(&allocation)?;
-        if allocation.memory == Memory::Device && allocation.pages().is_some() {
+        if allocation.memory == Memory::Device && allocation.storage().is_some() {
             self.devices[allocation.device].release(allocation.size);
         }
         if let Origin::Pooled(_, pool) = &allocation.origin {
@@ -192,8 +193,16 @@ impl Runtime {
     pub fn free(&self, function: Function, allocation: Arc<Allocation>) -> Result {
         self.captures.permit_unsafe_call()?;
         self.wait_as_described(function, allocation.device)?;
+        // That waited for one device. A gate's kernel on another may not have seen its release yet.
+        if let (Memory::Pinned, Some(storage)) = (allocation.memory, allocation.storage()) {
+            for other in self.devices.iter().filter(|device| device.ordinal != allocation.device) {
+                if !other.unfinished(&Role::ALL)?.is_empty() {
+                    storage.tolerate_late_use();
+                }
+            }
+        }
         match allocation.graph_life() {
-            Some(life) => life.end().map(drop),
+            Some(_) => GraphLife::end(&allocation).map(drop),
             None => self.retire(allocation).map(drop),
         }
     }

@@ -44,8 +44,8 @@ pub struct NodeMemory {
 /// Its nodes hold it, and so does each life until the free has run. So nothing can touch the bytes any more.
 impl Drop for NodeMemory {
     fn drop(&mut self) {
-        if let Origin::Graph(pages, life) = &self.allocation.origin {
-            pages.discard();
+        if let Origin::Graph(storage, life) = &self.allocation.origin {
+            storage.discard();
             life.abandon(self.allocation.address);
         }
     }
@@ -66,7 +66,7 @@ impl Task {
         }
         let command = Arc::new(command);
         Some(match &*command {
-            Command::Launch(launch) => {
+            Command::Launch(launch, _) => {
                 let places = launch.code.entry().parameters.iter();
                 let addresses = places.map(|place| launch.arguments[place.start..].as_ptr() as usize);
                 let mut attributes = BTreeMap::new();

@@ -63,8 +63,8 @@ impl Reserved {
         self.0.map(address..address + backing.length, protection, Some((&backing.file, backing.offset)))
     }
 
-    /// Leaves pages of no use there, so that work which is still queued does no harm.
-    pub fn unmap(&self, range: Range<usize>) -> io::Result<()> {
-        self.0.map(range, READ_WRITE, None)
+    /// Touching the range is then a crash, unless it `stays_harmless` and so gets pages of no use.
+    pub fn unmap(&self, range: Range<usize>, stays_harmless: bool) -> io::Result<()> {
+        self.0.map(range, if stays_harmless { READ_WRITE } else { libc::PROT_NONE }, None)
     }
 }

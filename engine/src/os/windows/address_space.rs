@@ -24,6 +24,10 @@ pub fn is_set_aside(address: usize) -> bool {
     space.ends.range(..=address).next_back().is_some_and(|(_, &end)| address < end)
 }
 
+pub fn was_given_back(address: usize) -> bool {
+    is_set_aside(address)
+}
+
 /// # Safety
 /// The range must be one whole reservation, which nothing else will use or release.
 pub(super) unsafe fn set_aside(range: Range<usize>) {

@@ -10,12 +10,13 @@ use windows_sys::Win32::Foundation::{
     STATUS_PRIVILEGED_INSTRUCTION, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
 };
 use windows_sys::Win32::System::Diagnostics::Debug::{
-    AddVectoredExceptionHandler, EXCEPTION_CONTINUE_SEARCH, EXCEPTION_POINTERS, SetUnhandledExceptionFilter,
+    AddVectoredExceptionHandler, EXCEPTION_CONTINUE_SEARCH, EXCEPTION_POINTERS, EXCEPTION_RECORD,
+    SetUnhandledExceptionFilter,
 };
 
 use super::loader::{MAX_PATH_UNITS, module_containing};
 use super::this_process::{at_exit, exit_without_handlers, write_to_stdout};
-use crate::os::{Signal, Termination};
+use crate::os::{Fault, Signal, Termination};
 
 /// What Microsoft's compiler raises for `throw`.
 const CPP_EXCEPTION: i32 = 0xe06d_7363_u32 as i32;
@@ -39,7 +40,9 @@ const SIGNALS: [(i32, &str); 12] = [
     (STATUS_CONTROL_C_EXIT, "SIGINT"),
 ];
 
-static OBSERVER: OnceLock<Box<dyn Fn(Signal) + Send + Sync>> = OnceLock::new();
+type Observer = dyn Fn(Signal, Option<Fault>) + Send + Sync;
+
+static OBSERVER: OnceLock<Box<Observer>> = OnceLock::new();
 
 fn signal_of(exception: i32) -> Option<Signal> {
     Signal::from_name(SIGNALS.iter().find(|(known, _)| *known == exception)?.1)
@@ -62,7 +65,7 @@ pub(super) fn termination_of(code: u32) -> Termination {
     }
 }
 
-pub fn observe_crashes(observer: impl Fn(Signal) + Send + Sync + 'static) {
+pub fn observe_crashes(observer: impl Fn(Signal, Option<Fault>) + Send + Sync + 'static) {
     OBSERVER.get_or_init(|| Box::new(observer));
     // SAFETY: each handler has the signature that its call implies.
     unsafe {
@@ -75,11 +78,33 @@ pub fn observe_crashes(observer: impl Fn(Signal) + Send + Sync + 'static) {
     let _ = at_exit(|| _ = unsafe { AddVectoredExceptionHandler(0, Some(on_any_during_detach)) });
 }
 
+/// A handler runs on the stack that crashed, and Windows keeps a few pages of that for it.
+pub fn make_room_for_crashes() {}
+
+pub fn crash_as_on_a_bad_access() -> ! {
+    end_with(STATUS_ACCESS_VIOLATION)
+}
+
+fn fault_of(record: &EXCEPTION_RECORD) -> Option<Fault> {
+    const WRITE: usize = 1;
+    match (record.ExceptionCode, record.ExceptionInformation) {
+        (STATUS_STACK_OVERFLOW, _) => Some(Fault::StackOverflow),
+        (STATUS_ACCESS_VIOLATION, [_, usize::MAX, ..]) => {
+            Some(Fault::Access { address: None, is_write: None })
+        }
+        (STATUS_ACCESS_VIOLATION | STATUS_IN_PAGE_ERROR, [kind, address, ..]) => {
+            Some(Fault::Access { address: Some(address), is_write: Some(kind == WRITE) })
+        }
+        (CPP_EXCEPTION, _) => None,
+        _ => Some(Fault::Instruction),
+    }
+}
+
 unsafe extern "system" fn on_unhandled(exception: *const EXCEPTION_POINTERS) -> i32 {
     // SAFETY: the system passes a record.
     let record = unsafe { &*(*exception).ExceptionRecord };
     let signal = signal_of(record.ExceptionCode).unwrap_or(Signal(record.ExceptionCode));
-    note(signal);
+    note(signal, fault_of(record));
     // What is left of an overflowed stack is too little to describe it on.
     if record.ExceptionCode != STATUS_STACK_OVERFLOW {
         describe(record.ExceptionCode, record.ExceptionAddress as usize);
@@ -97,12 +122,18 @@ unsafe extern "system" fn on_any_during_detach(exception: *mut EXCEPTION_POINTER
 }
 
 extern "C" fn on_abort(_: c_int) {
-    signal_of(STATUS_STACK_BUFFER_OVERRUN).into_iter().for_each(note);
-    exit_without_handlers(STATUS_STACK_BUFFER_OVERRUN)
+    end_with(STATUS_STACK_BUFFER_OVERRUN)
 }
 
-fn note(signal: Signal) {
-    OBSERVER.get().inspect(|observer| observer(signal));
+fn end_with(exception: i32) -> ! {
+    if let Some(signal) = signal_of(exception) {
+        note(signal, None);
+    }
+    exit_without_handlers(exception)
+}
+
+fn note(signal: Signal, fault: Option<Fault>) {
+    OBSERVER.get().inspect(|observer| observer(signal, fault));
 }
 
 /// Such as `exception 0xC0000005 at amdhip64_7.dll+0x1f2e3`. It allocates nothing, since the heap may be at fault.

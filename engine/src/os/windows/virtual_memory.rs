@@ -36,7 +36,7 @@ impl Reserved {
         unreachable!("none can be made")
     }
 
-    pub fn unmap(&self, _range: Range<usize>) -> io::Result<()> {
+    pub fn unmap(&self, _range: Range<usize>, _stays_harmless: bool) -> io::Result<()> {
         unreachable!("none can be made")
     }
 }

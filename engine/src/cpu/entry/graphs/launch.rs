@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::executables;
-use super::node_memory::life_of;
 use crate::api::Status;
 use crate::api::types::{GraphExec, Stream};
-use crate::cpu::execution::{Arrival, Command, GraphRun, Guarded, Run};
+use crate::cpu::execution::{Arrival, Command, GraphRun, Guarded, Release, Run};
 use crate::cpu::kernels::Launch;
-use crate::cpu::memory::{Access, Allocation, Claim, Extent};
+use crate::cpu::memory::{Access, Allocation, Claim, Extent, GraphLife};
+use crate::cpu::observer;
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::{EventState, ExecutableState, Recording, Runtime, Task, is_cooperative};
 
@@ -20,12 +20,14 @@ pub fn launch(runtime: &Runtime, executable: GraphExec, stream: Stream) -> Resul
     let mut executable = executable.lock()?;
     check(runtime, &executable)?;
     let graph = &executable.graph;
+    let is_a_chain = graph.order.is_a_chain();
     let run = GraphRun {
+        step: observer::occasion(),
         previous: executable.latest.clone(),
         order: Arc::clone(&graph.order),
         work: graph
             .work()
-            .map(|task| task.map_or(Ok(None), |task| start(runtime, task)))
+            .map(|task| task.map_or(Ok(None), |task| start(runtime, task, is_a_chain)))
             .collect::<Result<_>>()?,
         _owned: graph.owned().map(|(object, _)| Arc::clone(object)).collect(),
     };
@@ -80,11 +82,14 @@ fn for_each_present_extent(
 }
 
 /// Does the host's part of a node, and gives the device's.
-fn start(runtime: &Runtime, task: &Task) -> Result<Option<Arc<dyn Run>>> {
+fn start(runtime: &Runtime, task: &Task, is_in_a_chain: bool) -> Result<Option<Arc<dyn Run>>> {
     Ok(match task {
         Task::Kernel(command, _, attributes) => Some(match &**command {
-            Command::Launch(launch) if launch.is_cooperative != is_cooperative(attributes) => {
-                Arc::new(Command::Launch(Launch { is_cooperative: !launch.is_cooperative, ..launch.clone() }))
+            Command::Launch(launch, watch) if launch.is_cooperative != is_cooperative(attributes) => {
+                Arc::new(Command::Launch(
+                    Launch { is_cooperative: !launch.is_cooperative, ..launch.clone() },
+                    watch.clone(),
+                ))
             }
             _ => Arc::clone(command) as _,
         }),
@@ -98,10 +103,12 @@ fn start(runtime: &Runtime, task: &Task) -> Result<Option<Arc<dyn Run>>> {
         Task::Record(_, event) => Some(record(event)?),
         Task::Wait(_, event) => event.wait_command()?.map(|command| Arc::new(command) as _),
         Task::Allocate(memory) => {
-            life_of(&memory.allocation)?.begin(Arc::clone(memory) as _)?;
+            GraphLife::begin(&memory.allocation, Arc::clone(memory) as _)?;
             None
         }
-        Task::Free(allocation) => Some(Arc::new(Command::Free { _memory: life_of(allocation)?.end()? })),
+        Task::Free(allocation) if is_in_a_chain => Some(Arc::new(Release::new(GraphLife::end(allocation)?))),
+        // An older node in another branch counts as coming first, so the memory lasts until the launch ends.
+        Task::Free(allocation) => Some(Arc::new(Command::Free { _memory: GraphLife::end(allocation)? })),
     })
 }
 

@@ -8,12 +8,11 @@ use crate::api::types::{FromWord, List};
 use crate::api::{Backend, Memory, Status};
 use crate::cpu::execution::Queue;
 use crate::cpu::limits::MEMORY_BYTES;
-use crate::cpu::memory::{Allocation, GraphLife, Origin};
+use crate::cpu::memory::{Allocation, GraphLife, Origin, Storage};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::{NodeMemory, Runtime, Task};
 use crate::effects::graph::GraphId;
 use crate::effects::{Call, Items};
-use crate::os::Pages;
 
 const PINNED: i32 = allocation_type::PINNED.value(Backend::Cpu) as i32;
 const ON_DEVICE: i32 = location_type::DEVICE.value(Backend::Cpu) as i32;
@@ -52,9 +51,9 @@ fn reserve(runtime: &Runtime, graph: GraphId, stated: &AllocationNode) -> Result
     while let Some(address) = device.graph_account.abandoned.pop() {
         runtime.allocations.retire(&*runtime.allocations.starting_at(address)?)?;
     }
-    let pages = Pages::private(Allocation::mapped_length(size)?).or(Err(Status::OUT_OF_MEMORY))?;
-    let (address, life) = (pages.address(), GraphLife::new(size, Arc::clone(&device.graph_account), graph));
-    let origin = Origin::Graph(pages, life);
+    let storage = Storage::recurring(size)?;
+    let (address, life) = (storage.address(), GraphLife::new(size, Arc::clone(&device.graph_account), graph));
+    let origin = Origin::Graph(storage, life);
     runtime.allocations.insert(Allocation::new(address, size, Memory::Device, device.ordinal, origin))?;
     runtime.allocations.starting_at(address)
 }

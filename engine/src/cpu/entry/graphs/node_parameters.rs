@@ -26,7 +26,7 @@ fn list_of<T: Copy>(items: &[T]) -> List<T> {
 
 pub fn kernel(runtime: &Runtime, node: GraphNode, parameters: &mut KernelNode) -> Result {
     let Task::Kernel(command, addresses, _) = task_of(runtime, node)? else { return Err(OTHER_TYPE) };
-    let Command::Launch(launch) = &*command else { return Err(OTHER_TYPE) };
+    let Command::Launch(launch, _) = &*command else { return Err(OTHER_TYPE) };
     *parameters = KernelNode {
         func: launch.named,
         gridDim: launch.grid,

@@ -33,7 +33,7 @@ pub unsafe fn content(runtime: &Runtime, call: Call, definition: Definition) -> 
             // SAFETY: the caller's promise is the same.
             let (launch, _) =
                 unsafe { launches::prepare(runtime, kernel, [grid, block], shared, [arguments, extra]) }?;
-            task_of(Command::Launch(launch))?
+            task_of(Command::launch(launch))?
         }
         Definition::Copy(copying, mut stated) => {
             let command = transfers::copy_command(runtime, copying)?.ok_or(Status::INVALID_VALUE)?;
