@@ -21,6 +21,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 TWINS = ROOT / "engine/benches/twins"
 SIMULATED_HIP = Path(os.environ.get("SIMULATED_HIP", ROOT / "target/simulated-hip")).resolve()
+HIP_LIBRARY = SIMULATED_HIP / "rocm/lib/libamdhip64.so.6"
 FEWEST_ROUNDS = 6
 
 
@@ -72,7 +73,9 @@ class Bench:
         self.cache = folder / f"{self.program.name}-cache"
         self.variables = {"SCENARIO_RUNNER_CACHE": str(self.cache)}
         if pair.is_hip:
-            self.variables["LD_PRELOAD"] = str(SIMULATED_HIP / "libhsa-runtime64.so.1")
+            # The twin can only preload the simulated device, so the scenario gets it in the same way.
+            listed = self.run(runner, "devices", "--simulate", f"--library={HIP_LIBRARY}")
+            self.variables["LD_PRELOAD"] = listed.partition("simulated by: ")[2].splitlines()[0]
 
     def run(self, *command: str | Path) -> str:
         variables = os.environ | self.variables
@@ -84,8 +87,7 @@ class Bench:
     def build(self) -> None:
         common: list[str | Path] = ["-O3", "-std=c++17", TWINS / self.pair.source, "-o", self.program]
         if self.pair.is_hip:
-            rocm = SIMULATED_HIP / "rocm"
-            link = [f"{rocm}/lib/libamdhip64.so.6", f"-Wl,-rpath,{rocm}/lib", "-Wl,--allow-shlib-undefined"]
+            link = [str(HIP_LIBRARY), f"-Wl,-rpath,{HIP_LIBRARY.parent}", "-Wl,--allow-shlib-undefined"]
             self.run("c++", *common, "-D__HIP_PLATFORM_AMD__", *link)
         else:
             self.run("nvcc", *common, "-arch=native", "-cudart=shared", f"-I{ROOT}/kernels", *self.pair.libraries)
@@ -106,7 +108,7 @@ class Bench:
         return float(self.run(self.program, *self.params))
 
     def interpreted(self) -> float:
-        hip = ["--backend=hip", f"--library={SIMULATED_HIP}/rocm/lib/libamdhip64.so.6"]
+        hip = ["--backend=hip", f"--library={HIP_LIBRARY}"]
         flags = [*(hip if self.pair.is_hip else ["--backend=cuda"]), *(f"--set={param}" for param in self.params)]
         self.run(self.runner, "run", self.scenario, "--json=report.json", "--scratch=.", "--fail-on-skip", *flags)
         metrics = json.loads((self.folder / "report.json").read_text())["cases"][0]["metrics"]

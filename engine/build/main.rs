@@ -1,4 +1,4 @@
-//! Turns the description of the runtime API into Rust, and prepares a Windows binary.
+//! Turns the description of the runtime API into Rust, packs the simulated device's sources, and prepares a Windows binary.
 
 mod constants;
 mod effects;
@@ -13,10 +13,12 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 const DESCRIPTION: &str = "engine/description";
+const SIMULATED_DEVICE: &str = "engine/simulated-device";
 
 fn main() {
     println!("cargo::rerun-if-changed=engine/build");
     println!("cargo::rerun-if-changed={DESCRIPTION}");
+    println!("cargo::rerun-if-changed={SIMULATED_DEVICE}");
     if let Err(error) = generate() {
         println!("cargo::error={error}");
     }
@@ -26,14 +28,8 @@ fn main() {
 }
 
 fn generate() -> Result<(), Box<dyn Error>> {
-    let mut paths = Vec::new();
-    for file in std::fs::read_dir(DESCRIPTION)? {
-        paths.push(file?.path());
-    }
-    paths.retain(|path| path.extension() == Some("api".as_ref()));
-    paths.sort();
     let (mut entries, mut families) = (Vec::new(), String::new());
-    for path in &paths {
+    for path in &files_in(DESCRIPTION, &["api"])? {
         let text = std::fs::read_to_string(path)?;
         entries.extend(syntax::parse(path, &text)?);
         families += &family(path, &text)?;
@@ -49,7 +45,30 @@ fn generate() -> Result<(), Box<dyn Error>> {
     write("families.rs", format!("[{families}]"))?;
     write("functions.rs", functions::generate(&functions, &types)?)?;
     write("effects.rs", effects::generate(&functions)?)?;
+    write("simulated_device.txt", pack(&files_in(SIMULATED_DEVICE, &["cpp", "h", "map"])?)?)?;
     Ok(())
+}
+
+fn files_in(folder: &str, extensions: &[&str]) -> std::io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for file in std::fs::read_dir(folder)? {
+        paths.push(file?.path());
+    }
+    paths.retain(|path| extensions.iter().any(|extension| path.extension() == Some(extension.as_ref())));
+    paths.sort();
+    Ok(paths)
+}
+
+/// Each file's name and then its text, with a NUL after both.
+fn pack(paths: &[PathBuf]) -> std::io::Result<String> {
+    let packed = paths.iter().map(|path| {
+        Ok(format!(
+            "{}\0{}\0",
+            path.file_name().unwrap_or_default().display(),
+            std::fs::read_to_string(path)?
+        ))
+    });
+    packed.collect()
 }
 
 /// An `api::Family`. The reference introduces it with the first sentence of its file.

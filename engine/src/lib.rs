@@ -24,6 +24,8 @@ mod ops;
 mod os;
 mod outcome;
 mod plan;
+#[doc(hidden)]
+pub mod preloaded;
 mod probe;
 mod program;
 mod races;

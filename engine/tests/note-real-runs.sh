@@ -27,7 +27,7 @@ seen=$(jq --raw-output --slurpfile reports "$report" '
       else empty end]
   | unique[]
   # On the simulated device, test libraries stand in for these.
-  | select(test("^(hipFile|roctx)") and ($run.devices[0].name | startswith("Simulated")) | not)
+  | select(test("^(hipFile|roctx)") and $run.simulated | not)
   | ["\($run.backend | ascii_upcase) \($run.runtime_version / 100 | floor).\($run.runtime_version % 100)",
      $run.devices[0].name, ($run.devices | length), .]
   | @tsv' "$trace")

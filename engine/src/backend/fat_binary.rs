@@ -1,5 +1,6 @@
 //! Wraps images as a compiler does when it embeds them in a program.
 
+use super::code_object::target;
 use crate::api::Backend;
 use crate::api::types::FatBinaryWrapper;
 use crate::program::Target;
@@ -23,19 +24,6 @@ pub fn fat_binary(backend: Backend, image: &'static [u8]) -> &'static FatBinaryW
     };
     let image = image.as_ptr().cast();
     Box::leak(Box::new(FatBinaryWrapper { magic, version: 1, image, unused: std::ptr::null() }))
-}
-
-/// The target that an AMD code object's metadata names, such as `amdgcn-amd-amdhsa--gfx942:xnack-`.
-fn target(image: &[u8]) -> Option<&[u8]> {
-    // The metadata is MessagePack, in which a string follows its length.
-    const KEY: &[u8] = b"\xadamdhsa.target";
-    let elf = image.strip_prefix(b"\x7fELF")?;
-    let key = elf.windows(KEY.len()).position(|window| window == KEY)?;
-    match &elf[key + KEY.len()..] {
-        [tag @ 0xa0..=0xbf, text @ ..] => text.get(..usize::from(tag - 0xa0)),
-        [0xd9, length, text @ ..] => text.get(..usize::from(*length)),
-        _ => None,
-    }
 }
 
 /// One file from the images of several targets, from which the runtime takes its device's.
@@ -97,13 +85,6 @@ mod tests {
     use super::*;
 
     const CODE_OBJECT: &[u8] = b"\x7fELF..\xadamdhsa.target\xb9amdgcn-amd-amdhsa--gfx90a\xaeamdhsa.version";
-
-    #[test]
-    fn a_target_is_read_in_both_string_forms() {
-        assert_eq!(target(CODE_OBJECT), Some(&b"amdgcn-amd-amdhsa--gfx90a"[..]));
-        assert_eq!(target(b"\x7fELF\xadamdhsa.target\xd9\x03abcdef"), Some(&b"abc"[..]));
-        assert_eq!(target(b"\x7fELF\xadamdhsa.target\xd9\x30abc"), None);
-    }
 
     #[test]
     fn a_bundle_is_not_bundled_again() {

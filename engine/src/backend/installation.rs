@@ -132,12 +132,16 @@ impl Installation {
         }
     }
 
-    /// Where to look after the loader's own path.
-    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+    /// The folders that it may be installed in.
+    pub fn roots(&self) -> impl Iterator<Item = PathBuf> {
         let named = self.root_variables.iter().filter_map(std::env::var_os).filter(|root| !root.is_empty());
         let roots = named.map(PathBuf::from).chain(self.default_root.map(PathBuf::from));
-        let roots = roots.flat_map(|root| [root.clone()].into_iter().chain(core_folders(&root)));
-        roots.flat_map(|root| LIBRARY_FOLDERS.map(|folder| root.join(folder)))
+        roots.flat_map(|root| [root.clone()].into_iter().chain(core_folders(&root)))
+    }
+
+    /// Where to look after the loader's own path.
+    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.roots().flat_map(|root| LIBRARY_FOLDERS.map(|folder| root.join(folder)))
     }
 
     /// A warning, if the environment names another installation than the one that holds this runtime.

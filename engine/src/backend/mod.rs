@@ -3,6 +3,7 @@
 //! This module knows no YAML.
 #![allow(unsafe_code)]
 
+pub mod code_object;
 pub mod compiler_log;
 mod fat_binary;
 mod health;
@@ -13,6 +14,7 @@ mod markers;
 mod open;
 mod runtime_compiler;
 pub mod signature;
+pub mod simulation;
 mod survey;
 mod symbols;
 mod toolchain;

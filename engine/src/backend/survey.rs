@@ -4,8 +4,8 @@ use std::ffi::{CStr, c_char};
 
 use super::installation::Installation;
 use super::library::{Libraries, SharedLibrary};
+use super::simulation;
 use crate::api::constants::{Constant, attribute};
-
 use crate::api::{Backend, Function, Status, dotted};
 use crate::program::{Device, Machine, Runtime, Target, VendorCompiler};
 
@@ -33,8 +33,16 @@ pub fn survey(runtime: &Runtime) -> Result<Machine, String> {
         let (path, supported) = (libraries.runtime.path.display(), supported.join(" and "));
         return Err(format!("{path} is version {}, and only {supported} are supported", dotted(version)));
     }
-    let ordinals = 0..survey.device_count(version)?;
-    let devices = ordinals.clone().map(|ordinal| survey.device(ordinal)).collect::<Result<Vec<_>, _>>()?;
+    let devices: Result<Vec<_>, _> = survey
+        .device_count(version)
+        .and_then(|count| (0..count).map(|ordinal| survey.device(ordinal)).collect());
+    let devices = match &runtime.simulation {
+        Some(asked) => simulation::confirm(asked, &libraries.runtime.path, devices),
+        None => devices,
+    }?;
+    let ordinals = 0..devices.len() as i32;
+    // A build of HIP takes the device's headers from the installation that the environment names.
+    let is_build_tree = runtime.simulation.is_some() && runtime.library.is_some();
 
     let compiler = libraries.companion(&installation.compiler, &[version / 100]);
     let mut files = vec![libraries.runtime.real_path(), survey.driver.real_path()];
@@ -53,7 +61,9 @@ pub fn survey(runtime: &Runtime) -> Result<Machine, String> {
             library: compiler.map(|library| library.path),
             targets: ordinals.map(|ordinal| survey.target(ordinal)).collect::<Result<_, _>>()?,
         }),
-        warnings: Vec::from_iter(installation.doubt(&libraries.runtime.real_path())),
+        warnings: Vec::from_iter(
+            installation.doubt(&libraries.runtime.real_path()).filter(|_| !is_build_tree),
+        ),
     })
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::installation::Installation;
 use super::library::{Libraries, SharedLibrary};
+use super::simulation::SONAME;
 use crate::api::{Backend, Function, Library, Missing, Table};
 use crate::program::{Runtime, Symbol, SymbolSource};
 
@@ -18,6 +19,10 @@ fn find(runtime: &Runtime, Symbol { name, library }: &Symbol) -> Result<usize, M
     let opened = match library {
         SymbolSource::Known(Library::C) => SharedLibrary::open(Path::new(crate::os::c_library::NAME)),
         SymbolSource::Path(path) => SharedLibrary::open(path),
+        // The real one lies beside HIP, and the loader has the simulated one under its full name.
+        SymbolSource::Named(file) if runtime.simulation.is_some() && SONAME.starts_with(file.as_str()) => {
+            SharedLibrary::open(Path::new(SONAME))
+        }
         SymbolSource::Named(file) => match vendor() {
             Some(vendor) => vendor.and_then(|vendor| vendor.named(file)),
             None => SharedLibrary::open(Path::new(file)),

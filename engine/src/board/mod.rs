@@ -61,6 +61,7 @@ struct Header {
     children: AtomicU32,
     failure: Record<Failure>,
     note: Record<String>,
+    warning: Record<String>,
     has_exited: AtomicBool,
     /// How much of the recording for `races` has been given out.
     recorded_bytes: AtomicU64,
@@ -142,6 +143,16 @@ impl Board {
 
     pub fn note(&self) -> Option<String> {
         self.header().note.read()
+    }
+
+    /// A sign that less was tested than it seems. The first is kept.
+    pub fn add_warning(&self, mut warning: String) {
+        record::shorten(&mut warning);
+        self.header().warning.write(&warning);
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        self.header().warning.read()
     }
 
     /// Set once the first process is through its exit handlers, which a wrapper's exit does not show.

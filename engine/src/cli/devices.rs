@@ -31,6 +31,11 @@ fn describe(machine: &Machine) -> String {
     for library in &machine.libraries {
         text += &format!("  library: {}\n", library.display());
     }
+    if let Some(device) =
+        machine.runtime.simulation.as_ref().and_then(|simulation| simulation.device.as_ref())
+    {
+        text += &format!("  simulated by: {}\n", device.display());
+    }
     if let Some(Err(cause)) = machine.compiler.as_ref().map(|compiler| &compiler.library) {
         text += &format!("  kernels cannot be compiled: {cause}\n");
     }

@@ -3,19 +3,28 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::api::Backend;
-use crate::outcome::Verdict;
+use crate::outcome::{Invocation, Verdict};
 use crate::plan::Settings;
+use crate::program::Runtime;
 use crate::report::json;
 
 /// Narrows the settings to the report's failures. The seed and `--set` are the report's unless they were given.
-pub fn adopt(path: &Path, backend: Backend, has_seed: bool, settings: &mut Settings) -> Result<(), String> {
+pub fn adopt(path: &Path, runtime: &Runtime, has_seed: bool, settings: &mut Settings) -> Result<(), String> {
     let (report, name) = (json::read(path)?, path.display());
-    let backends: BTreeSet<_> = report.invocations.iter().map(|invocation| invocation.backend).collect();
-    if let Some(other) = backends.first().filter(|_| !backends.contains(&backend)) {
-        return Err(format!("{name} has no run on {backend}; add --backend {other}"));
+    let (backend, is_simulated) = (runtime.backend, runtime.simulation.is_some());
+    let first = report.invocations.iter().min_by_key(|invocation| invocation.backend);
+    if let Some(other) = first.filter(|_| report.invocations.iter().all(|it| it.backend != backend)) {
+        let flag =
+            if other.simulated { "--simulate".to_owned() } else { format!("--backend {}", other.backend) };
+        return Err(format!("{name} has no run on {backend}; add {flag}"));
     }
-    let on_this_backend = report.cases.iter().filter(|case| case.heading.backend == backend);
+    // A GPU's failures can be tried on the simulated device, and the reverse, unless the report has both kinds of run.
+    let is_alike = |run: &Invocation| run.backend == backend && run.simulated == is_simulated;
+    let has_alike = report.invocations.iter().any(is_alike);
+    let on_this_backend = report.cases.iter().filter(|case| match has_alike {
+        true => is_alike(&report.invocations[case.invocation]),
+        false => case.heading.backend == backend,
+    });
     let failures: Vec<_> =
         on_this_backend.filter(|case| case.verdict.went_wrong() || case.verdict == Verdict::NotRun).collect();
 

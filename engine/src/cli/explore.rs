@@ -40,15 +40,16 @@ pub fn explore(options: &ExploreOptions) -> Ended {
     show_warnings(&suite);
     let runs = options.runs.or(options.time.is_none().then_some(DEFAULT_RUNS));
     let budget = Budget { runs, time: options.time, stops_at_failure: options.fail_fast };
-    let (backend, mut exit) = (machine.runtime.backend, Exit::Success);
+    let (backend, mut exit) = (machine.runtime.title(), Exit::Success);
     for (index, heading) in suite.headings.iter().enumerate() {
         let trials = Trials { machine: &machine, compiler: &compiler };
         let found =
             explore_case(trials, heading, &|| suite.case(index), options.pauses, &budget).map_err(halt)?;
         for Failures { first, seed, count } in &found.failures {
             let flags = vec![flag("pauses", seed.to_string())];
-            let rerun = RerunLine { settings: &settings, runtime: options.suite.runtime.on(backend), flags }
-                .of(first);
+            let rerun =
+                RerunLine { settings: &settings, runtime: options.suite.runtime.as_asked(&machine), flags }
+                    .of(first);
             let described = plain_description(&CaseResult { rerun: Some(rerun), ..first.clone() });
             print(format_args!(
                 "{}\n       {} like this\n\n",

@@ -17,6 +17,7 @@ mod run;
 mod selection;
 mod shell;
 mod shrink;
+mod simulation;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

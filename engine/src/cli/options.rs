@@ -11,6 +11,7 @@ use clap::{Args, ValueEnum};
 use super::earlier;
 use super::ending::complain;
 use super::selection::SelectionOptions;
+use super::simulation::SimulationOptions;
 use crate::api::Backend;
 use crate::expr::{self, Form, Type};
 use crate::limits::SHOWN_FAULTS;
@@ -44,6 +45,8 @@ pub struct RuntimeOptions {
     /// How many lanes a warp has on the cpu back end
     #[arg(long, value_name = "LANES", default_value_t = cpu::DEFAULT_WARP_SIZE, value_parser = warp_size())]
     cpu_warp_size: u32,
+    #[command(flatten)]
+    simulation: SimulationOptions,
 }
 
 fn warp_size() -> impl TypedValueParser<Value = u32> {
@@ -54,6 +57,13 @@ impl RuntimeOptions {
     /// The runtimes to try, in order. A library that is named rules out `cpu`, so that it is never silently unused.
     pub fn candidates(&self) -> Result<Vec<Runtime>, Exit> {
         let backends: &[Backend] = match (self.backend, &self.library) {
+            (BackendChoice::Auto | BackendChoice::Hip, _) if self.simulation.simulate => &[Backend::Hip],
+            _ if self.simulation.simulate => {
+                return Err(complain(
+                    Exit::Usage,
+                    "--simulate is for the hip back end, and --backend names another",
+                ));
+            }
             (BackendChoice::Auto, None) => &Backend::ALL,
             (BackendChoice::Auto, Some(_)) => &[Backend::Hip, Backend::Cuda],
             (BackendChoice::Hip, _) => &[Backend::Hip],
@@ -63,20 +73,29 @@ impl RuntimeOptions {
                 return Err(complain(Exit::Usage, "the cpu back end opens no --library"));
             }
         };
-        Ok(backends.iter().map(|&backend| self.on(backend)).collect())
-    }
-
-    pub fn on(&self, backend: Backend) -> Runtime {
-        Runtime {
+        let simulation = self.simulation.simulation().map_err(|fault| complain(Exit::Usage, fault))?;
+        let runtime = |&backend| Runtime {
             backend,
             library: self.library.clone(),
-            cpu_devices: self.cpu_devices,
-            cpu_warp_size: self.cpu_warp_size,
-        }
+            simulation: simulation.clone(),
+            ..self.cpu()
+        };
+        Ok(backends.iter().map(runtime).collect())
+    }
+
+    fn cpu(&self) -> Runtime {
+        Runtime::cpu(self.cpu_devices, self.cpu_warp_size)
+    }
+
+    /// A machine's runtime, with the library as it was asked for.
+    pub fn as_asked(&self, machine: &Machine) -> Runtime {
+        Runtime { library: self.library.clone(), ..machine.runtime.clone() }
     }
 
     pub fn names_a_vendor(&self) -> bool {
-        matches!(self.backend, BackendChoice::Hip | BackendChoice::Cuda) || self.library.is_some()
+        matches!(self.backend, BackendChoice::Hip | BackendChoice::Cuda)
+            || self.library.is_some()
+            || self.simulation.simulate
     }
 
     /// For a command that has no other back end.
@@ -84,7 +103,7 @@ impl RuntimeOptions {
         if self.names_a_vendor() {
             return Err(complain(Exit::Usage, "this command runs only on the cpu back end"));
         }
-        probe::machine(&self.on(Backend::Cpu)).map_err(|cause| complain(Exit::Error, cause))
+        probe::machine(&self.cpu()).map_err(|cause| complain(Exit::Error, cause))
     }
 
     pub fn machine(&self) -> Result<Machine, Exit> {
@@ -99,7 +118,7 @@ impl RuntimeOptions {
                         format_args!("interrupted by {signal} before any device was found"),
                     ));
                 }
-                Err(cause) => causes.push(format!("the {} back end is missing: {cause}", runtime.backend)),
+                Err(cause) => causes.push(format!("the {} back end is missing: {cause}", runtime.title())),
             }
         }
         Err(complain(Exit::Error, causes.join("\nerror: ")))
@@ -177,7 +196,7 @@ impl SuiteOptions {
             known_lists: known_lists.collect::<Result<_, _>>().map_err(|faults| show_problems(&faults))?,
         };
         if let Some(report) = &self.selection.rerun {
-            earlier::adopt(report, machine.runtime.backend, self.seed.is_some(), &mut settings)
+            earlier::adopt(report, &machine.runtime, self.seed.is_some(), &mut settings)
                 .map_err(|fault| complain(Exit::Usage, fault))?;
         }
         Ok(settings)

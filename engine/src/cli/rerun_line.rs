@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 
 use super::shell::{self, quoted};
+use super::simulation;
 use crate::cpu::DEFAULT_WARP_SIZE;
 use crate::expr::format_duration;
 use crate::outcome::{CaseResult, Verdict};
@@ -26,7 +27,10 @@ impl RerunLine<'_> {
         let mut words = vec![shell::program(&program), "run".to_owned(), quoted(file.as_ref())];
         // A file without a matrix has no other case.
         words.extend(heading.id.ends_with(']').then(|| flag("id", &heading.id)));
-        words.push(flag("backend", runtime.backend.name()));
+        match &runtime.simulation {
+            Some(simulation) => words.extend(simulation::flags(simulation)),
+            None => words.push(flag("backend", runtime.backend.name())),
+        }
         words.extend(runtime.library.iter().map(|library| flag("library", library)));
         words.extend((runtime.cpu_devices > 1).then(|| flag("cpu-devices", runtime.cpu_devices.to_string())));
         if runtime.cpu_warp_size != DEFAULT_WARP_SIZE {

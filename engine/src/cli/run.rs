@@ -94,7 +94,7 @@ pub fn run(options: &RunOptions) -> Ended {
     let settings = options.suite.settings(&machine)?;
     let kernels = probe::Kernels::new(&machine);
     let suite = options.suite.suite(&machine, &kernels, &settings)?;
-    let runtime = options.suite.runtime.on(machine.runtime.backend);
+    let runtime = options.suite.runtime.as_asked(&machine);
     let rerun_line = RerunLine { settings: &settings, runtime, flags: options.rerun_flags() };
     let run = supervisor::Run {
         headings: &suite.headings,

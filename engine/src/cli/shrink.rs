@@ -41,12 +41,7 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
     let (asked, compiler) = (options.suite.settings(&machine)?, Kernels::new(&machine));
     let case = only_case(&options.suite.suite(&machine, &compiler, &asked)?, &options.out)?;
     let backend = machine.runtime.backend;
-    let cpu = Runtime {
-        backend: Backend::Cpu,
-        library: None,
-        cpu_devices: machine.devices.len() as u32,
-        cpu_warp_size: machine.runtime.cpu_warp_size,
-    };
+    let cpu = Runtime::cpu(machine.devices.len() as u32, machine.runtime.cpu_warp_size);
     let model = if backend == Backend::Cpu { None } else { probe::machine(&cpu).ok() };
     let model_compiler = model.as_ref().map(Kernels::new);
     let Settings { seed, timeout_multiplier, .. } = asked;
@@ -78,7 +73,7 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
         .filter_map(|(name, value)| Some(format!(" with {}", flag(name, value?.to_string()))))
         .collect();
     let (id, version) = (harmless(&case.heading.id), dotted(machine.runtime_version));
-    let outcome = format!("{rate} on {backend} {version}{flags}: {failure}");
+    let outcome = format!("{rate} on {} {version}{flags}: {failure}", machine.runtime.title());
     write_output(
         &options.out,
         &format!("# Shrunk from {id}, which has {before} steps.\n# {outcome}\n{text}"),

@@ -24,9 +24,9 @@ mod state;
 
 pub use admission::VISIBLE_DEVICES;
 pub use entry::is_modelled;
-pub use execution::explain_fault;
-pub use kernels::{KERNEL_TABLE, VARIABLE_TABLE};
-pub use limits::{DEFAULT_WARP_SIZE, MAX_SHARED_BYTES};
+pub use execution::{Watch, explain_fault};
+pub use kernels::{Code, Image, KERNEL_TABLE, Launch, VARIABLE_TABLE};
+pub use limits::DEFAULT_WARP_SIZE;
 pub use observer::{Observer, observe_strays};
 pub use result::what_is_unmodelled;
 

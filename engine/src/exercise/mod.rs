@@ -48,12 +48,7 @@ fn imagined(backend: Backend, devices: u32) -> Machine {
     let device =
         || Device { name: String::new(), arch: "sm_90".to_owned(), identity: String::new(), memory: 0 };
     Machine {
-        runtime: Runtime {
-            backend,
-            library: None,
-            cpu_devices: devices,
-            cpu_warp_size: crate::cpu::DEFAULT_WARP_SIZE,
-        },
+        runtime: Runtime { backend, ..Runtime::cpu(devices, crate::cpu::DEFAULT_WARP_SIZE) },
         runtime_version: 1300,
         libraries: Vec::new(),
         devices: (0..devices).map(|_| device()).collect(),

@@ -20,6 +20,9 @@ pub struct Invocation {
     /// Such as `linux`.
     pub os: String,
     pub backend: Backend,
+    /// Whether the runtime ran on the simulated device, and not on a GPU.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub simulated: bool,
     /// Major × 100 + minor.
     pub runtime_version: u32,
     /// The files of the vendor's libraries that were opened.
@@ -41,12 +44,15 @@ impl Invocation {
     }
 
     /// Its label, or else such as `hip 6.3 gfx942 linux`. A merged report has each case once for a platform.
+    ///
+    /// No label can make a simulated run pass for a real one.
     pub fn platform(&self) -> String {
-        self.request.label.clone().unwrap_or_else(|| {
+        let name = self.request.label.clone().unwrap_or_else(|| {
             let (version, arch) =
                 (self.runtime_version, self.devices.first().map_or("", |first| &first.arch));
             format!("{} {} {arch} {}", self.backend, dotted(version), self.os)
-        })
+        });
+        if self.simulated { format!("{name} (simulated)") } else { name }
     }
 }
 

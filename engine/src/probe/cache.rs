@@ -73,6 +73,10 @@ impl Cache {
         Ok(Self { folder, claims: Claims::new(accounts), limit })
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// A damaged entry is not found, and storing it again mends it.
     pub fn find(&self, key: Key) -> Option<Built> {
         let record_path = self.path(&key.0, "record");

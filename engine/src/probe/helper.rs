@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::request::{REPLY_FILE, REQUEST_FILE, Request};
-use crate::backend::{self, Compiled, Toolchain, Unit, compiler_log};
+use crate::backend::{self, Compiled, Toolchain, Unit, compiler_log, simulation};
 use crate::os::children;
 use crate::program::BuildError;
 
@@ -30,9 +30,14 @@ fn answer(folder: &Path) -> Result<(), Box<dyn Error>> {
     let own_folder = folder.to_owned();
     children::end_with_starter(|| drop(fs::remove_dir_all(own_folder)))?;
     let reply = match request {
-        Request::Survey(runtime) => postcard::to_stdvec(&backend::survey(&runtime))?,
+        Request::BuildDevice(headers) => postcard::to_stdvec(&simulation::build_device(&headers))?,
+        Request::Survey(runtime) => {
+            postcard::to_stdvec(&simulation::attach(&runtime, None).and_then(|()| backend::survey(&runtime)))?
+        }
         Request::Examine(runtime, device) => postcard::to_stdvec(&backend::examine(&runtime, device))?,
         Request::Compile { machine, device, text, path, entries } => {
+            // hipRTC may need ROCr to load, and the machine need not have the real one.
+            simulation::attach(&machine.runtime, None)?;
             let unit = Unit { text: &text, path: &path, entries: &entries };
             postcard::to_stdvec(&compile(&*backend::toolchain(&machine, device), &unit))?
         }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::cache::{Cache, Key};
+use super::twins::Twins;
 use super::{includes, request};
 use crate::api::Backend;
 use crate::backend::{self, Compiled, Unit};
-use crate::program::{BuildError, Built, BuiltEntry, Code, Compiler, Image, Machine, builtin};
+use crate::program::{BuildError, Built, BuiltEntry, Code, Compiler, Image, Machine, Target, Twin, builtin};
 
 type Outcome = Result<Arc<Built>, BuildError>;
 type Pending = Arc<OnceLock<Outcome>>;
@@ -25,11 +26,26 @@ enum Devices {
 pub struct Kernels {
     machine: Machine,
     outcomes: Mutex<HashMap<(Image, Devices), Pending>>,
+    /// Only for a simulated machine.
+    twins: Option<Twins>,
 }
 
 impl Kernels {
     pub fn new(machine: &Machine) -> Self {
-        Self { machine: machine.clone(), outcomes: Mutex::default() }
+        let twins = machine.runtime.simulation.is_some().then(Twins::new);
+        Self { machine: machine.clone(), outcomes: Mutex::default(), twins }
+    }
+
+    fn targets(&self) -> &[Target] {
+        self.machine.compiler.as_ref().map_or(&[], |compiler| &compiler.targets)
+    }
+
+    /// The first device of each architecture.
+    fn unlike_devices(&self) -> Vec<usize> {
+        let targets = self.targets();
+        let is_first_of_its_kind =
+            |&device: &usize| targets[..device].iter().all(|it| it.name != targets[device].name);
+        (0..targets.len()).filter(is_first_of_its_kind).collect()
     }
 
     fn build_once(&self, image: &Image, devices: Devices) -> Outcome {
@@ -58,10 +74,7 @@ impl Kernels {
     /// Builds the image for each architecture, and joins the results in one file.
     fn combine(&self, image: &Image) -> Outcome {
         let first = self.build(image)?;
-        let targets = self.machine.compiler.as_ref().map_or(&[][..], |compiler| &compiler.targets);
-        let is_first_of_its_kind =
-            |&device: &usize| targets[..device].iter().all(|it| it.name != targets[device].name);
-        let devices = Vec::from_iter((0..targets.len()).filter(is_first_of_its_kind));
+        let (targets, devices) = (self.targets(), self.unlike_devices());
         if devices.len() < 2 || matches!(image.code, Code::Binary(_)) {
             return Ok(first);
         }
@@ -74,9 +87,7 @@ impl Kernels {
                 )),
                 other => other,
             })?;
-            let unreadable =
-                |error| BuildError::Unavailable(format!("cannot read {}: {error}", built.path.display()));
-            images.push((&targets[device], std::fs::read(&built.path).map_err(unreadable)?));
+            images.push((&targets[device], contents(&built)?));
         }
         let image = backend::combine(self.machine.runtime.backend, &images);
         Cache::of_user()?.store(None, Compiled { image, entries: first.entries.clone() }).map(Arc::new)
@@ -117,6 +128,23 @@ impl Compiler for Kernels {
     fn build_for_every_device(&self, image: &Image) -> Outcome {
         self.build_once(image, Devices::All)
     }
+
+    fn twins(&self, image: &Image, of_every_device: bool) -> Result<Vec<Twin>, BuildError> {
+        let Some(twins) = self.twins.as_ref().filter(|_| !matches!(image.code, Code::Binary(_))) else {
+            return Ok(Vec::new());
+        };
+        let twin = |device| {
+            let built = self.build_once(image, Devices::Like(device))?;
+            let symbols = Vec::from_iter(built.entries.iter().map(|entry| entry.symbol.clone()));
+            twins.of(image, &symbols, &contents(&built)?)
+        };
+        if of_every_device { self.unlike_devices() } else { vec![0] }.into_iter().map(twin).collect()
+    }
+}
+
+fn contents(built: &Built) -> Result<Vec<u8>, BuildError> {
+    std::fs::read(&built.path)
+        .map_err(|error| BuildError::Unavailable(format!("cannot read {}: {error}", built.path.display())))
 }
 
 /// There is none when the headers that the text includes cannot be told.

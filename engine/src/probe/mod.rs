@@ -10,10 +10,13 @@ mod helper;
 mod includes;
 mod kernels;
 mod request;
+mod simulated_device;
+mod twins;
 
 pub use helper::main as helper_main;
 pub use kernels::Kernels;
 pub use request::examine;
+pub use twins::Twins;
 
 use crate::api::{Backend, Release};
 use crate::program::{Machine, Runtime};
@@ -21,18 +24,26 @@ use crate::{backend, cpu};
 
 /// Finds a runtime and its devices. The error says why the back end cannot be used.
 pub fn machine(runtime: &Runtime) -> Result<Machine, String> {
+    let mut runtime = runtime.clone();
+    if let Some(simulation) = &mut runtime.simulation {
+        simulation.device = Some(simulated_device::library(runtime.library.as_deref())?);
+    }
     match runtime.backend {
         Backend::Hip | Backend::Cuda => {
-            request::survey(runtime).or_else(|cause| with_older_runtime(runtime, cause))
+            request::survey(&runtime).or_else(|cause| with_older_runtime(&runtime, cause))
         }
-        Backend::Cpu => Ok(Machine {
-            runtime: runtime.clone(),
-            runtime_version: Release::CPU.version,
-            libraries: Vec::new(),
-            devices: cpu::devices(runtime.cpu_devices),
-            compiler: None,
-            warnings: Vec::new(),
-        }),
+        Backend::Cpu => Ok(cpu_machine(&runtime)),
+    }
+}
+
+fn cpu_machine(runtime: &Runtime) -> Machine {
+    Machine {
+        runtime: runtime.clone(),
+        runtime_version: Release::CPU.version,
+        libraries: Vec::new(),
+        devices: cpu::devices(runtime.cpu_devices),
+        compiler: None,
+        warnings: Vec::new(),
     }
 }
 

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::backend::simulation::HsaHeaders;
 use crate::backend::{Compiled, Unit};
 use crate::interrupt::{self, Temporary};
 use crate::os::{Termination, children};
@@ -33,6 +34,7 @@ const TIME_TO_DIE: Duration = Duration::from_millis(200);
 pub(super) enum Request {
     Survey(Runtime),
     Examine(Runtime, usize),
+    BuildDevice(HsaHeaders),
     Compile { machine: Box<Machine>, device: usize, text: String, path: PathBuf, entries: Vec<String> },
 }
 
@@ -53,6 +55,11 @@ pub(super) fn survey(runtime: &Runtime) -> Result<Machine, String> {
 pub fn examine(runtime: &Runtime, device: usize) -> Result<(), String> {
     ask(&Request::Examine(runtime.clone(), device))
         .map_err(|fault| format!("the process that tried it {fault}"))?
+}
+
+pub(super) fn build_device(headers: HsaHeaders) -> Result<Vec<u8>, String> {
+    ask(&Request::BuildDevice(headers))
+        .map_err(|fault| format!("the process that builds the simulated device {fault}"))?
 }
 
 pub(super) fn compile(machine: &Machine, device: usize, unit: &Unit) -> Result<Compiled, BuildError> {

@@ -1,9 +1,11 @@
 //! Kernel code before and after it is compiled.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::expr::Scalar;
 
@@ -39,6 +41,28 @@ pub struct BuiltEntry {
     pub symbol: String,
     /// Unknown for a binary.
     pub parameters: Option<Vec<ParameterType>>,
+}
+
+/// What the simulated device runs in place of an AMD code object: the same source, built for the host.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Twin {
+    /// From [`Self::hash_of`].
+    pub code_object: [u8; 32],
+    /// Or why there is none.
+    pub host_code: Result<HostCode, String>,
+}
+
+impl Twin {
+    pub fn hash_of(code_object: &[u8]) -> [u8; 32] {
+        Sha256::digest(code_object).into()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HostCode {
+    pub path: PathBuf,
+    /// The C++ name of each kernel, by its symbol in the code object.
+    pub entries: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,6 +136,11 @@ pub trait Compiler: Sync {
     /// One file with code for each of the machine's architectures.
     fn build_for_every_device(&self, image: &Image) -> Result<Arc<Built>, BuildError> {
         self.build(image)
+    }
+
+    /// On a simulated machine, one for each code object in the first device's build, or in that for every device.
+    fn twins(&self, _image: &Image, _of_every_device: bool) -> Result<Vec<Twin>, BuildError> {
+        Ok(Vec::new())
     }
 }
 

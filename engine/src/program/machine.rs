@@ -17,6 +17,40 @@ pub struct Runtime {
     pub cpu_devices: u32,
     /// How many lanes a warp has on `cpu`.
     pub cpu_warp_size: u32,
+    /// The device beneath HIP, if it is not the machine's own.
+    pub simulation: Option<Simulation>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Simulation {
+    /// One for each GPU, such as `gfx942` or `gfx90a:xnack-`.
+    pub architectures: Vec<String>,
+    /// Whether a kernel that has no host code does nothing. Otherwise its launch is an error.
+    pub skips_binary_kernels: bool,
+    /// The device's library, once it has been built.
+    pub device: Option<PathBuf>,
+}
+
+impl Runtime {
+    pub fn cpu(devices: u32, warp_size: u32) -> Self {
+        Self {
+            backend: Backend::Cpu,
+            library: None,
+            cpu_devices: devices,
+            cpu_warp_size: warp_size,
+            simulation: None,
+        }
+    }
+
+    /// Otherwise each process has devices of its own, which no other can occupy or wedge.
+    pub fn has_real_gpus(&self) -> bool {
+        self.backend != Backend::Cpu && self.simulation.is_none()
+    }
+
+    /// The back end's name, after `simulated` if it is.
+    pub fn title(&self) -> String {
+        format!("{}{}", if self.simulation.is_some() { "simulated " } else { "" }, self.backend)
+    }
 }
 
 /// A runtime that has been opened, and has at least one device.

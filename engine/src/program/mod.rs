@@ -31,9 +31,11 @@ pub use case::{Case, KnownFailure, Outlook};
 pub use data_paths::DataPaths;
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
 pub use instrument::{Instrument, Pauses};
-pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, Image, NoCompiler, ParameterType};
+pub use kernel::{
+    BuildError, Built, BuiltEntry, Code, Compiler, HostCode, Image, NoCompiler, ParameterType, Twin,
+};
 pub use leak::{Growth, Leakable, STRETCHES};
-pub use machine::{Device, Machine, Runtime, Target, VendorCompiler};
+pub use machine::{Device, Machine, Runtime, Simulation, Target, VendorCompiler};
 pub use process::{Child, IpcName, IpcPlace, ProcessAction, Recipient, SignalHandler, Threads};
 pub use step::{Action, Assertion, Check, Inside, NamedCalls, ProcessFact, Region, Repeat, Step, Steps};
 pub use symbol::{Symbol, SymbolSource};

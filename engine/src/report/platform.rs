@@ -57,6 +57,7 @@ pub fn facts(invocation: &Invocation) -> Vec<(&'static str, String)> {
         ("runner_version", invocation.runner_version.clone()),
         ("seed", invocation.seed.to_string()),
     ];
+    facts.extend(invocation.simulated.then(|| ("simulated", true.to_string())));
     facts.extend(request.label.clone().map(|label| ("label", label)));
     facts.extend(request.shard.map(|shard| ("shard", shard.to_string())));
     facts

@@ -18,7 +18,7 @@ use crate::api::Backend;
 use crate::cpu;
 use crate::outcome::{CaseResult, Event, Events, Verdict, Warning};
 use crate::program::judging::Judging;
-use crate::program::{BuildError, Built, Case, Program};
+use crate::program::{BuildError, Built, Case, Program, Twin};
 use crate::worker::Job;
 use crate::{interrupt, probe};
 
@@ -41,7 +41,7 @@ impl Executor<'_> {
         if let Some(skipped) = listed_skip(&case) {
             return Ok(skipped);
         }
-        let images = self.build(&case)?;
+        let (images, twins) = self.build(&case)?;
         let placement = self.gpus.place(&case)?;
         case.env.extend(placement.variable());
         // What the runner inherits is about real GPUs, so only the scenario's own `env` hides `cpu`'s devices.
@@ -58,6 +58,7 @@ impl Executor<'_> {
             program: &case.program,
             runtime: self.run.machine.runtime.clone(),
             images,
+            twins,
             scratch: None,
             runner_pid: std::process::id(),
             is_wrapped: !self.run.wrapper.is_empty(),
@@ -100,7 +101,7 @@ impl Executor<'_> {
     /// A hang may have wedged its GPU, and the cases after it should not take the blame.
     fn after_any_hang(&self, mut result: CaseResult, placement: &Placement) -> CaseResult {
         let machine = self.run.machine;
-        if result.verdict != Verdict::Hang || machine.runtime.backend == Backend::Cpu {
+        if result.verdict != Verdict::Hang || !machine.runtime.has_real_gpus() {
             return result;
         }
         for device in placement.devices.clone().take_while(|_| interrupt::received().is_none()) {
@@ -115,21 +116,24 @@ impl Executor<'_> {
     }
 
     /// Planning has refused a scenario whose own code does not compile, so what fails here is the machine.
-    fn build(&self, case: &Case) -> Result<Vec<Built>, String> {
-        let compiler = self.run.compiler;
-        let build = |image| match case.takes_every_device() {
-            true => compiler.build_for_every_device(image),
-            false => compiler.build(image),
+    fn build(&self, case: &Case) -> Result<(Vec<Built>, Vec<Twin>), String> {
+        let (compiler, takes_every_device) = (self.run.compiler, case.takes_every_device());
+        let build = |image| {
+            let built = match takes_every_device {
+                true => compiler.build_for_every_device(image),
+                false => compiler.build(image),
+            }?;
+            Ok((Built::clone(&built), compiler.twins(image, takes_every_device)?))
         };
-        let built = case.program.images.par_iter().map(|image| match build(image) {
-            Ok(built) => Ok(Built::clone(&built)),
+        let built: Result<(_, Vec<_>), _> = case.program.images.par_iter().map(build).collect();
+        match built {
+            Ok((images, twins)) => Ok((images, twins.concat())),
             Err(BuildError::Unavailable(cause)) => Err(cause),
             Err(BuildError::NoSuchEntry(entry)) => Err(format!("the compiled code has no kernel `{entry}`")),
             Err(BuildError::Rejected { message, log, .. }) => {
                 Err(format!("a kernel does not compile: {message}\n{log}"))
             }
-        });
-        built.collect()
+        }
     }
 
     fn listener(&self) -> Option<Listener> {
@@ -181,6 +185,9 @@ impl Executor<'_> {
         result.seconds = seconds;
         result.stacks = if result.verdict == Verdict::Fail { Vec::new() } else { stacks };
         result.notes.extend(board.note());
+        result.add_warnings(
+            board.warning().map(|message| Warning::general(format!("{}: {message}", case.heading.file))),
+        );
         result.notes.extend(hints::for_result(self.run.machine, case, board, &result));
         result.output = capture.finish();
         judge::excuse_exhausted_memory(&mut result);

@@ -21,6 +21,7 @@ pub fn for_result(machine: &Machine, case: &Case, board: &Board, result: &CaseRe
         std::env::var_os(IPC_MODE).is_some() || case.env.iter().any(|(name, _)| name == IPC_MODE);
     if refused.is_some_and(|function| function.starts_with("hipIpc"))
         && !is_mode_chosen
+        && machine.runtime.has_real_gpus()
         && on_linux_or_windows(true, false)
     {
         hints.push(format!("with a mainline Linux kernel's own AMD driver, IPC needs {IPC_MODE}=0"));

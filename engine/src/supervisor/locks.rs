@@ -4,7 +4,6 @@ use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::api::Backend;
 use crate::outcome::{Event, Events};
 use crate::program::Machine;
 use crate::{interrupt, os};
@@ -14,7 +13,7 @@ const RETRY: Duration = Duration::from_millis(50);
 
 /// Waits until every visible GPU is this runner's, or a signal stops the run.
 pub fn acquire(machine: &Machine, events: &Events) -> Result<Vec<File>, String> {
-    if machine.runtime.backend == Backend::Cpu {
+    if !machine.runtime.has_real_gpus() {
         return Ok(Vec::new());
     }
     let folder = std::env::var_os(FOLDER_VARIABLE).map_or_else(os::machine_wide_folder, PathBuf::from);

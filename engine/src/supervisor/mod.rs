@@ -85,6 +85,7 @@ impl Run<'_> {
             host: os::host_name(),
             os: std::env::consts::OS.to_owned(),
             backend: self.machine.runtime.backend,
+            simulated: self.machine.runtime.simulation.is_some(),
             runtime_version: self.machine.runtime_version,
             libraries: self.machine.libraries.iter().map(|path| path.display().to_string()).collect(),
             devices: devices.collect(),

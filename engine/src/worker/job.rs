@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
 use crate::os;
-use crate::program::{Built, Program, Runtime};
+use crate::program::{Built, Program, Runtime, Twin};
 
 /// The supervisor lends its program, as a `Job<&Program>`, and the worker owns its copy.
 #[derive(Debug, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub struct Job<P = Program> {
     pub runtime: Runtime,
     /// In the order of [`Program::images`].
     pub images: Vec<Built>,
+    /// Those of the images, if the device is simulated.
+    pub twins: Vec<Twin>,
     /// The working folder, for a program that uses files.
     pub scratch: Option<std::path::PathBuf>,
     /// Its tools may read the worker's stacks.

@@ -36,6 +36,7 @@ mod pauses;
 mod process;
 mod record;
 mod signals;
+mod simulation;
 mod staging;
 mod strays;
 mod suspension;
@@ -50,6 +51,7 @@ pub use job::Job;
 
 use self::endings::{ABORTED, leave_after_abort, note_exit, report_error};
 use self::process::Process;
+use self::simulation::SimulationClient;
 use crate::api::Function;
 use crate::board::{Aborted, Board, Slots};
 use crate::outcome::Phase;
@@ -92,11 +94,13 @@ pub fn main(arguments: &[OsString]) -> ! {
     // Registered before any library's handler, so that it runs after them all.
     let _ = os::at_exit(|| note_exit(board));
 
-    let mut table = backend::open(&job.runtime, job.program.release(), &job.program.functions)
-        .unwrap_or_else(|reason| {
-            report_error(board, reason);
-            os::exit(ABORTED)
-        });
+    let mut table =
+        backend::simulation::attach(&job.runtime, Some(Box::new(SimulationClient { job, board })))
+            .and_then(|()| backend::open(&job.runtime, job.program.release(), &job.program.functions))
+            .unwrap_or_else(|reason| {
+                report_error(board, reason);
+                os::exit(ABORTED)
+            });
     backend::add_symbols(&mut table, &job.runtime, &job.program.symbols);
     if let Some(reason) = table.reason_absent(Function::Mark) {
         board.add_note(format!("`mark` and `range` did nothing: {reason}"));

@@ -5,7 +5,7 @@ use crate::test_libraries::library;
 
 #[test]
 fn a_steady_loop_allocates_nothing() {
-    let empty = library("empty-runtime", &[]);
+    let empty = library("empty-runtime");
     let mut command =
         runner(["run", "engine/tests/empty-runtime/steady-loop.yaml", "--backend=hip", "--library"]);
     command.arg(&empty).env("LD_PRELOAD", &empty).finish().exits(0).says("1 passed");

@@ -12,7 +12,7 @@ fn a_library_is_found_beside_the_scenario() {
     );
     let run = || folder.runner(["run", "suite", "--backend", "cpu"]).finish();
     run().exits(3).says("cannot open the library of roctxMarkA").says("own.yaml:1");
-    folder.write("suite/lib/own.so", std::fs::read(library("marker-library", &[])).expect("the library"));
+    folder.write("suite/lib/own.so", std::fs::read(library("marker-library")).expect("the library"));
     run().exits(0).says("1 passed");
 }
 

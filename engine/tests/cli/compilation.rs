@@ -163,8 +163,9 @@ teardown: [check: {buffer: count, type: i32, equals: 4}]
     folder.write("second.yaml", format!("{kernel}\nsteps: [set_device: 1]"));
     for with_hip in SimulatedHip::installed_versions() {
         let run = |file| {
-            let mut command = with_hip(&["run", file]);
-            command.env("SIMULATED_ISA", "gfx1100,gfx1036").current_dir(folder.path("")).finish()
+            with_hip(&["run", file, "--simulated-arch", "gfx1100,gfx1036"])
+                .current_dir(folder.path(""))
+                .finish()
         };
         run("each.yaml").exits(0).says("3 passed");
         run("first.yaml").exits(0);

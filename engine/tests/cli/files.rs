@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::support::{Finish, Finished, Folder, SimulatedHip, full_size, repository, runner};
-use crate::test_libraries::file_library;
+use crate::test_libraries::{file_library, library};
 
 const ROUND_TRIP: &str = "scenarios/reference/file-roundtrip.yaml";
 /// What AMD's program prints.
@@ -106,14 +106,15 @@ fn relative_libraries_and_kernels_are_found_from_the_scratch_folder() {
     let link = |target, name| std::os::unix::fs::symlink(target, folder.path(name)).unwrap();
     link(file_library(), "files");
     link(hip.library().ancestors().nth(3).unwrap().to_owned(), "hip");
+    link(library("marker-library"), "markers.so");
     folder.write("own.hip", std::fs::read(repository("kernels/empty.hip")).unwrap());
     folder.write(
         "case.yaml",
         "kernels: {empty: {source: own.hip, via: file}}\nsteps: [open_driver, launch: empty, sync_device]",
     );
     folder
-        .runner(["run", "case.yaml", "--backend", "hip", "--library", "hip/rocm/lib/libamdhip64.so.6"])
-        .envs([("LD_PRELOAD", "hip/libhsa-runtime64.so.1"), ("LD_LIBRARY_PATH", "files")])
+        .runner(["run", "case.yaml", "--simulate", "--library", "hip/rocm/lib/libamdhip64.so.6"])
+        .envs([("LD_PRELOAD", "./markers.so"), ("LD_LIBRARY_PATH", "files")])
         .env("SCENARIO_RUNNER_CACHE", "cache")
         .finish()
         .exits(0)

@@ -88,7 +88,10 @@ fn a_failure_that_the_setup_may_explain_gets_a_note() {
     let Some(hip) = SimulatedHip::find() else { return };
     let export = "steps: [ipc_export: {buffer: host, to: handle}]";
     let text = format!("ipc_handles: [handle]\nbuffers: {{host: {{size: 8, memory: pinned}}}}\n{export}");
-    let mut command = hip.runner(1, ["run".into(), folder.write("export.yaml", text)]);
+    let scenario = folder.write("export.yaml", text);
+    let said = hip.runner(1, ["run".as_ref(), scenario.as_os_str()]).finish().exits(1).stdout;
+    assert!(!said.contains("note: "), "no driver is behind a simulated device: {said}");
+    let mut command = hip.preloading_runner(["run".into(), scenario]);
     command.env_remove("HSA_ENABLE_IPC_MODE_LEGACY").finish().exits(1).says("HSA_ENABLE_IPC_MODE_LEGACY=0");
     let said = command.env("HSA_ENABLE_IPC_MODE_LEGACY", "0").finish().exits(1).stdout;
     assert!(!said.contains("note: "), "{said}");

@@ -52,6 +52,8 @@ mod selection;
 mod shipped;
 mod shrink;
 #[cfg(unix)]
+mod simulate;
+#[cfg(unix)]
 mod simulated_device;
 mod statuses;
 mod stored_formats;

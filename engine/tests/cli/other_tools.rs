@@ -45,7 +45,7 @@ fn markers_arrive_in_the_library_or_the_report_says_that_there_is_none() {
     };
     run().0.exits(0).says("did nothing: ROCTX was not found");
     for name in ["libroctx64.so.4", "librocprofiler-sdk-roctx.so.1"] {
-        std::fs::copy(library("marker-library", &[]), folder.path(name)).expect("a copy");
+        std::fs::copy(library("marker-library"), folder.path(name)).expect("a copy");
         let case = &run().1["cases"][0];
         assert_eq!(case["output"], "push pass 0\nmark inside\npop \npush pass 1\nmark inside\npop \n");
         assert!(case["notes"].is_null(), "{case}");

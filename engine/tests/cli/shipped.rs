@@ -86,9 +86,7 @@ fn all_pass_on_hip(version: &'static str) {
     let listed = with_hip(&["devices"]).finish().exits(0).stdout;
     let in_use =
         listed.lines().next().and_then(|line| line.strip_prefix("hip: version ")).expect("a version");
-    let mut command = with_hip(&["run"]);
-    command.env("SIMULATED_GPUS", "2");
-    all_pass_on(&format!("hip{in_use}"), command);
+    all_pass_on(&format!("hip{in_use}"), with_hip(&["run", "--simulated-gpus", "2"]));
 }
 
 #[test]

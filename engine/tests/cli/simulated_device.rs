@@ -11,12 +11,14 @@ const RUNNER: &str = env!("CARGO_BIN_EXE_scenario-runner");
 #[test]
 fn its_features_work_without_a_complaint() {
     let folder = format!("{SCENARIOS}/pass");
-    let files = repository(&folder).read_dir().unwrap().count();
     // HIP 6 lacks the functions that some of the files call, and they say so under `requires`.
-    for (version, too_new) in [("6.3", 3), ("6.4", 2), ("7.2", 0)] {
+    for (version, too_new) in [("6.3", 2), ("6.4", 1), ("7.2", 0)] {
         let Some(with_hip) = SimulatedHip::with_version(version) else { continue };
-        let finished = with_hip(&["run", &folder]).env("SIMULATED_GPUS", "2").finish();
-        let said = finished.exits(0).says(&format!(": {} passed", files - too_new)).stdout;
+        let (finished, report) =
+            with_hip(&["run", &folder, "--simulated-arch", "gfx90a,gfx1100"]).finish_with_report();
+        let said = finished.exits(0).stdout;
+        let skipped = of_each(&report, "verdict").into_iter().filter(|verdict| *verdict != "pass");
+        assert_eq!(Vec::from_iter(skipped), vec!["skip"; too_new], "{said}");
         assert!(!said.contains("simulated device: "), "{said}");
     }
 }
@@ -42,16 +44,17 @@ fn it_names_what_it_lacks() {
     }
 }
 
+fn architectures(devices: Finished) -> Vec<String> {
+    let listed = devices.exits(0).stdout;
+    listed.split(", ").filter(|word| word.starts_with("gfx")).map(str::to_owned).collect()
+}
+
 #[test]
 fn each_gpu_has_its_own_architecture() {
     for with_hip in SimulatedHip::installed_versions() {
         let devices = |variables: &[(&str, &str)]| {
-            let mut command = with_hip(&["devices"]);
-            command.env("SIMULATED_ISA", "gfx1100,gfx1036,gfx942:xnack-").envs(variables.to_vec()).finish()
-        };
-        let architectures = |finished: Finished| -> Vec<String> {
-            let listed = finished.exits(0).stdout;
-            listed.split(", ").filter(|word| word.starts_with("gfx")).map(str::to_owned).collect()
+            let mut command = with_hip(&["devices", "--simulated-arch", "gfx1100,gfx1036,gfx942:xnack-"]);
+            command.envs(variables.to_vec()).finish()
         };
         assert_eq!(architectures(devices(&[])), ["gfx1100", "gfx1036", "gfx942"]);
         assert_eq!(architectures(devices(&[("ROCR_VISIBLE_DEVICES", "2,0")])), ["gfx942", "gfx1100"]);
@@ -61,11 +64,68 @@ fn each_gpu_has_its_own_architecture() {
             ["gfx1036", "gfx1100"],
             "the list ends at a UUID that fits several"
         );
-        let alike = devices(&[("SIMULATED_ISA", "gfx1100"), ("SIMULATED_GPUS", "2")]);
-        assert_eq!(architectures(alike), ["gfx1100", "gfx1100"]);
-        devices(&[("SIMULATED_GPUS", "2")]).exits(3).says("names 3 architectures, and SIMULATED_GPUS is 2");
-        devices(&[("SIMULATED_ISA", "gfx1100,")]).exits(3).says("SIMULATED_ISA is 'gfx1100,'");
+        devices(&[("ROCR_VISIBLE_DEVICES", "7")]).exits(3).says("ROCR_VISIBLE_DEVICES is set, and hides");
+        let alike = with_hip(&["devices", "--simulated-arch", "gfx942", "--simulated-gpus", "2"]).finish();
+        assert_eq!(architectures(alike), ["gfx942"; 2]);
+        for unknown in ["gfx9ff", "gfx942,gfx9ff"] {
+            with_hip(&["devices", "--simulated-arch", unknown]).finish().exits(3).says("lists no gfx9ff");
+        }
     }
+}
+
+#[test]
+fn a_gpu_has_the_features_of_its_family() {
+    let Some(with_hip) = SimulatedHip::with_version("7.2") else { return };
+    let scenario = format!("{SCENARIOS}/families.yaml");
+    with_hip(&["run", &scenario, "--simulated-arch", "gfx942,gfx1100"]).finish().exits(0).says("1 passed");
+}
+
+#[test]
+fn a_warp_is_as_wide_as_hip_says() {
+    for with_hip in SimulatedHip::installed_versions() {
+        with_hip(&["run", &format!("{SCENARIOS}/warps.yaml"), "--simulated-arch", "gfx942,gfx1100"])
+            .finish()
+            .exits(0)
+            .says("device 0 has 64 lanes")
+            .says("device 1 has 32 lanes");
+    }
+}
+
+#[test]
+fn hip_hears_of_a_trap() {
+    for with_hip in SimulatedHip::installed_versions() {
+        with_hip(&["run", &format!("{SCENARIOS}/fail/trap.yaml")])
+            .finish()
+            .exits(1)
+            .says("note: the kernel `_Z5doubti` trapped")
+            .says("aborting with error : HSA_STATUS_ERROR_EXCEPTION");
+    }
+}
+
+#[test]
+fn a_program_that_only_preloads_it_sets_it_up_by_the_environment() {
+    let Some(hip) = SimulatedHip::find() else { return };
+    let devices =
+        |variables: &[(&str, &str)]| hip.preloading_runner(["devices"]).envs(variables.to_vec()).finish();
+    assert_eq!(
+        architectures(devices(&[("SIMULATED_ISA", "gfx1100"), ("SIMULATED_GPUS", "2")])),
+        ["gfx1100"; 2]
+    );
+    devices(&[("SIMULATED_ISA", "gfx1100,gfx942"), ("SIMULATED_GPUS", "3")])
+        .exits(3)
+        .says("names 2 architectures, and SIMULATED_GPUS is 3");
+    devices(&[("SIMULATED_ISA", "gfx1100,")]).exits(3).says("SIMULATED_ISA is 'gfx1100,'");
+
+    let folder = Folder::new();
+    let scenario =
+        folder.write("case.yaml", "kernels: {k: {builtin: empty}}\nsteps: [launch: k, sync_device]");
+    let mut command = hip.preloading_runner(["run".into(), scenario]);
+    command.finish().exits(1).says("the kernel 'empty' exists only as AMD machine code, which cannot run");
+    command
+        .env("SIMULATED_SKIP_BINARY_KERNELS", "1")
+        .finish()
+        .exits(0)
+        .says("machine code, and does nothing");
 }
 
 #[test]
@@ -74,7 +134,6 @@ fn the_script_explains_bad_usage() {
         (&["7.2", RUNNER][..], "it takes a version, a runner and the runner's command"),
         (&["7", RUNNER, "devices"], "there is no HIP version '7'"),
         (&["7.2", "./absent", "devices"], "'./absent' is not a program"),
-        (&["7.2", RUNNER, "devices", "--library=other.so"], "VERSION chooses the library"),
     ] {
         let mut script = isolated(Command::new(repository(".ci/with-hip")));
         script.args(arguments).finish().exits(2).says(said).says("usage: .ci/with-hip VERSION");

@@ -181,7 +181,7 @@ impl SimulatedHip {
         let folder =
             std::env::var_os("SIMULATED_HIP").map_or(repository("target/simulated-hip"), PathBuf::from);
         let hip = Self(folder);
-        if hip.device().exists() {
+        if hip.library().exists() {
             return Some(hip);
         }
         skip("HIP is not installed; run .ci/install-hip 6.3");
@@ -192,19 +192,29 @@ impl SimulatedHip {
         self.0.join("rocm/lib/libamdhip64.so.6")
     }
 
-    pub fn device(&self) -> PathBuf {
-        self.0.join("libhsa-runtime64.so.1")
-    }
-
     pub fn runner<S: AsRef<OsStr>>(&self, devices: u32, arguments: impl IntoIterator<Item = S>) -> Command {
         let mut command = runner(arguments);
-        command.args(["--backend", "hip", "--library"]).arg(self.library());
-        self.give_devices(&mut command, devices);
+        command
+            .args(["--simulate", "--simulated-gpus", &devices.to_string(), "--library"])
+            .arg(self.library());
+        cache_compilations(&mut command, &[]);
         command
     }
 
-    pub fn give_devices(&self, command: &mut Command, devices: u32) {
-        cache_compilations(command.env("SIMULATED_GPUS", devices.to_string()), Some(self.device()));
+    /// The binary as any other program would use the device. It takes that for a real GPU, and can run no kernel.
+    #[cfg(unix)]
+    pub fn preloading_runner<S: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = S>) -> Command {
+        let mut command = runner(arguments);
+        command.args(["--backend", "hip", "--library"]).arg(self.library());
+        cache_compilations(&mut command, &[self.device()]);
+        command
+    }
+
+    /// The device's library, for a program to preload.
+    #[cfg(unix)]
+    pub fn device(&self) -> PathBuf {
+        let listed = self.runner(1, ["devices"]).finish().exits(0).stdout;
+        listed.lines().find_map(|line| line.strip_prefix("  simulated by: ")).expect("its path").into()
     }
 
     /// [`Self::with_version`] for each version.
@@ -223,7 +233,7 @@ impl SimulatedHip {
         Some(move |arguments: &[&str]| {
             let mut command = isolated(Command::new(repository(".ci/with-hip")));
             command.args([version, env!("CARGO_BIN_EXE_scenario-runner")]).args(arguments);
-            cache_compilations(command.env("SIMULATED_HIP", repository("").join(&hip.0)), None);
+            cache_compilations(command.env("SIMULATED_HIP", repository("").join(&hip.0)), &[]);
             command
         })
     }

@@ -8,16 +8,13 @@ use std::process::Command;
 
 use crate::support::{Finish, full_size, repository, runner};
 
-/// The shared library made from a folder of `engine/tests`, and from the repository's folders that it uses.
-/// It is built again only when a file in one of them is newer.
-pub fn library(name: &str, uses: &[&str]) -> PathBuf {
-    library_with_flags(name, uses, &[])
+/// The shared library made from a folder of `engine/tests`. It is built again only when a file there is newer.
+pub fn library(name: &str) -> PathBuf {
+    library_with_flags(name, &[])
 }
 
-fn library_with_flags(name: &str, uses: &[&str], flags: &[&str]) -> PathBuf {
-    let folders: Vec<_> =
-        uses.iter().copied().chain([&*format!("engine/tests/{name}")]).map(repository).collect();
-    let entries = folders.iter().flat_map(|folder| fs::read_dir(folder).expect("a folder of sources"));
+fn library_with_flags(name: &str, flags: &[&str]) -> PathBuf {
+    let entries = fs::read_dir(repository("engine/tests").join(name)).expect("a folder of sources");
     let files: Vec<_> = entries.map(|entry| entry.expect("an entry").path()).collect();
     let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"));
 
@@ -29,7 +26,6 @@ fn library_with_flags(name: &str, uses: &[&str], flags: &[&str]) -> PathBuf {
         let partial = library.with_extension("partial");
         let mut compiler = compiler();
         compiler.args(["-std=c++17", "-shared", "-fPIC", "-pthread", "-o"]).arg(&partial).args(flags);
-        compiler.args(folders.iter().flat_map(|folder| [Path::new("-I"), folder]));
         compiler.args(files.iter().filter(|file| file.extension() == Some("cpp".as_ref()))).finish().exits(0);
         fs::rename(partial, &library).expect("the library");
     }
@@ -48,7 +44,7 @@ fn compiler() -> Command {
 /// A folder in which the loader finds the test library under hipFile's name.
 #[cfg(unix)]
 pub fn file_library() -> PathBuf {
-    let built = library("file-library", &[]);
+    let built = library("file-library");
     let folder = built.with_file_name("file-library");
     fs::create_dir_all(&folder).expect("a folder");
     let linked = std::os::unix::fs::symlink("../libfile-library.so", folder.join("libhipfile.so.0"));
@@ -58,15 +54,29 @@ pub fn file_library() -> PathBuf {
 
 /// Preloads the library that keeps what HIP's compiler makes, after the ones in `first`. Most of a short case's time
 /// on HIP 6 is that compiler's. A run at full size does without it.
-pub fn cache_compilations(command: &mut Command, first: Option<PathBuf>) {
+pub fn cache_compilations(command: &mut Command, first: &[PathBuf]) {
     let exports =
         format!("--version-script={}", repository("engine/tests/compiler-cache/exports.map").display());
     let flags = ["-static-libstdc++", "-static-libgcc", "-Xlinker", &exports];
-    let cache = (!full_size()).then(|| library_with_flags("compiler-cache", &[], &flags));
+    let cache = (!full_size()).then(|| library_with_flags("compiler-cache", &flags));
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compiler-cache");
     fs::create_dir_all(&folder).expect("a folder");
-    let preloaded = std::env::join_paths(first.into_iter().chain(cache)).expect("no path has a colon");
+    let preloaded = std::env::join_paths(first.iter().chain(&cache)).expect("no path has a colon");
     command.env("LD_PRELOAD", preloaded).env("COMPILER_CACHE", folder);
+}
+
+/// The library in `engine/tests/export-executor`. `cargo test` builds it, but not when it is given one test's name.
+#[cfg(unix)]
+pub fn export_executor() -> PathBuf {
+    static BUILT: std::sync::Once = std::sync::Once::new();
+    let folder = Path::new(env!("CARGO_BIN_EXE_scenario-runner")).parent().expect("a profile's folder");
+    BUILT.call_once(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--offline", "--example", "export_executor"]).current_dir(repository(""));
+        cargo.arg("--target-dir").arg(folder.parent().expect("the target folder"));
+        cargo.args(folder.ends_with("release").then_some("--release")).finish().exits(0);
+    });
+    folder.join("examples/libexport_executor.so")
 }
 
 /// The runtime that goes wrong on request. `engine/tests/faulty-runtime/README.md` has its settings.
@@ -74,7 +84,7 @@ pub struct FaultyRuntime;
 
 impl FaultyRuntime {
     pub fn library() -> PathBuf {
-        library("faulty-runtime", &["engine/tests/host-kernels", "kernels"])
+        library("faulty-runtime")
     }
 
     /// The binary on this runtime, with faults such as `hang hipMemcpy 2`, or none.

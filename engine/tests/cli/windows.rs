@@ -38,6 +38,11 @@ fn assert_holds(text: &Value, part: &str) {
 const TWO_CALLS: &str = "timeout: 5s\nsteps:\n  - set_device: 0\n  - sync_device\n";
 
 #[test]
+fn simulating_is_refused() {
+    Folder::new().runner(["devices", "--simulate"]).finish().exits(3).says("--simulate needs Linux");
+}
+
+#[test]
 fn an_access_violation_is_a_crash_that_names_its_line_code_and_dll() {
     let (verdict, case) = on_test_dll("crash hipDeviceSynchronize", TWO_CALLS, 1);
     assert_eq!((verdict, &case["signal"]), (json!(["crash", 4, "steps"]), &json!("SIGSEGV")));

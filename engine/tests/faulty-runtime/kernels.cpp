@@ -1,20 +1,19 @@
 // Modules, registered kernels and launches.
-#include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <map>
 #include <string>
-#include <thread>
 
-#include "host_kernels.h"
+#include "built_ins.h"
 #include "image.h"
 #include "streams.h"
 
 namespace faulty {
 namespace {
 
-using host_kernels::Dim3;
-using host_kernels::Kernel;
+struct Dim3 {
+  unsigned x, y, z;
+};
 
 constexpr std::uint64_t kMostThreadsInBlock = 1024;
 
@@ -42,7 +41,7 @@ struct Code {
 // Null for anything but an image.
 const Kernel* kernel_in(const char* image) {
   const bool is_image = std::strncmp(image, kImageMagic.data(), kImageMagic.size()) == 0;
-  return is_image ? host_kernels::find(image + kImageMagic.size()) : nullptr;
+  return is_image ? find_built_in(image + kImageMagic.size()) : nullptr;
 }
 
 void load(void** handle, const char* image) {
@@ -63,23 +62,16 @@ Module& find_module(void* handle) {
 
 std::uint64_t volume(Dim3 extent) { return std::uint64_t{extent.x} * extent.y * extent.z; }
 
-void pause_briefly() { std::this_thread::sleep_for(std::chrono::microseconds(500)); }
-
 void launch(const Kernel* kernel, Dim3 grid, Dim3 block, void** arguments, void* stream) {
   require(volume(grid) > 0 && volume(block) > 0 && volume(block) <= kMostThreadsInBlock,
           kInvalidConfiguration);
-  std::vector<std::uint64_t> values;  // No built-in kernel has a wider parameter.
-  for (const host_kernels::Parameter& parameter : kernel->parameters) {
+  Launch launch{{}, volume(grid) * volume(block), std::uint64_t{grid.x} * block.x};
+  for (const std::size_t size : kernel->parameter_sizes) {
     require(arguments != nullptr);
-    std::memcpy(&values.emplace_back(), *arguments++, parameter.size);
+    std::memcpy(&launch.arguments.emplace_back(), *arguments++, size);
   }
   if (has_fault(Fault::kDrop)) return;
-  submit(stream, [=]() mutable {
-    std::vector<void*> addresses;
-    addresses.reserve(values.size());
-    for (std::uint64_t& value : values) addresses.push_back(&value);
-    kernel->run({grid, block, addresses.data(), pause_briefly});
-  });
+  submit(stream, [=] { kernel->run(launch); });
 }
 
 }  // namespace

@@ -9,13 +9,6 @@ buffers:
   out: {size: 64 * 4, memory: mapped}
 
 steps:
-  - when: reader == "kernel" and backend == "hip"
-    steps:
-      - call: {function: hipDeviceGetName, args: [host, {i32: len(host)}, {i32: 0}]}
-      - call: {function: strcmp, library: c, args: [host, {text: Simulated device (not a GPU)}], returns: i32}
-        save: difference
-      - {skip: the simulated device runs only built-in kernels, when: difference == 0}
-
   - load_module:
       name: m
       code: |

@@ -8,7 +8,10 @@ use object::{
     SymbolKind,
 };
 
-use crate::cpu::{MAX_SHARED_BYTES, VARIABLE_TABLE};
+use crate::cpu::VARIABLE_TABLE;
+
+/// What an AMD GPU gives a block, and so the simulated device. `cpu` allows less.
+const MAX_SHARED_BYTES: usize = 64 << 10;
 
 /// How a compiler for Windows names the record of a thread-local variable that it looks up by a call.
 const EMULATED: &str = "__emutls_v.";

@@ -125,24 +125,29 @@ fn entry(linkage: &Linkage, index: usize, name: &str) -> Result<BuiltEntry, Buil
     Ok(BuiltEntry { symbol: name.to_owned(), parameters: Some(parameters.ok_or_else(missing)?) })
 }
 
-struct Compiler {
-    program: PathBuf,
-    arguments: Vec<String>,
+pub(super) struct Compiler {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
 }
 
 impl Compiler {
     fn find() -> Result<Self, BuildError> {
+        Self::locate().map_err(|cause| {
+            BuildError::Unavailable(format!(
+                "the cpu back end builds kernels with a C++17 compiler, and {cause}"
+            ))
+        })
+    }
+
+    pub fn locate() -> Result<Self, String> {
         let line =
             env::var("CXX").ok().filter(|line| !line.trim().is_empty()).unwrap_or_else(|| "c++".to_owned());
         // A path with spaces need not be quoted when it is all there is.
         let words =
             if Path::new(&line).is_file() { Some(vec![line.clone()]) } else { os::split_command(&line) };
         let mut words = words.unwrap_or_default().into_iter();
-        let program = words.next().and_then(|name| locate(Path::new(&name))).ok_or_else(|| {
-            BuildError::Unavailable(format!(
-                "the cpu back end builds kernels with a C++17 compiler, and `{line}` was not found: {ADVICE}"
-            ))
-        })?;
+        let program = words.next().and_then(|name| locate(Path::new(&name)));
+        let program = program.ok_or_else(|| format!("`{line}` was not found: {ADVICE}"))?;
         Ok(Self { program, arguments: words.collect() })
     }
 

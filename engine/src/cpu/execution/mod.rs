@@ -16,4 +16,4 @@ pub use guarded::Guarded;
 pub use queue::Queue;
 pub use release::Release;
 pub use timeline::{Point, finish};
-pub use watch::explain_fault;
+pub use watch::{Watch, explain_fault};

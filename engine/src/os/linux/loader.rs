@@ -48,3 +48,9 @@ pub fn loaded_libraries() -> Vec<PathBuf> {
         .filter_map(|line| line.get(line.iter().position(|&byte| byte == b'/')?..));
     BTreeSet::from_iter(paths).into_iter().map(|path| OsStr::from_bytes(path).into()).collect()
 }
+
+/// The address that a library would get for a symbol from this program, or from what was preloaded.
+pub fn global_symbol(name: &str) -> Option<usize> {
+    // SAFETY: only the address is taken.
+    unsafe { libloading::os::unix::Library::this().get::<usize>(name) }.ok().map(|address| *address)
+}

@@ -20,16 +20,8 @@ pub fn descriptor_count() -> io::Result<u64> {
     Ok(fs::read_dir("/proc/self/fd")?.count() as u64 - 1)
 }
 
-/// Leaves out those that are exiting, since a thread is still listed for a moment after it has been joined.
 pub fn thread_count() -> io::Result<u64> {
-    const FLAGS_AFTER_NAME: usize = 6;
-    let is_live = |task: fs::DirEntry| {
-        let stat = fs::read(task.path().join("stat")).ok()?;
-        let stat = String::from_utf8_lossy(&stat);
-        let flags: u32 = stat.rsplit_once(')')?.1.split_whitespace().nth(FLAGS_AFTER_NAME)?.parse().ok()?;
-        (flags & libc::PF_EXITING as u32 == 0).then_some(())
-    };
-    Ok(fs::read_dir("/proc/self/task")?.flatten().filter_map(is_live).count() as u64)
+    Ok(super::thread_control::live_threads()?.len() as u64)
 }
 
 /// Writes with no buffer and no lock, so threads' lines stay whole and a stopped thread holds up no other.

@@ -43,7 +43,7 @@ pub struct ThreadHandle {
     started: u64,
 }
 
-/// The threads that are not exiting, oldest first.
+/// The threads that are not exiting, oldest first. A thread is still listed for a moment after it has been joined.
 pub fn live_threads() -> io::Result<Vec<ThreadHandle>> {
     let (mut seen, mut threads) = (HashSet::new(), Vec::new());
     // A thread that exits during a listing can make the kernel skip another.
@@ -64,6 +64,8 @@ impl ThreadHandle {
 
     /// None if it has ended or is exiting. It allocates nothing, since a stopped thread may be inside `malloc`.
     fn open(id: u32) -> io::Result<Option<Self>> {
+        /// The threads of this name do what a GPU's hardware would, so they are not the process's own.
+        const SIMULATED_GPU: &[u8] = b"(simulated-gpu)";
         const FLAGS_AFTER_NAME: usize = 6;
         const START_TIME_AFTER_NAME: usize = 19;
         let (mut path, mut stat) = (Cursor::new([0; 40]), [0; 1024]);
@@ -75,6 +77,9 @@ impl ThreadHandle {
             }
             read => read?,
         };
+        if stat[..length].windows(SIMULATED_GPU.len()).any(|name| name == SIMULATED_GPU) {
+            return Ok(None);
+        }
         let after_name = stat[..length].rsplit(|&byte| byte == b')').next().unwrap_or_default();
         let field = |position| {
             let text = str::from_utf8(after_name).ok().and_then(|text| text.split_whitespace().nth(position));

@@ -61,6 +61,11 @@ pub fn loaded_libraries() -> Vec<PathBuf> {
     Vec::new()
 }
 
+/// Here each import names its library.
+pub fn global_symbol(_name: &str) -> Option<usize> {
+    None
+}
+
 pub fn library_containing(address: usize) -> Option<PathBuf> {
     module_containing(address, &mut [0; MAX_PATH_UNITS]).map(|(_, path)| OsString::from_wide(path).into())
 }

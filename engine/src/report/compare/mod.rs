@@ -13,7 +13,8 @@ pub use shift::{Figure, Judgement, Rules, Shift};
 /// One platform's cases.
 pub struct Side<'a> {
     pub platform: String,
-    backend: Backend,
+    /// The back end, and whether its device is simulated.
+    kind: (Backend, bool),
     pub cases: Vec<&'a CaseResult>,
 }
 
@@ -25,7 +26,8 @@ pub struct Comparison<'a> {
 
 pub struct Pair<'a> {
     pub platforms: [String; 2],
-    /// Two back ends are expected to behave alike, but not to be as fast or to support the same.
+    /// Two back ends, or a simulated device and a GPU, are expected to behave alike,
+    /// but not to be as fast or to support the same.
     pub is_differential: bool,
     /// How many cases both have.
     pub common: usize,
@@ -51,7 +53,7 @@ impl<'a> Comparison<'a> {
         let mut unpaired = reports.each_ref().map(sides);
         let are_single = unpaired.iter().all(|sides| sides.len() == 1);
         let mut pairs = take_pairs(&mut unpaired, |side| side.platform.clone());
-        pairs.extend(take_pairs(&mut unpaired, |side| side.backend));
+        pairs.extend(take_pairs(&mut unpaired, |side| side.kind));
         if are_single {
             pairs.extend(take_pairs(&mut unpaired, |_| ()));
         }
@@ -70,7 +72,7 @@ impl<'a> Comparison<'a> {
 fn sides(report: &Report) -> Vec<Side<'_>> {
     let Platforms { all, of_invocation } = Platforms::of(&report.invocations);
     let sides = all.into_iter().map(|platform| Side {
-        backend: platform.invocations[0].backend,
+        kind: (platform.invocations[0].backend, platform.invocations[0].simulated),
         platform: platform.name,
         cases: Vec::new(),
     });
@@ -100,7 +102,7 @@ impl<'a> Pair<'a> {
     fn new([first, second]: [Side<'a>; 2], rules: Option<Rules>) -> Self {
         let mut pair = Self {
             platforms: [first.platform, second.platform],
-            is_differential: first.backend != second.backend,
+            is_differential: first.kind != second.kind,
             common: 0,
             skipped: 0,
             added: 0,

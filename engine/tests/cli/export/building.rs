@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use crate::support::{Finish, Finished, Folder, SimulatedHip, full_size, repository, skip};
-use crate::test_libraries::file_library;
+use crate::support::{Finish, Finished, Folder, SimulatedHip, full_size, isolated, repository, skip};
+use crate::test_libraries::{cache_compilations, export_executor, file_library};
 
 /// How many devices a case is planned for and run on.
 pub const DEVICES: u32 = 2;
@@ -110,6 +110,8 @@ pub struct Hip {
     /// Those that replace an installation in /opt/rocm.
     flags: String,
     shortcut: String,
+    /// The device, and what runs kernels on it.
+    preloaded: [PathBuf; 2],
 }
 
 impl Hip {
@@ -135,7 +137,8 @@ impl Hip {
             let (links, libraries) = (quoted(&folder), quoted(library.parent().expect("a folder")));
             let flags =
                 format!("{compiling} -L{links} -Wl,-rpath,{links}:{libraries},--allow-shlib-undefined");
-            Self { runtime, flags, shortcut }
+            let preloaded = [runtime.device(), export_executor()];
+            Self { runtime, flags, shortcut, preloaded }
         }))
     }
 
@@ -149,8 +152,9 @@ impl Hip {
 
     /// The built program.
     pub fn command(&self, exported: &Exported) -> Command {
-        let mut command = Command::new(exported.0.path("repro"));
-        self.runtime.give_devices(&mut command, DEVICES);
+        let mut command = isolated(Command::new(exported.0.path("repro")));
+        cache_compilations(&mut command, &self.preloaded);
+        command.env("SIMULATED_GPUS", DEVICES.to_string()).env("EXPORT_TWINS", exported.0.path("twins"));
         command.current_dir(exported.0.path(""));
         command
     }

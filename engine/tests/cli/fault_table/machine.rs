@@ -93,7 +93,7 @@ barriers: [everyone]
 threads:
   lane: {{count: 1000, steps: [barrier: everyone]}}
 ",
-        library("thread-limit", &[])
+        library("thread-limit")
     ));
     let mut run = Watched::start(&case.on_cpu());
     run.finish().exits(3).says("cannot create thread lane[500]").says("`ulimit -u`");
@@ -106,7 +106,7 @@ fn a_runner_that_is_short_of_threads_gives_an_error() {
     let case = Case::new("kernels: {empty: {builtin: empty}}");
     let passes_with = |limit: &u32| {
         let mut command = case.with_faults("");
-        command.env("LD_PRELOAD", library("thread-limit", &[])).env("THREAD_LIMIT", limit.to_string());
+        command.env("LD_PRELOAD", library("thread-limit")).env("THREAD_LIMIT", limit.to_string());
         let finished = Watched::start(command.env("RAYON_NUM_THREADS", "2")).finish();
         assert!(matches!(finished.code, Some(0 | 3)), "{limit}: {}{}", finished.stdout, finished.stderr);
         finished.code == Some(0)

@@ -37,6 +37,8 @@ static inline void __nanosleep(unsigned nanoseconds) { scenario_runner::fiber->s
 
 // Gives launch_failure.
 [[noreturn]] static inline void __trap() { scenario_runner::fault(719); }
+// HIP's way to say it. The host's own would end the process.
+#define __builtin_trap() __trap()
 
 template <class T>
 T __ldg(const T* address) {

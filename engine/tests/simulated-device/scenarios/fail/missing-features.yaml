@@ -1,4 +1,4 @@
-description: The device does not fill in an address that is a variable's initial value.
+description: Without host code, the device does not fill in an address that is a variable's initial value.
 buffers:
   host: {size: 8, memory: pinned}
 
@@ -8,7 +8,7 @@ steps:
       code: |
         __device__ int target;
         __device__ int* address = &target;
-        __global__ void follow() { *address = 1; }
+        __global__ void follow() { *address = __builtin_amdgcn_readfirstlane(1); }
   - get_global: {name: address, module: m}
   - memcpy: {to: host, from: address}
   - {hash: host, save: held}

@@ -1,5 +1,4 @@
 description: Arrays of every element size keep their bytes, and so do the layers of a 1-D array.
-env: {SIMULATED_ISA: "gfx90a,gfx1100", SIMULATED_GPUS: 2}
 buffers:
   bytes: {size: 2KiB, memory: pageable}
   seen: {size: 2KiB, memory: pinned}

@@ -222,7 +222,7 @@ void run_memory_operations(KernelArguments arguments) {
   }
 }
 
-// No built-in kernel calls `malloc` or waits for its whole grid, so neither needs preparing.
+// The host's code has a heap and a barrier for its whole grid, so neither needs preparing.
 void prepare_nothing(KernelArguments /*arguments*/) {}
 
 constexpr std::array kRuntimeKernels{

@@ -1,6 +1,5 @@
 description: gfx942 has no arrays, and only it can change its scratch limit.
 requires: runtime_version >= 700
-env: {SIMULATED_ISA: "gfx942,gfx1100"}
 
 steps:
   - {hipMallocArray: [a, {x: 8}, 16, 16, 0], expect: not_supported}

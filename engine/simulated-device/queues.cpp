@@ -1,13 +1,18 @@
 // Hardware queues: rings of AQL packets that HIP writes and the device thread runs in order.
+#include "queues.h"
+
 #include <hsa/amd_hsa_queue.h>
 #include <hsa/hsa_ext_amd.h>
 
 #include <algorithm>
+#include <deque>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "dispatch.h"
 #include "fiber.h"
+#include "kernel_thread.h"
 #include "scheduler.h"
 #include "signals.h"
 #include "system.h"
@@ -20,6 +25,8 @@ union alignas(64) Packet {
   hsa_kernel_dispatch_packet_t dispatch;
   hsa_barrier_and_packet_t barrier;
   hsa_amd_barrier_value_packet_t barrier_value;
+
+  int type() const { return __atomic_load_n(&header, __ATOMIC_ACQUIRE) & 0xff; }
 };
 
 // What a queue's handle points to.
@@ -34,7 +41,42 @@ struct QueueState {
   uint64_t read_index() const {
     return __atomic_load_n(&layout.read_dispatch_id, __ATOMIC_ACQUIRE);
   }
+
+  uint64_t write_index() const {
+    return __atomic_load_n(&layout.write_dispatch_id, __ATOMIC_RELAXED);
+  }
 };
+
+// What the packets of one queue still need, each with the index at which they no longer do.
+class Keepsakes {
+ public:
+  void add(uint64_t until, const std::shared_ptr<const void>& thing) {
+    const std::lock_guard lock(mutex_);
+    kept_.emplace_back(until, thing);
+    is_empty_ = false;
+  }
+
+  void release_up_to(uint64_t read_index) {
+    if (is_empty_) return;
+    const std::lock_guard lock(mutex_);
+    while (!kept_.empty() && kept_.front().first <= read_index) kept_.pop_front();
+    is_empty_ = kept_.empty();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::deque<std::pair<uint64_t, std::shared_ptr<const void>>> kept_;
+  std::atomic<bool> is_empty_{true};
+};
+
+class Queue;
+
+struct LiveQueues {
+  std::mutex mutex;
+  std::set<Queue*> all;
+};
+
+using ErrorCallback = void (*)(hsa_status_t, hsa_queue_t*, void*);
 
 bool barrier_is_open(const hsa_barrier_and_packet_t& barrier) {
   return std::all_of(std::begin(barrier.dep_signal), std::end(barrier.dep_signal),
@@ -52,7 +94,8 @@ bool barrier_is_open(const hsa_amd_barrier_value_packet_t& barrier) {
 
 class Queue : public Task {
  public:
-  Queue(uint32_t size, hsa_queue_type32_t type) : ring_(size) {
+  Queue(uint32_t size, hsa_queue_type32_t type, ErrorCallback on_error, void* error_data)
+      : ring_(size), on_error_(on_error), error_data_(error_data) {
     static std::atomic<uint64_t> next_id{0};
     hsa_queue_t& queue = *handle();
     queue.type = type;
@@ -61,20 +104,32 @@ class Queue : public Task {
     queue.doorbell_signal = Signal::create(0);
     queue.size = size;
     queue.id = next_id++;
+    const std::lock_guard lock(the<LiveQueues>().mutex);
+    the<LiveQueues>().all.insert(this);
   }
 
-  ~Queue() override { Signal::of(handle()->doorbell_signal).release(); }
+  ~Queue() override {
+    Signal::of(handle()->doorbell_signal).release();
+    const std::lock_guard lock(the<LiveQueues>().mutex);
+    the<LiveQueues>().all.erase(this);
+  }
 
   hsa_queue_t* handle() { return &state_.layout.hsa_queue; }
 
+  void keep_for_packets(const std::shared_ptr<const void>& thing) {
+    const uint64_t end = state_.write_index();
+    if (state_.read_index() < end) keepsakes_.add(end, thing);
+  }
+
   Progress advance() override {
+    keepsakes_.release_up_to(state_.read_index());
+    if (kernel_thread_ && kernel_thread_->is_busy()) return Progress::kAsleep;
     if (state_.destroyed) return Progress::kFinished;
+    if (has_trapped_) return Progress::kAsleep;
     for (int retired = 0; retired < kPacketsPerTurn; ++retired) {
-      const uint64_t index = state_.read_index();
-      Packet& packet = ring_[index & (ring_.size() - 1)];
-      const Progress progress = execute(packet);
+      const Progress progress = execute(next_packet());
       if (progress != Progress::kFinished) return retired == 0 ? progress : Progress::kMoved;
-      retire(packet, index);
+      retire();
     }
     return Progress::kMoved;
   }
@@ -83,8 +138,10 @@ class Queue : public Task {
   // A busy queue must not starve the others.
   static constexpr int kPacketsPerTurn = 16;
 
+  Packet& next_packet() { return ring_[state_.read_index() & (ring_.size() - 1)]; }
+
   Progress execute(const Packet& packet) {
-    const int type = __atomic_load_n(&packet.header, __ATOMIC_ACQUIRE) & 0xff;
+    const int type = packet.type();
     if (type == HSA_PACKET_TYPE_INVALID) return Progress::kAsleep;
     if (!waiting_kernel_) started_ = timestamp();
     switch (type) {
@@ -101,43 +158,84 @@ class Queue : public Task {
   }
 
   Progress execute(const hsa_kernel_dispatch_packet_t& packet) {
-    const KernelObject& kernel = *from_handle<KernelObject>(packet.kernel_object);
-    if (!kernel.waits()) {
-      kernel.run(packet);
-      return Progress::kFinished;
+    if (!waiting_kernel_) {
+      const auto kernel = Kernel::of(packet);
+      if (kernel->needs_thread()) {
+        if (!kernel_thread_) kernel_thread_.emplace();
+        kernel_thread_->start([this] { run_programs_kernels(); });
+        return Progress::kAsleep;
+      }
+      const auto run = [kernel, &packet] { kernel->run(packet, /*is_cooperative=*/false); };
+      if (!kernel->needs_fiber()) {
+        run();
+        return Progress::kFinished;
+      }
+      waiting_kernel_.emplace(run);
     }
-    if (!waiting_kernel_) waiting_kernel_.emplace([&kernel, &packet] { kernel.run(packet); });
     waiting_kernel_->resume();
     if (!waiting_kernel_->finished()) return Progress::kPolling;
     waiting_kernel_.reset();
     return Progress::kFinished;
   }
 
-  void retire(Packet& packet, uint64_t index) {
+  // On the kernel thread, which has the queue to itself until another kind of packet comes.
+  void run_programs_kernels() {
+    while (!state_.destroyed && next_packet().type() == HSA_PACKET_TYPE_KERNEL_DISPATCH) {
+      const hsa_kernel_dispatch_packet_t& packet = next_packet().dispatch;
+      auto kernel = Kernel::of(packet);
+      if (!kernel->needs_thread()) return;
+      started_ = timestamp();
+      if (!kernel->run(packet, handle()->type == HSA_QUEUE_TYPE_COOPERATIVE)) return trap();
+      kernel.reset();  // So that an unload after the launch has ended frees the code at once.
+      retire();
+    }
+  }
+
+  // As ROCr does, it stops the queue for good, and tells HIP on the handler thread.
+  void trap() {
+    has_trapped_ = true;
+    if (on_error_ == nullptr) fatal("a kernel trapped");
+    the<HandlerThread>().run_and_wait(
+        [this] { on_error_(HSA_STATUS_ERROR_EXCEPTION, handle(), error_data_); });
+  }
+
+  void retire() {
+    Packet& packet = next_packet();
     // Every kind of packet ends with its completion signal.
     const hsa_signal_t completion = packet.barrier.completion_signal;
     __atomic_store_n(&packet.header, uint16_t{HSA_PACKET_TYPE_INVALID}, __ATOMIC_RELAXED);
-    __atomic_store_n(&state_.layout.read_dispatch_id, index + 1, __ATOMIC_RELEASE);
+    __atomic_fetch_add(&state_.layout.read_dispatch_id, 1, __ATOMIC_RELEASE);
     Signal::complete(completion, started_);
   }
 
   QueueState state_;
   std::vector<Packet> ring_;
+  ErrorCallback on_error_;
+  void* error_data_;
+  Keepsakes keepsakes_;
   std::optional<Fiber> waiting_kernel_;
+  std::optional<KernelThread> kernel_thread_;
+  bool has_trapped_ = false;
   uint64_t started_ = 0;
 };
 
 }  // namespace
 
+void keep_for_queued_packets(const std::shared_ptr<const void>& thing) {
+  if (forked_after_init()) return;  // No packet runs there.
+  const std::lock_guard lock(the<LiveQueues>().mutex);
+  for (Queue* queue : the<LiveQueues>().all) queue->keep_for_packets(thing);
+  the<DeviceThread>().wake();
+}
+
 extern "C" {
 
 hsa_status_t hsa_queue_create(hsa_agent_t /*agent*/, uint32_t size, hsa_queue_type32_t type,
-                              void (* /*callback*/)(hsa_status_t, hsa_queue_t*, void*),
-                              void* /*data*/, uint32_t /*private_segment_size*/,
+                              ErrorCallback callback, void* data, uint32_t /*private_segment_size*/,
                               uint32_t /*group_segment_size*/, hsa_queue_t** queue) {
   if (size == 0 || (size & (size - 1)) != 0) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   if (forked_after_init()) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
-  auto created = std::make_unique<Queue>(size, type);
+  auto created = std::make_unique<Queue>(size, type, callback, data);
   *queue = created->handle();
   the<DeviceThread>().submit(std::move(created));
   return HSA_STATUS_SUCCESS;
@@ -158,7 +256,7 @@ uint64_t hsa_queue_add_write_index_screlease(const hsa_queue_t* queue, uint64_t 
 }
 
 uint64_t hsa_queue_load_write_index_relaxed(const hsa_queue_t* queue) {
-  return __atomic_load_n(&QueueState::of(queue).layout.write_dispatch_id, __ATOMIC_RELAXED);
+  return QueueState::of(queue).write_index();
 }
 
 uint64_t hsa_queue_load_read_index_relaxed(const hsa_queue_t* queue) {

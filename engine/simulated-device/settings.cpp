@@ -1,4 +1,4 @@
-// Reads the settings from the environment.
+// Reads the settings.
 #include "settings.h"
 
 #include <strings.h>
@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "agents.h"
+#include "attachment.h"
 
 namespace simulated {
 namespace {
@@ -54,6 +55,10 @@ std::vector<std::string_view> split_at_commas(std::string_view text) {
 
 // Without SIMULATED_GPUS, there is a GPU for each architecture named.
 std::vector<std::string> architectures() {
+  if (attachment() != nullptr && attachment()->isas != nullptr) {
+    const auto given = split_at_commas(attachment()->isas);
+    return {given.begin(), given.end()};
+  }
   const std::string text = variable("SIMULATED_ISA", "gfx90a:sramecc+:xnack-");
   const auto entries = split_at_commas(text);
   const auto is_isa = [](std::string_view entry) { return entry.rfind("gfx", 0) == 0; };
@@ -106,6 +111,7 @@ std::vector<unsigned> select_gpus(unsigned count, const char* filter) {
 Settings::Settings()
     : isas(architectures()),
       visible_gpus(select_gpus(isas.size(), std::getenv("ROCR_VISIBLE_DEVICES"))),
-      trace(variable("SIMULATED_TRACE", "0") != "0") {}
+      trace(variable("SIMULATED_TRACE", "0") != "0"),
+      skips_binary_kernels(variable("SIMULATED_SKIP_BINARY_KERNELS", "0") != "0") {}
 
 }  // namespace simulated

@@ -4,6 +4,7 @@
 #include <hsa/hsa_ext_amd.h>
 #include <pthread.h>
 
+#include "attachment.h"
 #include "scheduler.h"
 #include "settings.h"
 
@@ -17,6 +18,7 @@ void start_once() {
   pthread_atfork(nullptr, nullptr, [] { forked = true; });
   the<DeviceThread>().start("simulated-gpu");
   the<HandlerThread>().start("simulated-event");
+  if (attachment() != nullptr) attachment()->started();
 }
 
 }  // namespace
@@ -35,7 +37,16 @@ hsa_status_t hsa_init() {
 hsa_status_t hsa_shut_down() { return HSA_STATUS_SUCCESS; }
 
 hsa_status_t hsa_status_string(hsa_status_t status, const char** status_string) {
-  *status_string = status == HSA_STATUS_SUCCESS ? "success" : "refused by the simulated device";
+  switch (status) {
+    case HSA_STATUS_SUCCESS:
+      *status_string = "success";
+      break;
+    case HSA_STATUS_ERROR_EXCEPTION:
+      *status_string = "HSA_STATUS_ERROR_EXCEPTION: a kernel trapped";
+      break;
+    default:
+      *status_string = "refused by the simulated device";
+  }
   return HSA_STATUS_SUCCESS;
 }
 

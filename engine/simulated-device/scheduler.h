@@ -76,7 +76,7 @@ class Scheduler {
   Tasks running_;
 };
 
-// Runs the queues and copies of every GPU.
+// Runs the queues and copies of every GPU, apart from the program's own kernels.
 struct DeviceThread : Scheduler {};
 
 // Runs signal handlers, and through them HIP's host functions. ROCr too has one such thread.

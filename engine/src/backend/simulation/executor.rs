@@ -1,0 +1,166 @@
+//! Runs the simulated device's kernels: each code object's twin, on `cpu`'s executor.
+
+use std::collections::HashMap;
+use std::ffi::{CStr, CString, c_char};
+use std::sync::{Arc, OnceLock};
+
+use crate::api::Status;
+use crate::api::structs::Dim3;
+use crate::cpu::{Code, Image, Launch, Watch};
+use crate::os;
+use crate::program::{HostCode, Twin};
+
+/// The process whose kernels run. The device's threads call it.
+pub trait Client: Send + Sync {
+    fn twins(&self) -> Vec<Twin>;
+    /// A kernel has no host code, and its launch does nothing. The text names it, and says why.
+    fn binary_kernel(&self, text: String);
+    /// The engine or the machine kept a launch from running.
+    fn error(&self, text: String);
+    /// A kernel stopped its queue. HIP hears of that next.
+    fn trapped(&self, text: String);
+}
+
+static CLIENT: OnceLock<Box<dyn Client>> = OnceLock::new();
+
+/// `Executor` in `attachment.h`.
+#[repr(C)]
+pub(super) struct Executor {
+    load: unsafe extern "C" fn(*const u8, usize) -> Box<Module>,
+    unload: extern "C" fn(Box<Module>),
+    variable: unsafe extern "C" fn(&Module, *const c_char, usize) -> usize,
+    run: unsafe extern "C" fn(&Module, *const c_char, &Dispatch) -> bool,
+}
+
+impl Executor {
+    pub fn serving(client: Option<Box<dyn Client>>) -> Self {
+        if let Some(client) = client {
+            CLIENT.get_or_init(|| client);
+            os::flush_c_output_by_line();
+        }
+        Self { load, unload, variable, run }
+    }
+}
+
+/// `Dispatch` in `attachment.h`.
+#[repr(C)]
+struct Dispatch {
+    grid: Dim3,
+    block: Dim3,
+    arguments: *const u8,
+    is_cooperative: bool,
+}
+
+/// One load of a code object.
+enum Module {
+    /// Its kernels are listed by their symbols in the code object.
+    Loaded {
+        image: Arc<Image>,
+        kernels: HashMap<CString, Code>,
+    },
+    /// With the reason.
+    Binary(String),
+    Failed(String),
+}
+
+impl Module {
+    fn of(code_object: &[u8]) -> Self {
+        let (hash, twins) = (Twin::hash_of(code_object), CLIENT.get().map(|client| client.twins()));
+        let matching = twins.into_iter().flatten().filter(|twin| twin.code_object == hash);
+        // Two sources can give one code object, and only one of them compile for the host.
+        match matching.map(|twin| twin.host_code).min_by_key(Result::is_err) {
+            None => Self::Binary("this case has no source for it".to_owned()),
+            Some(Err(reason)) => Self::Binary(reason),
+            Some(Ok(code)) => Self::load(&code).unwrap_or_else(|cause| {
+                Self::Failed(format!("cannot load its host code from {}: {cause}", code.path.display()))
+            }),
+        }
+    }
+
+    fn load(HostCode { path, entries }: &HostCode) -> Result<Self, String> {
+        let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
+        let image = Image::load(&bytes).map_err(describe)?;
+        let kernels = entries.iter().filter_map(|(symbol, entry)| {
+            Some((CString::new(symbol.as_str()).ok()?, image.find(&CString::new(entry.as_str()).ok()?)?))
+        });
+        Ok(Self::Loaded { kernels: kernels.collect(), image })
+    }
+}
+
+fn describe(status: Status) -> String {
+    status.name(crate::api::Backend::Cpu)
+}
+
+unsafe extern "C" fn load(code_object: *const u8, size: usize) -> Box<Module> {
+    // SAFETY: the device has just read these bytes.
+    Box::new(Module::of(unsafe { std::slice::from_raw_parts(code_object, size) }))
+}
+
+extern "C" fn unload(module: Box<Module>) {
+    drop(module);
+}
+
+unsafe extern "C" fn variable(module: &Module, symbol: *const c_char, size: usize) -> usize {
+    let Module::Loaded { image, .. } = module else { return 0 };
+    // SAFETY: the device gives a C string.
+    let place = image.global(unsafe { CStr::from_ptr(symbol) });
+    place.filter(|place| place.len() == size).map_or(0, |place| place.start)
+}
+
+unsafe extern "C" fn run(module: &Module, symbol: *const c_char, dispatch: &Dispatch) -> bool {
+    // SAFETY: the device gives a C string.
+    let symbol = unsafe { CStr::from_ptr(symbol) };
+    let client = CLIENT.get().expect("only a client launches kernels");
+    let about = |what: &str| format!("the kernel `{}` {what}", symbol.to_string_lossy());
+    let is_binary = |reason: &str| {
+        client.binary_kernel(about(&format!(
+            "exists only as AMD machine code, which the simulated device cannot run: {reason}"
+        )));
+    };
+    match module {
+        Module::Binary(reason) => is_binary(reason),
+        Module::Failed(cause) => client.error(about(&format!("cannot run: {cause}"))),
+        // SAFETY: HIP has laid out the arguments of this very kernel.
+        Module::Loaded { kernels, .. } => {
+            match kernels.get(symbol).map(|code| unsafe { launch(code, dispatch) }) {
+                None => is_binary("no `entry` names it, so it was not built for the host"),
+                Some(Ok(())) => {}
+                Some(Err(status @ (Status::ASSERT | Status::LAUNCH_FAILURE))) => {
+                    client.trapped(about(if status == Status::ASSERT {
+                        "failed an assertion"
+                    } else {
+                        "trapped"
+                    }));
+                    return false;
+                }
+                Some(Err(status)) => {
+                    client.error(about(&format!("cannot run on the host: {}", describe(status))))
+                }
+            }
+        }
+    }
+    true
+}
+
+/// # Safety
+/// The dispatch must hold arguments for each of the code's parameters.
+unsafe fn launch(code: &Code, dispatch: &Dispatch) -> Result<(), Status> {
+    let &Dispatch { grid, block, arguments, is_cooperative } = dispatch;
+    // A kernel without parameters may have no block.
+    let arguments = match code.entry().argument_bytes() {
+        0 => &[][..],
+        // SAFETY: the caller promises it, and AMD's layout is the host's.
+        bytes => unsafe { std::slice::from_raw_parts(arguments, bytes) },
+    };
+    let launch = Launch {
+        code: code.clone(),
+        named: 0,
+        shared: 0,
+        grid,
+        block,
+        arguments: arguments.into(),
+        is_cooperative,
+    };
+    // HIP's buffers have no guards, but a crash still names the kernel.
+    Watch::of(&launch).run(&launch)
+}

@@ -1,0 +1,56 @@
+//! Runs kernels on the simulated device in a program that is not the runner. The tests do so for exported programs.
+//!
+//! Twins are files in a folder, since such a program may compile in one process and launch in another.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::backend::simulation::{self, Client};
+use crate::probe::Twins;
+use crate::program::{Code, Image, Twin};
+
+/// For a process that has preloaded the device, before its first call of HIP.
+pub fn attach(twins: &Path) -> Result<(), String> {
+    simulation::attach_to_preloaded(Box::new(Folder(twins.to_owned())))
+}
+
+/// Builds the twin of what hipRTC has made. `entries` are each kernel's C++ name and its symbol.
+///
+/// The program must call [`main`](crate::main) when it is started with the argument `__helper`.
+pub fn add_twin(
+    twins: &Path,
+    source: &str,
+    entries: &[(String, String)],
+    code_object: &[u8],
+) -> Result<(), String> {
+    let (entries, symbols): (_, Vec<_>) = entries.iter().cloned().unzip();
+    let image = Image { code: Code::Source { text: source.to_owned(), path: "kernel.hip".into() }, entries };
+    let twin = Twins::new().of(&image, &symbols, code_object).map_err(|error| format!("{error:?}"))?;
+    let bytes = postcard::to_stdvec(&twin).expect("it is plain data");
+    let name: String = twin.code_object.iter().map(|byte| format!("{byte:02x}")).collect();
+    fs::create_dir_all(twins)
+        .and_then(|()| fs::write(twins.join(name), bytes))
+        .map_err(|error| error.to_string())
+}
+
+struct Folder(PathBuf);
+
+impl Client for Folder {
+    fn twins(&self) -> Vec<Twin> {
+        let files = self.0.read_dir().into_iter().flatten().flatten();
+        files.filter_map(|file| postcard::from_bytes(&fs::read(file.path()).ok()?).ok()).collect()
+    }
+
+    fn binary_kernel(&self, text: String) {
+        self.error(text);
+    }
+
+    fn error(&self, text: String) {
+        eprintln!("simulated device: {text}");
+        std::process::abort();
+    }
+
+    fn trapped(&self, text: String) {
+        eprintln!("{text}");
+    }
+}

@@ -1,0 +1,115 @@
+//! Builds the source of an AMD code object a second time, for the host, so that the simulated device can run it.
+
+use std::collections::BTreeMap;
+
+use super::Kernels;
+use crate::backend::code_object;
+use crate::program::{BuildError, Compiler, HostCode, Image, Runtime, Twin};
+
+/// Builds each twin once, as the `cpu` back end would build that source.
+pub struct Twins {
+    /// By warp size.
+    compilers: BTreeMap<u32, Kernels>,
+}
+
+impl Twins {
+    pub fn new() -> Self {
+        let compiler =
+            |warp_size| (warp_size, Kernels::new(&super::cpu_machine(&Runtime::cpu(1, warp_size))));
+        Self { compilers: [32, 64].map(compiler).into() }
+    }
+
+    /// `symbols` are those of the image's entries in the code object. An error is the machine's fault.
+    pub fn of(&self, image: &Image, symbols: &[String], code_object: &[u8]) -> Result<Twin, BuildError> {
+        let host_code = match self.host_code(image, symbols, code_object) {
+            Ok(host_code) => host_code,
+            Err(BuildError::Rejected { message, position, .. }) => {
+                let line = position.map(|(line, _)| format!(" at its line {line}")).unwrap_or_default();
+                Err(format!("the host's compiler refuses its source{line}: {message}"))
+            }
+            Err(BuildError::NoSuchEntry(entry)) => Err(format!("its source has no `{entry}` for the host")),
+            Err(error @ BuildError::Unavailable(_)) => return Err(error),
+        };
+        Ok(Twin { code_object: Twin::hash_of(code_object), host_code })
+    }
+
+    fn host_code(
+        &self,
+        image: &Image,
+        symbols: &[String],
+        code_object: &[u8],
+    ) -> Result<Result<HostCode, String>, BuildError> {
+        // HIP moves such a variable to memory of its own choosing, and the host's code could not follow.
+        if let Some(variable) = code_object::symbols_marked(code_object, ".managed").first() {
+            return Ok(Err(format!("its source has the `__managed__` variable `{variable}`")));
+        }
+        let warp_size = code_object::warp_size(code_object).and_then(|size| self.compilers.get(&size));
+        let compiler = warp_size.unwrap_or(&self.compilers[&64]);
+        // A call can ask HIP for any kernel of a code object, and not only for the entries.
+        let others = code_object::symbols_marked(code_object, ".kd").into_iter();
+        let mut entries: BTreeMap<_, _> =
+            others.filter_map(|symbol| Some((symbol.clone(), name_of(&symbol)?))).collect();
+        entries.extend(symbols.iter().cloned().zip(image.entries.iter().cloned()));
+        loop {
+            match compiler
+                .build(&Image { code: image.code.clone(), entries: entries.values().cloned().collect() })
+            {
+                Ok(built) => return Ok(Ok(HostCode { path: built.path.clone(), entries })),
+                // It is overloaded, or only AMD's compiler sees it.
+                Err(BuildError::NoSuchEntry(name))
+                    if !image.entries.contains(&name) && entries.values().any(|entry| *entry == name) =>
+                {
+                    entries.retain(|_, entry| *entry != name);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+}
+
+/// The C++ name behind a function's symbol, unless it is a template's.
+fn name_of(symbol: &str) -> Option<String> {
+    let Some(mangled) = symbol.strip_prefix("_Z") else {
+        // The compiler adds kernels of its own, with a dot in their names.
+        return (!symbol.contains('.')).then(|| symbol.to_owned());
+    };
+    let (is_nested, mut rest) = mangled.strip_prefix('N').map_or((false, mangled), |rest| (true, rest));
+    let mut parts = Vec::new();
+    loop {
+        // An `L` marks what is `static`.
+        rest = rest.strip_prefix('L').unwrap_or(rest);
+        let (length, after) = rest.split_at(rest.find(|character: char| !character.is_ascii_digit())?);
+        let (part, after) = after.split_at_checked(length.parse().ok()?)?;
+        parts.extend((!part.starts_with("_GLOBAL__N")).then_some(part));
+        rest = after;
+        if rest.starts_with('I') {
+            return None;
+        }
+        if !is_nested || rest.starts_with('E') {
+            return Some(parts.join("::"));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_symbol_gives_its_name_unless_it_is_a_templates() {
+        for (symbol, name) in [
+            ("plain", Some("plain")),
+            ("_Z5scalePfi", Some("scale")),
+            ("_Z4take4Pair", Some("take")),
+            ("_ZL6hiddenv", Some("hidden")),
+            ("_ZN7filters2v24blurEPf", Some("filters::v2::blur")),
+            ("_ZN12_GLOBAL__N_15innerEv", Some("inner")),
+            ("_Z3sumIfLi256EEvPT_", None),
+            ("_ZN2ns3sumIfEEvPT_", None),
+            ("amdgcn.device.init", None),
+            ("_Z99short", None),
+        ] {
+            assert_eq!(name_of(symbol).as_deref(), name, "{symbol}");
+        }
+    }
+}

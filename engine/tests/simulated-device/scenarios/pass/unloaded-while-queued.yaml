@@ -1,0 +1,15 @@
+description: A launch that is queued still runs after its module has been unloaded.
+gates: [busy]
+streams: [s]
+buffers:
+  out: {size: 4, memory: pinned}
+
+steps:
+  - load_module: {name: m, code: "__device__ int kept = 7;\n__global__ void give(int* out) { *out = kept; }"}
+  - get_function: {name: give, module: m}
+  - hold: {gate: busy, stream: s}
+  - launch: {kernel: give, stream: s, args: [out]}
+  - unload_module: m
+  - release: busy
+  - sync: s
+  - check: {buffer: out, type: i32, equals: 7}
