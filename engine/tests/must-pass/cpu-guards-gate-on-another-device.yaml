@@ -1,3 +1,4 @@
+# Not on Windows: freed memory always closes there.
 description: A gate's memory is freed without a wait for the second device, whose kernel is not blamed for that.
 gates: [g]
 kernels: {delay: {builtin: delay, via: registered}}

@@ -7,8 +7,9 @@ use crate::os::{Fault, Signal};
 
 pub(super) const FATAL: [c_int; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGFPE];
 
-/// An access this near the stack pointer can fail only because the stack has run out.
-const NEAR_STACK_BYTES: usize = 64 << 10;
+/// An access this near the stack pointer fails because the stack has run out. A kernel's stack grows a page at a time,
+/// and a wider margin could take in the guard pages of a buffer that lies next to it.
+const NEAR_STACK_BYTES: usize = 8 << 10;
 const SIGNAL_STACK_BYTES: usize = 64 << 10;
 
 type Observer = dyn Fn(Signal, Option<Fault>) + Send + Sync;
