@@ -22,6 +22,8 @@ pub const IMPLIED_LENGTH: u32 = 1024;
 /// The different texts that a runtime gives one process.
 pub const FOUND_TEXTS: usize = 4096;
 pub const KERNEL_ARGUMENTS: usize = 64;
+/// In a struct that a scenario lays out for a kernel. Runtimes take far less, which a scenario may test.
+pub const KERNEL_STRUCT_BYTES: u32 = 1 << 20;
 /// Kept from each end of a case's output.
 pub const OUTPUT_BYTES: usize = 1 << 20;
 /// In one `bytes` argument of a `call`.

@@ -11,6 +11,7 @@ mod host_toolchain;
 mod installation;
 mod library;
 mod markers;
+pub mod members;
 mod open;
 mod runtime_compiler;
 pub mod signature;

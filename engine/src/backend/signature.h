@@ -6,7 +6,7 @@ struct scenario_runner_parameters {};
 
 namespace scenario_runner {
 
-// A parameter's code is its size in bytes, times eight, plus one of these.
+// Only members.h gives the last two.
 enum Kind : unsigned {
   other,
   signed_integer,
@@ -15,28 +15,45 @@ enum Kind : unsigned {
   boolean,
   pointer,
   const_pointer,
-  brain_floating
+  brain_floating,
+  array,
+  structure
 };
+
+template <unsigned Power>
+constexpr unsigned exponent = 1 + exponent<Power / 2>;
+template <>
+constexpr unsigned exponent<1> = 0;
+
+template <class T, Kind Value>
+constexpr unsigned code = unsigned(sizeof(T) << 9 | exponent<alignof(T)> << 4 | Value);
 
 template <Kind Value>
 struct is {
   static constexpr Kind kind = Value;
 };
 
-// A derived class has its base's name as a member. So the vendors' 16-bit floats are known without
-// a declaration here, which could clash with theirs or with the kernel's own.
+// A class has its own name as a member. So the vendors' 16-bit floats are known without a
+// declaration here, which could clash with theirs or with the kernel's own. NVRTC finds that name
+// only through a derived class, and HIP 7.2 cannot derive from its vector types here.
+#ifdef __CUDACC_RTC__
 template <class T>
 struct derived : T {};
-template <class T, class Itself = T>
+#define SCENARIO_RUNNER_MEMBER_OF(name) int derived<T>::name::*
+#else
+#define SCENARIO_RUNNER_MEMBER_OF(name) int T::name::*
+#endif
+
+template <class T, class Member = int T::*>
 struct named : is<other> {};
 template <class T>
-struct named<T, typename derived<T>::__half> : is<floating> {};
+struct named<T, SCENARIO_RUNNER_MEMBER_OF(__half)> : is<floating> {};
 template <class T>
-struct named<T, typename derived<T>::__nv_bfloat16> : is<brain_floating> {};
+struct named<T, SCENARIO_RUNNER_MEMBER_OF(__nv_bfloat16)> : is<brain_floating> {};
 template <class T>
-struct named<T, typename derived<T>::__hip_bfloat16> : is<brain_floating> {};
+struct named<T, SCENARIO_RUNNER_MEMBER_OF(__hip_bfloat16)> : is<brain_floating> {};
 template <class T>
-struct named<T, typename derived<T>::hip_bfloat16> : is<brain_floating> {};
+struct named<T, SCENARIO_RUNNER_MEMBER_OF(hip_bfloat16)> : is<brain_floating> {};
 
 template <class T, bool = __is_class(T) && !__is_final(T) && sizeof(T) == 2>
 struct classify_named : is<other> {};
@@ -72,13 +89,16 @@ template <> struct classify<unsigned long> : is<unsigned_integer> {};
 template <> struct classify<unsigned long long> : is<unsigned_integer> {};
 // clang-format on
 
+// members.h specializes it, to say more.
+template <class Void, class... Parameters>
+struct parameter_list {
+  using type = scenario_runner_parameters<code<Parameters, classify<Parameters>::kind>...>;
+};
+
 template <class Function>
 struct signature;
 template <class... Parameters>
-struct signature<void (*)(Parameters...)> {
-  using type =
-      scenario_runner_parameters<unsigned(sizeof(Parameters) * 8 + classify<Parameters>::kind)...>;
-};
+struct signature<void (*)(Parameters...)> : parameter_list<void, Parameters...> {};
 template <class... Parameters>
 struct signature<void (*)(Parameters...) noexcept> : signature<void (*)(Parameters...)> {};
 

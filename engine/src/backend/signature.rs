@@ -3,7 +3,7 @@
 //! A template maps the kernel's type to a list of numbers, which appear in any mangled name that mentions it.
 
 use crate::expr::Scalar;
-use crate::program::ParameterType;
+use crate::program::{Extent, ParameterType, WordType};
 
 pub const TEMPLATE: &str = include_str!("signature.h");
 
@@ -21,22 +21,40 @@ pub(super) fn name_expression(entry: &str) -> String {
 pub fn decode(mangled: &str) -> Option<Vec<ParameterType>> {
     let (_, arguments) = mangled.split_once("scenario_runner_parametersI")?;
     // The Itanium ABI writes an `unsigned` template argument as `Lj`, its digits and `E`.
-    arguments.split("Lj").skip(1).map(|literal| parameter(literal.split_once('E')?.0.parse().ok()?)).collect()
+    let numbers = arguments.split("Lj").skip(1).map(|literal| literal.split_once('E')?.0.parse().ok());
+    let (mut numbers, mut parameters) = (numbers.collect::<Option<Vec<_>>>()?.into_iter(), Vec::new());
+    while numbers.len() > 0 {
+        parameters.push(next_type(&mut numbers)?);
+    }
+    Some(parameters)
 }
 
-/// The kinds are those of `signature.h`.
-fn parameter(code: u32) -> Option<ParameterType> {
-    let bytes = code / 8;
-    let scalar = |letter| Scalar::from_name(&format!("{letter}{}", bytes * 8)).map(ParameterType::Scalar);
-    match code % 8 {
-        0 => Some(ParameterType::Other { bytes }),
-        1 => scalar('i'),
-        2 => scalar('u'),
-        3 => scalar('f'),
-        4 => Some(ParameterType::Boolean),
-        5 => Some(ParameterType::Pointer { to_const: false }),
-        6 => Some(ParameterType::Pointer { to_const: true }),
-        _ => Some(ParameterType::Scalar(Scalar::Bf16)),
+/// The codes and the kinds are those of `signature.h`, and what follows an array or a struct is as in `members.h`.
+fn next_type(numbers: &mut impl Iterator<Item = usize>) -> Option<ParameterType> {
+    let code = numbers.next()?;
+    let extent = Extent { bytes: code >> 9, alignment: 1 << (code >> 4 & 31) };
+    let word = |word| Some(ParameterType::Word(word));
+    let number =
+        |prefix| word(WordType::Scalar(Scalar::from_name(&format!("{prefix}{}", extent.bytes * 8))?));
+    match code & 15 {
+        0 => Some(ParameterType::Opaque(extent)),
+        1 => number("i"),
+        2 => number("u"),
+        3 => number("f"),
+        4 => word(WordType::Boolean),
+        5 => word(WordType::Pointer { to_const: false }),
+        6 => word(WordType::Pointer { to_const: true }),
+        7 => number("bf"),
+        8 => Some(ParameterType::Array {
+            extent,
+            length: numbers.next()?,
+            element: next_type(numbers)?.into(),
+        }),
+        9 => {
+            let members = (0..numbers.next()?).map(|_| Some((numbers.next()?, next_type(numbers)?)));
+            Some(ParameterType::Struct { extent, members: members.collect::<Option<_>>()? })
+        }
+        _ => None,
     }
 }
 
@@ -58,7 +76,7 @@ mod tests {
     fn built_in_kernels_have_their_stated_signatures() {
         let text: String = builtin::ALL.iter().map(|kernel| kernel.source).collect();
         let entries: Vec<_> = builtin::ALL.iter().map(|kernel| kernel.name.to_owned()).collect();
-        let stated: Vec<_> = builtin::ALL.iter().map(|kernel| kernel.parameters).collect();
+        let stated: Vec<_> = builtin::ALL.iter().map(|kernel| kernel.signature()).collect();
         assert_eq!(compiled_parameters(&text, &entries), stated);
     }
 
@@ -67,13 +85,13 @@ mod tests {
         let text = "enum class Mode : short {};
             template <class T> __global__ void kinds(Mode, bool, const T, size_t, float3, void*, const T* __restrict__) {}";
         let expected = [
-            ParameterType::Scalar(Scalar::I16),
-            ParameterType::Boolean,
-            ParameterType::Scalar(Scalar::F64),
-            ParameterType::Scalar(Scalar::U64),
-            ParameterType::Other { bytes: 12 },
-            ParameterType::Pointer { to_const: false },
-            ParameterType::Pointer { to_const: true },
+            ParameterType::Word(WordType::Scalar(Scalar::I16)),
+            ParameterType::Word(WordType::Boolean),
+            ParameterType::Word(WordType::Scalar(Scalar::F64)),
+            ParameterType::Word(WordType::Scalar(Scalar::U64)),
+            ParameterType::Opaque(Extent { bytes: 12, alignment: 4 }),
+            ParameterType::Word(WordType::Pointer { to_const: false }),
+            ParameterType::Word(WordType::Pointer { to_const: true }),
         ];
         assert_eq!(compiled_parameters(text, &["kinds<double>".to_owned()]), [expected]);
     }

@@ -3,7 +3,7 @@
 use super::notation::Notation;
 use crate::api::{StructKind, Type as CType};
 use crate::expr::{Expr, Place, Type};
-use crate::program::{Argument, CValue, Call, Callee, Code, ParameterType, SymbolSource};
+use crate::program::{Argument, CValue, Call, Callee, Code, KernelArgument, Part, SymbolSource, WordType};
 
 /// `function(arguments)`, and for a `call` step its result and its library.
 pub fn call(notation: Notation, call: &Call) -> String {
@@ -68,13 +68,23 @@ fn argument(notation: Notation, value: &Argument, kind: CType) -> String {
     }
 }
 
-fn kernel_arguments(notation: Notation, values: &[(ParameterType, Expr)]) -> String {
-    let values = values.iter().map(|(parameter, value)| match parameter {
-        ParameterType::Scalar(scalar) => notation.encoded(value, *scalar),
-        ParameterType::Boolean => notation.value(value, Type::Boolean),
-        ParameterType::Pointer { .. } | ParameterType::Other { .. } => notation.integer(value),
+fn kernel_arguments(notation: Notation, arguments: &[KernelArgument]) -> String {
+    let word = |word: &WordType, value: &Expr| match word {
+        WordType::Scalar(scalar) => notation.encoded(value, *scalar),
+        WordType::Boolean => notation.value(value, Type::Boolean),
+        WordType::Pointer { .. } => notation.integer(value),
+    };
+    let part = |(offset, part): &(usize, Part)| match part {
+        Part::Word(kind, value) => format!("+{offset}: {}", word(kind, value)),
+        Part::Bytes(bytes) => format!("+{offset}: <hex {}>", Part::hex(bytes)),
+    };
+    let arguments = arguments.iter().map(|argument| match argument {
+        KernelArgument::Word(kind, value) => word(kind, value),
+        KernelArgument::Struct(it) => {
+            format!("({} bytes){{{}}}", it.extent.bytes, listed(it.parts.iter().map(part)))
+        }
     });
-    format!("{{{}}}", listed(values))
+    format!("{{{}}}", listed(arguments))
 }
 
 fn code(notation: Notation, image: u32) -> String {

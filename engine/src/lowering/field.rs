@@ -56,6 +56,8 @@ pub enum Kind {
     Steps,
     /// A direct call's, as they are written.
     Arguments,
+    /// A buffer, a number or a struct.
+    KernelArgument,
     List(&'static Kind),
     OneOrMany(&'static Kind),
     /// From names that the user picks.

@@ -91,6 +91,8 @@ fn of(kind: Type) -> Value {
         Type::List { direction: Direction::In | Direction::Inout, of: item, .. } | Type::Array(item, _) => {
             list_of(*item)
         }
+        Type::KernelArguments(_) => json!({"items": reference("kernel-argument")}),
+        Type::LaunchExtra(_) => json!({"properties": {"packed": {"items": reference("kernel-argument")}}}),
         Type::HostFunction | Type::StreamCallback => {
             json!({"properties": {"steps": {"items": reference("step")}}})
         }

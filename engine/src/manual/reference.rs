@@ -186,6 +186,7 @@ fn holds(kind: Kind) -> String {
         Kind::Condition => "condition".to_owned(),
         Kind::Value => "value".to_owned(),
         Kind::Literal | Kind::Arguments => "literal".to_owned(),
+        Kind::KernelArgument => "kernel argument".to_owned(),
         Kind::Text => "text".to_owned(),
         Kind::Name => "new name".to_owned(),
         Kind::Handle(noun) => noun.to_owned(),

@@ -86,10 +86,27 @@ fn definitions() -> Value {
             json!({"type": "object", "properties": {"text": of(Kind::Text)}, "required": ["text"], "additionalProperties": false}),
             list(reference("value")),
         ]),
+        "kernel-argument": kernel_argument(),
         "step": step(),
     });
     definitions.as_object_mut().expect("it is an object").extend(argument_schema::definitions());
     definitions
+}
+
+fn kernel_argument() -> Value {
+    let members = list(of(Kind::KernelArgument));
+    let forms = json!({
+        "struct": members,
+        "raw": members,
+        "hex": of(Kind::Text),
+        "padding": of(Kind::Size),
+        "align": of(Kind::Size),
+    });
+    any_of([
+        json!({"type": ["string", "number", "boolean", "null"]}),
+        json!({"type": "object", "properties": forms, "additionalProperties": of(Kind::Number)}),
+        members,
+    ])
 }
 
 fn step() -> Value {
@@ -168,6 +185,7 @@ fn of(kind: Kind) -> Value {
         Kind::Condition => json!({"type": ["boolean", "string"]}),
         Kind::Value => reference("value"),
         Kind::Literal | Kind::Arguments => json!({}),
+        Kind::KernelArgument => reference("kernel-argument"),
         Kind::Text => json!({"type": ["string", "number", "boolean"]}),
         Kind::Handle(_) => json!({"type": ["string", "null"]}),
         Kind::Choice(words) => any_of([json!({"enum": words}), reference("substitution")]),

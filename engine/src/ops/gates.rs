@@ -5,7 +5,7 @@ use super::kernels::launch;
 use crate::api::Function;
 use crate::expr::{Expr, Input, Place, Type};
 use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op, lower_steps};
-use crate::program::{Action, Argument, Code, Holds, builtin};
+use crate::program::{Action, Argument, Code, Holds, KernelArgument, builtin};
 use crate::scope::Shared;
 use crate::span::Checked;
 
@@ -101,7 +101,8 @@ fn hold(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
         let word = lowering.gates.watched_word(lowering.emitter.scope(), gate)?;
         let values = [Expr::Slot(word), ticket, Expr::Constant(lowering.gates.spin_cap())];
         let types = builtin::find("gate").expect("it is built in").parameters.iter().copied();
-        launch::registered(lowering, kernel, launch::Shape::default(), stream, types.zip(values).collect());
+        let arguments = types.zip(values).map(|(word, value)| KernelArgument::Word(word, value)).collect();
+        launch::registered(lowering, kernel, launch::Shape::default(), stream, arguments);
     }
     Ok(())
 }

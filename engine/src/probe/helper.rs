@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::request::{REPLY_FILE, REQUEST_FILE, Request};
-use crate::backend::{self, Compiled, Toolchain, Unit, compiler_log, simulation};
+use crate::backend::{self, Compiled, Toolchain, Unit, compiler_log, members, simulation};
 use crate::os::children;
 use crate::program::BuildError;
 
@@ -58,5 +58,5 @@ fn compile(toolchain: &dyn Toolchain, unit: &Unit) -> Result<Compiled, BuildErro
             }
         }
     }
-    result
+    result.map(|compiled| members::told(toolchain, unit, compiled))
 }

@@ -8,7 +8,7 @@ use super::cache::{Cache, Key};
 use super::twins::Twins;
 use super::{includes, request};
 use crate::api::Backend;
-use crate::backend::{self, Compiled, Unit};
+use crate::backend::{self, Compiled, Unit, members};
 use crate::program::{BuildError, Built, BuiltEntry, Code, Compiler, Image, Machine, Target, Twin, builtin};
 
 type Outcome = Result<Arc<Built>, BuildError>;
@@ -103,7 +103,7 @@ impl Kernels {
         let asked =
             if self.machine.runtime.backend == Backend::Cpu { vec![name.to_owned()] } else { Vec::new() };
         let built = self.compile(&Unit { text: builtin.source, path: &path, entries: &asked }, device)?;
-        let entry = BuiltEntry { symbol: name.to_owned(), parameters: Some(builtin.parameters.to_vec()) };
+        let entry = BuiltEntry { symbol: name.to_owned(), parameters: Some(builtin.signature()) };
         Ok(Built { entries: vec![entry; entries.len()], ..built })
     }
 
@@ -151,7 +151,15 @@ fn contents(built: &Built) -> Result<Vec<u8>, BuildError> {
 fn key(toolchain: &str, unit: &Unit) -> Option<Key> {
     let supplied: Vec<_> = backend::headers().collect();
     let included = includes::read_all(unit)?;
-    Key::of(&(env!("CARGO_PKG_VERSION"), toolchain, unit.source(), unit.entries, supplied, included))
+    Key::of(&(
+        env!("CARGO_PKG_VERSION"),
+        toolchain,
+        unit.source(),
+        members::TEMPLATE,
+        unit.entries,
+        supplied,
+        included,
+    ))
 }
 
 fn binary(path: &Path, symbols: &[String]) -> Result<Built, BuildError> {

@@ -2,17 +2,21 @@
 //!
 //! Their signatures are stated here so that `check` needs no compiler. A test holds them to the compiler's.
 
-use super::ParameterType;
+use super::{ParameterType, WordType};
 use crate::expr::Scalar;
 
 pub struct Builtin {
     /// Also its entry and its symbol.
     pub name: &'static str,
     pub source: &'static str,
-    pub parameters: &'static [ParameterType],
+    pub parameters: &'static [WordType],
 }
 
 impl Builtin {
+    pub fn signature(&self) -> Vec<ParameterType> {
+        self.parameters.iter().copied().map(ParameterType::Word).collect()
+    }
+
     /// The most bytes that it touches at each pointer. Elements have four, and a last `int` counts them.
     pub fn reach(&self, arguments: &[u64]) -> u64 {
         match (self.parameters.last(), arguments.last()) {
@@ -22,11 +26,11 @@ impl Builtin {
     }
 }
 
-const POINTER: ParameterType = ParameterType::Pointer { to_const: false };
-const CONST_POINTER: ParameterType = ParameterType::Pointer { to_const: true };
-const INT: ParameterType = ParameterType::Scalar(Scalar::I32);
-const UNSIGNED: ParameterType = ParameterType::Scalar(Scalar::U32);
-const NANOSECONDS: ParameterType = ParameterType::Scalar(Scalar::I64);
+const POINTER: WordType = WordType::Pointer { to_const: false };
+const CONST_POINTER: WordType = WordType::Pointer { to_const: true };
+const INT: WordType = WordType::Scalar(Scalar::I32);
+const UNSIGNED: WordType = WordType::Scalar(Scalar::U32);
+const NANOSECONDS: WordType = WordType::Scalar(Scalar::I64);
 
 macro_rules! builtin {
     ($name:ident($($parameter:expr),*)) => {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ParameterType, Region, Steps};
+use super::{KernelArgument, Region, Steps, WordType};
 use crate::api::{Backend, Function, Release, Returns, Status, StructKind, Type};
 use crate::expr::{Expr, Place, Scalar, Slot, Template};
 
@@ -83,13 +83,13 @@ impl Call {
         })
     }
 
-    /// Those of the first kernel that it is given.
-    pub fn kernel_arguments(&self) -> &[(ParameterType, Expr)] {
+    /// The numbers and pointers that its first kernel is given, with those in structs.
+    pub fn kernel_words(&self) -> Vec<(WordType, &Expr)> {
         let found = self.every_argument().find_map(|argument| match argument {
             Argument::KernelArguments(values) | Argument::PackedArguments(values) => Some(&values[..]),
             _ => None,
         });
-        found.unwrap_or_default()
+        found.unwrap_or_default().iter().flat_map(KernelArgument::words).collect()
     }
 
     /// The image and the name of the `__device__` variable that it names.
@@ -136,10 +136,10 @@ pub enum Argument {
     Copy(Box<CValue>),
     /// The address of a value, which lasts until the call returns.
     Reference(Box<CValue>),
-    /// The address of an array of pointers to these values, each already encoded.
-    KernelArguments(Vec<(ParameterType, Expr)>),
+    /// The address of an array of pointers to these values.
+    KernelArguments(Vec<KernelArgument>),
     /// The address of a launch's `extra`, which leads to these values in one block.
-    PackedArguments(Vec<(ParameterType, Expr)>),
+    PackedArguments(Vec<KernelArgument>),
     /// The address of an image's bytes, ended by a NUL in case they are PTX.
     ImageBytes(u32),
     /// The address of the path of an image's file.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::expr::Scalar;
+use super::ParameterType;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Code {
@@ -63,53 +63,6 @@ pub struct HostCode {
     pub path: PathBuf,
     /// The C++ name of each kernel, by its symbol in the code object.
     pub entries: BTreeMap<String, String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ParameterType {
-    Scalar(Scalar),
-    Boolean,
-    Pointer {
-        to_const: bool,
-    },
-    /// A struct or the like, which a scenario cannot write.
-    Other {
-        bytes: u32,
-    },
-}
-
-impl ParameterType {
-    /// The offset of each in a launch's block of arguments, and where the last one ends.
-    pub fn pack(parameters: impl Iterator<Item = Self>) -> (Vec<usize>, usize) {
-        let (mut offsets, mut end) = (Vec::new(), 0usize);
-        for parameter in parameters {
-            let offset = end.next_multiple_of(parameter.bytes());
-            offsets.push(offset);
-            end = offset + parameter.bytes();
-        }
-        (offsets, end)
-    }
-
-    pub fn bytes(self) -> usize {
-        match self {
-            Self::Scalar(scalar) => scalar.bytes(),
-            Self::Boolean => 1,
-            Self::Pointer { .. } => size_of::<usize>(),
-            Self::Other { bytes } => bytes as usize,
-        }
-    }
-}
-
-impl std::fmt::Display for ParameterType {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Scalar(scalar) => formatter.write_str(scalar.name()),
-            Self::Boolean => formatter.write_str("bool"),
-            Self::Pointer { to_const: true } => formatter.write_str("const pointer"),
-            Self::Pointer { to_const: false } => formatter.write_str("pointer"),
-            Self::Other { bytes } => write!(formatter, "a {bytes}-byte struct"),
-        }
-    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,6 +11,7 @@ mod fault;
 mod instrument;
 pub mod judging;
 mod kernel;
+mod kernel_argument;
 mod leak;
 mod machine;
 
@@ -31,9 +32,8 @@ pub use case::{Case, KnownFailure, Outlook};
 pub use data_paths::DataPaths;
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
 pub use instrument::{Instrument, Pauses};
-pub use kernel::{
-    BuildError, Built, BuiltEntry, Code, Compiler, HostCode, Image, NoCompiler, ParameterType, Twin,
-};
+pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, HostCode, Image, NoCompiler, Twin};
+pub use kernel_argument::{Extent, KernelArgument, ParameterType, Part, StructArgument, WordType};
 pub use leak::{Growth, Leakable, STRETCHES};
 pub use machine::{Device, Machine, Runtime, Simulation, Target, VendorCompiler};
 pub use process::{Child, IpcName, IpcPlace, ProcessAction, Recipient, SignalHandler, Threads};

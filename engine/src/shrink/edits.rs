@@ -6,7 +6,7 @@ use crate::tree::{Body, Map, Op, Scenario, Step, Value};
 use crate::trials::Halt;
 
 /// Without one of these, a case would take longer to fail, or fail for a new reason.
-const KEPT: [&str; 6] = ["version", "timeout", "stall", "expect", "expect_exit", "matrix"];
+const KEPT: [&str; 7] = ["version", "timeout", "stall", "expect", "expect_exit", "matrix", "args"];
 /// Counts of threads, passes and elements, and sizes.
 const AMOUNTS: [&str; 9] = ["count", "repeat", "times", "for", "size", "grid", "block", "width", "height"];
 

@@ -20,7 +20,7 @@ impl Copies {
         self.0
     }
 
-    /// A word for each, and then one for each argument of its kernel.
+    /// A word for each, and then one for each number and pointer that its kernel is given.
     pub fn arguments(&mut self, thread: &Thread, call: &'static Call) -> Outcome<Vec<u64>> {
         let mut words = Vec::new();
         for (position, argument) in call.arguments.iter().enumerate() {
@@ -29,7 +29,7 @@ impl Copies {
                 None => self.argument(thread, argument.unwrapped())?,
             });
         }
-        for (_, value) in call.kernel_arguments() {
+        for (_, value) in call.kernel_words() {
             words.push(thread.evaluate(value)?);
         }
         Ok(words)

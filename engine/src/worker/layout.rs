@@ -4,8 +4,8 @@ use libffi::middle::Type;
 
 use super::operand::{Block, Content, Operand, Staged};
 use crate::api::Vendor;
-use crate::expr::{Expr, Place, Scalar};
-use crate::program::{Argument, CValue, Elements, ParameterType};
+use crate::expr::{Place, Scalar};
+use crate::program::{Argument, CValue, Elements, KernelArgument, Part, WordType};
 
 const WORD: usize = size_of::<u64>();
 
@@ -73,24 +73,23 @@ impl<'a> Layout<'a> {
     }
 
     /// The address of each value, and a null.
-    fn append_kernel_arguments(&mut self, values: &'static [(ParameterType, Expr)]) -> usize {
+    fn append_kernel_arguments(&mut self, values: &'static [KernelArgument]) -> usize {
         let list = self.reserve(WORD * (values.len() + 1));
-        for (index, (_, value)) in values.iter().enumerate() {
-            let offset = self.reserve(WORD);
-            self.block.contents.push((offset, Content::Word(WORD, Operand::Staged(Staged::Value(value)))));
+        for (index, value) in values.iter().enumerate() {
+            let offset = self.reserve(value.extent().bytes);
+            self.put_kernel_argument(value, offset);
             self.block.contents.push((list + WORD * index, Content::Address(offset)));
         }
         list
     }
 
     /// A launch's `extra`: a key and an address for the values, the same for their size, and a key that ends the list.
-    fn append_packed(&mut self, values: &'static [(ParameterType, Expr)]) -> usize {
+    fn append_packed(&mut self, values: &'static [KernelArgument]) -> usize {
         let (list, size) = (self.reserve(5 * WORD), self.reserve(WORD));
-        let (offsets, end) = ParameterType::pack(values.iter().map(|(parameter, _)| *parameter));
+        let (offsets, end) = KernelArgument::pack(values);
         let start = self.reserve(end);
-        for ((parameter, value), offset) in values.iter().zip(offsets) {
-            let content = Content::Word(parameter.bytes(), Operand::Staged(Staged::Value(value)));
-            self.block.contents.push((start + offset, content));
+        for (value, offset) in values.iter().zip(offsets) {
+            self.put_kernel_argument(value, start + offset);
         }
         let known = |word: usize| Content::Word(WORD, Operand::Known(word as u64));
         let entries = [
@@ -102,6 +101,21 @@ impl<'a> Layout<'a> {
         ];
         self.block.contents.extend((list..).step_by(WORD).zip(entries).chain([(size, known(end))]));
         list
+    }
+
+    fn put_kernel_argument(&mut self, argument: &'static KernelArgument, start: usize) {
+        let word =
+            |word: &WordType, value| Content::Word(word.bytes(), Operand::Staged(Staged::Value(value)));
+        match argument {
+            KernelArgument::Word(kind, value) => self.block.contents.push((start, word(kind, value))),
+            KernelArgument::Struct(it) => {
+                let contents = it.parts.iter().map(|(offset, part)| match part {
+                    Part::Word(kind, value) => (start + offset, word(kind, value)),
+                    Part::Bytes(bytes) => (start + offset, Content::Constant(bytes)),
+                });
+                self.block.contents.extend(contents);
+            }
+        }
     }
 
     /// Whole words, since libffi reads and writes those. A function may count on `malloc`'s alignment.

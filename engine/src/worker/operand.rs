@@ -3,7 +3,7 @@
 use super::callbacks::CallbackStep;
 use super::images::Unreadable;
 use crate::expr::{Expr, Place, Scalar, Slot, Template};
-use crate::program::{ParameterType, Region};
+use crate::program::Region;
 
 pub enum Operand {
     Known(u64),
@@ -24,7 +24,8 @@ pub enum Staged {
     /// A struct or an array in the frame, and how many of its words start as zero.
     Held(Slot, u32),
     Block(Block),
-    KernelArguments(&'static [(ParameterType, Expr)]),
+    /// Numbers and pointers only. With a struct among them, they are a block.
+    KernelArguments(Vec<Expr>),
     Callback(&'static CallbackStep),
     /// Fails the step, which may never be reached.
     Unreadable(Unreadable),
@@ -45,6 +46,7 @@ pub enum Content {
     /// The address of another offset.
     Address(usize),
     Bytes(&'static Region),
+    Constant(&'static [u8]),
     /// So many bytes of the frame.
     Held(Slot, u32),
 }

@@ -13,7 +13,6 @@ use super::{data, files, foreign};
 use crate::api::MAX_ARGUMENTS;
 use crate::expr::{Environment, Expr, Place};
 use crate::limits::KERNEL_ARGUMENTS;
-use crate::program::ParameterType;
 
 const WORD: usize = size_of::<u64>();
 
@@ -174,6 +173,7 @@ pub fn write_block(
                     write(done, thread.load(first.after(index)), WORD.min(*bytes as usize - done));
                 }
             }
+            Content::Constant(bytes) => memory.write(*offset as u64, bytes),
             Content::Bytes(region) => memory.copy_from(*offset as u64, &data::locate(thread, region)?),
         }
     }
@@ -188,11 +188,11 @@ pub const fn kernel_argument_words(count: usize) -> usize {
 #[inline]
 pub fn lay_out_kernel_arguments<E>(
     words: &[Cell<u64>],
-    values: &[(ParameterType, Expr)],
+    values: &[Expr],
     evaluate: impl Fn(&Expr) -> Result<u64, E>,
 ) -> Result<u64, E> {
     let (pointers, cells) = words[..kernel_argument_words(values.len())].split_at(values.len() + 1);
-    for ((pointer, cell), (_, value)) in pointers.iter().zip(cells).zip(values) {
+    for ((pointer, cell), value) in pointers.iter().zip(cells).zip(values) {
         cell.set(evaluate(value)?);
         pointer.set(cell.as_ptr() as u64);
     }

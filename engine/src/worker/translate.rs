@@ -19,7 +19,7 @@ use super::trace::is_worth_tracing;
 use crate::api::{Direction, DynamicFunction, Entry, MAX_ARGUMENTS, Release, Status, Table, Type};
 use crate::board::is_shared;
 use crate::expr::{Domain, Expr, Operator, Scalar};
-use crate::program::{Action, Argument, Call, Callee, Instrument, Stated, Step};
+use crate::program::{Action, Argument, Call, Callee, Instrument, KernelArgument, Stated, Step};
 
 /// What the arguments of one call share while they are prepared.
 struct Preparing {
@@ -173,18 +173,18 @@ impl<'a> Translator<'a> {
     }
 
     fn argument(&mut self, preparing: &mut Preparing, kind: Type, argument: &'static Argument) -> Operand {
-        // A launch's own arguments have a quicker way.
-        if !matches!(argument, Argument::KernelArguments(_))
-            && let Some(block) = self.lay_out(preparing, |layout| layout.of_argument(argument))
+        if let Argument::KernelArguments(arguments) = argument
+            && let Some(operand) = plain_kernel_arguments(arguments)
         {
+            return operand;
+        }
+        if let Some(block) = self.lay_out(preparing, |layout| layout.of_argument(argument)) {
             let may_be_written = matches!(kind, Type::Pointer { direction, .. } | Type::List { direction, .. } if direction != Direction::In);
             return match layout::as_constant(&block).filter(|_| !may_be_written) {
                 Some(address) => Operand::Known(address),
                 None => Operand::Staged(Staged::Block(block)),
             };
         }
-        let constant = |value: &Expr| value.as_constant().ok_or(());
-        let known_or = |word: Result<u64, ()>, staged| word.map_or(Operand::Staged(staged), Operand::Known);
         let readable = |address: Result<u64, Unreadable>| {
             address.map_or_else(|reason| Operand::Staged(Staged::Unreadable(reason)), Operand::Known)
         };
@@ -215,12 +215,11 @@ impl<'a> Translator<'a> {
             Argument::Elements(it) => {
                 Operand::Staged(Staged::Held(it.first, if it.is_output { it.length } else { 0 }))
             }
-            Argument::Copy(_) | Argument::Reference(_) | Argument::PackedArguments(_) => {
+            Argument::Copy(_)
+            | Argument::Reference(_)
+            | Argument::KernelArguments(_)
+            | Argument::PackedArguments(_) => {
                 unreachable!("it is a block")
-            }
-            Argument::KernelArguments(values) => {
-                let words = vec![Cell::new(0); kernel_argument_words(values.len())].leak();
-                known_or(lay_out_kernel_arguments(words, values, constant), Staged::KernelArguments(values))
             }
             Argument::ImageBytes(image) => readable(self.images[*image as usize].bytes()),
             Argument::FatBinary(image) => {
@@ -243,4 +242,18 @@ impl<'a> Translator<'a> {
             }
         }
     }
+}
+
+/// A quicker way than a block, for a launch that has no struct.
+fn plain_kernel_arguments(arguments: &[KernelArgument]) -> Option<Operand> {
+    let values = arguments.iter().map(|argument| match argument {
+        KernelArgument::Word(_, value) => Some(value.clone()),
+        KernelArgument::Struct(_) => None,
+    });
+    let values: Vec<Expr> = values.collect::<Option<_>>()?;
+    let words = vec![Cell::new(0); kernel_argument_words(values.len())].leak();
+    Some(match lay_out_kernel_arguments(words, &values, |value| value.as_constant().ok_or(())) {
+        Ok(address) => Operand::Known(address),
+        Err(()) => Operand::Staged(Staged::KernelArguments(values)),
+    })
 }

@@ -24,6 +24,7 @@ threads:
               - range: "pass ${n}"
                 steps:
                   - launch: {kernel: kernel, grid: n + 1, stream: s, args: [dev, {i32: n}]}
+                  - launch: {kernel: kernel, stream: s, args: [[dev + n, {f16: n}, {hex: 2a}], dev]}
                   - memcpy: {to: dev + n, from: host, size: 4, stream: s}
               - record: {event: pair(n % 2), stream: s}
               - {query: pair(0), save: ready, measure: call, within: 1min}

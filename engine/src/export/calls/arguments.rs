@@ -1,6 +1,6 @@
 //! The arguments of a described function, with the vendor's own types and field names.
 
-use super::Inner;
+use super::{Inner, kernel_arguments};
 use crate::api::constants::Enumeration;
 use crate::api::types::HandleKind;
 use crate::api::{Api, Description, Direction, Scalar, StructKind, Type as CType};
@@ -9,7 +9,7 @@ use crate::export::literals::c_type;
 use crate::export::literals::string_literal;
 use crate::export::writer::Writer;
 use crate::expr::{Expr, Place, Type, Unary};
-use crate::program::{Argument, CValue, Call, Elements, Expectation, Holds, List, ParameterType, Struct};
+use crate::program::{Argument, CValue, Call, Elements, Expectation, Holds, KernelArgument, List, Struct};
 
 /// Writes the declarations that the arguments need ahead of the call.
 pub struct Arguments<'w, 'a> {
@@ -355,28 +355,17 @@ impl<'w, 'a> Arguments<'w, 'a> {
         }
     }
 
-    fn kernel_arguments(&mut self, values: &[(ParameterType, Expr)]) -> String {
-        let mut expressions = self.writer.expressions();
-        let values = values.iter().map(|(parameter, value)| match parameter {
-            ParameterType::Scalar(scalar) => expressions.encoded(value, *scalar),
-            ParameterType::Boolean => format!("bool({})", expressions.value(value, Type::Boolean)),
-            ParameterType::Pointer { .. } => expressions.pointer(value),
-            ParameterType::Other { bytes } => format!("uint{}_t({})", 8 * bytes, expressions.integer(value)),
-        });
-        values.collect::<Vec<_>>().join(", ")
+    fn kernel_arguments(&mut self, values: &[KernelArgument]) -> String {
+        kernel_arguments::values(&mut self.writer.expressions(), values)
     }
 
-    fn packed(&mut self, values: &[(ParameterType, Expr)]) -> String {
-        let members = values.iter().enumerate().map(|(index, (parameter, _))| match parameter {
-            ParameterType::Scalar(scalar) => format!("{} argument{index}; ", c_type(*scalar)),
-            ParameterType::Boolean => format!("bool argument{index}; "),
-            ParameterType::Pointer { .. } => format!("void* argument{index}; "),
-            ParameterType::Other { bytes } => format!("uint{}_t argument{index}; ", 8 * bytes),
-        });
-        let (members, initial) = (String::from_iter(members), self.kernel_arguments(values));
+    fn packed(&mut self, values: &[KernelArgument]) -> String {
+        let member = |(index, value)| format!("{} argument{index}; ", kernel_arguments::type_of(value));
+        let members = String::from_iter(values.iter().enumerate().map(member));
+        let initial = self.kernel_arguments(values);
         let [packed, size, extra] =
             ["packed", "packed_size", "extra"].map(|name| self.writer.symbols.local(name));
-        let (_, bytes) = ParameterType::pack(values.iter().map(|(parameter, _)| *parameter));
+        let (_, bytes) = KernelArgument::pack(values);
         let key = self.api.vendor().pick("HIP_LAUNCH_PARAM", "CU_LAUNCH_PARAM");
         self.writer.line(&format!("struct {{ {members}}} {packed}{{{initial}}};"));
         self.writer.line(&format!("size_t {size} = {bytes};"));

@@ -1,6 +1,7 @@
 //! A call in C++, with the check of its status and what follows from it.
 
 mod arguments;
+mod kernel_arguments;
 mod stated;
 
 use self::arguments::Arguments;

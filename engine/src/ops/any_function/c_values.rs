@@ -5,7 +5,7 @@ use crate::expr::{Expr, Place, Scalar, Type};
 use crate::limits;
 use crate::lowering::{Buffer, Emit, Field, Fields, Kind, Lowering};
 use crate::ops::data;
-use crate::ops::kernels::launch;
+use crate::ops::kernels::arguments;
 use crate::program::{Argument, CValue};
 use crate::scope::{Binding, Column, Kernel, Memory, Resource, ResourceKind};
 use crate::span::Checked;
@@ -164,7 +164,7 @@ fn c_value<'n>(
             }
             let value = match plain {
                 _ if inner.is_empty() => Expr::Constant(0),
-                Plain::Number(scalar) => launch::number(lowering, inner, scalar)?,
+                Plain::Number(scalar) => arguments::number(lowering, inner, scalar)?,
                 _ => address(lowering, inner, plain)?,
             };
             plain_value(lowering, plain, value, &options, outputs)?

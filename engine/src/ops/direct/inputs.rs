@@ -5,8 +5,8 @@ use super::words::{self, Read, is_null};
 use crate::api::{Release, Type as CType};
 use crate::expr::Expr;
 use crate::lowering::{Emit, Fields, Lowering, lower_steps};
-use crate::ops::kernels::{self, launch};
-use crate::program::{Argument, Expectation};
+use crate::ops::kernels::{self, arguments};
+use crate::program::{Argument, Expectation, KernelArgument};
 use crate::scope::{Binding, Kernel, Resource, ResourceKind};
 use crate::span::Checked;
 use crate::spec::Node;
@@ -51,7 +51,7 @@ fn kernel_arguments(
     list: &Node,
     siblings: &Siblings,
     position: usize,
-) -> Checked<launch::Arguments> {
+) -> Checked<Vec<KernelArgument>> {
     let Some(named) = siblings.node(position) else {
         return list
             .fault("these arguments cannot be checked without their kernel")
@@ -59,7 +59,7 @@ fn kernel_arguments(
             .into();
     };
     let kernel = siblings.kernel(lowering, position);
-    launch::arguments(lowering, named, kernel.as_ref(), Some(list))
+    arguments::read(lowering, named, kernel.as_ref(), Some(list))
 }
 
 fn kernel_by_name(lowering: &mut Lowering, node: &Node, siblings: &Siblings) -> Checked<Read> {

@@ -5,7 +5,7 @@ use crate::api::types::HandleKind;
 use crate::api::{Release, Status, Type as CType, status};
 use crate::expr::{self, Domain, Expr, Operator, Scalar, Type};
 use crate::lowering::{Emit, Lowering, handle_argument};
-use crate::ops::kernels::{self, launch};
+use crate::ops::kernels::{self, arguments};
 use crate::program::Argument;
 use crate::scope::{Binding, Column, Kernel, Resource, ResourceKind};
 use crate::span::{Checked, Excerpt};
@@ -64,7 +64,7 @@ pub fn read(lowering: &mut Lowering, node: &Node, kind: CType, release: Release)
         }
         CType::Handle(kind) => handle(lowering, node, kind),
         _ => match kind.scalar() {
-            Some(scalar) => Ok(Argument::from(launch::number(lowering, node, scalar)?).into()),
+            Some(scalar) => Ok(Argument::from(arguments::number(lowering, node, scalar)?).into()),
             None => address(lowering, node),
         },
     }

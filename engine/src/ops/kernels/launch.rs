@@ -1,12 +1,12 @@
-//! The `launch` op, and the checking of its arguments against the kernel's signature.
+//! The `launch` op.
 
+use super::arguments;
 use crate::api::{Function, Release, StructKind};
-use crate::expr::{Expr, Scalar, Type, Typed};
-use crate::limits;
+use crate::expr::{Expr, Scalar};
 use crate::lowering::{Emit, Field, Fields, Kind, Lowering, Op};
 use crate::ops::common::{STREAM, driver_stream};
-use crate::program::{Argument, CValue, Code, EntryPoint, ParameterType};
-use crate::scope::{Column, Kernel, Resource, ResourceKind, Signature};
+use crate::program::{Argument, CValue, EntryPoint, KernelArgument};
+use crate::scope::{Column, Resource, ResourceKind};
 use crate::span::Checked;
 use crate::spec::Node;
 
@@ -28,8 +28,8 @@ pub const OP: Op = Op {
         STREAM,
         Field::optional(
             "args",
-            Kind::OneOrMany(&Kind::Either(&[Kind::Value, Kind::Map(&Kind::Number)])),
-            "Buffers and numbers. `{i32: n}` states a type, as a binary's numbers must.",
+            Kind::OneOrMany(&Kind::KernelArgument),
+            "Buffers, numbers, and lists for [structs](language.md#structs-as-arguments). `{i32: n}` states a type, as a binary's numbers must.",
         ),
     ],
     calls: &[Function::ModuleLaunchKernel, Function::LaunchKernel],
@@ -50,8 +50,6 @@ impl Default for Shape {
         Self { grid: ONE, block: ONE, shared: Expr::Constant(0) }
     }
 }
-
-pub type Arguments = Vec<(ParameterType, Expr)>;
 
 fn launch(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let resource = lowering
@@ -75,7 +73,7 @@ fn launch(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     } else {
         driver_stream(lowering, fields)?
     };
-    let arguments = arguments(lowering, &fields["kernel"], kernel, fields.get("args"))?;
+    let arguments = arguments::read(lowering, &fields["kernel"], kernel, fields.get("args"))?;
     if let Some(entry) = registered_entry {
         registered(lowering, entry, shape, stream, arguments);
         return Ok(());
@@ -93,7 +91,7 @@ pub fn registered(
     kernel: EntryPoint,
     shape: Shape,
     stream: Argument,
-    arguments: Arguments,
+    arguments: Vec<KernelArgument>,
 ) {
     let dim3 = |extents| Argument::Copy(Box::new(dim3(extents, lowering.release())));
     let (grid, block, arguments) =
@@ -118,120 +116,4 @@ pub fn dimensions(lowering: &mut Lowering, node: &Node) -> Checked<[Expr; 3]> {
         *extent = lowering.read().encoded(node, Scalar::U32)?;
     }
     Ok(extents)
-}
-
-/// `named` is where the step names the kernel.
-pub fn arguments(
-    lowering: &mut Lowering,
-    named: &Node,
-    kernel: Option<&Kernel>,
-    list: Option<&Node>,
-) -> Checked<Arguments> {
-    let (given, at) = (list.map_or(&[][..], Node::one_or_many), list.unwrap_or(named));
-    if given.len() > limits::KERNEL_ARGUMENTS {
-        return at
-            .fault(format!("this is over the limit of {} kernel arguments", limits::KERNEL_ARGUMENTS))
-            .into();
-    }
-    let Some(Kernel { signature: Signature::Known(parameters), entry, .. }) = kernel else {
-        let is_checked = kernel.is_none_or(|kernel| kernel.signature == Signature::Stated);
-        return given.iter().map(|node| self_typed_argument(lowering, node, is_checked)).collect();
-    };
-    let signature = || {
-        let name = named.as_scalar().map_or("", |name| name.text);
-        format!(
-            "its signature is {name}({})",
-            parameters.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
-        )
-    };
-    if given.len() != parameters.len() {
-        let fault = at.fault(format!("the kernel takes {} arguments, not {}", parameters.len(), given.len()));
-        return fault.help(signature()).into();
-    }
-    let takes_duration = matches!(lowering.images.code(entry.image), Code::Builtin(name) if name == "delay");
-    let lower = |(node, &parameter)| {
-        let value = if takes_duration {
-            lowering.read().value(node, Type::Duration).map(|value| (parameter, value))
-        } else {
-            argument(lowering, node, parameter)
-        };
-        value.map_err(|mut refusal| {
-            refusal.0.iter_mut().for_each(|fault| _ = fault.help.get_or_insert_with(signature));
-            refusal
-        })
-    };
-    given.iter().zip(parameters.iter()).map(lower).collect()
-}
-
-/// `{i32: n}`.
-pub fn stated(lowering: &mut Lowering, node: &Node) -> Checked<Option<(Scalar, Expr)>> {
-    if node.as_map().is_none() {
-        return Ok(None);
-    }
-    let entry =
-        node.as_single_entry().ok_or_else(|| node.fault("expected one type and its value: `{i32: n}`"))?;
-    let scalar = Scalar::ALL[lowering.read().choice(&entry.key, "type", &Scalar::NAMES)?];
-    Ok(Some((scalar, number(lowering, &entry.value, scalar)?)))
-}
-
-/// A 64-bit integer takes a duration as its nanoseconds.
-pub fn number(lowering: &mut Lowering, node: &Node, scalar: Scalar) -> Checked<Expr> {
-    let written = node.scalar("a number")?;
-    match (lowering.read().typed(written)?, scalar) {
-        (Typed { value_type: Type::Duration, expr }, Scalar::I64 | Scalar::U64) => Ok(expr),
-        (typed, _) => lowering.read().encode(typed.into_type(scalar.value_type(), written)?, scalar, written),
-    }
-}
-
-fn argument(
-    lowering: &mut Lowering,
-    node: &Node,
-    parameter: ParameterType,
-) -> Checked<(ParameterType, Expr)> {
-    let value = match (stated(lowering, node)?, parameter) {
-        (Some((scalar @ (Scalar::U16 | Scalar::I16), bits)), ParameterType::Scalar(wanted))
-            if wanted.is_short_float() =>
-        {
-            return Ok((ParameterType::Scalar(scalar), bits));
-        }
-        (Some((scalar, value)), ParameterType::Scalar(wanted)) if scalar == wanted => Ok(value),
-        (Some((Scalar::U64, address)), ParameterType::Pointer { .. }) => Ok(address),
-        (Some((scalar, bits)), ParameterType::Other { bytes }) if scalar.bytes() == bytes as usize => {
-            return Ok((ParameterType::Scalar(scalar), bits));
-        }
-        (Some((scalar, _)), _) => {
-            node.fault(format!("this parameter is {parameter}, not {}", scalar.name())).into()
-        }
-        (None, ParameterType::Scalar(scalar)) => number(lowering, node, scalar),
-        (None, ParameterType::Boolean) => lowering.read().value(node, Type::Boolean),
-        (None, ParameterType::Pointer { .. }) => Ok(lowering.names().buffer(node)?.device_address()),
-        (None, ParameterType::Other { .. }) => node
-            .fault(format!("a scenario cannot write {parameter}"))
-            .help("pass its fields one by one")
-            .into(),
-    };
-    Ok((parameter, value?))
-}
-
-/// An argument for a kernel with no known signature.
-fn self_typed_argument(
-    lowering: &mut Lowering,
-    node: &Node,
-    is_checked: bool,
-) -> Checked<(ParameterType, Expr)> {
-    const POINTER: ParameterType = ParameterType::Pointer { to_const: false };
-    if let Some((scalar, value)) = stated(lowering, node)? {
-        return Ok((ParameterType::Scalar(scalar), value));
-    }
-    let not_a_buffer = match lowering.names().buffer(node) {
-        Ok(buffer) => return Ok((POINTER, buffer.device_address())),
-        Err(refusal) => refusal,
-    };
-    let written = node.scalar("an argument")?;
-    let value = lowering.read().typed(written).map_err(|_| not_a_buffer)?;
-    if is_checked {
-        let fault = node.fault("a binary does not say what type this argument has");
-        return fault.help(format!("state it: `{{i32: {}}}`", written.text)).into();
-    }
-    Ok((POINTER, value.expr))
 }

@@ -1,6 +1,7 @@
 //! Ops that load kernels, and the `kernels` declaration.
 
-pub mod launch;
+pub(super) mod arguments;
+pub(super) mod launch;
 mod symbols;
 
 pub use self::symbols::look_up;
@@ -184,7 +185,7 @@ fn inspect(lowering: &mut Lowering, image: &Image, written: Span) -> Checked<Opt
                 .entries
                 .iter()
                 .all(|entry| entry == name)
-                .then(|| Signature::Known(builtin.parameters.into()))
+                .then(|| Signature::Known(builtin.signature().into()))
         }
         _ if lowering.is_dead() => Some(Signature::Unchecked),
         Code::Binary(_) => Some(Signature::Stated),

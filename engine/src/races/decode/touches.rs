@@ -5,7 +5,7 @@ use super::objects::Objects;
 use crate::api::Direction;
 use crate::effects::Bytes;
 use crate::expr::{Expr, Input};
-use crate::program::{Code, EntryPoint, ParameterType, builtin};
+use crate::program::{Code, EntryPoint, WordType, builtin};
 use crate::races::script::{Manner, Ticket, Touch, WorkKind};
 
 /// A copy or a fill with more rows counts as touching what lies between them too.
@@ -39,8 +39,8 @@ pub fn described(objects: &Objects, made: Made) -> Vec<Touch> {
 
 /// The kernel that waits at a gate touches nothing.
 pub fn of_launch(objects: &Objects, made: Made, entry: Option<EntryPoint>) -> WorkKind {
-    let (arguments, values) = (made.call.kernel_arguments(), &made.given.words[made.call.arguments.len()..]);
-    if let &[_, (_, Expr::Input(Input::GateTicket(gate))), _] = arguments {
+    let (arguments, values) = (made.call.kernel_words(), &made.given.words[made.call.arguments.len()..]);
+    if let [_, (_, &Expr::Input(Input::GateTicket(gate))), _] = arguments[..] {
         return WorkKind::WaitAtGate(Ticket { process: made.process, gate, release: values[1] });
     }
     let builtin = match entry.map(|entry| &made.notation.program.images[entry.image as usize].code) {
@@ -49,7 +49,7 @@ pub fn of_launch(objects: &Objects, made: Made, entry: Option<EntryPoint>) -> Wo
     };
     let (reach, mut touches) = (builtin.map_or(u64::MAX, |kernel| kernel.reach(values)), Vec::new());
     for (&(parameter, _), &value) in arguments.iter().zip(values) {
-        if let ParameterType::Pointer { to_const } = parameter {
+        if let WordType::Pointer { to_const } = parameter {
             let manner = if to_const { Manner::Read } else { Manner::Write };
             touches.extend(objects.touches(made.process, value, reach, manner).into_iter().map(|touch| {
                 match builtin {

@@ -44,7 +44,7 @@ impl Unmade {
                         _ => {}
                     }
                 }
-                exprs.extend(call.kernel_arguments().iter().map(|(_, value)| value));
+                exprs.extend(call.kernel_words().into_iter().map(|(_, value)| value));
             }
             Action::Fill { region, .. } | Action::Read { region, .. } | Action::Hash { region, .. } => {
                 exprs.push(&region.address)
