@@ -27,7 +27,11 @@ struct Executor {
   void (*unload)(const Module* module);
   // Null unless the host's code has a variable of this name and size.
   void* (*variable)(const Module* module, const char* symbol, size_t size);
-  // Returns once the whole grid has run. False if the kernel trapped.
+  bool (*can_run)(const Module* module, const char* symbol);
+  // For a kernel that cannot run, and has been launched. One launch may come here twice.
+  void (*refuse)(const Module* module, const char* symbol);
+  // For one that can. It returns once the whole grid has run, and gives false if the kernel
+  // trapped.
   bool (*run)(const Module* module, const char* symbol, const Dispatch* dispatch);
 };
 

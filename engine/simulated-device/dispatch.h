@@ -20,8 +20,13 @@ class Kernel {
   // The one that a packet names. It ends the process if that has been unloaded.
   static std::shared_ptr<const Kernel> of(const hsa_kernel_dispatch_packet_t& packet);
 
+  // For the thread that launches a packet, which the device may be retiring meanwhile. A refusal
+  // then names the launch, and comes even if the process ends before the packet's turn.
+  static void refuse_early(const hsa_kernel_dispatch_packet_t& packet);
+
+  bool can_run() const { return runtime_ != nullptr || has_host_code_; }
   // Whether it is the program's code, and not HIP's own. That may run for any length of time.
-  bool needs_thread() const { return runtime_ == nullptr && module_ != nullptr; }
+  bool needs_thread() const { return runtime_ == nullptr && has_host_code_; }
   // Whether `run` may pause, and so needs a fiber.
   bool needs_fiber() const { return runtime_ != nullptr && runtime_->waits; }
 
@@ -29,11 +34,12 @@ class Kernel {
   bool run(const hsa_kernel_dispatch_packet_t& packet, bool is_cooperative) const;
 
  private:
-  void skip_or_abort() const;
+  void refuse() const;
 
   std::string name_;
   std::shared_ptr<const Module> module_;
   const RuntimeKernel* runtime_;
+  bool has_host_code_;
   mutable std::atomic<bool> was_skipped_{false};
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <csignal>
 #include <functional>
 #include <memory>
 #include <system_error>
@@ -48,7 +49,16 @@ class KernelThread {
     std::atomic<bool> is_busy{false};
   };
 
+  // The program's handler can then say which kernel crashed.
+  static void take_own_faults() {
+    sigset_t faults;
+    sigemptyset(&faults);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigaddset(&faults, fault);
+    pthread_sigmask(SIG_UNBLOCK, &faults, nullptr);
+  }
+
   static void serve(State& state) {
+    take_own_faults();
     for (;;) {
       const uint32_t ticket = state.wakeup.ticket();
       if (!state.is_busy) {

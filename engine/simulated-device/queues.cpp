@@ -33,6 +33,7 @@ union alignas(64) Packet {
 struct QueueState {
   amd_queue_t layout{};  // First: it opens with the `hsa_queue_t` that HIP sees.
   std::atomic<bool> destroyed{false};
+  std::atomic<uint64_t> first_uninspected{0};
 
   static QueueState& of(const hsa_queue_t* queue) {
     return *from_handle<QueueState>(to_handle(queue));
@@ -102,6 +103,7 @@ class Queue : public Task {
     queue.features = HSA_QUEUE_FEATURE_KERNEL_DISPATCH;
     queue.base_address = ring_.data();
     queue.doorbell_signal = Signal::create(0);
+    Signal::of(queue.doorbell_signal).make_doorbell_of(&queue);
     queue.size = size;
     queue.id = next_id++;
     const std::lock_guard lock(the<LiveQueues>().mutex);
@@ -109,7 +111,9 @@ class Queue : public Task {
   }
 
   ~Queue() override {
-    Signal::of(handle()->doorbell_signal).release();
+    Signal& doorbell = Signal::of(handle()->doorbell_signal);
+    doorbell.make_doorbell_of(nullptr);
+    doorbell.release();
     const std::lock_guard lock(the<LiveQueues>().mutex);
     the<LiveQueues>().all.erase(this);
   }
@@ -220,6 +224,16 @@ class Queue : public Task {
 };
 
 }  // namespace
+
+void inspect_new_packets(const hsa_queue_t* queue, uint64_t last) {
+  const auto* ring = static_cast<const Packet*>(queue->base_address);
+  QueueState& state = QueueState::of(queue);
+  const uint64_t end = std::min(last + 1, state.write_index());
+  for (uint64_t index = state.first_uninspected.exchange(end); index < end; ++index) {
+    const Packet& packet = ring[index & (queue->size - 1)];
+    if (packet.type() == HSA_PACKET_TYPE_KERNEL_DISPATCH) Kernel::refuse_early(packet.dispatch);
+  }
+}
 
 void keep_for_queued_packets(const std::shared_ptr<const void>& thing) {
   if (forked_after_init()) return;  // No packet runs there.

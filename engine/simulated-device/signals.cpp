@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "queues.h"
+
 namespace simulated {
 namespace {
 
@@ -99,6 +101,7 @@ void Signal::complete(hsa_signal_t signal, uint64_t started) {
 }
 
 void Signal::store(hsa_signal_value_t value) {
+  if (queue_ != nullptr) inspect_new_packets(queue_, value);
   store_silently(value);
   announce_change();
 }

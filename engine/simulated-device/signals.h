@@ -41,6 +41,8 @@ class Signal {
   void detach_handler();
   void release();
 
+  void make_doorbell_of(const hsa_queue_t* queue) { queue_ = queue; }
+
   amd_signal_t& layout() { return layout_; }
   WaitList& handlers() { return handlers_; }
   WaitList& transfers() { return transfers_; }
@@ -49,6 +51,7 @@ class Signal {
   void announce_change();
 
   amd_signal_t layout_{};  // First: a handle is the address of AMD's structure.
+  const hsa_queue_t* queue_ = nullptr;
   Wakeup waiters_;
   std::atomic<int> references_{0};
   WaitList handlers_;

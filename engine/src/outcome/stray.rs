@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::span::Location;
 
-/// What a kernel did to crash a case on `cpu`.
+/// What a kernel did to crash a case on `cpu` or on the simulated device.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Stray {
     pub kind: StrayKind,
@@ -13,6 +13,7 @@ pub struct Stray {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub access: Option<StrayAccess>,
     /// The kernel's entry. The case's `location` is then its launch, or the step that put it in a graph.
+    /// The simulated device does not know that step.
     /// Absent if the damage was only found later, at the step in `location`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kernel: Option<String>,

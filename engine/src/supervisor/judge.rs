@@ -176,12 +176,14 @@ impl Evidence<'_> {
         let pass = noted.graph_launch.or(noted.step).and_then(|step| step.pass);
         let pass = pass.map(|pass| format!("pass {pass}: ")).unwrap_or_default();
         let message = self.labelled(&format!("{pass}{signal}: {sentence}"));
+        // The simulated device does not know which step launched a kernel.
+        let site = noted.step.map(|step| step.site).or_else(|| self.suspect(0.0)?.site);
         CaseResult {
             phase: self.phase(),
             signal: Some(signal.to_string()),
             stray: Some(stray),
             threads: self.threads.iter().map(|thread| thread.state.clone()).collect(),
-            ..self.at_site(Verdict::Crash, noted.step.map(|step| step.site), &message)
+            ..self.at_site(Verdict::Crash, site, &message)
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! The note comes from memory that the kernel may have scribbled on, so no number in it is trusted.
 
+use crate::api::Backend;
 use crate::expr::{Expr, Place, Slot};
 use crate::outcome::{
     NotedBuffer, NotedStray, Occasion, Rivals, Stray, StrayAccess, StrayBuffer, StrayKind, counted,
@@ -50,7 +51,7 @@ fn sentence(case: &Case, noted: &NotedStray, stray: &Stray) -> String {
     if let Some(place) = &stray.graph_launched_at {
         text += &format!(", in the graph launched at {},", line(place));
     }
-    text += &format!(" {}", deed(stray, noted.address));
+    text += &format!(" {}", deed(stray, noted.address, case.program.backend));
 
     if let Some(buffer) = &stray.buffer {
         let mut facts = vec![counted(buffer.size as usize, "byte")];
@@ -70,7 +71,7 @@ fn sentence(case: &Case, noted: &NotedStray, stray: &Stray) -> String {
     }
 }
 
-fn deed(stray: &Stray, address: Option<usize>) -> String {
+fn deed(stray: &Stray, address: Option<usize>, backend: Backend) -> String {
     let (touched, used) = match stray.access {
         Some(StrayAccess::Read) => ("read", "read"),
         Some(StrayAccess::Write) => ("wrote", "wrote to"),
@@ -82,6 +83,10 @@ fn deed(stray: &Stray, address: Option<usize>) -> String {
             (StrayKind::Instruction, _) => "ran an instruction that failed".to_owned(),
             (StrayKind::Freed, _) => format!("{used} a buffer that was freed long ago"),
             (StrayKind::Null, Some(address)) => format!("{used} a null pointer, at offset {address}"),
+            // The simulated device does not know HIP's buffers.
+            (_, Some(address)) if backend != Backend::Cpu => {
+                format!("{used} the address {address:#x}, which it has no access to")
+            }
             (_, Some(address)) => format!("{used} the address {address:#x}, which is in no buffer"),
             (_, None) => format!("{used} an address that is invalid or misaligned"),
         };

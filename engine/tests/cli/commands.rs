@@ -115,11 +115,17 @@ fn a_named_back_end_never_falls_back() {
 #[test]
 fn hip_with_no_device_exits_3_with_the_cause() {
     let Some(hip) = SimulatedHip::find() else { return };
-    hip.runner(0, ["run", "engine/tests/must-pass/language-over.yaml"])
+    hip.preloading_runner(["run", "engine/tests/must-pass/language-over.yaml"])
+        .env("SIMULATED_GPUS", "0")
         .finish()
         .exits(3)
         .says("hipErrorNoDevice");
-    hip.runner(0, ["devices"]).finish().exits(3).says("hip: missing").says("hipErrorNoDevice");
+    hip.preloading_runner(["devices"])
+        .env("SIMULATED_GPUS", "0")
+        .finish()
+        .exits(3)
+        .says("hip: missing")
+        .says("hipErrorNoDevice");
     hip.runner(2, ["devices"]).finish().exits(0).says("hip: version 6.3").says("device 1: ");
 }
 

@@ -129,12 +129,28 @@ fn a_kernel_without_host_code_is_an_error_unless_it_is_skipped() {
         .says("its source has the `__managed__` variable `everywhere`")
         .says("--skip-binary-kernels");
     assert_eq!(of_each(&report, "verdict"), ["pass", "error", "error"]);
+    assert_eq!(
+        [1, 2].map(|case| &report["cases"][case]["location"]["line"]),
+        [22, 23],
+        "each is at its launch"
+    );
 
     let (finished, report) = hip.runner(1, ["run", SCENARIO, "--skip-binary-kernels"]).finish_with_report();
     finished.exits(0).says("3 passed").says("it did nothing");
     let is_warned = |case: usize| report["cases"][case]["warnings"].is_array();
     assert_eq!([0, 1, 2].map(is_warned), [false, true, true]);
     hip.runner(1, ["run", SCENARIO, "--skip-binary-kernels", "--strict"]).finish().exits(1);
+}
+
+#[test]
+fn a_variable_that_the_two_compilers_lay_out_differently_is_an_error() {
+    const SCENARIO: &str = r#"steps:
+  - load_module: {name: m, code: "__device__ char bytes[sizeof(long double)];"}
+  - get_global: {name: bytes, module: m}"#;
+    let Some(hip) = SimulatedHip::find() else { return };
+    let folder = Folder::new();
+    let finished = hip.runner(1, ["run".into(), folder.write("case.yaml", SCENARIO)]).finish();
+    finished.exits(3).says("the variable `bytes` has 8 bytes for AMD and 16 for the host");
 }
 
 #[test]

@@ -28,7 +28,10 @@ fn mapped_memory_is_guarded_until_access_is_granted() {
     for with_hip in SimulatedHip::installed_versions() {
         let (finished, report) =
             with_hip(&["run", &format!("{SCENARIOS}/fail/forbidden-write.yaml")]).finish_with_report();
-        finished.exits(1).says("SIGSEGV");
+        finished
+            .exits(1)
+            .says("SIGSEGV: kernel `set` wrote to the address 0x")
+            .says("which it has no access to");
         assert_eq!(of_each(&report, "verdict"), ["crash", "crash", "pass"]);
     }
 }

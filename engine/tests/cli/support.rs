@@ -202,7 +202,6 @@ impl SimulatedHip {
     }
 
     /// The binary as any other program would use the device. It takes that for a real GPU, and can run no kernel.
-    #[cfg(unix)]
     pub fn preloading_runner<S: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = S>) -> Command {
         let mut command = runner(arguments);
         command.args(["--backend", "hip", "--library"]).arg(self.library());
@@ -211,7 +210,6 @@ impl SimulatedHip {
     }
 
     /// The device's library, for a program to preload.
-    #[cfg(unix)]
     pub fn device(&self) -> PathBuf {
         let listed = self.runner(1, ["devices"]).finish().exits(0).stdout;
         listed.lines().find_map(|line| line.strip_prefix("  simulated by: ")).expect("its path").into()

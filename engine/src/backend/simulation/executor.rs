@@ -29,6 +29,8 @@ pub(super) struct Executor {
     load: unsafe extern "C" fn(*const u8, usize) -> Box<Module>,
     unload: extern "C" fn(Box<Module>),
     variable: unsafe extern "C" fn(&Module, *const c_char, usize) -> usize,
+    can_run: unsafe extern "C" fn(&Module, *const c_char) -> bool,
+    refuse: unsafe extern "C" fn(&Module, *const c_char),
     run: unsafe extern "C" fn(&Module, *const c_char, &Dispatch) -> bool,
 }
 
@@ -38,7 +40,7 @@ impl Executor {
             CLIENT.get_or_init(|| client);
             os::flush_c_output_by_line();
         }
-        Self { load, unload, variable, run }
+        Self { load, unload, variable, can_run, refuse, run }
     }
 }
 
@@ -64,6 +66,11 @@ enum Module {
 }
 
 impl Module {
+    fn kernel(&self, symbol: &CStr) -> Option<&Code> {
+        let Self::Loaded { kernels, .. } = self else { return None };
+        kernels.get(symbol)
+    }
+
     fn of(code_object: &[u8]) -> Self {
         let (hash, twins) = (Twin::hash_of(code_object), CLIENT.get().map(|client| client.twins()));
         let matching = twins.into_iter().flatten().filter(|twin| twin.code_object == hash);
@@ -87,6 +94,14 @@ impl Module {
     }
 }
 
+fn client() -> &'static dyn Client {
+    &**CLIENT.get().expect("only a client uses kernels")
+}
+
+fn about(kernel: &CStr, what: &str) -> String {
+    format!("the kernel `{}` {what}", kernel.to_string_lossy())
+}
+
 fn describe(status: Status) -> String {
     status.name(crate::api::Backend::Cpu)
 }
@@ -103,43 +118,53 @@ extern "C" fn unload(module: Box<Module>) {
 unsafe extern "C" fn variable(module: &Module, symbol: *const c_char, size: usize) -> usize {
     let Module::Loaded { image, .. } = module else { return 0 };
     // SAFETY: the device gives a C string.
-    let place = image.global(unsafe { CStr::from_ptr(symbol) });
-    place.filter(|place| place.len() == size).map_or(0, |place| place.start)
+    let symbol = unsafe { CStr::from_ptr(symbol) };
+    match image.global(symbol) {
+        Some(place) if place.len() == size => return place.start,
+        Some(place) => client().error(format!(
+            "the variable `{}` has {size} bytes for AMD and {} for the host, so the simulated device cannot share it",
+            symbol.to_string_lossy(),
+            place.len()
+        )),
+        // The host's code does not use it.
+        None => {}
+    }
+    0
+}
+
+unsafe extern "C" fn can_run(module: &Module, symbol: *const c_char) -> bool {
+    // SAFETY: the device gives a C string.
+    module.kernel(unsafe { CStr::from_ptr(symbol) }).is_some()
+}
+
+unsafe extern "C" fn refuse(module: &Module, symbol: *const c_char) {
+    // SAFETY: the device gives a C string.
+    let symbol = unsafe { CStr::from_ptr(symbol) };
+    let reason = match module {
+        Module::Failed(cause) => return client().error(about(symbol, &format!("cannot run: {cause}"))),
+        Module::Binary(reason) => reason,
+        Module::Loaded { .. } => "no `entry` names it, so it was not built for the host",
+    };
+    let what = format!("exists only as AMD machine code, which the simulated device cannot run: {reason}");
+    client().binary_kernel(about(symbol, &what));
 }
 
 unsafe extern "C" fn run(module: &Module, symbol: *const c_char, dispatch: &Dispatch) -> bool {
     // SAFETY: the device gives a C string.
     let symbol = unsafe { CStr::from_ptr(symbol) };
-    let client = CLIENT.get().expect("only a client launches kernels");
-    let about = |what: &str| format!("the kernel `{}` {what}", symbol.to_string_lossy());
-    let is_binary = |reason: &str| {
-        client.binary_kernel(about(&format!(
-            "exists only as AMD machine code, which the simulated device cannot run: {reason}"
-        )));
-    };
-    match module {
-        Module::Binary(reason) => is_binary(reason),
-        Module::Failed(cause) => client.error(about(&format!("cannot run: {cause}"))),
-        // SAFETY: HIP has laid out the arguments of this very kernel.
-        Module::Loaded { kernels, .. } => {
-            match kernels.get(symbol).map(|code| unsafe { launch(code, dispatch) }) {
-                None => is_binary("no `entry` names it, so it was not built for the host"),
-                Some(Ok(())) => {}
-                Some(Err(status @ (Status::ASSERT | Status::LAUNCH_FAILURE))) => {
-                    client.trapped(about(if status == Status::ASSERT {
-                        "failed an assertion"
-                    } else {
-                        "trapped"
-                    }));
-                    return false;
-                }
-                Some(Err(status)) => {
-                    client.error(about(&format!("cannot run on the host: {}", describe(status))))
-                }
-            }
+    let code = module.kernel(symbol).expect("the device has asked whether it can run");
+    // SAFETY: HIP has laid out the arguments of this very kernel.
+    let ending = match unsafe { launch(code, dispatch) } {
+        Ok(()) => return true,
+        Err(Status::ASSERT) => "failed an assertion",
+        Err(Status::LAUNCH_FAILURE) => "trapped",
+        Err(status) => {
+            client().error(about(symbol, &format!("cannot run on the host: {}", describe(status))));
+            return true;
         }
-    }
-    true
+    };
+    client().trapped(about(symbol, ending));
+    false
 }
 
 /// # Safety
