@@ -62,7 +62,7 @@ fn the_exit_hang_of_hip_comes_down_to_a_dozen_steps() {
     let timeout = if full_size() { "4s" } else { "1500ms" };
     run(&format!("shrink large.yaml --out small.yaml --runs 2 --timeout {timeout}"))
         .exits(0)
-        .says("of 2 on hip 6.3: hang in the exit phase");
+        .says("of 2 on simulated hip 6.3: hang in the exit phase");
     let small = std::fs::read_to_string(folder.path("small.yaml")).expect("the result");
     assert!(steps_in(&small) <= 12 && !small.contains("busy"), "{small}");
 }

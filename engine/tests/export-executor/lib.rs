@@ -1,7 +1,7 @@
 //! Preloaded into an exported program after the simulated device, it gives that device the runner's executor.
 //!
 //! It watches the program's calls of hipRTC, and builds each source for the host too. `EXPORT_TWINS` names a folder
-//! for the results.
+//! for the results. The last code object is left beside that folder, under its name with `.co`.
 #![cfg(unix)]
 #![allow(unsafe_code)]
 
@@ -93,5 +93,6 @@ unsafe extern "C" fn hiprtcGetCode(program: Program, code: *mut u8) -> i32 {
         std::slice::from_raw_parts(code, size)
     };
     preloaded::add_twin(&twins(), &SOURCE.lock().unwrap(), &entries, code_object).expect("a twin");
+    std::fs::write(twins().with_extension("co"), code_object).expect("a file");
     0
 }

@@ -105,12 +105,12 @@ fn a_kernels_own_headers_are_copied_into_it() {
 fn a_program_finds_its_binaries_beside_itself() {
     let Some(hip) = Hip::find() else { return };
     // The runner's cache supplies a code object.
-    let (folder, cache) = (Folder::new(), Folder::new());
+    let folder = Folder::new();
+    // A first program compiles the binary, and leaves the host code that runs in its place.
     let compiles = folder.write("compiles.yaml", "kernels: {set: {builtin: set}}\nsteps: [sync_device]");
-    hip.runner(&["run"]).arg(compiles).env("SCENARIO_RUNNER_CACHE", cache.path("")).finish().exits(0);
-    let files = walkdir::WalkDir::new(cache.path("")).into_iter().flatten();
-    let mut contents = files.filter_map(|file| std::fs::read(file.path()).ok());
-    folder.write("code/set.co", contents.find(|bytes| bytes.starts_with(b"\x7fELF")).expect("a code object"));
+    let first = Exported::of("hip", &compiles, &[]);
+    hip.run(&first).exits(0);
+    folder.write("code/set.co", std::fs::read(first.0.path("twins.co")).expect("a code object"));
     let scenario = folder.write(
         "case.yaml",
         "buffers: {word: {size: 4, memory: mapped}}
@@ -134,7 +134,11 @@ steps:
     }
     std::fs::remove_dir_all(folder.path("code")).expect("it is there");
     hip.build(&exported, "");
-    hip.command(&exported).current_dir(cache.path("")).finish().exits(0);
+    hip.command(&exported)
+        .env("EXPORT_TWINS", first.0.path("twins"))
+        .current_dir(first.0.path(""))
+        .finish()
+        .exits(0);
     std::fs::remove_file(exported.0.path("set.co")).expect("it was copied");
     hip.command(&exported).finish().exits(1).says("cannot read");
 }
