@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::backend::simulation::{self, Client};
 use crate::probe::Twins;
-use crate::program::{Code, Image, Twin};
+use crate::program::{BuiltEntry, Code, Image, Twin};
 
 /// For a process that has preloaded the device, before its first call of HIP.
 pub fn attach(twins: &Path) -> Result<(), String> {
@@ -23,9 +23,12 @@ pub fn add_twin(
     entries: &[(String, String)],
     code_object: &[u8],
 ) -> Result<(), String> {
-    let (entries, symbols): (_, Vec<_>) = entries.iter().cloned().unzip();
+    let built = entries
+        .iter()
+        .map(|(name, symbol)| (name.clone(), BuiltEntry { symbol: symbol.clone(), parameters: None }));
+    let (entries, built): (_, Vec<_>) = built.unzip();
     let image = Image { code: Code::Source { text: source.to_owned(), path: "kernel.hip".into() }, entries };
-    let twin = Twins::new().of(&image, &symbols, code_object).map_err(|error| format!("{error:?}"))?;
+    let twin = Twins::new().of(&image, &built, code_object).map_err(|error| format!("{error:?}"))?;
     let bytes = postcard::to_stdvec(&twin).expect("it is plain data");
     let name: String = twin.code_object.iter().map(|byte| format!("{byte:02x}")).collect();
     fs::create_dir_all(twins)

@@ -135,8 +135,7 @@ impl Compiler for Kernels {
         };
         let twin = |device| {
             let built = self.build_once(image, Devices::Like(device))?;
-            let symbols = Vec::from_iter(built.entries.iter().map(|entry| entry.symbol.clone()));
-            twins.of(image, &symbols, &contents(&built)?)
+            twins.of(image, &built.entries, &contents(&built)?)
         };
         if of_every_device { self.unlike_devices() } else { vec![0] }.into_iter().map(twin).collect()
     }

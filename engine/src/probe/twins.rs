@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Kernels;
 use crate::backend::code_object;
-use crate::program::{BuildError, Compiler, HostCode, Image, Runtime, Twin};
+use crate::program::{BuildError, BuiltEntry, Compiler, HostCode, Image, Runtime, Twin};
 
 /// Builds each twin once, as the `cpu` back end would build that source.
 pub struct Twins {
@@ -19,9 +19,9 @@ impl Twins {
         Self { compilers: [32, 64].map(compiler).into() }
     }
 
-    /// `symbols` are those of the image's entries in the code object. An error is the machine's fault.
-    pub fn of(&self, image: &Image, symbols: &[String], code_object: &[u8]) -> Result<Twin, BuildError> {
-        let host_code = match self.host_code(image, symbols, code_object) {
+    /// `for_amd` are the image's entries in the code object. An error is the machine's fault.
+    pub fn of(&self, image: &Image, for_amd: &[BuiltEntry], code_object: &[u8]) -> Result<Twin, BuildError> {
+        let host_code = match self.host_code(image, for_amd, code_object) {
             Ok(host_code) => host_code,
             Err(BuildError::Rejected { message, position, .. }) => {
                 let line = position.map(|(line, _)| format!(" at its line {line}")).unwrap_or_default();
@@ -36,7 +36,7 @@ impl Twins {
     fn host_code(
         &self,
         image: &Image,
-        symbols: &[String],
+        for_amd: &[BuiltEntry],
         code_object: &[u8],
     ) -> Result<Result<HostCode, String>, BuildError> {
         // HIP moves such a variable to memory of its own choosing, and the host's code could not follow.
@@ -49,12 +49,23 @@ impl Twins {
         let others = code_object::symbols_marked(code_object, ".kd").into_iter();
         let mut entries: BTreeMap<_, _> =
             others.filter_map(|symbol| Some((symbol.clone(), name_of(&symbol)?))).collect();
-        entries.extend(symbols.iter().cloned().zip(image.entries.iter().cloned()));
+        entries.extend(for_amd.iter().map(|entry| entry.symbol.clone()).zip(image.entries.iter().cloned()));
         loop {
             match compiler
                 .build(&Image { code: image.code.clone(), entries: entries.values().cloned().collect() })
             {
-                Ok(built) => return Ok(Ok(HostCode { path: built.path.clone(), entries })),
+                Ok(built) => {
+                    let for_host: BTreeMap<_, _> = entries.keys().zip(&built.entries).collect();
+                    let mut differing =
+                        for_amd.iter().filter(|it| !take_the_same_bytes(it, for_host[&it.symbol]));
+                    return Ok(match differing.next() {
+                        Some(entry) => Err(format!(
+                            "the host's compiler lays out a parameter of `{}` otherwise",
+                            entries[&entry.symbol]
+                        )),
+                        None => Ok(HostCode { path: built.path.clone(), entries }),
+                    });
+                }
                 // It is overloaded, or only AMD's compiler sees it.
                 Err(BuildError::NoSuchEntry(name))
                     if !image.entries.contains(&name) && entries.values().any(|entry| *entry == name) =>
@@ -65,6 +76,12 @@ impl Twins {
             }
         }
     }
+}
+
+/// A struct with a `double4` in it may not, since the host has CUDA's alignment for that.
+fn take_the_same_bytes(first: &BuiltEntry, second: &BuiltEntry) -> bool {
+    let mut pairs = first.parameters.iter().flatten().zip(second.parameters.iter().flatten());
+    pairs.all(|(first, second)| first.is_laid_out_like(second))
 }
 
 /// The C++ name behind a function's symbol, unless it is a template's.

@@ -55,6 +55,22 @@ impl ParameterType {
             Self::Struct { extent, .. } | Self::Array { extent, .. } | Self::Opaque(extent) => *extent,
         }
     }
+
+    /// Whether the two have one size, and the same offsets as far as both are known.
+    pub fn is_laid_out_like(&self, other: &Self) -> bool {
+        let is_alike_inside = match (self, other) {
+            (Self::Struct { members, .. }, Self::Struct { members: others, .. }) => {
+                let mut pairs = members.iter().zip(others);
+                pairs
+                    .all(|((at, member), (other_at, other))| at == other_at && member.is_laid_out_like(other))
+            }
+            (Self::Array { element, .. }, Self::Array { element: other, .. }) => {
+                element.is_laid_out_like(other)
+            }
+            _ => true,
+        };
+        is_alike_inside && self.extent().bytes == other.extent().bytes
+    }
 }
 
 impl fmt::Display for ParameterType {

@@ -1,6 +1,6 @@
 //! Structs as kernel arguments, where a scenario file alone cannot show what happens.
 
-use crate::support::{Finish, Folder};
+use crate::support::{Finish, Folder, SimulatedHip};
 
 const CODE: &str = "struct Job { char tag; int* out; float4 terms; };
 extern \"C\" __global__ void k(char first, Job job) { *job.out = first + job.tag * job.terms.w; }";
@@ -41,6 +41,20 @@ fn a_binary_takes_a_struct_that_states_its_layout() {
         );
         run("{binary: k.bin}", &packed).exits(0);
     }
+}
+
+#[test]
+fn the_simulated_device_refuses_a_struct_that_the_host_lays_out_otherwise() {
+    let Some(hip) = SimulatedHip::find() else { return };
+    let folder = Folder::new();
+    // It has 64 bytes either way, and `terms` is at 32 only on HIP.
+    folder.write(
+        "k.hip",
+        "struct alignas(32) Job { int* out; double4 terms; };\n__global__ void k(Job job) { *job.out = job.terms.x; }",
+    );
+    let launch = "launch: {kernel: k, args: [[out, [7, 0, 0, 0]]]}";
+    let case = folder.write("case.yaml", scenario("{source: k.hip}", launch));
+    hip.runner(1, ["run"]).arg(case).finish().exits(3).says("lays out a parameter of `k` otherwise");
 }
 
 #[test]
