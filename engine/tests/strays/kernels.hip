@@ -5,7 +5,9 @@ __global__ void peek(const int* data, long long index, int* out) { *out = data[i
 
 __global__ void poke_through(int** table, int entry, long long index) { table[entry][index] = 1; }
 
-__global__ void poke_address(unsigned long long address) { *reinterpret_cast<volatile int*>(address) = 1; }
+__global__ void poke_address(unsigned long long address) {
+  *reinterpret_cast<volatile int*>(address) = 1;
+}
 
 __global__ void poke_from_later_blocks(int* data, long long index) {
   if (blockIdx.x > 0) data[index] = 0;
@@ -42,3 +44,15 @@ __global__ void large_frame(int* out, int index) {
 }
 
 __global__ void divide(int* out, int by) { *out = (*out + 7) / by; }
+
+struct Slices {
+  char tag;
+  struct {
+    int* values;
+    int count;
+  } parts[2];
+};
+
+__global__ void poke_last_slice(char, Slices slices) {
+  slices.parts[1].values[slices.parts[1].count] = 0;
+}
