@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What install-hip and install-headers share: finding a version of HIP in Debian's suites, and installing a folder.
+# What the install scripts share: finding a version of HIP in Debian's suites, and installing a folder.
 
 fail() {
   echo "error: $*" >&2

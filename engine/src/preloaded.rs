@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::backend::simulation::{self, Client};
 use crate::probe::Twins;
-use crate::program::{BuiltEntry, Code, Image, Twin};
+use crate::program::{BuiltEntry, Code, CompileSettings, Image, Twin};
 
 /// For a process that has preloaded the device, before its first call of HIP.
 pub fn attach(twins: &Path) -> Result<(), String> {
@@ -20,6 +20,7 @@ pub fn attach(twins: &Path) -> Result<(), String> {
 pub fn add_twin(
     twins: &Path,
     source: &str,
+    options: Vec<String>,
     entries: &[(String, String)],
     code_object: &[u8],
 ) -> Result<(), String> {
@@ -27,7 +28,11 @@ pub fn add_twin(
         .iter()
         .map(|(name, symbol)| (name.clone(), BuiltEntry { symbol: symbol.clone(), parameters: None }));
     let (entries, built): (_, Vec<_>) = built.unzip();
-    let image = Image { code: Code::Source { text: source.to_owned(), path: "kernel.hip".into() }, entries };
+    let settings = CompileSettings { options, are_a_vendors: true, ..Default::default() };
+    let image = Image {
+        code: Code::Source { text: source.to_owned(), path: "kernel.hip".into(), settings },
+        entries,
+    };
     let twin = Twins::new().of(&image, &built, code_object).map_err(|error| format!("{error:?}"))?;
     let bytes = postcard::to_stdvec(&twin).expect("it is plain data");
     let name: String = twin.code_object.iter().map(|byte| format!("{byte:02x}")).collect();

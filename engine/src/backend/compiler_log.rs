@@ -64,7 +64,12 @@ mod tests {
     use super::*;
 
     fn first_error(log: &str) -> (String, Option<(u32, u32)>) {
-        let unit = Unit { text: "one\ntwo\nthree\n", path: "/my dir/k.hip".as_ref(), entries: &[] };
+        let unit = Unit {
+            text: "one\ntwo\nthree\n",
+            path: "/my dir/k.hip".as_ref(),
+            settings: &Default::default(),
+            entries: &[],
+        };
         let BuildError::Rejected { message, position, .. } = rejection(&unit, log) else { unreachable!() };
         (message, position)
     }

@@ -35,6 +35,8 @@ pub(super) struct Installation {
     pub markers: [LibraryName; 2],
     /// How the names of the libraries that work for the compiler start.
     compiler_parts: &'static [&'static str],
+    /// A header of the toolkit, the macro in it that tells the version, and what to divide that by for the major one.
+    version_macro: (&'static str, &'static str, u32),
     root_variables: &'static [&'static str],
     /// The one of them that people set to pick an installation.
     choosing_variable: &'static str,
@@ -66,6 +68,7 @@ pub(super) const HIP: Installation = Installation {
         LibraryName::new("ROCTX", ["libroctx64.so.4", ""], "roctxMarkA"),
     ],
     compiler_parts: on_linux_or_windows(&["libamd_comgr", "libLLVM", "libclang-cpp"], &["amd_comgr"]),
+    version_macro: ("hip/hip_version.h", "HIP_VERSION_MAJOR", 1),
     choosing_variable: "ROCM_PATH",
     root_variables: on_linux_or_windows(&["ROCM_PATH", "HIP_PATH"], &["HIP_PATH", "ROCM_PATH"]),
     default_root: on_linux_or_windows(Some("/opt/rocm"), None),
@@ -90,6 +93,7 @@ pub(super) const CUDA: Installation = Installation {
         LibraryName::new("NVTX", ["libnvToolsExt.so.1", "nvToolsExt64_1.dll"], "nvtxMarkA"),
     ],
     compiler_parts: &[],
+    version_macro: ("cuda_runtime_api.h", "CUDART_VERSION", 1000),
     choosing_variable: "CUDA_PATH",
     root_variables: &["CUDA_PATH", "CUDA_HOME"],
     default_root: on_linux_or_windows(Some("/usr/local/cuda"), None),
@@ -175,6 +179,22 @@ impl Installation {
         }
         parts.sort();
         parts
+    }
+
+    /// The folder of the toolkit's headers for this major version: beside the runtime, or else in a usual place.
+    pub fn headers(&self, runtime: &Path, major: u32) -> Option<PathBuf> {
+        let (header, name, per_major) = self.version_macro;
+        let major_in = |folder: &Path| {
+            let text = std::fs::read_to_string(folder.join(header)).ok()?;
+            let value = text.lines().find_map(|line| line.strip_prefix("#define ")?.strip_prefix(name))?;
+            Some(value.trim().parse::<u32>().ok()? / per_major)
+        };
+        // The library is in a folder such as lib, or lib/x86_64-linux-gnu.
+        let beside = runtime.ancestors().skip(2).take(2).map(Path::to_owned);
+        beside
+            .chain(self.roots())
+            .map(|root| root.join("include"))
+            .find(|folder| major_in(folder) == Some(major))
     }
 
     /// How to use a runtime that is somewhere else.

@@ -9,6 +9,7 @@ mod fat_binary;
 mod health;
 mod host_toolchain;
 mod installation;
+pub mod language;
 mod library;
 mod markers;
 pub mod members;
@@ -26,7 +27,7 @@ pub use installation::older_runtime;
 pub use open::open;
 pub use survey::survey;
 pub use symbols::add_symbols;
-pub use toolchain::{Compiled, Toolchain, Unit, file_identity, headers};
+pub use toolchain::{Compiled, Toolchain, Unit, file_identity};
 
 use crate::program::Machine;
 

@@ -5,11 +5,12 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::path::{Path, PathBuf};
 
 use super::library::SharedLibrary;
-use super::{Compiled, Toolchain, Unit, compiler_log, file_identity, headers, installation, signature};
+use super::{Compiled, Toolchain, Unit, compiler_log, file_identity, installation, language, signature};
 use crate::api::Backend;
 use crate::program::{BuildError, BuiltEntry, Target, VendorCompiler};
 
 const SUCCESS: i32 = 0;
+const INVALID_OPTION: i32 = 5;
 const COMPILATION_FAILED: i32 = 6;
 /// hipRTC, and the library that compiles for it, add what these hold to their options.
 const OPTION_VARIABLES: [&str; 3] =
@@ -29,7 +30,26 @@ impl RuntimeCompiler<'_> {
     fn options(&self) -> Vec<String> {
         let flag = if self.backend == Backend::Hip { "--offload-arch" } else { "--gpu-architecture" };
         let clock = self.target.clock_kilohertz.map(|rate| format!("-DWALL_CLOCK_KHZ={rate}"));
-        [format!("{flag}={}", self.target.name), "-std=c++17".to_owned()].into_iter().chain(clock).collect()
+        [format!("{flag}={}", self.target.name)].into_iter().chain(clock).collect()
+    }
+
+    /// CUDA 13 keeps its C++ library in a folder of its own.
+    fn toolkit_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.settings
+            .headers
+            .iter()
+            .flat_map(|folder| [folder.clone(), folder.join("cccl")])
+            .filter(|it| it.is_dir())
+    }
+
+    fn headers(&self, unit: &Unit) -> Vec<(&'static str, &'static str)> {
+        let toolkit = self.settings.headers.as_deref();
+        let folders = || [unit.folder()].into_iter().chain(unit.settings.include_folders());
+        language::headers(self.backend, |name| {
+            folders()
+                .chain(toolkit.filter(|_| language::prefers_the_toolkits(self.backend, name)))
+                .any(|folder| folder.join(name).is_file())
+        })
     }
 
     fn build<'a>(
@@ -40,16 +60,28 @@ impl RuntimeCompiler<'_> {
     ) -> Result<Program<'a>, BuildError> {
         // hipRTC writes the source to a temporary file of this name. NVRTC looks for includes beside it.
         let name = if self.backend == Backend::Hip { "kernel.hip".to_owned() } else { unit.name() };
-        let program = Program::create(interface, &unit.source(), &name)?;
+        let source = language::preamble_text(self.backend) + &unit.source();
+        let program = Program::create(interface, &source, &name, &self.headers(unit))?;
         // hipRTC refuses a name that it is given twice.
         for name in BTreeSet::from_iter(unit.entries.iter().chain(carriers)) {
             program.add_name(name)?;
         }
         let mut options = self.options();
+        // NVRTC refuses a second standard.
+        if !unit.settings.options.iter().any(|option| option.trim_start_matches('-').starts_with("std")) {
+            options.push("-std=c++17".to_owned());
+        }
         options.push(format!("-I{}", unit.folder().display()));
+        options.extend_from_slice(&unit.settings.options);
+        options.extend(self.toolkit_folders().map(|folder| format!("-I{}", folder.display())));
         match program.compile(options)? {
             SUCCESS => Ok(program),
-            COMPILATION_FAILED => Err(compiler_log::rejection(unit, &program.log()?)),
+            COMPILATION_FAILED if program.log()?.contains(language::NEEDS_CUDAS_HEADERS) => Err(BuildError::Unavailable(
+"a kernel uses cooperative groups, which need the headers of this version of CUDA: install them, or set CUDA_PATH to the folder that holds `include`".to_owned())),
+COMPILATION_FAILED => Err(compiler_log::rejection(unit, &program.log()?)),
+            INVALID_OPTION if !unit.settings.options.is_empty() => {
+                Err(compiler_log::rejection(unit, &program.log()?))
+            }
             status => {
                 let reason = format!("{}\n{}", interface.describe("CompileProgram", status), program.log()?);
                 Err(BuildError::Unavailable(reason.trim_end().to_owned()))
@@ -61,10 +93,20 @@ impl RuntimeCompiler<'_> {
 impl Toolchain for RuntimeCompiler<'_> {
     fn identity(&self) -> Result<String, BuildError> {
         let files = [self.library()?].into_iter().chain(self.settings.parts.iter().map(PathBuf::as_path));
-        let files = files.map(file_identity).collect::<Result<Vec<_>, _>>()?;
+        let files = files
+            .chain(self.settings.headers.as_deref())
+            .map(file_identity)
+            .collect::<Result<Vec<_>, _>>()?;
         let appended =
             OPTION_VARIABLES.map(|name| std::env::var_os(name).filter(|_| self.backend == Backend::Hip));
-        Ok(format!("{files:?} {:?} {appended:?}", self.options()))
+        let headers = String::from_iter(
+            language::headers(self.backend, |_| false).into_iter().flat_map(|(name, text)| [name, text]),
+        );
+        Ok(format!(
+            "{files:?} {:?} {appended:?} {}{headers}",
+            self.options(),
+            language::preamble_text(self.backend)
+        ))
     }
 
     fn compile(&self, unit: &Unit) -> Result<Compiled, BuildError> {
@@ -136,10 +178,15 @@ struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    fn create(interface: &'a Interface, source: &str, name: &str) -> Result<Self, BuildError> {
+    fn create(
+        interface: &'a Interface,
+        source: &str,
+        name: &str,
+        headers: &[(&str, &str)],
+    ) -> Result<Self, BuildError> {
         let (source, name) = (c_string(source)?, c_string(name)?);
-        let header_names = TextArray::new(headers().map(|(name, _)| name))?;
-        let header_texts = TextArray::new(headers().map(|(_, text)| text))?;
+        let header_names = TextArray::new(headers.iter().map(|(name, _)| *name))?;
+        let header_texts = TextArray::new(headers.iter().map(|(_, text)| *text))?;
         let mut handle = std::ptr::null_mut();
         // SAFETY: the signature is that of both vendors' headers, and the call copies the texts.
         let status = unsafe {

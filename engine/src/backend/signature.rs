@@ -67,7 +67,7 @@ mod tests {
 
     fn compiled_parameters(text: &str, entries: &[String]) -> Vec<Vec<ParameterType>> {
         let compiled = HostToolchain { warp_size: 32 }
-            .compile(&Unit { text, path: "kernels.hip".as_ref(), entries })
+            .compile(&Unit { text, path: "kernels.hip".as_ref(), settings: &Default::default(), entries })
             .unwrap();
         compiled.entries.into_iter().map(|entry| entry.parameters.unwrap()).collect()
     }

@@ -59,6 +59,7 @@ pub fn survey(runtime: &Runtime) -> Result<Machine, String> {
                 .flat_map(|library| installation.parts_of_compiler(&library.real_path()))
                 .collect(),
             library: compiler.map(|library| library.path),
+            headers: installation.headers(&libraries.runtime.real_path(), version / 100),
             targets: ordinals.map(|ordinal| survey.target(ordinal)).collect::<Result<_, _>>()?,
         }),
         warnings: Vec::from_iter(

@@ -5,19 +5,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::signature;
-use crate::program::{BuildError, BuiltEntry, builtin};
+use crate::program::{BuildError, BuiltEntry, CompileSettings};
 use crate::span::with_slashes;
-
-/// Headers that a kernel includes out of habit. Every toolchain declares their contents unasked.
-pub const EMPTY_HEADERS: &[&str] = &["hip/hip_runtime.h", "cuda_runtime.h"];
 
 /// What a compiler's log calls the code that follows a [`Unit::source`].
 pub(super) const ENTRIES_NAME: &str = "<entries>";
-
-/// The name and text of every header that a toolchain supplies.
-pub fn headers() -> impl Iterator<Item = (&'static str, &'static str)> {
-    builtin::HEADERS.iter().copied().chain(EMPTY_HEADERS.iter().map(|name| (*name, "\n")))
-}
 
 /// Source to compile, and the kernels wanted from it.
 #[derive(Clone, Copy)]
@@ -25,17 +17,23 @@ pub struct Unit<'a> {
     pub text: &'a str,
     /// Names the text in the compiler's log. Includes are looked up beside it. The file need not exist.
     pub path: &'a Path,
+    pub settings: &'a CompileSettings,
     /// C++ names. A vendor's image holds the text's other kernels too.
     pub entries: &'a [String],
 }
 
 impl Unit<'_> {
-    /// The text as a compiler is given it: after [`signature::TEMPLATE`], with its own line numbers.
+    /// The text as a compiler is given it: after [`signature::TEMPLATE`] and its defines, with its own line numbers.
     /// Whatever a toolchain appends for the entries is not counted as part of it.
     pub fn source(&self) -> String {
         let ending =
             if self.entries.is_empty() { String::new() } else { format!("\n\n#line 1 \"{ENTRIES_NAME}\"\n") };
-        format!("{}#line 1 \"{}\"\n{}{ending}", signature::TEMPLATE, self.name(), self.text)
+        let (template, defines) = (signature::TEMPLATE, self.settings.directives());
+        format!(
+            "{template}#line 1 \"<defines>\"\n{defines}#line 1 \"{}\"\n{}{ending}",
+            self.name(),
+            self.text
+        )
     }
 
     /// The path as the compiler's log spells it, without what a `#line` directive would have to escape.
@@ -59,8 +57,8 @@ pub struct Compiled {
 
 /// A compiler for one machine. Making one costs nothing.
 pub trait Toolchain {
-    /// Everything that shapes an image besides its [`Unit::source`], includes and [`headers`]: the compiler,
-    /// its options, its prelude and the architecture. The runner asks, so this loads no library and starts
+    /// Everything that shapes an image besides its [`Unit`] and the user's headers: the compiler, its
+    /// options, the supplied headers and the architecture. The runner asks, so this loads no library and starts
     /// no process.
     fn identity(&self) -> Result<String, BuildError>;
 

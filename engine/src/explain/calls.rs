@@ -90,8 +90,16 @@ fn kernel_arguments(notation: Notation, arguments: &[KernelArgument]) -> String 
 fn code(notation: Notation, image: u32) -> String {
     match &notation.program.images[image as usize].code {
         Code::Builtin(name) => format!("built-in {name}"),
-        Code::Source { path, .. } if path.ends_with("<inline>") => "inline source".to_owned(),
-        Code::Source { path, .. } | Code::Binary(path) => path.display().to_string(),
+        Code::Binary(path) => path.display().to_string(),
+        Code::Source { path, settings, .. } => {
+            let source = if path.ends_with("<inline>") {
+                "inline source".to_owned()
+            } else {
+                path.display().to_string()
+            };
+            let defines = settings.defines.iter().map(|(name, text)| format!("-D{name}={text}"));
+            Vec::from_iter([source].into_iter().chain(defines).chain(settings.options.clone())).join(" ")
+        }
     }
 }
 

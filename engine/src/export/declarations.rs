@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::kernels::Binaries;
+use super::kernels::{Binaries, options_of};
 use super::literals::{exit_status, string_literal};
 use super::names::Owner;
 use super::symbols::{Symbols, Thing};
 use crate::api::Backend;
 use crate::expr::Type;
-use crate::program::{Action, Barrier, Holds, Program};
+use crate::program::{Action, Barrier, Code, Holds, Program};
 
 /// A longer array is kept off its thread's stack.
 const LONGEST_ON_A_STACK: u32 = 4096;
@@ -114,10 +114,17 @@ fn device_code(symbols: &mut Symbols, image: u32, name: &str) -> String {
     // hipRTC refuses a name that it is given twice.
     entries.sort_unstable();
     entries.dedup();
+    let options = match &symbols.notation().program.images[image as usize].code {
+        Code::Source { settings, .. } => {
+            Vec::from_iter(options_of(settings).map(|option| string_literal(option)))
+        }
+        _ => Vec::new(),
+    };
     format!(
-        "DeviceCode& {name} = *new DeviceCode({}, {{{}}})",
+        "DeviceCode& {name} = *new DeviceCode({}, {{{}}}{})",
         symbols.thing(Thing::Source(image)),
-        entries.join(", ")
+        entries.join(", "),
+        if options.is_empty() { String::new() } else { format!(", {{{}}}", options.join(", ")) }
     )
 }
 

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::literals::raw_literal;
 use super::symbols::{Symbols, Thing};
-use crate::backend::headers;
-use crate::program::{Code, builtin};
+use crate::api::Backend;
+use crate::backend::language::{self, Preamble};
+use crate::program::{Code, CompileSettings, builtin};
 
 /// The `binary` files that a program looks for in its own folder.
 pub struct Binaries {
@@ -45,6 +46,8 @@ pub struct Sources {
     /// The `#include` lines of those that nvcc compiles, since a header must not first be read inside a namespace.
     pub includes: String,
     pub definitions: String,
+    /// What nvcc is told for the sources that it compiles.
+    pub nvcc_options: Vec<String>,
 }
 
 pub fn sources(symbols: &Symbols) -> Sources {
@@ -53,14 +56,27 @@ pub fn sources(symbols: &Symbols) -> Sources {
     for (thing, name) in symbols.things() {
         match thing {
             Thing::KernelNamespace(image) => {
-                let whole = Whole::of(&program.images[image as usize].code);
+                let whole = Whole::of(&program.images[image as usize].code, program.backend);
                 // Two namespaces could not each have a C function of the same name.
                 let text = whole.text.replace("extern \"C\" __global__", "__global__");
-                _ = writeln!(sources.definitions, "namespace {name} {{\n{text}}}  // namespace {name}\n");
+                // The program has the system's integers.
+                let preambles = whole.preambles().filter(|preamble| preamble.text != language::INTEGERS.text);
+                let preamble = String::from_iter(preambles.map(|preamble| preamble.text));
+                let defines = whole.settings.directives();
+                let undefines = String::from_iter(
+                    whole.settings.defines.iter().map(|(name, _)| format!("#undef {name}\n")),
+                );
+                _ = writeln!(
+                    sources.definitions,
+                    "namespace {name} {{\n{preamble}{defines}{text}{undefines}}}  // namespace {name}\n"
+                );
+                sources.nvcc_options.extend(options_of(&whole.settings).cloned());
                 included.extend(whole.system_headers);
             }
             Thing::Source(image) => {
-                let text = raw_literal(&Whole::of(&program.images[image as usize].code).text);
+                let whole = Whole::of(&program.images[image as usize].code, program.backend);
+                let preamble = String::from_iter(whole.preambles().map(|preamble| preamble.text));
+                let text = raw_literal(&format!("{preamble}{}{}", whole.settings.directives(), whole.text));
                 _ = writeln!(sources.definitions, "constexpr char {name}[] = {text};\n");
             }
             _ => {}
@@ -72,9 +88,15 @@ pub fn sources(symbols: &Symbols) -> Sources {
     sources
 }
 
+/// Those that an export still needs, once it holds the scenario's own headers.
+pub fn options_of(settings: &CompileSettings) -> impl Iterator<Item = &String> {
+    settings.options.iter().filter(|option| !option.starts_with("-I"))
+}
+
 /// A source with the runner's headers and the scenario's own in place of their `#include` lines.
-#[derive(Default)]
 struct Whole {
+    backend: Backend,
+    settings: CompileSettings,
     text: String,
     /// Those that are left to the compiler.
     system_headers: Vec<String>,
@@ -85,21 +107,45 @@ struct Whole {
 }
 
 impl Whole {
-    fn of(code: &Code) -> Self {
-        let (text, folder) = match code {
-            Code::Builtin(name) => (builtin::find(name).expect("the planner has checked it").source, None),
-            Code::Source { text, path } => (text.as_str(), path.parent()),
+    fn of(code: &Code, backend: Backend) -> Self {
+        let (text, folder, settings) = match code {
+            Code::Builtin(name) => (
+                builtin::find(name).expect("the planner has checked it").source,
+                None,
+                CompileSettings::default(),
+            ),
+            Code::Source { text, path, settings } => (text.as_str(), path.parent(), settings.clone()),
             Code::Binary(_) => unreachable!("a binary has no source"),
         };
         let folder = folder.unwrap_or(Path::new(""));
-        let mut whole = Self { folder: folder.to_owned(), ..Self::default() };
+        let (system_headers, closed) = Default::default();
+        let mut whole = Self {
+            backend,
+            settings,
+            text: String::new(),
+            system_headers,
+            folder: folder.to_owned(),
+            closed,
+        };
         whole.add(text, folder);
         whole
     }
 
+    /// Those whose names it uses, unless it declares one of them itself.
+    fn preambles(&self) -> impl Iterator<Item = Preamble> {
+        let macros = self.settings.defines.iter().map(|(_, text)| text);
+        let used =
+            HashSet::<&str>::from_iter(macros.chain([&self.text]).flat_map(|text| language::words(text)));
+        let declared = language::declared_names(&self.text);
+        language::preambles(self.backend).into_iter().filter(move |Preamble { declares, .. }| {
+            used.iter().any(|word| declares(word)) && !declared.iter().any(|name| declares(name))
+        })
+    }
+
     fn add(&mut self, text: &str, folder: &Path) {
         for line in text.trim_start_matches('\u{feff}').lines() {
-            let header = directive(line, "include").and_then(|rest| rest.split(['"', '<', '>']).nth(1));
+            let operand = directive(line, "include").filter(|rest| !rest.starts_with("_next"));
+            let header = operand.and_then(|rest| rest.split(['"', '<', '>']).nth(1));
             let is_copied = header.is_some_and(|name| self.include(name, folder));
             if !is_copied && !is_pragma_once(line) {
                 _ = writeln!(self.text, "{line}");
@@ -109,14 +155,22 @@ impl Whole {
 
     /// False if the header is left to the compiler.
     fn include(&mut self, name: &str, folder: &Path) -> bool {
-        let built_in =
-            headers().find(|(known, _)| *known == name).map(|(_, text)| (name.into(), text.to_owned()));
-        let found = built_in.or_else(|| {
-            [folder, &self.folder].into_iter().find_map(|folder| {
-                let path = dunce::canonicalize(folder.join(name)).ok()?;
-                let text = String::from_utf8_lossy(&std::fs::read(&path).ok()?).into_owned();
-                Some((path, text))
-            })
+        let own = |name: &str| {
+            let mut folders = [folder, &self.folder].into_iter().chain(self.settings.include_folders());
+            folders
+                .find_map(|folder| dunce::canonicalize(folder.join(name)).ok().filter(|path| path.is_file()))
+        };
+        // nvcc comes with its toolkit's headers.
+        let is_found = |name: &str| {
+            own(name).is_some()
+                || self.backend == Backend::Cuda && language::prefers_the_toolkits(Backend::Cuda, name)
+        };
+        let supplied =
+            language::headers(self.backend, is_found).into_iter().find(|(known, _)| *known == name);
+        let found = supplied.map(|(_, text)| (name.into(), text.to_owned())).or_else(|| {
+            let path = own(name)?;
+            let text = String::from_utf8_lossy(&std::fs::read(&path).ok()?).into_owned();
+            Some((path, text))
         });
         let Some((path, text)): Option<(PathBuf, _)> = found else {
             self.system_headers.push(name.to_owned());

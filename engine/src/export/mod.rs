@@ -79,12 +79,13 @@ pub fn export(case: &Case, file: &str) -> Result<Export, Diagnostic> {
     let headers = support.headers.iter().chain(&findings.called.headers);
     let includes: String = headers.map(|header| format!("#include <{header}>\n")).collect();
     let program = format!(
-        "// {} {} -o {EXECUTABLE}{}\n//\n// {}, exported from {} by scenario-runner.\n\
+        "// {}{} {} -o {EXECUTABLE}{}\n//\n// {}, exported from {} by scenario-runner.\n\
          // It exits with 0 on a pass, 1 on a failure, 77 on a skip and 124 on a hang.\n\
          // The test is in `namespace scenario`, below its helpers. Comments there give the scenario's lines.\n\n\
          {includes}{}\n{}{undeclared}namespace scenario {{\n\n{}{test}",
         toolchain.compiler,
-        in_comment(&shlex::try_quote(file).unwrap_or_default()),
+        String::from_iter(sources.nvcc_options.iter().map(|option| format!(" {}", shell_word(option)))),
+        shell_word(file),
         toolchain.libraries.iter().map(|library| format!(" -l{library}")).collect::<String>(),
         in_comment(&case.heading.id),
         in_comment(&case.heading.file),
@@ -93,6 +94,10 @@ pub fn export(case: &Case, file: &str) -> Result<Export, Diagnostic> {
         sources.definitions,
     );
     Ok(Export { program, binaries: binaries.into_names() })
+}
+
+fn shell_word(text: &str) -> String {
+    in_comment(&shlex::try_quote(text).unwrap_or_default())
 }
 
 /// Writes the functions twice, to find how they use their variables. The first pass finds which buffers may be freed.

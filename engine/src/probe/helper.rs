@@ -6,10 +6,10 @@ use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
 
+use super::compile;
 use super::request::{REPLY_FILE, REQUEST_FILE, Request};
-use crate::backend::{self, Compiled, Toolchain, Unit, compiler_log, members, simulation};
+use crate::backend::{self, Unit, simulation};
 use crate::os::children;
-use crate::program::BuildError;
 
 /// Its one argument is the folder that holds the request.
 pub fn main(arguments: &[OsString]) -> ExitCode {
@@ -35,28 +35,12 @@ fn answer(folder: &Path) -> Result<(), Box<dyn Error>> {
             postcard::to_stdvec(&simulation::attach(&runtime, None).and_then(|()| backend::survey(&runtime)))?
         }
         Request::Examine(runtime, device) => postcard::to_stdvec(&backend::examine(&runtime, device))?,
-        Request::Compile { machine, device, text, path, entries } => {
+        Request::Compile { machine, device, text, path, settings, entries } => {
             // hipRTC may need ROCr to load, and the machine need not have the real one.
             simulation::attach(&machine.runtime, None)?;
-            let unit = Unit { text: &text, path: &path, entries: &entries };
-            postcard::to_stdvec(&compile(&*backend::toolchain(&machine, device), &unit))?
+            let unit = Unit { text: &text, path: &path, settings: &settings, entries: &entries };
+            postcard::to_stdvec(&compile::compile(&*backend::toolchain(&machine, device), &unit))?
         }
     };
     Ok(fs::write(folder.join(REPLY_FILE), reply)?)
-}
-
-/// Compiles, and when the error is in what was appended for the entries, finds out whose fault it is.
-fn compile(toolchain: &dyn Toolchain, unit: &Unit) -> Result<Compiled, BuildError> {
-    let blames_entries = |result: &_| matches!(result, Err(BuildError::Rejected { log, .. }) if compiler_log::blames_entries(log));
-    let result = toolchain.compile(unit);
-    if blames_entries(&result) {
-        // A missing brace in the text also shows up there.
-        toolchain.compile(&Unit { entries: &[], ..*unit })?;
-        for entries in unit.entries.chunks(1) {
-            if unit.entries.len() == 1 || blames_entries(&toolchain.compile(&Unit { entries, ..*unit })) {
-                return Err(BuildError::NoSuchEntry(entries[0].clone()));
-            }
-        }
-    }
-    result.map(|compiled| members::told(toolchain, unit, compiled))
 }

@@ -8,8 +8,13 @@ use std::path::{Path, PathBuf};
 
 use crate::backend::Unit;
 
-/// Every such header and its contents, or `None` if a macro names one.
+/// Every such header and its contents, or `None` if a macro names one, or an option other than `-I` may.
 pub(super) fn read_all(unit: &Unit) -> Option<BTreeMap<PathBuf, Vec<u8>>> {
+    let may_name_files = ["-i", "--include", "--pre-include", "--sysroot", "-Wp,", "-X", "@"];
+    if unit.settings.options.iter().any(|option| may_name_files.iter().any(|start| option.starts_with(start)))
+    {
+        return None;
+    }
     let mut headers = BTreeMap::new();
     let mut pending = candidates(unit.text, unit.folder(), unit)?;
     while let Some(path) = pending.pop() {
@@ -41,7 +46,8 @@ fn candidates(text: &str, folder: &Path, unit: &Unit) -> Option<Vec<PathBuf>> {
         let tests = line.split("__has_include(").skip(1);
         for operand in directive.into_iter().chain(tests) {
             let (name, _) = operand.trim_start().strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
-            paths.extend([folder.join(name), unit.folder().join(name)]);
+            let folders = [folder, unit.folder()].into_iter().chain(unit.settings.include_folders());
+            paths.extend(folders.map(|folder| folder.join(name)));
         }
     }
     Some(paths)
@@ -66,7 +72,13 @@ mod tests {
             fs::write(root.join(name), text).unwrap();
         }
         let text = "#include <cuda_runtime.h>\n#include \"deep/first.h\"";
-        let found = read_all(&Unit { text, path: &root.join("kernel.hip"), entries: &[] }).unwrap();
+        let found = read_all(&Unit {
+            text,
+            path: &root.join("kernel.hip"),
+            settings: &Default::default(),
+            entries: &[],
+        })
+        .unwrap();
         let expected = ["deep/first.h", "deep/second.h", "optional.h", "top.h"].map(|name| root.join(name));
         assert_eq!(found.into_keys().collect::<Vec<_>>(), expected);
     }
@@ -74,8 +86,13 @@ mod tests {
     #[test]
     fn a_header_that_a_macro_names_cannot_be_told() {
         assert!(
-            read_all(&Unit { text: "#include CHOSEN", path: Path::new("kernel.hip"), entries: &[] })
-                .is_none()
+            read_all(&Unit {
+                text: "#include CHOSEN",
+                path: Path::new("kernel.hip"),
+                settings: &Default::default(),
+                entries: &[]
+            })
+            .is_none()
         );
     }
 }

@@ -64,8 +64,8 @@ impl Kernels {
     fn build_anew(&self, image: &Image, device: usize) -> Result<Built, BuildError> {
         match &image.code {
             Code::Builtin(name) => self.builtin(name, &image.entries, device),
-            Code::Source { text, path } => {
-                self.compile(&Unit { text, path, entries: &image.entries }, device)
+            Code::Source { text, path, settings } => {
+                self.compile(&Unit { text, path, settings, entries: &image.entries }, device)
             }
             Code::Binary(path) => binary(path, &image.entries),
         }
@@ -102,7 +102,8 @@ impl Kernels {
         // Asking a vendor's compiler for the signature would add a second kernel to the image.
         let asked =
             if self.machine.runtime.backend == Backend::Cpu { vec![name.to_owned()] } else { Vec::new() };
-        let built = self.compile(&Unit { text: builtin.source, path: &path, entries: &asked }, device)?;
+        let unit = Unit { text: builtin.source, path: &path, settings: &Default::default(), entries: &asked };
+        let built = self.compile(&unit, device)?;
         let entry = BuiltEntry { symbol: name.to_owned(), parameters: Some(builtin.signature()) };
         Ok(Built { entries: vec![entry; entries.len()], ..built })
     }
@@ -148,7 +149,6 @@ fn contents(built: &Built) -> Result<Vec<u8>, BuildError> {
 
 /// There is none when the headers that the text includes cannot be told.
 fn key(toolchain: &str, unit: &Unit) -> Option<Key> {
-    let supplied: Vec<_> = backend::headers().collect();
     let included = includes::read_all(unit)?;
     Key::of(&(
         env!("CARGO_PKG_VERSION"),
@@ -156,7 +156,7 @@ fn key(toolchain: &str, unit: &Unit) -> Option<Key> {
         unit.source(),
         members::TEMPLATE,
         unit.entries,
-        supplied,
+        &unit.settings,
         included,
     ))
 }

@@ -6,6 +6,7 @@
 mod cache;
 mod cache_claims;
 mod cache_limit;
+mod compile;
 mod helper;
 mod includes;
 mod kernels;

@@ -16,7 +16,7 @@ use crate::backend::simulation::HsaHeaders;
 use crate::backend::{Compiled, Unit};
 use crate::interrupt::{self, Temporary};
 use crate::os::{Termination, children};
-use crate::program::{BuildError, Machine, Runtime};
+use crate::program::{BuildError, CompileSettings, Machine, Runtime};
 
 pub(super) const REQUEST_FILE: &str = "request";
 pub(super) const REPLY_FILE: &str = "reply";
@@ -35,7 +35,14 @@ pub(super) enum Request {
     Survey(Runtime),
     Examine(Runtime, usize),
     BuildDevice(HsaHeaders),
-    Compile { machine: Box<Machine>, device: usize, text: String, path: PathBuf, entries: Vec<String> },
+    Compile {
+        machine: Box<Machine>,
+        device: usize,
+        text: String,
+        path: PathBuf,
+        settings: CompileSettings,
+        entries: Vec<String>,
+    },
 }
 
 impl Request {
@@ -64,8 +71,8 @@ pub(super) fn build_device(headers: HsaHeaders) -> Result<Vec<u8>, String> {
 
 pub(super) fn compile(machine: &Machine, device: usize, unit: &Unit) -> Result<Compiled, BuildError> {
     let (text, path, entries) = (unit.text.to_owned(), unit.path.to_owned(), unit.entries.to_vec());
-    let machine = Box::new(machine.clone());
-    ask(&Request::Compile { machine, device, text, path, entries }).map_err(|fault| {
+    let (machine, settings) = (Box::new(machine.clone()), unit.settings.clone());
+    ask(&Request::Compile { machine, device, text, path, settings, entries }).map_err(|fault| {
         BuildError::Unavailable(format!("the process that compiles {} {fault}", unit.path.display()))
     })?
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Kernels;
 use crate::backend::code_object;
-use crate::program::{BuildError, BuiltEntry, Compiler, HostCode, Image, Runtime, Twin};
+use crate::program::{BuildError, BuiltEntry, Code, Compiler, HostCode, Image, Runtime, Twin};
 
 /// Builds each twin once, as the `cpu` back end would build that source.
 pub struct Twins {
@@ -50,9 +50,9 @@ impl Twins {
         let mut entries: BTreeMap<_, _> =
             others.filter_map(|symbol| Some((symbol.clone(), name_of(&symbol)?))).collect();
         entries.extend(for_amd.iter().map(|entry| entry.symbol.clone()).zip(image.entries.iter().cloned()));
+        let code = with_what_hiprtc_declares(&image.code);
         loop {
-            match compiler
-                .build(&Image { code: image.code.clone(), entries: entries.values().cloned().collect() })
+            match compiler.build(&Image { code: code.clone(), entries: entries.values().cloned().collect() })
             {
                 Ok(built) => {
                     let for_host: BTreeMap<_, _> = entries.keys().zip(&built.entries).collect();

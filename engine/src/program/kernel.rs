@@ -1,7 +1,7 @@
 //! Kernel code before and after it is compiled.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -14,9 +14,36 @@ pub enum Code {
     /// One of [`builtin::ALL`](super::builtin::ALL), by name.
     Builtin(String),
     /// `path` names it in messages, and its `#include "…"` lines are looked up beside that path.
-    Source { text: String, path: PathBuf },
+    Source { text: String, path: PathBuf, settings: CompileSettings },
     /// A code object that is loaded as it is. The file need not exist.
     Binary(PathBuf),
+}
+
+/// What a scenario asks of the compiler, besides the source.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CompileSettings {
+    /// Headers that are included unasked, before the macros.
+    pub headers: Vec<String>,
+    /// Each macro's name, and its text of one line.
+    pub defines: Vec<(String, String)>,
+    /// A folder of headers is always one word, `-IFOLDER`.
+    pub options: Vec<String>,
+    /// Whether the options are for hipRTC or NVRTC, even if the host's compiler stands in for it.
+    pub are_a_vendors: bool,
+}
+
+impl CompileSettings {
+    pub fn include_folders(&self) -> impl Iterator<Item = &Path> {
+        self.options.iter().filter_map(|option| option.strip_prefix("-I")).map(Path::new)
+    }
+
+    /// Lines of C++. As options, the macros would also reach the compiler's own headers, where `T` or `N` may be a name.
+    pub fn directives(&self) -> String {
+        let includes = self.headers.iter().map(|name| format!("#include <{name}>\n"));
+        let defines =
+            self.defines.iter().map(|(name, text)| format!("#undef {name}\n#define {name} {text}\n"));
+        includes.chain(defines).collect()
+    }
 }
 
 /// Code, and the kernels that a scenario takes from it.

@@ -76,6 +76,8 @@ pub struct VendorCompiler {
     pub library: Result<PathBuf, String>,
     /// The libraries that do its work for it.
     pub parts: Vec<PathBuf>,
+    /// The folder of the toolkit's headers, if they are installed.
+    pub headers: Option<PathBuf>,
     /// For each device.
     pub targets: Vec<Target>,
 }

@@ -32,7 +32,9 @@ pub use case::{Case, KnownFailure, Outlook};
 pub use data_paths::DataPaths;
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
 pub use instrument::{Instrument, Pauses};
-pub use kernel::{BuildError, Built, BuiltEntry, Code, Compiler, HostCode, Image, NoCompiler, Twin};
+pub use kernel::{
+    BuildError, Built, BuiltEntry, Code, CompileSettings, Compiler, HostCode, Image, NoCompiler, Twin,
+};
 pub use kernel_argument::{Extent, KernelArgument, ParameterType, Part, StructArgument, WordType};
 pub use leak::{Growth, Leakable, STRETCHES};
 pub use machine::{Device, Machine, Runtime, Simulation, Target, VendorCompiler};

@@ -54,10 +54,40 @@ fn make_paths_absolute(scenario: &mut Scenario, home: &Path) {
             *path = Value::plain(file.display().to_string());
         }
     }
+    fn resolve_include_folders(options: &mut Value, home: &Path, follows_the_flag: bool) {
+        match options {
+            Value::Map(by_back_end) => {
+                by_back_end.0.iter_mut().for_each(|(_, it)| resolve_include_folders(it, home, false))
+            }
+            Value::List(words) => {
+                let mut follows_the_flag = false;
+                for word in words {
+                    let is_the_flag = word.text() == Some("-I");
+                    resolve_include_folders(
+                        word,
+                        home,
+                        std::mem::replace(&mut follows_the_flag, is_the_flag),
+                    );
+                }
+            }
+            _ if follows_the_flag => resolve(options, home),
+            _ => {
+                let folder =
+                    options.text().and_then(|word| word.strip_prefix("-I")).filter(|it| !it.is_empty());
+                if let Some(Ok(folder)) =
+                    folder.map(|folder| dunce::canonicalize(home.with_file_name(folder)))
+                {
+                    *options = Value::plain(format!("-I{}", folder.display()));
+                }
+            }
+        }
+    }
     let in_fields = |fields: &mut Value| {
         for (key, value) in fields.as_map().into_iter().flat_map(|fields| &mut fields.0) {
             if matches!(key.as_str(), "source" | "binary" | "library") {
                 resolve(value, home);
+            } else if key == "options" {
+                resolve_include_folders(value, home, false);
             }
         }
     };

@@ -28,6 +28,7 @@ mod graphs;
 mod installations;
 #[cfg(unix)]
 mod junit;
+mod kernel_language;
 mod kernel_structs;
 mod known_lists;
 mod layers;

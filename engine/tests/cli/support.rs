@@ -248,3 +248,13 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(5));
     }
 }
+
+/// The folder of a vendor's headers. Nothing, and a visible skip, if they are not installed.
+#[cfg(unix)]
+pub fn headers(name: &str) -> Option<PathBuf> {
+    let folder = repository("target/headers").join(name).join("include");
+    if !folder.exists() {
+        skip(&format!("the headers of {name} are missing; run .ci/install-headers {name}"));
+    }
+    Some(folder).filter(|folder| folder.exists())
+}

@@ -17,6 +17,7 @@ type Text = *const c_char;
 /// An export compiles one program at a time.
 static SOURCE: Mutex<String> = Mutex::new(String::new());
 static ENTRIES: Mutex<Vec<CString>> = Mutex::new(Vec::new());
+static OPTIONS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 #[used]
 #[unsafe(link_section = ".init_array")]
@@ -74,6 +75,17 @@ unsafe extern "C" fn hiprtcAddNameExpression(program: Program, entry: Text) -> i
 }
 
 #[unsafe(no_mangle)]
+unsafe extern "C" fn hiprtcCompileProgram(program: Program, count: i32, options: *const Text) -> i32 {
+    // SAFETY: the signature is that of hiprtc.h, and an export gives that many C strings.
+    unsafe {
+        let texts =
+            std::slice::from_raw_parts(options, count as usize).iter().map(|&text| CStr::from_ptr(text));
+        *OPTIONS.lock().unwrap() = texts.map(|text| text.to_string_lossy().into_owned()).collect();
+        hiprtc!(hiprtcCompileProgram(program => Program, count => i32, options => *const Text))
+    }
+}
+
+#[unsafe(no_mangle)]
 unsafe extern "C" fn hiprtcGetCode(program: Program, code: *mut u8) -> i32 {
     let with_symbol = |entry: &CString| {
         let mut symbol = std::ptr::null();
@@ -92,7 +104,8 @@ unsafe extern "C" fn hiprtcGetCode(program: Program, code: *mut u8) -> i32 {
         assert_eq!(hiprtc!(hiprtcGetCode(program => Program, code => *mut u8)), 0);
         std::slice::from_raw_parts(code, size)
     };
-    preloaded::add_twin(&twins(), &SOURCE.lock().unwrap(), &entries, code_object).expect("a twin");
     std::fs::write(twins().with_extension("co"), code_object).expect("a file");
+    let options = OPTIONS.lock().unwrap().clone();
+    preloaded::add_twin(&twins(), &SOURCE.lock().unwrap(), options, &entries, code_object).expect("a twin");
     0
 }

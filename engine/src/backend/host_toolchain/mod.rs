@@ -9,10 +9,11 @@ use std::{env, fs, io};
 
 use linkage::Linkage;
 
-use crate::backend::{Compiled, Toolchain, Unit, compiler_log, file_identity, headers, signature};
+use crate::api::Backend;
+use crate::backend::{Compiled, Toolchain, Unit, compiler_log, file_identity, language, signature};
 use crate::cpu::KERNEL_TABLE;
 use crate::os::{self, on_linux_or_windows};
-use crate::program::{BuildError, BuiltEntry};
+use crate::program::{BuildError, BuiltEntry, CompileSettings};
 
 macro_rules! prelude {
     ($($name:literal),*) => {
@@ -67,8 +68,11 @@ impl Toolchain for HostToolchain {
         let compiler = Compiler::find()?;
         let program = file_identity(&compiler.program)?;
         Ok(format!(
-            "{program} {:?} {} {OPTIONS:?} {SYSTEM_OPTIONS:?} {TARGETS:?} {LINK:?} {PRELUDE:?}",
-            compiler.arguments, self.warp_size
+            "{program} {:?} {} {OPTIONS:?} {SYSTEM_OPTIONS:?} {TARGETS:?} {LINK:?} {}{}",
+            compiler.arguments,
+            self.warp_size,
+            language::preamble_text(Backend::Cpu),
+            String::from_iter(supplied_headers().flat_map(|(name, text)| [name, text]))
         ))
     }
 
@@ -77,14 +81,26 @@ impl Toolchain for HostToolchain {
         let folder = tempfile::tempdir().map_err(unavailable)?;
         let [include, source, object, image] =
             ["include", "unit.cpp", "unit.o", "unit.so"].map(|name| folder.path().join(name));
-        for (name, text) in headers().chain(PRELUDE.iter().copied()).chain(SHADOWED_HEADERS) {
+        for (name, text) in supplied_headers() {
             write(&include.join(name), text)?;
         }
-        write(&source, &format!("#include <{}>\n{}\n\n{}", PRELUDE[0].0, unit.source(), kernel_table(unit)))?;
+        let (prelude, preamble) = (PRELUDE[0].0, language::preamble_text(Backend::Cpu));
+        write(
+            &source,
+            &format!("#include <{prelude}>\n{preamble}{}\n\n{}", unit.source(), kernel_table(unit)),
+        )?;
 
         let warp_size = format!("-DSCENARIO_RUNNER_WARP_SIZE={}", self.warp_size);
         let mut compile = compiler.command(&["-c", &warp_size], &source, &object);
-        run(unit, compile.arg("-I").arg(&include).arg("-iquote").arg(unit.folder()))?;
+        run(
+            unit,
+            compile
+                .arg("-I")
+                .arg(&include)
+                .arg("-iquote")
+                .arg(unit.folder())
+                .args(own_options(unit.settings)),
+        )?;
         let linkage = Linkage::read(&fs::read(&object).map_err(unavailable)?);
         let linkage = linkage.map_err(|error| unavailable(io::Error::other(error.to_string())))?;
 
@@ -93,13 +109,30 @@ impl Toolchain for HostToolchain {
             write(&source, &linkage.companion)?;
             link.arg("-I").arg(&include).arg(&source);
         }
-        run(unit, &mut link).map_err(name_undefined_symbol)?;
+        // A macro of the kernel's could break the companion.
+        let for_the_link = own_options(unit.settings).filter(|option| !option.starts_with("-D"));
+        run(unit, link.args(for_the_link)).map_err(name_undefined_symbol)?;
         let entries = unit.entries.iter().enumerate().map(|(index, name)| entry(&linkage, index, name));
         Ok(Compiled {
             image: fs::read(&image).map_err(unavailable)?,
             entries: entries.collect::<Result<_, _>>()?,
         })
     }
+}
+
+/// A quoted `#include` looks in the kernel's own folder before these.
+fn supplied_headers() -> impl Iterator<Item = (&'static str, &'static str)> {
+    language::headers(Backend::Cpu, |_| false)
+        .into_iter()
+        .chain(PRELUDE.iter().copied())
+        .chain(SHADOWED_HEADERS)
+}
+
+/// Of a vendor's options, only those that every compiler reads alike.
+fn own_options(settings: &CompileSettings) -> impl Iterator<Item = &String> {
+    let is_common =
+        |option: &str| ["-D", "-U", "-I", "-std=", "--std="].iter().any(|start| option.starts_with(start));
+    settings.options.iter().filter(move |option| !settings.are_a_vendors || is_common(option))
 }
 
 /// C++ that lists the entries for the loader, and names each one's parameter types in a symbol.

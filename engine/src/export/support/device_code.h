@@ -10,15 +10,16 @@
 // they are never destroyed.
 class DeviceCode {
  public:
-  DeviceCode(const char* source, std::vector<std::string> entries)
-      : source_(source), entries_(entries) {}
+  DeviceCode(const char* source, std::vector<std::string> entries,
+             std::vector<const char*> options = {})
+      : source_(source), entries_(entries), options_(options) {}
 
   // A child process compiles, so that the test's first step is this process's first call of the
   // runtime. A spawned process finds it done.
   void compile() {
     if (result_->size == 0) {
       if (fork() == 0) {
-        const CompiledCode code = compile_for_device(source_, entries_);
+        const CompiledCode code = compile_for_device(source_, entries_, options_);
         std::string bytes;
         for (const std::string& symbol : code.symbols) bytes += symbol + '\0';
         bytes += code.image;
@@ -44,6 +45,7 @@ class DeviceCode {
 
   const char* source_;
   std::vector<std::string> entries_;
+  std::vector<const char*> options_;
   Result* result_ = shared<Result>();
   std::string image_;
   std::map<std::string, std::string> symbols_;

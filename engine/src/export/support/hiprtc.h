@@ -1,11 +1,12 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
+#include <cstdlib>
 #include <string>
 #include <vector>
 
-inline CompiledCode compile_for_device(const char* source,
-                                       const std::vector<std::string>& entries) {
+inline CompiledCode compile_for_device(const char* source, const std::vector<std::string>& entries,
+                                       std::vector<const char*> options) {
   hipDeviceProp_t device;
   REQUIRE(hipGetDeviceProperties(&device, 0));
   hiprtcProgram program;
@@ -17,8 +18,11 @@ inline CompiledCode compile_for_device(const char* source,
       kilohertz > 0;
   const std::string architecture = join_text("--offload-arch=", device.gcnArchName);
   const std::string clock = join_text("-DWALL_CLOCK_KHZ=", kilohertz);
-  const char* options[] = {architecture.c_str(), "-std=c++17", clock.c_str()};
-  REQUIRE(hiprtcCompileProgram(program, knows_clock ? 3 : 2, options));
+  const char* const root = std::getenv("ROCM_PATH");
+  const std::string headers = join_text("-I", root ? root : "/opt/rocm", "/include");
+  options.insert(options.begin(), {architecture.c_str(), "-std=c++17", headers.c_str()});
+  if (knows_clock) options.push_back(clock.c_str());
+  REQUIRE(hiprtcCompileProgram(program, options.size(), options.data()));
   size_t size = 0;
   REQUIRE(hiprtcGetCodeSize(program, &size));
   CompiledCode code{std::string(size, 0), {}};

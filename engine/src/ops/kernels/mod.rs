@@ -1,9 +1,11 @@
 //! Ops that load kernels, and the `kernels` declaration.
 
 pub(super) mod arguments;
+mod compile_settings;
 pub(super) mod launch;
 mod symbols;
 
+use self::compile_settings::{DEFINES, OPTIONS};
 pub use self::symbols::look_up;
 use self::symbols::module;
 use crate::api::Function;
@@ -33,6 +35,8 @@ pub const DECLARATION: Op = Op {
         SOURCE,
         CODE,
         BINARY,
+        DEFINES,
+        OPTIONS,
         Field::optional(
             "entry",
             Kind::Text,
@@ -62,6 +66,8 @@ pub static FAMILY: Family = Family {
                 SOURCE,
                 CODE,
                 BINARY,
+                DEFINES,
+                OPTIONS,
                 Field::optional(
                     "via",
                     Kind::Choice(WAYS.split_at(2).0),
@@ -111,22 +117,28 @@ pub static FAMILY: Family = Family {
 /// The code that the fields name, and where they name it. Only a runtime that opens it may find it missing.
 fn code<'n>(lowering: &mut Lowering, fields: &Fields<'n>, via: &str) -> Checked<(Code, &'n spec::Node)> {
     let (origin, node) = fields.one_of(&ORIGINS)?;
+    if matches!(origin, "builtin" | "binary") {
+        compile_settings::refuse(fields, origin)?;
+    }
+    let settings = compile_settings::read(&mut lowering.read(), fields)?;
     let code = match origin {
         "builtin" => Code::Builtin(
             builtin::NAMES[lowering.read().choice(node, "built-in kernel", &builtin::NAMES)?].to_owned(),
         ),
         "code" => {
             let text = node.scalar("C++ source")?.text.to_owned();
-            Code::Source { text, path: lowering.read().beside_file(node.span, "<inline>") }
+            Code::Source { text, path: lowering.read().beside_file(node.span, "<inline>"), settings }
         }
         _ => {
             let path = lowering.read().constant_text(node)?;
             let path = lowering.read().beside_file(node.span, &path);
             match origin {
                 _ if lowering.is_dead() => Code::Binary(path),
-                "source" => {
-                    Code::Source { text: spec::read_text(&path).map_err(|cause| node.fault(cause))?, path }
-                }
+                "source" => Code::Source {
+                    text: spec::read_text(&path).map_err(|cause| node.fault(cause))?,
+                    path,
+                    settings,
+                },
                 _ if via == "file" || path.is_file() => Code::Binary(path),
                 _ => {
                     let fault = node.fault(format!("there is no file {}", path.display()));
@@ -151,7 +163,7 @@ fn rejection(
     position: Option<(u32, u32)>,
     log: &str,
 ) -> Diagnostic {
-    let (Code::Source { text, path }, Some((line, column))) = (code, position) else {
+    let (Code::Source { text, path, .. }, Some((line, column))) = (code, position) else {
         return Diagnostic::new(written, format!("the kernel does not compile: {message}"))
             .help(log.trim_end());
     };
@@ -248,7 +260,7 @@ fn load_call(via: &str, image: u32) -> (Function, Argument) {
 }
 
 /// The fields that say where a module's code is.
-pub const CODE_FIELDS: [Field; 4] = [BUILTIN, SOURCE, CODE, BINARY];
+pub const CODE_FIELDS: [Field; 6] = [BUILTIN, SOURCE, CODE, BINARY, DEFINES, OPTIONS];
 
 /// The image for the code that those fields name. Loads of the same code share one, so that a name can be loaded over.
 pub fn module_image(lowering: &mut Lowering, fields: &Fields, via: &str) -> Checked<u32> {

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use crate::support::{Finish, Finished, Folder, SimulatedHip, full_size, isolated, repository, skip};
+use crate::support::{
+    Finish, Finished, Folder, SimulatedHip, full_size, headers, isolated, repository, skip,
+};
 use crate::test_libraries::{cache_compilations, export_executor, file_library};
 
 /// How many devices a case is planned for and run on.
@@ -43,15 +45,6 @@ impl Exported {
     fn compile(&self, line: &str) {
         compile_in(&self.0.path(""), line);
     }
-}
-
-/// Nothing, and a visible skip, if they are not installed.
-fn headers(name: &str) -> Option<PathBuf> {
-    let folder = repository("target/headers").join(name).join("include");
-    if !folder.exists() {
-        skip(&format!("the headers of {name} are missing; run .ci/install-headers {name}"));
-    }
-    Some(folder).filter(|folder| folder.exists())
 }
 
 fn quoted(path: &Path) -> String {

@@ -26,7 +26,11 @@ T update(T* address, Change change) {
 
 template <class T>
 T add(T* address, T value) {
-  return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
+  if constexpr (__is_class(T)) {
+    return update(address, [=](T old) { return old + value; });
+  } else {
+    return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
+  }
 }
 inline float add(float* address, float value) {
   return update(address, [=](float old) { return old + value; });

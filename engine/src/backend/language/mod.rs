@@ -1,0 +1,120 @@
+//! What makes one kernel source serve every compiler: declarations that come before it, and headers that it can include.
+
+mod own_names;
+
+pub use own_names::{OWN_PREFIX, declared_names, words};
+
+use crate::api::Backend;
+use crate::program::builtin;
+
+/// Declarations that a kernel gets unasked.
+pub struct Preamble {
+    pub text: &'static str,
+    /// Whether a word of a kernel is one of the names that it declares.
+    pub declares: fn(&str) -> bool,
+}
+
+pub const INTEGERS: Preamble =
+    Preamble { text: include_str!("integers.h"), declares: own_names::is_integer_type };
+const INDICES: Preamble = Preamble {
+    text: include_str!("indices.h"),
+    declares: |word| {
+        ["hipThreadIdx_", "hipBlockIdx_", "hipBlockDim_", "hipGridDim_"].iter().any(|it| word.starts_with(it))
+    },
+};
+const HIP_WARPS: Preamble = Preamble {
+    text: include_str!("hip_warps.h"),
+    declares: |word| {
+        word.strip_suffix("_sync").is_some_and(is_warp_function)
+            || matches!(word, "__syncwarp" | "__activemask")
+    },
+};
+const CUDA_WARPS: Preamble = Preamble {
+    text: include_str!("cuda_warps.h"),
+    declares: |word| is_warp_function(word) || word == "__lane_id",
+};
+
+fn is_warp_function(word: &str) -> bool {
+    matches!(word, "__shfl" | "__shfl_up" | "__shfl_down" | "__shfl_xor" | "__ballot" | "__any" | "__all")
+}
+
+/// What a back end's compiler lacks. For `cpu`, that is what its prelude lacks.
+pub fn preambles(backend: Backend) -> Vec<Preamble> {
+    match backend {
+        Backend::Hip => vec![INTEGERS, INDICES, HIP_WARPS],
+        Backend::Cuda => vec![INTEGERS, INDICES, CUDA_WARPS],
+        Backend::Cpu => vec![INDICES],
+    }
+}
+
+pub fn preamble_text(backend: Backend) -> String {
+    preambles(backend).iter().map(|preamble| preamble.text).collect()
+}
+
+/// A header whose contents the compiler declares unasked.
+const EMPTY: &str = "\n";
+
+/// A header of C's, whose usual names a run-time compiler declares unasked. hipRTC can use the system's, if it has
+/// the headers that those need.
+macro_rules! c_header {
+    ($name:literal) => {
+        (
+            $name,
+            concat!(
+                "#ifdef __HIPCC_RTC__\n#if __has_include_next(<stddef.h>)\n#include_next <",
+                $name,
+                ">\n#endif\n#endif\n#ifndef NULL\n#define NULL nullptr\n#endif\n"
+            ),
+        )
+    };
+}
+
+/// Stands for one that only the toolkit can supply. A compiler's log quotes it.
+pub const NEEDS_CUDAS_HEADERS: &str = "#error the headers of CUDA are missing\n";
+
+/// The name and text of every header that is supplied to a back end's compiler.
+///
+/// Most are stand-ins, which give way if `is_found` says that the kernel's own folder or the toolkit has the real one.
+pub fn headers(backend: Backend, is_found: impl Fn(&str) -> bool) -> Vec<(&'static str, &'static str)> {
+    let on_hip_or_else = |on_hip, otherwise| if backend == Backend::Hip { on_hip } else { otherwise };
+    let groups = if backend == Backend::Cuda { NEEDS_CUDAS_HEADERS } else { include_str!("groups.h") };
+    let mut stand_ins = vec![
+        ("device_launch_parameters.h", EMPTY),
+        ("cuda_fp16.h", on_hip_or_else(EMPTY, include_str!("cuda_fp16.h"))),
+        ("cuda_bf16.h", on_hip_or_else(include_str!("cuda_bf16_names.h"), include_str!("cuda_bf16.h"))),
+        ("cooperative_groups.h", on_hip_or_else(EMPTY, groups)),
+        ("hip/hip_fp16.h", "#include <cuda_fp16.h>\n"),
+        ("hip/hip_bf16.h", on_hip_or_else(include_str!("hip_bf16.h"), include_str!("hip_bf16_names.h"))),
+        ("hip/hip_bfloat16.h", on_hip_or_else(EMPTY, "#include <hip/hip_bf16.h>\n")),
+        ("hip/hip_cooperative_groups.h", "#include <cooperative_groups.h>\n"),
+    ];
+    if backend != Backend::Cpu {
+        stand_ins.extend([("cstdint", include_str!("cstdint.h")), ("stdint.h", include_str!("stdint.h"))]);
+        stand_ins.extend([
+            c_header!("stddef.h"),
+            c_header!("stdio.h"),
+            c_header!("stdlib.h"),
+            c_header!("math.h"),
+        ]);
+    }
+    if backend == Backend::Cuda {
+        stand_ins.push(("assert.h", EMPTY));
+    }
+    stand_ins.retain(|(name, _)| !is_found(name));
+    let always = [
+        ("hip/hip_runtime.h", EMPTY),
+        ("cuda_runtime.h", EMPTY),
+        ("scenario_runner/narrow_floats.h", include_str!("narrow_floats.h")),
+    ];
+    [builtin::HEADERS, &always, &stand_ins].concat()
+}
+
+/// Whether a toolkit's header of this name is better than its stand-in. hipRTC declares the rest of HIP's unasked, and a
+/// toolkit's folder may hold the system's headers too.
+pub fn prefers_the_toolkits(backend: Backend, name: &str) -> bool {
+    match backend {
+        Backend::Hip => name == "hip/hip_bf16.h",
+        Backend::Cuda => matches!(name, "cuda_fp16.h" | "cuda_bf16.h" | "cooperative_groups.h"),
+        Backend::Cpu => false,
+    }
+}
