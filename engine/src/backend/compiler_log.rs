@@ -29,6 +29,10 @@ pub fn blames_entries(log: &str) -> bool {
     place.starts_with(ENTRIES_NAME) || place.starts_with("__nv_name_map")
 }
 
+pub fn errors_mention(log: &str, text: &str) -> bool {
+    log.lines().filter_map(split_error).any(|(_, message)| message.contains(text))
+}
+
 fn split_error(line: &str) -> Option<(&str, &str)> {
     // Quoted source is indented, and may say anything.
     if line.starts_with(' ') {

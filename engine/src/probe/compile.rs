@@ -23,7 +23,7 @@ pub(super) fn compile(toolchain: &dyn Toolchain, unit: &Unit) -> Result<Compiled
         .extend(clashing.into_iter().map(|name| (name.to_owned(), format!("{OWN_PREFIX}{name}"))));
     match compile_entries(toolchain, &Unit { settings: &settings, ..*unit }) {
         // The kernel's declaration was not in force.
-        Err(BuildError::Rejected { log, .. }) if log.contains(OWN_PREFIX) => plain,
+        Err(BuildError::Rejected { log, .. }) if compiler_log::errors_mention(&log, OWN_PREFIX) => plain,
         renamed => renamed,
     }
 }

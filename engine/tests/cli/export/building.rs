@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use crate::support::{
-    Finish, Finished, Folder, SimulatedHip, full_size, headers, isolated, repository, skip,
-};
+use crate::support::{Finish, Finished, Folder, SimulatedHip, full_size, headers, isolated};
 use crate::test_libraries::{cache_compilations, export_executor, file_library};
 
 /// How many devices a case is planned for and run on.
