@@ -84,6 +84,15 @@ fn take_the_same_bytes(first: &BuiltEntry, second: &BuiltEntry) -> bool {
     pairs.all(|(first, second)| first.is_laid_out_like(second))
 }
 
+/// hipRTC declares these unasked, so a source that it has accepted need not include them.
+fn with_what_hiprtc_declares(code: &Code) -> Code {
+    let mut code = code.clone();
+    if let Code::Source { settings, .. } = &mut code {
+        settings.headers = ["hip/hip_fp16.h", "hip/hip_cooperative_groups.h"].map(String::from).into();
+    }
+    code
+}
+
 /// The C++ name behind a function's symbol, unless it is a template's.
 fn name_of(symbol: &str) -> Option<String> {
     let Some(mangled) = symbol.strip_prefix("_Z") else {
