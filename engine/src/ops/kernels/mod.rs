@@ -120,7 +120,7 @@ fn code<'n>(lowering: &mut Lowering, fields: &Fields<'n>, via: &str) -> Checked<
     if matches!(origin, "builtin" | "binary") {
         compile_settings::refuse(fields, origin)?;
     }
-    let settings = compile_settings::read(&mut lowering.read(), fields)?;
+    let settings = compile_settings::read(lowering.read(), fields)?;
     let code = match origin {
         "builtin" => Code::Builtin(
             builtin::NAMES[lowering.read().choice(node, "built-in kernel", &builtin::NAMES)?].to_owned(),
