@@ -72,12 +72,33 @@ def check(runner: Path) -> None:
     print(f"check 1000 copies of shipped files on two cores: {taken}")
 
 
+def launches(count: int, fields: str) -> str:
+    return f"""
+streams: [s]
+buffers: {{data: {{size: 4_000_000}}}}
+kernels: {{empty: {{builtin: empty}}, affine: {{builtin: affine}}}}
+steps:
+  - {{repeat: {count}, steps: [launch: {{stream: s, {fields}}}]}}
+  - sync: s
+"""
+
+
 def against(runner: Path, baseline: Path) -> None:
     """The two take turns, each going first in half of them, so that the machine's load falls on both."""
     empty = "steps: [last_error]"
     many = f"matrix: {{a: {list(range(200))}}}\n{empty}"
-    for title, text, turns in (("one empty case", empty, 200), ("200 empty cases", many, 20)):
-        arguments = ("run", write("empty.yaml", text), "--backend=cpu")
+    for title, text, turns in (
+        ("one empty case", empty, 200),
+        ("200 empty cases", many, 20),
+        ("500,000 launches of `empty`", launches(500_000, "kernel: empty"), 40),
+        ("500,000 launches of `affine` over one element", launches(500_000, "kernel: affine, args: [data, 1]"), 40),
+        (
+            "200 launches of `affine` over a million elements",
+            launches(200, "kernel: affine, grid: 4096, block: 256, args: [data, 1_000_000]"),
+            40,
+        ),
+    ):
+        arguments = ("run", write("case.yaml", text), "--backend=cpu")
         pairs = []
         for turn in range(turns):
             order = 1 if turn % 2 else -1
@@ -114,7 +135,7 @@ def main() -> None:
     measures = {measure.__name__: measure for measure in (cases, steps, check, edit)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="+", choices=measures)
-    parser.add_argument("--baseline", type=Path, help="another binary, to compare an empty case's time with")
+    parser.add_argument("--baseline", type=Path, help="another binary, to compare the time of cases and launches with")
     parser.add_argument("--runner", type=Path, default=ROOT / "target/release/scenario-runner")
     options = parser.parse_args()
     runner = options.runner.resolve()
