@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::literals::raw_literal;
 use super::symbols::{Symbols, Thing};
 use crate::api::Backend;
-use crate::backend::language::{self, Preamble};
+use crate::backend::language::{self, OWN_PREFIX, Preamble};
 use crate::program::{Code, CompileSettings, builtin};
 
 /// The `binary` files that a program looks for in its own folder.
@@ -60,12 +60,13 @@ pub fn sources(symbols: &Symbols) -> Sources {
                 // Two namespaces could not each have a C function of the same name.
                 let text = whole.text.replace("extern \"C\" __global__", "__global__");
                 // The program has the system's integers.
-                let preambles = whole.preambles().filter(|preamble| preamble.text != language::INTEGERS.text);
+                let preambles = whole
+                    .preambles(&program.images[image as usize].entries)
+                    .filter(|preamble| preamble.text != language::INTEGERS.text);
                 let preamble = String::from_iter(preambles.map(|preamble| preamble.text));
                 let defines = whole.settings.directives();
-                let undefines = String::from_iter(
-                    whole.settings.defines.iter().map(|(name, _)| format!("#undef {name}\n")),
-                );
+                let macros = whole.settings.defines.iter().map(|(name, _)| name).chain(&whole.renamed);
+                let undefines = String::from_iter(macros.map(|name| format!("#undef {name}\n")));
                 _ = writeln!(
                     sources.definitions,
                     "namespace {name} {{\n{preamble}{defines}{text}{undefines}}}  // namespace {name}\n"
@@ -75,7 +76,9 @@ pub fn sources(symbols: &Symbols) -> Sources {
             }
             Thing::Source(image) => {
                 let whole = Whole::of(&program.images[image as usize].code, program.backend);
-                let preamble = String::from_iter(whole.preambles().map(|preamble| preamble.text));
+                let preamble = String::from_iter(
+                    whole.preambles(&program.images[image as usize].entries).map(|preamble| preamble.text),
+                );
                 let text = raw_literal(&format!("{preamble}{}{}", whole.settings.directives(), whole.text));
                 _ = writeln!(sources.definitions, "constexpr char {name}[] = {text};\n");
             }
@@ -100,6 +103,8 @@ struct Whole {
     text: String,
     /// Those that are left to the compiler.
     system_headers: Vec<String>,
+    /// The supplied names that it declares for itself.
+    renamed: Vec<String>,
     /// The folder of the source itself.
     folder: PathBuf,
     /// Those that are being copied, and those that guard against a second inclusion.
@@ -118,12 +123,13 @@ impl Whole {
             Code::Binary(_) => unreachable!("a binary has no source"),
         };
         let folder = folder.unwrap_or(Path::new(""));
-        let (system_headers, closed) = Default::default();
+        let (system_headers, renamed, closed) = Default::default();
         let mut whole = Self {
             backend,
             settings,
             text: String::new(),
             system_headers,
+            renamed,
             folder: folder.to_owned(),
             closed,
         };
@@ -131,15 +137,25 @@ impl Whole {
         whole
     }
 
-    /// Those whose names it uses, unless it declares one of them itself.
-    fn preambles(&self) -> impl Iterator<Item = Preamble> {
-        let macros = self.settings.defines.iter().map(|(_, text)| text);
-        let used =
-            HashSet::<&str>::from_iter(macros.chain([&self.text]).flat_map(|text| language::words(text)));
-        let declared = language::declared_names(&self.text);
-        language::preambles(self.backend).into_iter().filter(move |Preamble { declares, .. }| {
-            used.iter().any(|word| declares(word)) && !declared.iter().any(|name| declares(name))
-        })
+    /// Those whose names it or its entries use.
+    fn preambles(&self, entries: &[String]) -> impl Iterator<Item = Preamble> {
+        let texts = self.settings.defines.iter().map(|(_, text)| text).chain(entries).chain([&self.text]);
+        let used = HashSet::<&str>::from_iter(texts.flat_map(|text| language::words(text)));
+        let mut preambles = language::preambles(self.backend);
+        preambles.retain(|preamble| used.iter().any(|word| (preamble.declares)(word)));
+        preambles.into_iter()
+    }
+
+    /// Before a line that declares a supplied name. There the macro is in force only if that line is.
+    fn rename_own_names(&mut self, line: &str) {
+        for name in language::declared_names(line) {
+            let is_supplied =
+                language::preambles(self.backend).iter().any(|preamble| (preamble.declares)(name));
+            if is_supplied && !self.text.ends_with("\\\n") {
+                _ = writeln!(self.text, "#undef {name}\n#define {name} {OWN_PREFIX}{name}");
+                self.renamed.push(name.to_owned());
+            }
+        }
     }
 
     fn add(&mut self, text: &str, folder: &Path) {
@@ -148,6 +164,7 @@ impl Whole {
             let header = operand.and_then(|rest| rest.split(['"', '<', '>']).nth(1));
             let is_copied = header.is_some_and(|name| self.include(name, folder));
             if !is_copied && !is_pragma_once(line) {
+                self.rename_own_names(line);
                 _ = writeln!(self.text, "{line}");
             }
         }

@@ -96,8 +96,11 @@ pub fn export(case: &Case, file: &str) -> Result<Export, Diagnostic> {
     Ok(Export { program, binaries: binaries.into_names() })
 }
 
+/// Quoted without a backslash, and with nothing that could end the comment that it is in.
 fn shell_word(text: &str) -> String {
-    in_comment(&shlex::try_quote(text).unwrap_or_default())
+    let is_plain = shlex::try_quote(text).is_ok_and(|quoted| quoted == text);
+    let text = crate::report::harmless(text);
+    if is_plain { text.to_string() } else { format!("'{}'", text.replace('\'', r#"'"'"'"#)) }
 }
 
 /// Writes the functions twice, to find how they use their variables. The first pass finds which buffers may be freed.

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Finish, Folder, SimulatedHip, only_case, runner};
+use crate::support::{Finish, Folder, SimulatedHip, only_case, repository, runner};
 
 const SHIPPED: [&str; 2] = ["scenarios/kernels", "scenarios/conformance/kernels"];
 
@@ -114,10 +114,19 @@ steps: [launch: {kernel: k, args: [1]}]",
     assert!(folder.read("case.cu").contains(r#"{"--use_fast_math", "-DTYPE=int"}"#));
 }
 
+#[test]
+fn a_registered_kernels_option_is_one_word_of_nvccs_line() {
+    let folder = Folder::new();
+    let mut export = folder.on_cpu("export --set via=registered --to cuda --out case.cu");
+    export.arg(repository("engine/tests/exported/kernel-language.yaml")).finish().exits(0);
+    let words = folder.read("case.cu").lines().next().and_then(shlex::split).expect("a shell line");
+    assert!(words.contains(&r#"-DNOTE="it's $(text)""#.to_owned()), "{words:?}");
+}
+
 #[cfg(unix)]
 mod toolkits {
     use super::*;
-    use crate::support::{headers, repository, skip};
+    use crate::support::{headers, skip};
 
     /// Makes commands that compile with real NVRTC, for a device that runs nothing.
     fn nvrtc() -> Option<impl Fn(&str) -> Command> {
