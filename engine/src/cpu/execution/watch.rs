@@ -68,6 +68,7 @@ pub fn explain_fault(fault: Fault) {
 }
 
 impl Pointer {
+    #[inline]
     fn of(word: usize) -> Option<Self> {
         ALLOCATIONS.around(word).map(|into| Self { address: word, into })
     }

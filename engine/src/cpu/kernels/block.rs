@@ -1,7 +1,7 @@
 //! Runs the threads of a block in turn.
 //!
-//! One fiber runs a block's threads in a loop. When a thread stops to meet others it keeps that fiber, and a new
-//! one takes the threads after it. So a kernel without barriers or warp functions never has a second.
+//! One fiber runs threads in a loop, and block after block. When a thread stops to meet others it keeps that fiber,
+//! and a new one takes the block's threads after it. So a kernel without barriers or warp functions never has a second.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -47,21 +47,24 @@ impl<'a> BlockRunner<'a> {
         Self { launch, grid_barrier, warm_stack: FIRST_STACK.take(), stacks, contexts, meetings, stopped: 0 }
     }
 
-    pub fn run(&mut self, block_index: Dim3) -> Result {
+    /// Runs a cooperative launch's one block. In any other launch it goes on to the later blocks, and returns the first
+    /// whose threads had to meet, once that has ended.
+    pub fn run_from(&mut self, first_block: Dim3) -> Result<Option<Dim3>> {
+        let Some(Meeting { block, mut thread, .. }) = self.start(first_block, 0)? else { return Ok(None) };
         let threads = self.threads();
-        let mut next_thread = 0;
-        while next_thread < threads {
-            let context = self.create(block_index, next_thread)?;
-            next_thread = self.resume(context, Answer::of_votes(0))?.map_or(threads, |stopped| stopped + 1);
+        while (thread as usize) + 1 < threads
+            && let Some(next) = self.start(block, thread + 1)?
+        {
+            thread = next.thread;
         }
         let warp_size = self.launch.code.entry().warp_size;
         while self.stopped > 0 {
             for first in (0..threads).step_by(warp_size) {
-                self.run_warp(block_index, first..threads.min(first + warp_size))?;
+                self.run_warp(first..threads.min(first + warp_size))?;
             }
             self.open_barrier()?;
         }
-        Ok(())
+        Ok(Some(block))
     }
 
     fn threads(&self) -> usize {
@@ -70,7 +73,7 @@ impl<'a> BlockRunner<'a> {
     }
 
     /// Until each of its threads is at a barrier or has returned.
-    fn run_warp(&mut self, Dim3 { x, y, z }: Dim3, threads: Range<usize>) -> Result {
+    fn run_warp(&mut self, threads: Range<usize>) -> Result {
         loop {
             let meetings = &self.meetings[threads.clone()];
             let members = match warp::next_group(meetings) {
@@ -78,7 +81,7 @@ impl<'a> BlockRunner<'a> {
                 Ok(None) => return Ok(()),
                 Err(stuck) => {
                     let kernel = self.launch.code.entry().name.to_string_lossy();
-                    eprintln!("{kernel}: block [{x},{y},{z}]: {stuck}");
+                    eprintln!("{kernel}: {stuck}");
                     return Err(Status::LAUNCH_FAILURE);
                 }
             };
@@ -103,13 +106,13 @@ impl<'a> BlockRunner<'a> {
         (0..self.contexts.len()).try_for_each(|thread| self.release(thread, answer))
     }
 
-    fn create(&mut self, block_index: Dim3, first_thread: usize) -> Result<Context> {
+    fn start(&mut self, block_index: Dim3, first_thread: u32) -> Result<Option<Meeting>> {
         let spare = self.warm_stack.take().or_else(|| self.stacks.pop()).or_else(|| SPARE_STACKS.pop());
         let stack = spare.or_else(|| Stack::new(STACK_BYTES).ok()).ok_or(Status::LAUNCH_OUT_OF_RESOURCES)?;
-        let (run, place) =
-            (self.launch.code.entry().run, Place::new(self.launch, block_index, first_thread as u32));
+        let (run, place) = (self.launch.code.entry().run, Place::new(self.launch, block_index, first_thread));
         // SAFETY: the launch, which outlives its fibers, keeps the code and arguments of the right sizes.
-        Ok(Context::new(stack, move |scheduler| unsafe { run(&Fiber::new(place, scheduler)) }))
+        let context = Context::new(stack, move |scheduler| unsafe { run(&Fiber::new(place, scheduler)) });
+        self.resume(context, Answer::of_votes(0))
     }
 
     fn release(&mut self, thread: usize, answer: Answer) -> Result {
@@ -119,8 +122,8 @@ impl<'a> BlockRunner<'a> {
         self.resume(context, answer).map(drop)
     }
 
-    /// Returns the thread that stopped to meet others, if one did.
-    fn resume(&mut self, mut context: Context, answer: Answer) -> Result<Option<usize>> {
+    /// Returns where a thread has stopped, if one has.
+    fn resume(&mut self, mut context: Context, answer: Answer) -> Result<Option<Meeting>> {
         match context.resume(answer) {
             None => {
                 self.stacks.extend(self.warm_stack.replace(context.into_stack()));
@@ -134,7 +137,7 @@ impl<'a> BlockRunner<'a> {
                 let thread = meeting.thread as usize;
                 (self.contexts[thread], self.meetings[thread]) = (Some(context), Some(meeting));
                 self.stopped += 1;
-                Ok(Some(thread))
+                Ok(Some(meeting))
             }
             Some(Stop::Fault(status)) => {
                 abandon(context);

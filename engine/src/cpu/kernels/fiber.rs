@@ -48,6 +48,7 @@ pub enum Party {
 #[repr(C)]
 pub struct Meeting {
     pub party: Party,
+    pub block: Dim3,
     /// Its position in the block.
     pub thread: u32,
     pub key: u64,

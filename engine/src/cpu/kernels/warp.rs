@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::fiber::{Meeting, Party};
+use crate::api::structs::Dim3;
 
 pub const MOST_LANES: usize = 64;
 
@@ -14,10 +15,10 @@ pub struct Stuck {
 
 impl fmt::Display for Stuck {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { meeting: Meeting { thread, key, .. }, absent_lane } = self;
+        let Self { meeting: Meeting { block: Dim3 { x, y, z }, thread, key, .. }, absent_lane } = self;
         write!(
             formatter,
-            "thread {thread} waits in a warp function with the mask {key:#x}, \
+            "block [{x},{y},{z}]: thread {thread} waits in a warp function with the mask {key:#x}, \
              and lane {absent_lane} waits at a barrier or with another mask"
         )
     }

@@ -121,7 +121,8 @@ fn nearest_damage([before, after]: [Range<usize>; 2], sound: &[&[u8]]) -> Option
     let is_whole = |side: &Range<usize>| {
         // SAFETY: the caller keeps the pages open. A write meanwhile can only change the answer.
         let bytes = unsafe { std::slice::from_raw_parts(side.start as *const u8, side.len()) };
-        sound.iter().any(|sound| *bytes == sound[..bytes.len()])
+        // Comparing no bytes at a guard page makes the processor suppress a fault, which is slow.
+        bytes.is_empty() || sound.iter().any(|sound| *bytes == sound[..bytes.len()])
     };
     let is_damaged = |&address: &usize| {
         // SAFETY: the same.

@@ -105,9 +105,13 @@ impl Allocations {
     /// The allocation, freed or not, that a word points into or just beside.
     #[inline]
     pub fn around(&self, word: usize) -> Option<Arc<Allocation>> {
-        if word < self.lowest.load(Relaxed) || word > self.highest.load(Relaxed) {
-            return None;
-        }
+        (self.lowest.load(Relaxed)..=self.highest.load(Relaxed))
+            .contains(&word)
+            .then(|| self.look_around(word))?
+    }
+
+    #[inline(never)]
+    fn look_around(&self, word: usize) -> Option<Arc<Allocation>> {
         self.table.read().ok()?.around(word).map(|entry| Arc::clone(&entry.allocation))
     }
 

@@ -22,6 +22,7 @@ enum class Party : unsigned { kBlock, kGrid, kNamedLanes, kActiveLanes };
 
 struct Meeting {
   Party party;
+  uint3 block;
   unsigned thread;
   unsigned long long key;
   unsigned long long value;
@@ -78,7 +79,8 @@ static inline unsigned position_in_block() {
 static inline Answer meet(Party party, unsigned long long key, unsigned long long value) {
   const Fiber* own = fiber;
   const uint3 thread = threadIdx;
-  const Answer answer = own->meet(own->scheduler, {party, position_in_block(), key, value});
+  const Answer answer =
+      own->meet(own->scheduler, {party, blockIdx, position_in_block(), key, value});
   fiber = own;
   threadIdx = thread;
   has_waited = true;
@@ -103,27 +105,44 @@ struct List {
 template <class... Parameters>
 List<Parameters...> parameters_of(void (*kernel)(Parameters...));
 
+// Steps through x, then y, then z. False at the end.
+static inline bool advance(uint3& index, uint3 size) {
+  if (++index.x < size.x) return true;
+  index.x = 0;
+  if (++index.y < size.y) return true;
+  index.y = 0;
+  return ++index.z < size.z;
+}
+
+// A fiber that starts a block goes on to the later ones, unless they have threads of their own.
 template <auto Entry, class... Arguments>
 static void run_threads(const Fiber& own, unsigned /*offset*/, List<> /*unread*/,
                         Arguments... arguments) {
+  const uint3 grid = own.grid_size;
   const uint3 size = own.block_size;
   const unsigned first = own.first_thread;
+  const bool goes_on = first == 0 && !own.is_cooperative;
   fiber = &own;
   has_waited = false;
-  gridDim = own.grid_size;
+  gridDim = grid;
   blockDim = size;
-  blockIdx = own.block_index;
+  uint3 block = own.block_index;
   unsigned x = first % size.x;
   unsigned y = first / size.x % size.y;
-  for (unsigned z = first / size.x / size.y; z < size.z; ++z, y = 0) {
-    for (; y < size.y; ++y, x = 0) {
-      for (; x < size.x; ++x) {
-        threadIdx = {x, y, z};
-        Entry(arguments...);
-        if (has_waited) return;
+  unsigned z = first / size.x / size.y;
+  do {
+    blockIdx = block;
+    for (; z < size.z; ++z, y = 0) {
+      for (; y < size.y; ++y, x = 0) {
+        for (; x < size.x; ++x) {
+          threadIdx = {x, y, z};
+          Entry(arguments...);
+          if (has_waited) return;
+        }
       }
     }
-  }
+    z = 0;
+  } while (goes_on && advance(block, grid));
 }
 
 // Reads one more argument.
