@@ -1,7 +1,5 @@
 //! One kernel source on every compiler. The shipped scenarios run the same things on `cpu` and HIP.
 
-use std::process::Command;
-
 use crate::support::{Finish, Folder, SimulatedHip, only_case, repository, runner};
 
 const SHIPPED: [&str; 2] = ["scenarios/kernels", "scenarios/conformance/kernels"];
@@ -125,6 +123,8 @@ fn a_registered_kernels_option_is_one_word_of_nvccs_line() {
 
 #[cfg(unix)]
 mod toolkits {
+    use std::process::Command;
+
     use super::*;
     use crate::support::{headers, skip};
 
