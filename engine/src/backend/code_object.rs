@@ -30,6 +30,30 @@ pub fn symbols_marked(image: &[u8], suffix: &str) -> Vec<String> {
     names.map(str::to_owned).collect()
 }
 
+/// The C++ name behind a function's symbol, unless it is a template's.
+pub fn name_of(symbol: &str) -> Option<String> {
+    let Some(mangled) = symbol.strip_prefix("_Z") else {
+        // The compiler adds kernels of its own, with a dot in their names.
+        return (!symbol.contains('.')).then(|| symbol.to_owned());
+    };
+    let (is_nested, mut rest) = mangled.strip_prefix('N').map_or((false, mangled), |rest| (true, rest));
+    let mut parts = Vec::new();
+    loop {
+        // An `L` marks what is `static`.
+        rest = rest.strip_prefix('L').unwrap_or(rest);
+        let (length, after) = rest.split_at(rest.find(|character: char| !character.is_ascii_digit())?);
+        let (part, after) = after.split_at_checked(length.parse().ok()?)?;
+        parts.extend((!part.starts_with("_GLOBAL__N")).then_some(part));
+        rest = after;
+        if rest.starts_with('I') {
+            return None;
+        }
+        if !is_nested || rest.starts_with('E') {
+            return Some(parts.join("::"));
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -39,5 +63,23 @@ mod tests {
         assert_eq!(target(b"\x7fELF..\xadamdhsa.target\xa3abc\xaeamdhsa.version"), Some(&b"abc"[..]));
         assert_eq!(target(b"\x7fELF\xadamdhsa.target\xd9\x03abcdef"), Some(&b"abc"[..]));
         assert_eq!(target(b"\x7fELF\xadamdhsa.target\xd9\x30abc"), None);
+    }
+
+    #[test]
+    fn a_symbol_gives_its_name_unless_it_is_a_templates() {
+        for (symbol, name) in [
+            ("plain", Some("plain")),
+            ("_Z5scalePfi", Some("scale")),
+            ("_Z4take4Pair", Some("take")),
+            ("_ZL6hiddenv", Some("hidden")),
+            ("_ZN7filters2v24blurEPf", Some("filters::v2::blur")),
+            ("_ZN12_GLOBAL__N_15innerEv", Some("inner")),
+            ("_Z3sumIfLi256EEvPT_", None),
+            ("_ZN2ns3sumIfEEvPT_", None),
+            ("amdgcn.device.init", None),
+            ("_Z99short", None),
+        ] {
+            assert_eq!(name_of(symbol).as_deref(), name, "{symbol}");
+        }
     }
 }

@@ -25,6 +25,12 @@ pub(super) fn library(hip: Option<&Path>) -> Result<PathBuf, String> {
     if let Some(absent) = hip.filter(|hip| hip.components().count() > 1 && !hip.exists()) {
         return Err(format!("cannot open the HIP runtime: there is no {}", absent.display()));
     }
+    if let Some(folder) = hip.filter(|hip| hip.is_dir()) {
+        return Err(format!(
+            "{} is a folder; --library names the file, such as libamdhip64.so",
+            folder.display()
+        ));
+    }
     let headers = HsaHeaders::find(hip)?;
     let key = Key::of(&device_identity(&headers)?);
     let cache = Cache::of_user().map_err(cause)?;

@@ -24,8 +24,8 @@ impl Twins {
         let host_code = match self.host_code(image, for_amd, code_object) {
             Ok(host_code) => host_code,
             Err(BuildError::Rejected { message, position, .. }) => {
-                let line = position.map(|(line, _)| format!(" at its line {line}")).unwrap_or_default();
-                Err(format!("the host's compiler refuses its source{line}: {message}"))
+                let line = position.map(|(line, _)| format!("line {line} of ")).unwrap_or_default();
+                Err(format!("the host's compiler refuses {line}its source: {message}"))
             }
             Err(BuildError::NoSuchEntry(entry)) => Err(format!("its source has no `{entry}` for the host")),
             Err(error @ BuildError::Unavailable(_)) => return Err(error),
@@ -48,7 +48,7 @@ impl Twins {
         // A call can ask HIP for any kernel of a code object, and not only for the entries.
         let others = code_object::symbols_marked(code_object, ".kd").into_iter();
         let mut entries: BTreeMap<_, _> =
-            others.filter_map(|symbol| Some((symbol.clone(), name_of(&symbol)?))).collect();
+            others.filter_map(|symbol| Some((symbol.clone(), code_object::name_of(&symbol)?))).collect();
         entries.extend(for_amd.iter().map(|entry| entry.symbol.clone()).zip(image.entries.iter().cloned()));
         let code = with_what_hiprtc_declares(&image.code);
         loop {
@@ -88,54 +88,10 @@ fn take_the_same_bytes(first: &BuiltEntry, second: &BuiltEntry) -> bool {
 fn with_what_hiprtc_declares(code: &Code) -> Code {
     let mut code = code.clone();
     if let Code::Source { settings, .. } = &mut code {
-        settings.headers = ["hip/hip_fp16.h", "hip/hip_cooperative_groups.h"].map(String::from).into();
+        settings.headers =
+            ["hip/hip_fp16.h", "hip/hip_cooperative_groups.h", "scenario_runner/hip_vectors.h"]
+                .map(String::from)
+                .into();
     }
     code
-}
-
-/// The C++ name behind a function's symbol, unless it is a template's.
-fn name_of(symbol: &str) -> Option<String> {
-    let Some(mangled) = symbol.strip_prefix("_Z") else {
-        // The compiler adds kernels of its own, with a dot in their names.
-        return (!symbol.contains('.')).then(|| symbol.to_owned());
-    };
-    let (is_nested, mut rest) = mangled.strip_prefix('N').map_or((false, mangled), |rest| (true, rest));
-    let mut parts = Vec::new();
-    loop {
-        // An `L` marks what is `static`.
-        rest = rest.strip_prefix('L').unwrap_or(rest);
-        let (length, after) = rest.split_at(rest.find(|character: char| !character.is_ascii_digit())?);
-        let (part, after) = after.split_at_checked(length.parse().ok()?)?;
-        parts.extend((!part.starts_with("_GLOBAL__N")).then_some(part));
-        rest = after;
-        if rest.starts_with('I') {
-            return None;
-        }
-        if !is_nested || rest.starts_with('E') {
-            return Some(parts.join("::"));
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_symbol_gives_its_name_unless_it_is_a_templates() {
-        for (symbol, name) in [
-            ("plain", Some("plain")),
-            ("_Z5scalePfi", Some("scale")),
-            ("_Z4take4Pair", Some("take")),
-            ("_ZL6hiddenv", Some("hidden")),
-            ("_ZN7filters2v24blurEPf", Some("filters::v2::blur")),
-            ("_ZN12_GLOBAL__N_15innerEv", Some("inner")),
-            ("_Z3sumIfLi256EEvPT_", None),
-            ("_ZN2ns3sumIfEEvPT_", None),
-            ("amdgcn.device.init", None),
-            ("_Z99short", None),
-        ] {
-            assert_eq!(name_of(symbol).as_deref(), name, "{symbol}");
-        }
-    }
 }

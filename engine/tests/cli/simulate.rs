@@ -123,8 +123,8 @@ fn a_kernel_without_host_code_is_an_error_unless_it_is_skipped() {
     let (finished, report) = hip.runner(1, ["run", SCENARIO]).finish_with_report();
     finished
         .exits(3)
-        .says("the kernel `_Z9intrinsicPi` exists only as AMD machine code")
-        .says("refuses its source at its line 2: ")
+        .says("the kernel `intrinsic` exists only as AMD machine code")
+        .says("refuses line 2 of its source: ")
         .says("__builtin_amdgcn_readfirstlane")
         .says("its source has the `__managed__` variable `everywhere`")
         .says("--skip-binary-kernels");

@@ -100,7 +100,7 @@ fn hip_hears_of_a_trap() {
         with_hip(&["run", &format!("{SCENARIOS}/fail/trap.yaml")])
             .finish()
             .exits(1)
-            .says("note: the kernel `_Z5doubti` trapped")
+            .says("note: the kernel `doubt` trapped")
             .says("aborting with error : HSA_STATUS_ERROR_EXCEPTION");
     }
 }

@@ -10,9 +10,10 @@ buffers: {result: {size: 8, memory: pinned}}
 kernels:
   shaped:
     # `T` and `value` are names in the compilers' own headers too.
-    defines: {T: unsigned int, value: 2 * width, SCALE: 0.5f, IS_SET: , TEXT: '"a b"'}
+    defines: {T: unsigned int, value: 2 * width, SCALE: 0.5f, MASK: 0x9e37_79b1, IS_SET: , TEXT: '"a b"'}
     options: "${variant.options}"
     code: |
+      static_assert(sizeof(MASK) == 4 && MASK == 2654435761, "hex stays hex");
       #ifndef EXTRA
       #define EXTRA 0
       #endif

@@ -8,6 +8,13 @@ kernels:
       // Each thread notes the first line whose condition it finds false.
       #define EXPECT(condition) if (!(condition) && *wrong == 0) *wrong = __LINE__
 
+      // These stand above the branches that come before their calls.
+      __device__ int count_by_shuffles(int count) {
+        for (int offset = 8; offset > 0; offset /= 2) count += __shfl_xor(count, offset);
+        return count;
+      }
+      __device__ int count_by_ballot() { return __popcll(__ballot_sync(0xffffffff, 1)); }
+
       __global__ void warps(int* wrong) {
         const int thread = threadIdx.y * blockDim.x + threadIdx.x, lane = thread % warpSize, first = thread - lane;
         const int lanes = min(int(blockDim.x * blockDim.y) - first, int(warpSize));
@@ -42,6 +49,11 @@ kernels:
           EXPECT(__shfl_sync(odd, thread, 5) == first + 5);
         }
         __syncwarp();
+
+        if (lane % 2 == 1) EXPECT(__activemask() == odd);
+        EXPECT(count_by_shuffles(1) == 16);
+        if (lane % 2 == 1) EXPECT(__activemask() == odd);
+        EXPECT(count_by_ballot() == lanes);
 
         __shared__ int shown[144];
         shown[thread] = thread;

@@ -28,6 +28,7 @@ const PRELUDE: &[(&str, &str)] = prelude![
     "builtins.h",
     "atomics.h",
     "mathematics.h",
+    "intrinsics.h",
     "warps.h",
     "dll.h"
 ];

@@ -48,24 +48,23 @@ pub fn preambles(backend: Backend) -> Vec<Preamble> {
 }
 
 pub fn preamble_text(backend: Backend) -> String {
-    preambles(backend).iter().map(|preamble| preamble.text).collect()
+    ["#line 1 \"<supplied>\"\n"]
+        .into_iter()
+        .chain(preambles(backend).iter().map(|preamble| preamble.text))
+        .collect()
 }
 
 /// A header whose contents the compiler declares unasked.
 const EMPTY: &str = "\n";
 
-/// A header of C's, whose usual names a run-time compiler declares unasked. hipRTC can use the system's, if it has
-/// the headers that those need.
-macro_rules! c_header {
-    ($name:literal) => {
-        (
-            $name,
-            concat!(
-                "#ifdef __HIPCC_RTC__\n#if __has_include_next(<stddef.h>)\n#include_next <",
-                $name,
-                ">\n#endif\n#endif\n#ifndef NULL\n#define NULL nullptr\n#endif\n"
-            ),
-        )
+/// Headers of C's. hipRTC can use the system's, if it has the compiler's own headers that those need.
+macro_rules! c_headers {
+    ($($name:literal),*) => {
+        [$(($name, concat!(
+            "#ifdef __HIPCC_RTC__\n#if __has_include_next(<stddef.h>) && __has_include_next(<", $name, ">)\n",
+            "#define SCENARIO_RUNNER_C_LIBRARY\n#include_next <", $name, ">\n#endif\n#endif\n",
+            "#include <scenario_runner/c_library.h>\n",
+        ))),*]
     };
 }
 
@@ -80,7 +79,10 @@ pub fn headers(backend: Backend, is_found: impl Fn(&str) -> bool) -> Vec<(&'stat
     let groups = if backend == Backend::Cuda { NEEDS_CUDAS_HEADERS } else { include_str!("groups.h") };
     let mut stand_ins = vec![
         ("device_launch_parameters.h", EMPTY),
-        ("cuda_fp16.h", on_hip_or_else(EMPTY, include_str!("cuda_fp16.h"))),
+        (
+            "cuda_fp16.h",
+            on_hip_or_else("#include <scenario_runner/narrow_extras.h>\n", include_str!("cuda_fp16.h")),
+        ),
         ("cuda_bf16.h", on_hip_or_else(include_str!("cuda_bf16_names.h"), include_str!("cuda_bf16.h"))),
         ("cooperative_groups.h", on_hip_or_else(EMPTY, groups)),
         ("hip/hip_fp16.h", "#include <cuda_fp16.h>\n"),
@@ -90,20 +92,19 @@ pub fn headers(backend: Backend, is_found: impl Fn(&str) -> bool) -> Vec<(&'stat
     ];
     if backend != Backend::Cpu {
         stand_ins.extend([("cstdint", include_str!("cstdint.h")), ("stdint.h", include_str!("stdint.h"))]);
-        stand_ins.extend([
-            c_header!("stddef.h"),
-            c_header!("stdio.h"),
-            c_header!("stdlib.h"),
-            c_header!("math.h"),
-        ]);
+        stand_ins.extend(c_headers!["stddef.h", "stdio.h", "stdlib.h", "math.h", "float.h", "limits.h"]);
+        stand_ins.extend(c_headers!["cstddef", "cstdio", "cstdlib", "cmath", "cfloat", "climits"]);
     }
     if backend == Backend::Cuda {
-        stand_ins.push(("assert.h", EMPTY));
+        stand_ins.extend([("assert.h", EMPTY), ("cassert", EMPTY)]);
     }
     stand_ins.retain(|(name, _)| !is_found(name));
     let always = [
         ("hip/hip_runtime.h", EMPTY),
         ("cuda_runtime.h", EMPTY),
+        ("scenario_runner/c_library.h", include_str!("c_library.h")),
+        ("scenario_runner/hip_vectors.h", include_str!("hip_vectors.h")),
+        ("scenario_runner/narrow_extras.h", include_str!("narrow_extras.h")),
         ("scenario_runner/narrow_floats.h", include_str!("narrow_floats.h")),
     ];
     [builtin::HEADERS, &always, &stand_ins].concat()

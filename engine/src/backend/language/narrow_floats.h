@@ -2,6 +2,8 @@
 // a double and rounds once, to the nearest even.
 #ifndef SCENARIO_RUNNER_NARROW_FLOAT
 
+#include <scenario_runner/narrow_extras.h>
+
 namespace scenario_runner {
 
 template <class To, class From>
@@ -98,55 +100,83 @@ SCENARIO_RUNNER_ARITHMETIC(__hsub, -)
 SCENARIO_RUNNER_ARITHMETIC(__hmul, *)
 SCENARIO_RUNNER_ARITHMETIC(__hdiv, /)
 
-#define SCENARIO_RUNNER_BINARY(Result, name, result) \
-  SCENARIO_RUNNER_ONE Result name(Narrow a, SCENARIO_RUNNER_OTHER b) { return result; }
-SCENARIO_RUNNER_BINARY(bool, __heq, float(a) == float(b))
-SCENARIO_RUNNER_BINARY(bool, __hne, float(a) < float(b) || float(a) > float(b))
-SCENARIO_RUNNER_BINARY(bool, __hlt, float(a) < float(b))
-SCENARIO_RUNNER_BINARY(bool, __hle, float(a) <= float(b))
-SCENARIO_RUNNER_BINARY(bool, __hgt, float(a) > float(b))
-SCENARIO_RUNNER_BINARY(bool, __hge, float(a) >= float(b))
+// A function of one value or two, and the one that applies it to each half of a pair.
+#define SCENARIO_RUNNER_UNARY(name, paired, result)            \
+  SCENARIO_RUNNER_ONE Narrow name(Narrow a) { return result; } \
+  SCENARIO_RUNNER_ONE SCENARIO_RUNNER_PAIR paired(SCENARIO_RUNNER_PAIR a) { return {name(a.x), name(a.y)}; }
+#define SCENARIO_RUNNER_PAIRED(name, paired) \
+  SCENARIO_RUNNER_ONE SCENARIO_RUNNER_PAIR paired(SCENARIO_RUNNER_PAIR a, SCENARIO_RUNNER_PAIR b) { return {name(a.x, b.x), name(a.y, b.y)}; }
+#define SCENARIO_RUNNER_BINARY(Result, name, result)                                      \
+  SCENARIO_RUNNER_ONE Result name(Narrow a, SCENARIO_RUNNER_OTHER b) { return result; } \
+  SCENARIO_RUNNER_PAIRED(name, name##2)
+#define SCENARIO_RUNNER_COMPARISON(name, result) \
+  SCENARIO_RUNNER_BINARY(bool, __h##name, result) \
+  SCENARIO_RUNNER_ONE bool __hb##name##2(SCENARIO_RUNNER_PAIR a, SCENARIO_RUNNER_PAIR b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); }
+
+SCENARIO_RUNNER_PAIRED(__hadd, __hadd2)
+SCENARIO_RUNNER_PAIRED(__hsub, __hsub2)
+SCENARIO_RUNNER_PAIRED(__hmul, __hmul2)
+SCENARIO_RUNNER_PAIRED(__hdiv, __h2div)
 SCENARIO_RUNNER_BINARY(Narrow, __hmin, fminf(a, b))
 SCENARIO_RUNNER_BINARY(Narrow, __hmax, fmaxf(a, b))
+SCENARIO_RUNNER_COMPARISON(eq, float(a) == float(b))
+SCENARIO_RUNNER_COMPARISON(ne, float(a) < float(b) || float(a) > float(b))
+SCENARIO_RUNNER_COMPARISON(lt, float(a) < float(b))
+SCENARIO_RUNNER_COMPARISON(le, float(a) <= float(b))
+SCENARIO_RUNNER_COMPARISON(gt, float(a) > float(b))
+SCENARIO_RUNNER_COMPARISON(ge, float(a) >= float(b))
+SCENARIO_RUNNER_UNARY(__hneg, __hneg2, -float(a))
+SCENARIO_RUNNER_UNARY(__habs, __habs2, fabsf(a))
+SCENARIO_RUNNER_UNARY(hrcp, h2rcp, 1 / double(a))
+SCENARIO_RUNNER_UNARY(hsqrt, h2sqrt, sqrtf(a))
+SCENARIO_RUNNER_UNARY(hrsqrt, h2rsqrt, rsqrtf(a))
+SCENARIO_RUNNER_UNARY(hexp, h2exp, expf(a))
+SCENARIO_RUNNER_UNARY(hexp2, h2exp2, exp2f(a))
+SCENARIO_RUNNER_UNARY(hlog, h2log, logf(a))
+SCENARIO_RUNNER_UNARY(hlog2, h2log2, log2f(a))
+SCENARIO_RUNNER_UNARY(hlog10, h2log10, log10f(a))
+SCENARIO_RUNNER_UNARY(hsin, h2sin, sinf(a))
+SCENARIO_RUNNER_UNARY(hcos, h2cos, cosf(a))
+SCENARIO_RUNNER_UNARY(hfloor, h2floor, floorf(a))
+SCENARIO_RUNNER_UNARY(hceil, h2ceil, ceilf(a))
+SCENARIO_RUNNER_UNARY(htrunc, h2trunc, truncf(a))
+SCENARIO_RUNNER_UNARY(hrint, h2rint, rintf(a))
 
-#define SCENARIO_RUNNER_UNARY(Result, name, result) SCENARIO_RUNNER_ONE Result name(Narrow a) { return result; }
-SCENARIO_RUNNER_UNARY(bool, __hisnan, (a.data & 0x7FFF) > Narrow::kInfinity)
-SCENARIO_RUNNER_UNARY(int, __hisinf, (a.data & 0x7FFF) != Narrow::kInfinity ? 0 : float(a) < 0 ? -1 : 1)
-SCENARIO_RUNNER_UNARY(Narrow, operator-, -float(a))
-SCENARIO_RUNNER_UNARY(Narrow, __hneg, -float(a))
-SCENARIO_RUNNER_UNARY(Narrow, __habs, fabsf(a))
-SCENARIO_RUNNER_UNARY(Narrow, hsqrt, sqrtf(a))
-SCENARIO_RUNNER_UNARY(Narrow, hrsqrt, rsqrtf(a))
-SCENARIO_RUNNER_UNARY(Narrow, hrcp, 1 / double(a))
-SCENARIO_RUNNER_UNARY(Narrow, hexp, expf(a))
-SCENARIO_RUNNER_UNARY(Narrow, hexp2, exp2f(a))
-SCENARIO_RUNNER_UNARY(Narrow, hlog, logf(a))
-SCENARIO_RUNNER_UNARY(Narrow, hlog2, log2f(a))
-SCENARIO_RUNNER_UNARY(Narrow, hsin, sinf(a))
-SCENARIO_RUNNER_UNARY(Narrow, hcos, cosf(a))
-SCENARIO_RUNNER_UNARY(Narrow, hfloor, floorf(a))
-SCENARIO_RUNNER_UNARY(Narrow, hceil, ceilf(a))
-SCENARIO_RUNNER_UNARY(Narrow, htrunc, truncf(a))
-SCENARIO_RUNNER_UNARY(Narrow, hrint, rintf(a))
-
+SCENARIO_RUNNER_ONE Narrow operator-(Narrow a) { return __hneg(a); }
+SCENARIO_RUNNER_ONE SCENARIO_RUNNER_PAIR operator-(SCENARIO_RUNNER_PAIR a) { return __hneg2(a); }
+SCENARIO_RUNNER_ONE bool __hisnan(Narrow a) { return (a.data & 0x7FFF) > Narrow::kInfinity; }
+SCENARIO_RUNNER_ONE int __hisinf(Narrow a) { return (a.data & 0x7FFF) != Narrow::kInfinity ? 0 : float(a) < 0 ? -1 : 1; }
 SCENARIO_RUNNER_ONE Narrow __hfma(Narrow a, SCENARIO_RUNNER_OTHER b, SCENARIO_RUNNER_OTHER c) { return double(a) * double(b) + double(c); }
-
-#define SCENARIO_RUNNER_PAIRED(name, single) \
-  SCENARIO_RUNNER_ONE SCENARIO_RUNNER_PAIR name(SCENARIO_RUNNER_PAIR a, SCENARIO_RUNNER_PAIR b) { return {single(a.x, b.x), single(a.y, b.y)}; }
-SCENARIO_RUNNER_PAIRED(__hadd2, __hadd)
-SCENARIO_RUNNER_PAIRED(__hsub2, __hsub)
-SCENARIO_RUNNER_PAIRED(__hmul2, __hmul)
-SCENARIO_RUNNER_PAIRED(__h2div, __hdiv)
-SCENARIO_RUNNER_PAIRED(__hmin2, __hmin)
-SCENARIO_RUNNER_PAIRED(__hmax2, __hmax)
 SCENARIO_RUNNER_ONE SCENARIO_RUNNER_PAIR __hfma2(SCENARIO_RUNNER_PAIR a, SCENARIO_RUNNER_PAIR b, SCENARIO_RUNNER_PAIR c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
-SCENARIO_RUNNER_ONE SCENARIO_RUNNER_PAIR __hneg2(SCENARIO_RUNNER_PAIR a) { return {-a.x, -a.y}; }
+SCENARIO_RUNNER_ONE SCENARIO_RUNNER_PAIR __lowhigh2highlow(SCENARIO_RUNNER_PAIR a) { return {a.y, a.x}; }
 SCENARIO_RUNNER_ONE float __low2float(SCENARIO_RUNNER_PAIR a) { return a.x; }
 SCENARIO_RUNNER_ONE float __high2float(SCENARIO_RUNNER_PAIR a) { return a.y; }
 
+#if defined(__HIPCC_RTC__) || defined(__CUDACC_RTC__)
+// A vendor's shuffles and loads take only the types that it knows.
+#define SCENARIO_RUNNER_SHUFFLE(name)                                                                                    \
+  SCENARIO_RUNNER_ONE SCENARIO_RUNNER_PAIR name(SCENARIO_RUNNER_PAIR a, int offset, int width = warpSize) {              \
+    return {name(float(a.x), offset, width), name(float(a.y), offset, width)};                                           \
+  }
+#define SCENARIO_RUNNER_MASKED_SHUFFLE(name)                                                                             \
+  SCENARIO_RUNNER_ONE SCENARIO_RUNNER_PAIR name(unsigned mask, SCENARIO_RUNNER_PAIR a, int offset, int width = 32) {     \
+    return {name(mask, float(a.x), offset, width), name(mask, float(a.y), offset, width)};                               \
+  }
+#ifdef __HIPCC_RTC__
+SCENARIO_RUNNER_SHUFFLE(__shfl) SCENARIO_RUNNER_SHUFFLE(__shfl_up) SCENARIO_RUNNER_SHUFFLE(__shfl_down) SCENARIO_RUNNER_SHUFFLE(__shfl_xor)
+#else
+SCENARIO_RUNNER_MASKED_SHUFFLE(__shfl_sync) SCENARIO_RUNNER_MASKED_SHUFFLE(__shfl_up_sync) SCENARIO_RUNNER_MASKED_SHUFFLE(__shfl_down_sync) SCENARIO_RUNNER_MASKED_SHUFFLE(__shfl_xor_sync)
+#endif
+SCENARIO_RUNNER_ONE Narrow __ldg(const Narrow* address) { return *address; }
+SCENARIO_RUNNER_ONE SCENARIO_RUNNER_PAIR __ldg(const SCENARIO_RUNNER_PAIR* address) { return *address; }
+#undef SCENARIO_RUNNER_MASKED_SHUFFLE
+#undef SCENARIO_RUNNER_SHUFFLE
+#endif
+
+#undef SCENARIO_RUNNER_COMPARISON
+#undef SCENARIO_RUNNER_BINARY
 #undef SCENARIO_RUNNER_PAIRED
 #undef SCENARIO_RUNNER_UNARY
-#undef SCENARIO_RUNNER_BINARY
 #undef SCENARIO_RUNNER_ARITHMETIC
 #undef SCENARIO_RUNNER_PAIR
 #undef SCENARIO_RUNNER_OTHER
@@ -175,6 +205,8 @@ SCENARIO_RUNNER_ONE float __high2float(SCENARIO_RUNNER_PAIR a) { return a.y; }
   __device__ inline Narrow##2 __floats2##word##2_rn(float a, float b) { return {a, b}; }                \
   __device__ inline Narrow##2 __float22##word##2_rn(float2 a) { return {a.x, a.y}; }                    \
   __device__ inline float2 __##word##22float2(Narrow##2 a) { return make_float2(a.x, a.y); }            \
+  __device__ inline Narrow##2 __low2##word##2(Narrow##2 a) { return {a.x, a.x}; }                       \
+  __device__ inline Narrow##2 __high2##word##2(Narrow##2 a) { return {a.y, a.y}; }                      \
   __device__ inline Narrow __low2##word(Narrow##2 a) { return a.x; }                                    \
   __device__ inline Narrow __high2##word(Narrow##2 a) { return a.y; }
 // clang-format on

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::api::Status;
 use crate::api::structs::Dim3;
+use crate::backend::code_object;
 use crate::cpu::{Code, Image, Launch, Watch};
 use crate::os;
 use crate::program::{HostCode, Twin};
@@ -99,7 +100,8 @@ fn client() -> &'static dyn Client {
 }
 
 fn about(kernel: &CStr, what: &str) -> String {
-    format!("the kernel `{}` {what}", kernel.to_string_lossy())
+    let symbol = kernel.to_string_lossy();
+    format!("the kernel `{}` {what}", code_object::name_of(&symbol).as_deref().unwrap_or(&symbol))
 }
 
 fn describe(status: Status) -> String {

@@ -41,6 +41,8 @@ pub enum Party {
     NamedLanes,
     /// The lanes of its warp that come to the same line, which is the meeting's key.
     ActiveLanes,
+    /// The same, for a call that is meant for the whole warp but has no mask that says so.
+    WholeWarp,
 }
 
 /// `Meeting` in `launch.h`.
@@ -54,6 +56,8 @@ pub struct Meeting {
     pub key: u64,
     /// A vote at a barrier, or what a lane shows the others.
     pub value: u64,
+    /// The lanes among which a shuffle moves values up, down or across, as a mask.
+    pub partners: u64,
 }
 
 /// `Answer` in `launch.h`.

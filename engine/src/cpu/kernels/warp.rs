@@ -34,19 +34,30 @@ pub fn next_group(meetings: &[Option<Meeting>]) -> Result<Option<u64>, Stuck> {
     };
     let those_with =
         |meeting: &Meeting| those(&|other| (other.party, other.key) == (meeting.party, meeting.key));
-    let waiting_for = |party| meetings.iter().flatten().filter(move |meeting| meeting.party == party);
+    let running = those(&|_| true);
 
     let mut stuck = None;
-    for &meeting in waiting_for(Party::NamedLanes) {
+    for &meeting in meetings.iter().flatten().filter(|meeting| meeting.party == Party::NamedLanes) {
         let members = those_with(&meeting);
-        match meeting.key & those(&|_| true) & !members {
+        match meeting.key & running & !members {
             0 => return Ok(Some(members)),
             absent => stuck = stuck.or(Some(Stuck { meeting, absent_lane: absent.trailing_zeros() })),
         }
     }
-    // Lanes at an earlier line are most likely inside a branch or a loop that the others have left.
-    match waiting_for(Party::ActiveLanes).min_by_key(|meeting| meeting.key) {
-        Some(earliest) => Ok(Some(those_with(earliest))),
+    // Nothing tells which lanes are inside a branch or a loop that the others have left, and so must go first. Those that
+    // shuffle with a lane which has yet to come are not. Nor, most likely, are those that expect the whole warp, or are further on.
+    let (mut unmasked, mut best) =
+        (those(&|it| matches!(it.party, Party::ActiveLanes | Party::WholeWarp)), None);
+    while let Some(first) = lanes(unmasked).next().and_then(|lane| meetings[lane]) {
+        let members = those_with(&first);
+        let partners =
+            lanes(members).filter_map(|lane| meetings[lane]).fold(0, |all, meeting| all | meeting.partners);
+        let rank = (partners & running & !members != 0, first.party == Party::WholeWarp, first.key, members);
+        best = Some(best.map_or(rank, |best| rank.min(best)));
+        unmasked &= !members;
+    }
+    match best {
+        Some((.., members)) => Ok(Some(members)),
         None => stuck.map_or(Ok(None), Err),
     }
 }

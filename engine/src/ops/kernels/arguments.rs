@@ -3,6 +3,7 @@
 use crate::expr::{Expr, Scalar, Type, Typed};
 use crate::limits;
 use crate::lowering::{Emit, Lowering};
+use crate::outcome::counted;
 use crate::program::{Code, Extent, KernelArgument, ParameterType, Part, StructArgument, WordType};
 use crate::scope::{Kernel, Signature};
 use crate::span::Checked;
@@ -34,7 +35,11 @@ pub fn read(
         )
     };
     if given.len() != parameters.len() {
-        let fault = at.fault(format!("the kernel takes {} arguments, not {}", parameters.len(), given.len()));
+        let fault = at.fault(format!(
+            "the kernel takes {}, not {}",
+            counted(parameters.len(), "argument"),
+            given.len()
+        ));
         return match **parameters {
             [ParameterType::Struct { .. } | ParameterType::Opaque(_)] => {
                 fault.help(format!("{}; a struct is a list of its own: `[[…]]`", signature())).into()

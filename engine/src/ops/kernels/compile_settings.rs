@@ -77,6 +77,12 @@ fn macro_text(read: &mut Reader, node: &Node) -> Checked<String> {
         return Ok("1".to_owned());
     }
     let written = node.scalar("a number or C++ text")?;
+    // In decimal it would have another type.
+    if let Some(digits) = written.text.strip_prefix("0x")
+        && digits.chars().all(|digit| digit.is_ascii_hexdigit() || digit == '_')
+    {
+        return Ok(written.text.replace('_', ""));
+    }
     let is_word_of_cpp = expr::is_name(written.text) && read.scope.find(written.text).is_none();
     match (!node.is_quoted() && !is_word_of_cpp).then(|| read.typed(written)) {
         Some(Ok(value)) => match in_cpp(read, &value) {

@@ -18,7 +18,7 @@ void scenario_runner_entry() {}
 namespace scenario_runner {
 
 // These four are explained in fiber.rs.
-enum class Party : unsigned { kBlock, kGrid, kNamedLanes, kActiveLanes };
+enum class Party : unsigned { kBlock, kGrid, kNamedLanes, kActiveLanes, kWholeWarp };
 
 struct Meeting {
   Party party;
@@ -26,6 +26,7 @@ struct Meeting {
   unsigned thread;
   unsigned long long key;
   unsigned long long value;
+  unsigned long long partners;
 };
 
 struct Answer {
@@ -76,11 +77,12 @@ static inline unsigned position_in_block() {
 }
 
 // Lets the block's other threads run until the party has come.
-static inline Answer meet(Party party, unsigned long long key, unsigned long long value) {
+static inline Answer meet(Party party, unsigned long long key, unsigned long long value,
+                          unsigned long long partners = 0) {
   const Fiber* own = fiber;
   const uint3 thread = threadIdx;
   const Answer answer =
-      own->meet(own->scheduler, {party, blockIdx, position_in_block(), key, value});
+      own->meet(own->scheduler, {party, blockIdx, position_in_block(), key, value, partners});
   fiber = own;
   threadIdx = thread;
   has_waited = true;

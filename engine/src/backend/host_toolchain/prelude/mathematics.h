@@ -102,6 +102,11 @@ inline float __sinf(float x) noexcept { return sinf(x); }
 inline float __cosf(float x) noexcept { return cosf(x); }
 inline float __expf(float x) noexcept { return expf(x); }
 inline float __logf(float x) noexcept { return logf(x); }
+inline float __tanf(float x) noexcept { return tanf(x); }
+inline float __exp10f(float x) noexcept { return powf(10, x); }
+inline float __log2f(float x) noexcept { return log2f(x); }
+inline float __log10f(float x) noexcept { return log10f(x); }
+inline void __sincosf(float x, float* sine, float* cosine) noexcept { sincosf(x, sine, cosine); }
 inline float __powf(float x, float y) noexcept { return powf(x, y); }
 }
 // NOLINTEND(bugprone-reserved-identifier)

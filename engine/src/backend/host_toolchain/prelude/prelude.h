@@ -19,6 +19,7 @@
 
 #include "atomics.h"
 #include "builtins.h"
+#include "intrinsics.h"
 #include "launch.h"
 #include "mathematics.h"
 #include "vectors.h"

@@ -8,6 +8,10 @@
   struct alignas(2 * sizeof(T)) name##2 { T x, y; };                                      \
   struct name##3 { T x, y, z; };                                                          \
   struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; };           \
+  T scenario_runner_element(name##1);                                                     \
+  T scenario_runner_element(name##2);                                                     \
+  T scenario_runner_element(name##3);                                                     \
+  T scenario_runner_element(name##4);                                                     \
   constexpr name##1 make_##name##1(T x) { return {x}; }                                   \
   constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }                           \
   constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }                   \

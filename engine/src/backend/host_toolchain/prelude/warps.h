@@ -25,7 +25,7 @@ struct Lanes {
   Party party;
   unsigned long long key;
 
-  constexpr Lanes(Line line) : party(Party::kActiveLanes), key(line.number) {}
+  constexpr Lanes(Line line, Party party = Party::kActiveLanes) : party(party), key(line.number) {}
 
   template <class Mask>
   constexpr Lanes(Mask mask, unsigned line = __builtin_LINE())
@@ -33,7 +33,7 @@ struct Lanes {
     if (sizeof mask >= sizeof(LaneMask)) return;
     key = static_cast<unsigned>(mask);
     // Code for 32 lanes means the whole warp by this.
-    if (key == 0xFFFFFFFF) *this = Line(line);
+    if (key == 0xFFFFFFFF) *this = {Line(line), Party::kWholeWarp};
   }
 };
 
@@ -43,10 +43,10 @@ class Shown {
   static_assert(sizeof(T) <= 8, "a warp function takes a value of up to 8 bytes");
 
  public:
-  Shown(Lanes lanes, T value) {
+  Shown(Lanes lanes, T value, unsigned long long partners = 0) {
     unsigned long long bits = 0;
     __builtin_memcpy(&bits, &value, sizeof value);
-    answer_ = meet(lanes.party, lanes.key, bits);
+    answer_ = meet(lanes.party, lanes.key, bits, partners);
   }
 
   LaneMask members() const { return static_cast<LaneMask>(answer_.tally); }
@@ -86,7 +86,7 @@ static inline LaneMask ballot(Lanes lanes, bool vote) {
   return vote ? agreeing : votes.members() & ~agreeing;
 }
 
-// A warp is cut into segments of `width` lanes. These give the lane that a shuffle reads.
+// A warp is cut into segments of `width` lanes. These give the lane that a shuffle partners.
 static inline int lane_at(int index, int width) {
   return (own_lane() & ~(width - 1)) + (index & (width - 1));
 }
@@ -104,9 +104,14 @@ static inline int lane_xor(int bits, int width) {
   return lane <= (own_lane() | (width - 1)) ? lane : own_lane();
 }
 
+static inline unsigned long long own_segment(int width) {
+  return ~0ULL >> (-width & 63) << (lane_at(0, width) & 63);
+}
+
+// `partners` are the lanes that the call makes little sense without.
 template <class T>
-T shuffle(Lanes lanes, T value, int from) {
-  return Shown<T>(lanes, value).of(from & (warpSize - 1));
+T shuffle(Lanes lanes, T value, int from, unsigned long long partners) {
+  return Shown<T>(lanes, value, partners).of(from & (warpSize - 1));
 }
 
 }  // namespace scenario_runner
@@ -122,11 +127,11 @@ T shuffle(Lanes lanes, T value, int from) {
     return result;                                                                     \
   }
 
-#define SCENARIO_RUNNER_SHUFFLE(name, Offset, source)                                          \
-  SCENARIO_RUNNER_WARP_FUNCTION(                                                               \
-      template <class T> T, name,                                                              \
-      scenario_runner::shuffle(lanes, value, scenario_runner::source(offset, width)), T value, \
-      Offset offset, int width = warpSize)
+#define SCENARIO_RUNNER_SHUFFLE(name, Offset, source, partners)                                 \
+  SCENARIO_RUNNER_WARP_FUNCTION(                                                                \
+      template <class T> T, name,                                                               \
+      scenario_runner::shuffle(lanes, value, scenario_runner::source(offset, width), partners), \
+      T value, Offset offset, int width = warpSize)
 
 #define SCENARIO_RUNNER_REDUCE(name, combined)                                                \
   template <class T>                                                                          \
@@ -134,10 +139,10 @@ T shuffle(Lanes lanes, T value, int from) {
     return scenario_runner::Shown<T>(lanes, value).reduce([](T a, T b) { return combined; }); \
   }
 
-SCENARIO_RUNNER_SHUFFLE(__shfl, int, lane_at)
-SCENARIO_RUNNER_SHUFFLE(__shfl_up, unsigned, lane_up)
-SCENARIO_RUNNER_SHUFFLE(__shfl_down, unsigned, lane_down)
-SCENARIO_RUNNER_SHUFFLE(__shfl_xor, int, lane_xor)
+SCENARIO_RUNNER_SHUFFLE(__shfl, int, lane_at, 0)
+SCENARIO_RUNNER_SHUFFLE(__shfl_up, unsigned, lane_up, scenario_runner::own_segment(width))
+SCENARIO_RUNNER_SHUFFLE(__shfl_down, unsigned, lane_down, scenario_runner::own_segment(width))
+SCENARIO_RUNNER_SHUFFLE(__shfl_xor, int, lane_xor, scenario_runner::own_segment(width))
 SCENARIO_RUNNER_WARP_FUNCTION(static inline scenario_runner::LaneMask, __ballot,
                               scenario_runner::ballot(lanes, vote != 0), int vote)
 SCENARIO_RUNNER_WARP_FUNCTION(static inline int, __any,
@@ -158,8 +163,9 @@ SCENARIO_RUNNER_REDUCE(xor, (a ^ b))
 #undef SCENARIO_RUNNER_SHUFFLE
 #undef SCENARIO_RUNNER_WARP_FUNCTION
 
-static inline void __syncwarp(
-    scenario_runner::Lanes lanes = scenario_runner::Line(__builtin_LINE())) {
+static inline void __syncwarp(scenario_runner::Lanes lanes = {
+                                  scenario_runner::Line(__builtin_LINE()),
+                                  scenario_runner::Party::kWholeWarp}) {
   scenario_runner::meet(lanes.party, lanes.key, 0);
 }
 
