@@ -88,10 +88,14 @@ fn take_the_same_bytes(first: &BuiltEntry, second: &BuiltEntry) -> bool {
 fn with_what_hiprtc_declares(code: &Code) -> Code {
     let mut code = code.clone();
     if let Code::Source { settings, .. } = &mut code {
-        settings.headers =
-            ["hip/hip_fp16.h", "hip/hip_cooperative_groups.h", "scenario_runner/hip_vectors.h"]
-                .map(String::from)
-                .into();
+        settings.headers = [
+            "hip/hip_fp16.h",
+            "hip/hip_bfloat16.h",
+            "hip/hip_cooperative_groups.h",
+            "scenario_runner/hip_vectors.h",
+        ]
+        .map(String::from)
+        .into();
     }
     code
 }

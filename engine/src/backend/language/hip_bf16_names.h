@@ -5,4 +5,3 @@
 
 using __hip_bfloat16 = __nv_bfloat16;
 using __hip_bfloat162 = __nv_bfloat162;
-using hip_bfloat16 = __nv_bfloat16;

@@ -87,7 +87,7 @@ pub fn headers(backend: Backend, is_found: impl Fn(&str) -> bool) -> Vec<(&'stat
         ("cooperative_groups.h", on_hip_or_else(EMPTY, groups)),
         ("hip/hip_fp16.h", "#include <cuda_fp16.h>\n"),
         ("hip/hip_bf16.h", on_hip_or_else(include_str!("hip_bf16.h"), include_str!("hip_bf16_names.h"))),
-        ("hip/hip_bfloat16.h", on_hip_or_else(EMPTY, "#include <hip/hip_bf16.h>\n")),
+        ("hip/hip_bfloat16.h", on_hip_or_else(EMPTY, include_str!("hip_bfloat16.h"))),
         ("hip/hip_cooperative_groups.h", "#include <cooperative_groups.h>\n"),
     ];
     if backend != Backend::Cpu {
