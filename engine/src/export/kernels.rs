@@ -64,14 +64,22 @@ pub fn sources(symbols: &Symbols) -> Sources {
                     .preambles(&program.images[image as usize].entries)
                     .filter(|preamble| preamble.text != language::INTEGERS.text);
                 let preamble = String::from_iter(preambles.map(|preamble| preamble.text));
-                let defines = whole.settings.directives();
-                let macros = whole.settings.defines.iter().map(|(name, _)| name).chain(&whole.renamed);
+                // nvcc hands its options to a shell unquoted, so macros go in the text.
+                let (mut settings, mut options) = (whole.settings.clone(), Vec::new());
+                for option in options_of(&whole.settings) {
+                    match option.strip_prefix("-D").map(|it| it.split_once('=').unwrap_or((it, "1"))) {
+                        Some((name, text)) => settings.defines.push((name.to_owned(), text.to_owned())),
+                        None => options.push(option.clone()),
+                    }
+                }
+                let defines = settings.directives();
+                let macros = settings.defines.iter().map(|(name, _)| name).chain(&whole.renamed);
                 let undefines = String::from_iter(macros.map(|name| format!("#undef {name}\n")));
                 _ = writeln!(
                     sources.definitions,
                     "namespace {name} {{\n{preamble}{defines}{text}{undefines}}}  // namespace {name}\n"
                 );
-                sources.nvcc_options.extend(options_of(&whole.settings).cloned());
+                sources.nvcc_options.extend(options);
                 included.extend(whole.system_headers);
             }
             Thing::Source(image) => {

@@ -1,6 +1,6 @@
 //! One kernel source on every compiler. The shipped scenarios run the same things on `cpu` and HIP.
 
-use crate::support::{Finish, Folder, SimulatedHip, only_case, repository, runner};
+use crate::support::{Finish, Folder, SimulatedHip, only_case, runner};
 
 const SHIPPED: [&str; 2] = ["scenarios/kernels", "scenarios/conformance/kernels"];
 
@@ -113,12 +113,18 @@ steps: [launch: {kernel: k, args: [1]}]",
 }
 
 #[test]
-fn a_registered_kernels_option_is_one_word_of_nvccs_line() {
+fn a_registered_kernels_options_stay_text_in_its_export() {
     let folder = Folder::new();
-    let mut export = folder.on_cpu("export --set via=registered --to cuda --out case.cu");
-    export.arg(repository("engine/tests/exported/kernel-language.yaml")).finish().exits(0);
-    let words = folder.read("case.cu").lines().next().and_then(shlex::split).expect("a shell line");
-    assert!(words.contains(&r#"-DNOTE="it's $(text)""#.to_owned()), "{words:?}");
+    folder.write(
+        "case.yaml",
+        r#"kernels: {k: {via: registered, code: "__global__ void k() {}", options: ["-DNOTE=\"$(text)\"", "--it's"]}}
+steps: [launch: {kernel: k}]"#,
+    );
+    folder.on_cpu("export case.yaml --to cuda --out case.cu").finish().exits(0);
+    let program = folder.read("case.cu");
+    let words = program.lines().next().and_then(shlex::split).expect("a shell line");
+    assert!(words.iter().any(|word| word == "--it's") && !words.concat().contains("NOTE"), "{words:?}");
+    assert!(program.contains("#define NOTE \"$(text)\"\n"));
 }
 
 #[cfg(unix)]
@@ -126,7 +132,7 @@ mod toolkits {
     use std::process::Command;
 
     use super::*;
-    use crate::support::{headers, skip};
+    use crate::support::{headers, repository, skip};
 
     /// Makes commands that compile with real NVRTC, for a device that runs nothing.
     fn nvrtc() -> Option<impl Fn(&str) -> Command> {

@@ -1,3 +1,4 @@
+# Not on Windows: a crash there also prints its address.
 description: A stray kernel ends the process with SIGSEGV, whether a canary or a guard page caught it.
 matrix: {index: [250, 256]}
 expect_exit: {signal: SIGSEGV}

@@ -12,7 +12,9 @@
 namespace {
 
 // A path with a drive becomes the host's. Any other word keeps its text, with slashes.
+// NOLINTNEXTLINE(misc-no-recursion): only once, for the path after -I.
 std::string for_host(std::wstring word) {
+  if (word.size() > 2 && word.rfind(L"-I", 0) == 0) return "-I" + for_host(word.substr(2));
   if (word.size() > 2 && word[1] == L':') {
     const auto address = GetProcAddress(GetModuleHandleW(L"kernel32"), "wine_get_unix_file_name");
     return reinterpret_cast<char* (*)(const wchar_t*)>(reinterpret_cast<void*>(address))(

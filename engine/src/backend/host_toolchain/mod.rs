@@ -42,7 +42,7 @@ const SYSTEM_OPTIONS: &[&str] = on_linux_or_windows(
     // Without the last, a large frame would step over the guard page of its fiber's stack.
     &["-fPIC", "-fvisibility=hidden", "-fstack-clash-protection"],
     // A variable's section tells its size, and every `printf` must reach the one in `dll.h`.
-    &["-fdata-sections", "-fno-builtin-printf", "-D__USE_MINGW_ANSI_STDIO=0"],
+    &["-fdata-sections", "-fno-builtin-printf", "-D__USE_MINGW_ANSI_STDIO=0", "-D_USE_MATH_DEFINES"],
 );
 const LINK: &[&str] = on_linux_or_windows(
     // An undefined function is an error now and not at the load. Fewer segments and libraries load faster.
