@@ -6,16 +6,13 @@ use std::io;
 use std::ptr::{NonNull, null, null_mut};
 
 use windows_sys::Win32::System::Threading::{
-    ConvertThreadToFiberEx, CreateFiberEx, DeleteFiber, SetThreadStackGuarantee, SwitchToFiber,
+    ConvertThreadToFiberEx, CreateFiberEx, DeleteFiber, SwitchToFiber,
 };
 
 use super::win32::checked;
 
 /// The least that a fiber commits. Without a figure it would commit the program's default.
 const COMMITTED_BYTES: usize = 16 << 10;
-
-/// What is kept for the handler of a fiber's stack overflow, which runs on that stack.
-const CRASH_BYTES: u32 = 32 << 10;
 
 thread_local! {
     /// The thread's own fiber, to which every other returns.
@@ -32,8 +29,6 @@ unsafe impl Send for Stack {}
 impl Stack {
     pub fn new(bytes: usize) -> io::Result<Self> {
         unsafe extern "system" fn serve(_: *mut c_void) {
-            // SAFETY: it only reads and writes the number.
-            unsafe { SetThreadStackGuarantee(&mut { CRASH_BYTES }) };
             loop {
                 run_next_body();
                 go_home();
