@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::backend::simulation::{self, Client};
+use crate::expr::format_hex;
 use crate::probe::Twins;
 use crate::program::{BuiltEntry, Code, CompileSettings, Image, Twin};
 
@@ -35,7 +36,7 @@ pub fn add_twin(
     };
     let twin = Twins::new().of(&image, &built, code_object).map_err(|error| format!("{error:?}"))?;
     let bytes = postcard::to_stdvec(&twin).expect("it is plain data");
-    let name: String = twin.code_object.iter().map(|byte| format!("{byte:02x}")).collect();
+    let name = format_hex(&twin.code_object);
     fs::create_dir_all(twins)
         .and_then(|()| fs::write(twins.join(name), bytes))
         .map_err(|error| error.to_string())

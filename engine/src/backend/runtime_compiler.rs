@@ -74,19 +74,24 @@ impl RuntimeCompiler<'_> {
         options.push(format!("-I{}", unit.folder().display()));
         options.extend_from_slice(&unit.settings.options);
         options.extend(self.toolkit_folders().map(|folder| format!("-I{}", folder.display())));
-        match program.compile(options)? {
-            SUCCESS => Ok(program),
-            COMPILATION_FAILED if program.log()?.contains(language::NEEDS_CUDAS_HEADERS) => Err(BuildError::Unavailable(
-"a kernel uses cooperative groups, which need the headers of this version of CUDA: install them, or set CUDA_PATH to the folder that holds `include`".to_owned())),
-COMPILATION_FAILED => Err(compiler_log::rejection(unit, &program.log()?)),
-            INVALID_OPTION if !unit.settings.options.is_empty() => {
-                Err(compiler_log::rejection(unit, &program.log()?))
-            }
-            status => {
-                let reason = format!("{}\n{}", interface.describe("CompileProgram", status), program.log()?);
-                Err(BuildError::Unavailable(reason.trim_end().to_owned()))
-            }
+        let status = program.compile(options)?;
+        if status == SUCCESS {
+            return Ok(program);
         }
+        let log = program.log()?;
+        Err(match status {
+            COMPILATION_FAILED if log.contains(language::NEEDS_CUDAS_HEADERS) => BuildError::Unavailable(
+                "a kernel uses cooperative groups, which need the headers of this version of CUDA: \
+                 install them, or set CUDA_PATH to the folder that holds `include`"
+                    .to_owned(),
+            ),
+            COMPILATION_FAILED => compiler_log::rejection(unit, &log),
+            INVALID_OPTION if !unit.settings.options.is_empty() => compiler_log::rejection(unit, &log),
+            _ => {
+                let reason = format!("{}\n{log}", interface.describe("CompileProgram", status));
+                BuildError::Unavailable(reason.trim_end().to_owned())
+            }
+        })
     }
 }
 
@@ -99,14 +104,7 @@ impl Toolchain for RuntimeCompiler<'_> {
             .collect::<Result<Vec<_>, _>>()?;
         let appended =
             OPTION_VARIABLES.map(|name| std::env::var_os(name).filter(|_| self.backend == Backend::Hip));
-        let headers = String::from_iter(
-            language::headers(self.backend, |_| false).into_iter().flat_map(|(name, text)| [name, text]),
-        );
-        Ok(format!(
-            "{files:?} {:?} {appended:?} {}{headers}",
-            self.options(),
-            language::preamble_text(self.backend)
-        ))
+        Ok(format!("{files:?} {:?} {appended:?} {}", self.options(), language::identity(self.backend)))
     }
 
     fn compile(&self, unit: &Unit) -> Result<Compiled, BuildError> {

@@ -2,7 +2,7 @@
 
 use super::notation::Notation;
 use crate::api::{StructKind, Type as CType};
-use crate::expr::{Expr, Place, Type};
+use crate::expr::{Expr, Place, Type, format_hex};
 use crate::program::{Argument, CValue, Call, Callee, Code, KernelArgument, Part, SymbolSource, WordType};
 
 /// `function(arguments)`, and for a `call` step its result and its library.
@@ -76,7 +76,7 @@ fn kernel_arguments(notation: Notation, arguments: &[KernelArgument]) -> String 
     };
     let part = |(offset, part): &(usize, Part)| match part {
         Part::Word(kind, value) => format!("+{offset}: {}", word(kind, value)),
-        Part::Bytes(bytes) => format!("+{offset}: <hex {}>", Part::hex(bytes)),
+        Part::Bytes(bytes) => format!("+{offset}: <hex {}>", format_hex(bytes)),
     };
     let arguments = arguments.iter().map(|argument| match argument {
         KernelArgument::Word(kind, value) => word(kind, value),

@@ -8,7 +8,7 @@ use super::literals::raw_literal;
 use super::symbols::{Symbols, Thing};
 use crate::api::Backend;
 use crate::backend::language::{self, OWN_PREFIX, Preamble};
-use crate::program::{Code, CompileSettings, builtin};
+use crate::program::{Code, CompileSettings, Image, builtin};
 
 /// The `binary` files that a program looks for in its own folder.
 pub struct Binaries {
@@ -54,40 +54,17 @@ pub fn sources(symbols: &Symbols) -> Sources {
     let (program, mut sources, mut included) =
         (symbols.notation().program, Sources::default(), BTreeSet::new());
     for (thing, name) in symbols.things() {
+        let whole = |image: u32| Whole::of(&program.images[image as usize], program.backend);
         match thing {
             Thing::KernelNamespace(image) => {
-                let whole = Whole::of(&program.images[image as usize].code, program.backend);
-                // Two namespaces could not each have a C function of the same name.
-                let text = whole.text.replace("extern \"C\" __global__", "__global__");
-                // The program has the system's integers.
-                let preambles = whole
-                    .preambles(&program.images[image as usize].entries)
-                    .filter(|preamble| preamble.text != language::INTEGERS.text);
-                let preamble = String::from_iter(preambles.map(|preamble| preamble.text));
-                // nvcc hands its options to a shell unquoted, so macros go in the text.
-                let (mut settings, mut options) = (whole.settings.clone(), Vec::new());
-                for option in options_of(&whole.settings) {
-                    match option.strip_prefix("-D").map(|it| it.split_once('=').unwrap_or((it, "1"))) {
-                        Some((name, text)) => settings.defines.push((name.to_owned(), text.to_owned())),
-                        None => options.push(option.clone()),
-                    }
-                }
-                let defines = settings.directives();
-                let macros = settings.defines.iter().map(|(name, _)| name).chain(&whole.renamed);
-                let undefines = String::from_iter(macros.map(|name| format!("#undef {name}\n")));
-                _ = writeln!(
-                    sources.definitions,
-                    "namespace {name} {{\n{preamble}{defines}{text}{undefines}}}  // namespace {name}\n"
-                );
+                let whole = whole(image);
+                let (text, options) = whole.for_nvcc();
+                _ = writeln!(sources.definitions, "namespace {name} {{\n{text}}}  // namespace {name}\n");
                 sources.nvcc_options.extend(options);
                 included.extend(whole.system_headers);
             }
             Thing::Source(image) => {
-                let whole = Whole::of(&program.images[image as usize].code, program.backend);
-                let preamble = String::from_iter(
-                    whole.preambles(&program.images[image as usize].entries).map(|preamble| preamble.text),
-                );
-                let text = raw_literal(&format!("{preamble}{}{}", whole.settings.directives(), whole.text));
+                let text = raw_literal(&whole(image).for_runtime_compiler());
                 _ = writeln!(sources.definitions, "constexpr char {name}[] = {text};\n");
             }
             _ => {}
@@ -108,6 +85,7 @@ pub fn options_of(settings: &CompileSettings) -> impl Iterator<Item = &String> {
 struct Whole {
     backend: Backend,
     settings: CompileSettings,
+    entries: Vec<String>,
     text: String,
     /// Those that are left to the compiler.
     system_headers: Vec<String>,
@@ -120,7 +98,7 @@ struct Whole {
 }
 
 impl Whole {
-    fn of(code: &Code, backend: Backend) -> Self {
+    fn of(Image { code, entries }: &Image, backend: Backend) -> Self {
         let (text, folder, settings) = match code {
             Code::Builtin(name) => (
                 builtin::find(name).expect("the planner has checked it").source,
@@ -135,6 +113,7 @@ impl Whole {
         let mut whole = Self {
             backend,
             settings,
+            entries: entries.clone(),
             text: String::new(),
             system_headers,
             renamed,
@@ -145,9 +124,35 @@ impl Whole {
         whole
     }
 
+    fn for_runtime_compiler(&self) -> String {
+        let preamble = String::from_iter(self.preambles().map(|preamble| preamble.text));
+        format!("{preamble}{}{}", self.settings.directives(), self.text)
+    }
+
+    /// The body of its namespace, and the options that are left for nvcc's line.
+    fn for_nvcc(&self) -> (String, Vec<String>) {
+        // Two namespaces could not each have a C function of the same name.
+        let text = self.text.replace("extern \"C\" __global__", "__global__");
+        // The program has the system's integers.
+        let preambles = self.preambles().map(|preamble| preamble.text);
+        let preamble = String::from_iter(preambles.filter(|&text| text != language::INTEGERS.text));
+        // nvcc hands its options to a shell unquoted, so macros go in the text.
+        let (mut settings, mut options) = (self.settings.clone(), Vec::new());
+        for option in options_of(&self.settings) {
+            match option.strip_prefix("-D").map(|it| it.split_once('=').unwrap_or((it, "1"))) {
+                Some((name, text)) => settings.defines.push((name.to_owned(), text.to_owned())),
+                None => options.push(option.clone()),
+            }
+        }
+        let macros = settings.defines.iter().map(|(name, _)| name).chain(&self.renamed);
+        let undefines = String::from_iter(macros.map(|name| format!("#undef {name}\n")));
+        (format!("{preamble}{}{text}{undefines}", settings.directives()), options)
+    }
+
     /// Those whose names it or its entries use.
-    fn preambles(&self, entries: &[String]) -> impl Iterator<Item = Preamble> {
-        let texts = self.settings.defines.iter().map(|(_, text)| text).chain(entries).chain([&self.text]);
+    fn preambles(&self) -> impl Iterator<Item = Preamble> {
+        let texts =
+            self.settings.defines.iter().map(|(_, text)| text).chain(&self.entries).chain([&self.text]);
         let used = HashSet::<&str>::from_iter(texts.flat_map(|text| language::words(text)));
         let mut preambles = language::preambles(self.backend);
         preambles.retain(|preamble| used.iter().any(|word| (preamble.declares)(word)));
@@ -180,20 +185,17 @@ impl Whole {
 
     /// False if the header is left to the compiler.
     fn include(&mut self, name: &str, folder: &Path) -> bool {
-        let own = |name: &str| {
-            let mut folders = [folder, &self.folder].into_iter().chain(self.settings.include_folders());
-            folders
-                .find_map(|folder| dunce::canonicalize(folder.join(name)).ok().filter(|path| path.is_file()))
-        };
+        let own = [folder, &self.folder]
+            .into_iter()
+            .chain(self.settings.include_folders())
+            .find_map(|folder| dunce::canonicalize(folder.join(name)).ok().filter(|path| path.is_file()));
         // nvcc comes with its toolkit's headers.
-        let is_found = |name: &str| {
-            own(name).is_some()
-                || self.backend == Backend::Cuda && language::prefers_the_toolkits(Backend::Cuda, name)
-        };
+        let is_found = own.is_some()
+            || self.backend == Backend::Cuda && language::prefers_the_toolkits(Backend::Cuda, name);
         let supplied =
-            language::headers(self.backend, is_found).into_iter().find(|(known, _)| *known == name);
+            language::headers(self.backend, |_| is_found).into_iter().find(|(known, _)| *known == name);
         let found = supplied.map(|(_, text)| (name.into(), text.to_owned())).or_else(|| {
-            let path = own(name)?;
+            let path = own?;
             let text = String::from_utf8_lossy(&std::fs::read(&path).ok()?).into_owned();
             Some((path, text))
         });

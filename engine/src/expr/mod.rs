@@ -21,4 +21,4 @@ pub use operator::{Domain, Operator, Unary, noise};
 pub use scalar::Scalar;
 pub use syntax::{Form, Syntax, is_name, parse};
 pub use tree::{Element, Expr, Input, Place, Slot, Statistic};
-pub use value::{FOREVER, Piece, Template, Type, format_duration};
+pub use value::{FOREVER, Piece, Template, Type, format_duration, format_hex};

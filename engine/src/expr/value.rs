@@ -116,3 +116,8 @@ impl Template {
         Ok(())
     }
 }
+
+/// Two digits for each byte.
+pub fn format_hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::scenario::Scenario;
 use super::{Problem, pattern};
+use crate::expr::format_hex;
 use crate::outcome::Shard;
 use crate::span::nearest;
 
@@ -115,5 +116,5 @@ pub fn fingerprint(
         hash.update((text.len() as u64).to_le_bytes());
         hash.update(text);
     }
-    hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    format_hex(&hash.finalize()[..8])
 }

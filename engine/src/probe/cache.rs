@@ -15,6 +15,7 @@ use sha2::{Digest, Sha256};
 use super::cache_claims::Claims;
 use super::cache_limit::{self, Kind, Limit};
 use crate::backend::Compiled;
+use crate::expr::format_hex;
 use crate::interrupt::Temporary;
 use crate::os;
 use crate::program::{BuildError, Built, BuiltEntry};
@@ -142,8 +143,7 @@ impl Cache {
     }
 
     fn path(&self, name: &Hash, extension: &str) -> PathBuf {
-        let digits: String = name.iter().map(|byte| format!("{byte:02x}")).collect();
-        self.folder.join(digits).with_extension(extension)
+        self.folder.join(format_hex(name)).with_extension(extension)
     }
 }
 

@@ -126,13 +126,6 @@ impl StructArgument {
     }
 }
 
-impl Part {
-    /// Two digits for each byte, as a scenario writes them.
-    pub fn hex(bytes: &[u8]) -> String {
-        bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-    }
-}
-
 impl KernelArgument {
     pub fn extent(&self) -> Extent {
         match self {

@@ -85,14 +85,14 @@ fn a_header_in_a_folder_that_an_option_names_is_part_of_the_key() {
         "buffers: {result: {size: 4, memory: pinned}}
 kernels:
   k:
-    options: [-I, ../shared]
+    options: [-I, ../headers]
     code: |
       #include <value.h>
       __global__ void k(int* result) { *result = VALUE; }
 steps: [launch: {kernel: k, args: [result]}, sync_device, check: {buffer: result, type: i32, equals: 7}]",
     );
     for (value, code) in [(7, 0), (8, 1)] {
-        folder.write("shared/value.h", format!("#define VALUE {value}"));
+        folder.write("headers/value.h", format!("#define VALUE {value}"));
         only_case(&mut folder.on_cpu("run suite/case.yaml"), code);
     }
     folder.on_cpu("shrink suite/case.yaml --out elsewhere.yaml").finish().exits(0);

@@ -69,11 +69,11 @@ impl Toolchain for HostToolchain {
         let compiler = Compiler::find()?;
         let program = file_identity(&compiler.program)?;
         Ok(format!(
-            "{program} {:?} {} {OPTIONS:?} {SYSTEM_OPTIONS:?} {TARGETS:?} {LINK:?} {}{}",
+            "{program} {:?} {} {OPTIONS:?} {SYSTEM_OPTIONS:?} {TARGETS:?} {LINK:?} {PRELUDE:?} \
+             {SHADOWED_HEADERS:?} {}",
             compiler.arguments,
             self.warp_size,
-            language::preamble_text(Backend::Cpu),
-            String::from_iter(supplied_headers().flat_map(|(name, text)| [name, text]))
+            language::identity(Backend::Cpu)
         ))
     }
 

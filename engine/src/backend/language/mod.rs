@@ -110,6 +110,13 @@ pub fn headers(backend: Backend, is_found: impl Fn(&str) -> bool) -> Vec<(&'stat
     [builtin::HEADERS, &always, &stand_ins].concat()
 }
 
+/// All that is supplied to a back end's compiler, for the cache's key.
+pub fn identity(backend: Backend) -> String {
+    let mut identity = preamble_text(backend);
+    identity.extend(headers(backend, |_| false).into_iter().flat_map(|(name, text)| [name, text]));
+    identity
+}
+
 /// Whether a toolkit's header of this name is better than its stand-in. hipRTC declares the rest of HIP's unasked, and a
 /// toolkit's folder may hold the system's headers too.
 pub fn prefers_the_toolkits(backend: Backend, name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::export::expressions::Expressions;
 use crate::export::literals::c_type;
-use crate::expr::{Expr, Type};
+use crate::expr::{Expr, Type, format_hex};
 use crate::program::{KernelArgument, Part, WordType};
 
 /// With commas between them.
@@ -12,7 +12,7 @@ pub fn values(expressions: &mut Expressions, arguments: &[KernelArgument]) -> St
         KernelArgument::Struct(it) => {
             let parts = it.parts.iter().map(|(offset, part)| match part {
                 Part::Word(kind, value) => format!("{{{offset}, {}}}", word(expressions, *kind, value)),
-                Part::Bytes(bytes) => format!("{{{offset}, from_hex(\"{}\")}}", Part::hex(bytes)),
+                Part::Bytes(bytes) => format!("{{{offset}, from_hex(\"{}\")}}", format_hex(bytes)),
             });
             format!("{}({{{}}})", type_of(argument), Vec::from_iter(parts).join(", "))
         }
