@@ -121,6 +121,7 @@ pub fn run(options: &RunOptions) -> Ended {
         set: settings.final_overrides(),
         timeout_multiplier: settings.timeout_multiplier,
         fail_fast: options.fail_fast,
+        observed: false,
         known_failure_lists: suite.known_failure_lists.clone(),
     };
     let invocation = Invocation { request, warnings: suite.warnings.clone(), ..run.invocation() };

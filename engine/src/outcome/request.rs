@@ -24,6 +24,9 @@ pub struct Request {
     /// Whether `--fail-fast` was given, which explains cases that are `not_run` after a failure.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fail_fast: bool,
+    /// Whether `--observe` was given, so that each case that started has `observations`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub observed: bool,
     /// The files given with `--known-failures`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub known_failure_lists: Vec<KnownFailureList>,

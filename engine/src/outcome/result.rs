@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseHeading, Excerpt, Metric, Phase, Stray, Verdict, Warning};
+use super::{CaseHeading, Excerpt, Metric, Observations, Phase, Stray, Verdict, Warning};
 use crate::span::Location;
 
 /// One case and how it ended. With `runs`, the details are those of its first worst run.
@@ -74,6 +74,9 @@ pub struct CaseResult {
     /// The scratch folder that a failure left, with its files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scratch: Option<String>,
+    /// What each step gave. Present if `--observe` was given and the case started.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observations: Option<Observations>,
     /// What it wrote to stdout and stderr, in order: the first and last 1 MiB, with invalid UTF-8 replaced.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
@@ -105,6 +108,7 @@ impl CaseResult {
             scratch: None,
             notes: Vec::new(),
             warnings: Vec::new(),
+            observations: None,
             output: String::new(),
         }
     }
