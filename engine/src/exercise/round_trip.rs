@@ -139,7 +139,8 @@ fn steps() -> BoxedStrategy<Vec<Step>> {
             value().prop_map(|fields| Op::Named { name: "print".to_owned(), fields }),
             vec(argument, 0..3).prop_map(|arguments| Op::Call { function: "hipInit".to_owned(), arguments }),
         ];
-        let beside = prop::option::of((select(&["when", "expect", "save", "with"][..]), value()));
+        let beside =
+            prop::option::of((select(&["when", "expect", "save", "save_status", "with"][..]), value()));
         let step = (op, beside, prop::option::of(inner)).prop_map(|(op, beside, steps)| {
             let keys = Map(beside.into_iter().map(|(key, value)| (key.to_owned(), value)).collect());
             Step { keys, steps, ..Step::new(op) }

@@ -218,6 +218,9 @@ impl Listing<'_> {
         if let Some(place) = &call.succeeded {
             line = format!("{} = {line} == success", self.notation.place(place));
         }
+        if let Some(place) = &call.status {
+            line += &format!(", saving its status as {}", self.notation.place(place));
+        }
         if call.expect != Expectation::Success {
             line += &format!(", expecting {}", call.expect.describe(self.notation.program.backend));
         }

@@ -169,9 +169,10 @@ impl<'a> Notation<'a> {
             Expr::Element(element) if self.variable(element.first).holds == Holds::Value(Type::Text) => {
                 Some(Type::Text)
             }
-            Expr::If(operands) => {
-                operands[1..].iter().filter_map(|branch| self.type_of(branch)).find(|it| *it == Type::Text)
-            }
+            Expr::If(operands) => operands[1..]
+                .iter()
+                .filter_map(|branch| self.type_of(branch))
+                .find(|it| matches!(it, Type::Text | Type::Status(_))),
             _ => None,
         }
     }

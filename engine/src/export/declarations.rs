@@ -8,6 +8,7 @@ use super::literals::{exit_status, string_literal};
 use super::names::Owner;
 use super::symbols::{Symbols, Thing};
 use crate::api::Backend;
+use crate::api::status::{self, Named, UNNAMED};
 use crate::expr::Type;
 use crate::program::{Action, Barrier, Code, Holds, Program};
 
@@ -71,6 +72,21 @@ pub fn texts(symbols: &Symbols, used: &HashSet<&str>) -> String {
         text += "int64_t process = 0;\n";
     }
     text
+}
+
+/// The function that gives a status its portable name, if the steps print one.
+pub fn status_names(backend: Backend, used: &HashSet<&str>) -> String {
+    if !used.contains("status_text") {
+        return String::new();
+    }
+    let case =
+        |named: &Named| format!("case {}: return \"{}\";", named.on(backend.vendor()).0, named.portable());
+    let cases = Vec::from_iter(status::all().map(case));
+    let rows = String::from_iter(cases.chunks(3).map(|row| format!("    {}\n", row.join(" "))));
+    format!(
+        "std::string status_text(int64_t status) {{\n  switch (status) {{\n{rows}  }}\n  \
+         return \"{UNNAMED}\" + std::to_string(status);\n}}\n"
+    )
 }
 
 pub fn shared_objects(symbols: &mut Symbols, binaries: &mut Binaries) -> String {

@@ -184,6 +184,8 @@ impl Expressions<'_, '_> {
             Expr::If(operands) => {
                 let [condition, then, otherwise] = &**operands;
                 let condition = self.operand(condition, Type::Boolean);
+                // Compilers warn of a choice between an enumerator and a number.
+                let value_type = if let Type::Status(_) = value_type { Type::Integer } else { value_type };
                 condition.choose(self.operand(then, value_type), self.operand(otherwise, value_type))
             }
         }
@@ -304,6 +306,7 @@ impl Expressions<'_, '_> {
                     }
                     Type::Text => format!("texts[{value}]"),
                     Type::Hex => format!("hex_text({value})"),
+                    Type::Status(_) => format!("status_text({value})"),
                 }
             }
         });

@@ -1,5 +1,6 @@
 //! A scenario's text and numbers as C++ spells them.
 
+use crate::api::{Backend, Status};
 use crate::expr::{FOREVER, Scalar};
 use crate::os::Termination;
 
@@ -68,4 +69,15 @@ pub fn raw_literal(text: &str) -> String {
 /// Text that cannot end a `//` comment, or carry it on to the next line.
 pub fn in_comment(text: &str) -> String {
     crate::report::harmless(text).replace('\\', "/")
+}
+
+/// The file libraries' headers may be missing, so their statuses are numbers.
+pub fn status_name(status: Status, backend: Backend) -> String {
+    match status.vendors_name(backend) {
+        _ if status.0 < 0 && status.named(backend).is_some() => format!("-{}", status.name(backend)),
+        Some(name) if name.starts_with(&format!("{backend}Error")) || status == Status::SUCCESS => {
+            name.to_owned()
+        }
+        _ => status.0.to_string(),
+    }
 }

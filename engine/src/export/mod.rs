@@ -55,6 +55,7 @@ pub fn export(case: &Case, file: &str) -> Result<Export, Diagnostic> {
     let used = support::free_names(&functions.text);
     let parts = [
         declarations::texts(&writer.symbols, &used),
+        declarations::status_names(case.program.backend, &used),
         declarations::shared_objects(&mut writer.symbols, &mut binaries),
         declarations::variables(&writer.symbols, &used),
     ];

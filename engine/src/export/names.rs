@@ -13,7 +13,7 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
 /// Macros of the C library, and what an export's own code is called.
 const TAKEN: &str = "assert errno linux unix stdin stdout stderr offsetof typeof math_errhandling sched_priority d_fileno \
     std dim3 scenario run main_steps arguments thread element process recipient result before started took time_limit \
-    turn turns deadline known text_number texts";
+    turn turns deadline known text_number texts status_text";
 /// The C library has macros for the fields of its structs.
 const MACRO_PREFIXES: [&str; 4] = ["sa_", "si_", "sigev_", "st_"];
 const VENDOR_PREFIXES: [&str; 4] = ["hip", "cu", "nv", "roc"];

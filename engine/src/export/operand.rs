@@ -1,7 +1,8 @@
 //! A C++ expression, and the operators on it. They give the scenario's results, and fail where it does.
 
 use super::bounds::Bounds;
-use super::literals::{c_type, nanoseconds};
+use super::literals::{c_type, nanoseconds, status_name};
+use crate::api::Status;
 use crate::expr::{Domain, FOREVER, Operator, Scalar, Type, Unary};
 use crate::program::Holds;
 
@@ -51,6 +52,9 @@ impl Operand {
             Type::Float => format!("{float:?}").replace("inf", "INFINITY"),
             Type::Boolean => (word != 0).to_string(),
             Type::Duration => nanoseconds(integer),
+            Type::Status(backend) if let Ok(number) = integer.try_into() => {
+                status_name(Status(number), backend)
+            }
             _ if integer.unsigned_abs() >> 48 != 0 => format!("int64_t({word:#x})"),
             _ => integer.to_string(),
         };

@@ -1,6 +1,6 @@
 //! A syntax tree to a typed expression.
 
-use super::{Domain, Expr, Form, Operator, Syntax, Type, Unary, wide};
+use super::{Domain, Expr, Form, Operator, Syntax, Type, Unary, status, wide};
 use crate::span::{Checked, Diagnostic, Excerpt};
 
 /// The functions that any expression may call, each with its parameters.
@@ -25,6 +25,12 @@ pub struct Typed {
 pub trait Names {
     fn value(&mut self, name: Excerpt) -> Checked<Typed>;
 
+    /// Whether the scenario or the language has given it a meaning. The vendors' names do not count.
+    fn is_defined(&self, name: &str) -> bool;
+
+    /// Nothing if it is not a value's name.
+    fn type_of(&self, name: &str) -> Option<Type>;
+
     fn length(&mut self, name: &Syntax) -> Checked<Expr>;
 
     /// The two sides of `==` or `!=` as addresses, if either is a handle or a buffer.
@@ -43,6 +49,8 @@ pub trait Names {
 
     fn intern(&mut self, text: &str) -> u32;
 
+    fn interned(&self, text: u32) -> &str;
+
     fn seed(&self) -> u64;
 }
 
@@ -57,6 +65,7 @@ impl Typed {
         match (self.value_type, wanted) {
             (found, _) if found == wanted => Some(self.expr),
             (Type::Integer | Type::Unsigned, Type::Integer | Type::Unsigned) => Some(self.expr),
+            (Type::Status(_), Type::Integer) => Some(self.expr),
             (Type::Integer | Type::Unsigned, Type::Float) => Some(self.widened().unary(Unary::ToFloat)),
             (Type::Float, Type::Integer) => self.expr.as_constant().and_then(whole).map(Expr::Constant),
             _ => None,
@@ -74,6 +83,9 @@ impl Typed {
                 }
                 (Type::Integer | Type::Unsigned, Type::Boolean) => {
                     fault.help(format!("compare it: `{} != 0`", written.text))
+                }
+                (Type::Status(_), Type::Boolean) => {
+                    fault.help(format!("compare it: `{} == success`", written.text))
                 }
                 (Type::Duration, Type::Integer | Type::Float) => {
                     fault.help("divide it by a unit: `took / 1ms`")
@@ -96,10 +108,13 @@ pub fn check(syntax: &Syntax, names: &mut dyn Names) -> Checked<Typed> {
             Ok(Typed::new(Type::Boolean, check_as(operand, Type::Boolean, names)?.unary(Unary::Not)))
         }
         Form::Binary(operator, operands) => {
-            if matches!(operator, Operator::Equal | Operator::NotEqual)
-                && let Some([left, right]) = names.handles(operands)?
-            {
-                return Ok(Typed::new(Type::Boolean, left.binary(*operator, Domain::Address, right)));
+            if matches!(operator, Operator::Equal | Operator::NotEqual) {
+                if let Some(backend) = status::backend_of(operands.each_ref(), names) {
+                    return status::compare(*operator, operands, backend, names);
+                }
+                if let Some([left, right]) = names.handles(operands)? {
+                    return Ok(Typed::new(Type::Boolean, left.binary(*operator, Domain::Address, right)));
+                }
             }
             check_choice(&operands[0], &operands[1], names)?;
             check_choice(&operands[1], &operands[0], names)?;
@@ -134,6 +149,9 @@ fn combine(
 
 /// Beside a `u64`, a literal such as `0xffffffffffffffff` is one too.
 fn check_pair(left: &Syntax, right: &Syntax, names: &mut dyn Names) -> Checked<[Typed; 2]> {
+    if let Some(backend) = status::backend_of([left, right], names) {
+        return Ok([status::one(left, backend, names)?, status::one(right, backend, names)?]);
+    }
     let mut pair = [check(left, names)?, check(right, names)?];
     if pair.iter().any(Typed::is_wide) {
         for (syntax, value) in [left, right].into_iter().zip(&mut pair) {
@@ -164,7 +182,7 @@ fn check_choice(subject: &Syntax, other: &Syntax, names: &mut dyn Names) -> Chec
     }
 }
 
-fn check_as(syntax: &Syntax, wanted: Type, names: &mut dyn Names) -> Checked<Expr> {
+pub(super) fn check_as(syntax: &Syntax, wanted: Type, names: &mut dyn Names) -> Checked<Expr> {
     check(syntax, names)?.into_type(wanted, syntax.written)
 }
 
@@ -225,6 +243,10 @@ fn binary(operator: Operator, left: Typed, right: Typed, written: Excerpt) -> Ch
         }
         ((Duration, Float), Multiply | Divide) | ((Float, Duration), Multiply) => {
             (Duration, on_floats(left, right).unary(Unary::Round))
+        }
+        ((Type::Status(_), _) | (_, Type::Status(_)), _) => {
+            let fault = written.fault(format!("`{}` cannot take a status", operator.spelling()));
+            return fault.help("a saved status is compared by its name, with `==` or `!=`").into();
         }
         ((first, second), _) => {
             let spelling = operator.spelling();

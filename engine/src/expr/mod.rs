@@ -9,6 +9,7 @@ pub mod found_texts;
 mod literal;
 mod operator;
 mod scalar;
+mod status;
 mod syntax;
 mod tree;
 mod value;

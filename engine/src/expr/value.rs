@@ -5,6 +5,7 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 
 use super::{Environment, Expr, Fault, found_texts};
+use crate::api::{Backend, Status};
 
 /// The duration that never ends, in nanoseconds.
 pub const FOREVER: i64 = i64::MAX;
@@ -23,6 +24,8 @@ pub enum Type {
     Text,
     /// An integer that `hex` has marked for printing.
     Hex,
+    /// What a call returned, in that back end's numbers.
+    Status(Backend),
 }
 
 impl Type {
@@ -38,6 +41,7 @@ impl Type {
             Self::Duration => "a duration",
             Self::Text => "text",
             Self::Hex => "hex text",
+            Self::Status(_) => "a status",
         }
     }
 
@@ -51,6 +55,7 @@ impl Type {
             Self::Duration => out.write_str(&format_duration(word as i64)),
             Self::Text => out.write_str(found_texts::text(word, texts)),
             Self::Hex => write!(out, "{word:#x}"),
+            Self::Status(backend) => out.write_str(&Status(word as i32).name(backend)),
         };
         written.expect("a String takes any text");
     }

@@ -21,14 +21,22 @@ pub enum Thread {
     Spawned,
 }
 
+/// The call that the current step emits itself, as opposed to those that prepare for it or follow it.
+#[derive(Default)]
+struct Judged {
+    /// The step's `expect`.
+    expectation: Option<Expectation>,
+    /// Where it stands among the steps, once it has been emitted.
+    position: Option<usize>,
+}
+
 pub struct Emitter<'a> {
     reader: Reader<'a>,
     faults: Vec<Diagnostic>,
     thread: Thread,
     /// The step being lowered. What it emits is reported at this site.
     origin: Site,
-    /// Its `expect`, for the calls that it emits itself.
-    expectation: Option<Expectation>,
+    judged: Judged,
     steps: Steps,
     sites: Vec<Site>,
     /// Those that a step which can run calls.
@@ -52,7 +60,7 @@ impl<'a> Emitter<'a> {
             faults: Vec::new(),
             thread: Thread::Main,
             origin,
-            expectation: None,
+            judged: Judged::default(),
             steps: Vec::new(),
             sites: Vec::new(),
             functions: Vec::new(),
@@ -179,20 +187,20 @@ pub trait Emit<'a>: Sized {
 
     /// The current step's `expect`.
     fn expectation(&self) -> Option<Expectation> {
-        self.emitter().expectation.clone()
+        self.emitter().judged.expectation.clone()
     }
 
     /// Gives the calls that `action` emits this `expect`.
     fn expecting<T>(&mut self, expectation: Option<Expectation>, action: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = replace(&mut self.emitter_mut().expectation, expectation);
+        let outer = replace(&mut self.emitter_mut().judged, Judged { expectation, position: None });
         let result = action(self);
-        self.emitter_mut().expectation = outer;
+        self.emitter_mut().judged = outer;
         result
     }
 
     /// What the current step expects, unless it has an `expect`.
     fn expect_by_default(&mut self, expectation: Expectation) {
-        self.emitter_mut().expectation.get_or_insert(expectation);
+        self.emitter_mut().judged.expectation.get_or_insert(expectation);
     }
 
     /// Collects what `action` emits, to put inside another step. The current `expect` does not reach it.
@@ -283,14 +291,26 @@ pub trait Emit<'a>: Sized {
             callee,
             arguments,
             expect,
+            status: None,
             succeeded: None,
             returned: None,
             saves_after_failure: false,
             then: Vec::new(),
         }));
-        match self.emitter_mut().steps.last_mut() {
-            Some(Step { action: Action::Call(call), .. }) => call,
-            _ => unreachable!("it has just been emitted"),
+        let emitter = self.emitter_mut();
+        emitter.judged.position = Some(emitter.steps.len() - 1);
+        self.judged_call().expect("it has just been emitted")
+    }
+
+    /// The call that the current step's `expect` judges, if the step has emitted it.
+    fn judged_call<'s>(&'s mut self) -> Option<&'s mut Call>
+    where
+        'a: 's,
+    {
+        let emitter = self.emitter_mut();
+        match &mut emitter.steps.get_mut(emitter.judged.position?)?.action {
+            Action::Call(call) => Some(call),
+            _ => None,
         }
     }
 

@@ -72,6 +72,9 @@ pub enum Kind {
     ByBackend(&'static Kind),
 }
 
+/// The keys of a step that need its call to have a status, each with what it does with that.
+pub const STATUS_KEYS: [(&str, &str); 2] = [("expect", "expect"), ("save_status", "save")];
+
 /// The keys that any step may have. An op adds its own, such as `save`.
 pub const STEP_KEYS: &[Field] = &[
     Field::optional("when", Kind::Condition, "Run the step only if this is true."),
@@ -79,6 +82,11 @@ pub const STEP_KEYS: &[Field] = &[
         "expect",
         Kind::Statuses,
         "The statuses that the step's call may return. The default is `success`.",
+    ),
+    Field::optional(
+        "save_status",
+        Kind::Name,
+        "Name the status that the step's call returned. With it, the default of `expect` is `any`.",
     ),
     Field::optional("within", Kind::Duration, "Fail if the step took longer."),
     Field::optional("measure", Kind::Name, "Add the step's duration to this histogram."),

@@ -1,6 +1,6 @@
 //! A map read against a field list.
 
-use super::field::{Field, Kind, STEP_KEYS};
+use super::field::{Field, Kind, STATUS_KEYS, STEP_KEYS};
 use crate::span::{Checked, Diagnostic, Refusal, Span};
 use crate::spec::{Entry, NOTHING, Node};
 
@@ -108,6 +108,11 @@ impl<'a> Fields<'a> {
     /// Succeeds if the map was right, after which every required field can be indexed.
     pub fn verify(&self) -> Checked<&Self> {
         if self.faults.is_empty() { Ok(self) } else { Err(Refusal(self.faults.clone())) }
+    }
+
+    /// The value of a key that needs the step's call to have a status, and what the key does with that.
+    pub fn use_of_status(&self) -> Option<(&'a Node, &'static str)> {
+        STATUS_KEYS.into_iter().find_map(|(key, verb)| Some((self.get(key)?, verb)))
     }
 
     pub fn get(&self, name: &str) -> Option<&'a Node> {

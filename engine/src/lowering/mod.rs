@@ -16,13 +16,14 @@ mod fields;
 mod names;
 mod op;
 mod reader;
+mod saved_status;
 mod state;
 mod step;
 
 pub use emitter::{Emit, Emitter, Thread};
 pub use features::resources::{Declaring, free_function};
 pub use features::routines::{Routine, Routines};
-pub use field::{Field, Kind, STEP_KEYS};
+pub use field::{Field, Kind, STATUS_KEYS, STEP_KEYS};
 pub use fields::{Fields, declarations};
 pub use names::{Buffer, handle_argument, is_handle};
 pub use op::{Catalog, Family, Op, is_a_functions_name};

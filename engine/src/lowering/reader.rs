@@ -292,6 +292,10 @@ impl Reader<'_> {
         let resolved = expr::parse(written).and_then(|syntax| self.scope.resolve(&syntax, "name", &|_| true));
         match resolved.map_err(|refusal| as_text(node, refusal))? {
             Binding::Value(_) => self.typed(written).map(Binding::Value),
+            status @ Binding::Variable(Type::Status(_), slot) => {
+                self.scope.doubts.note_status_read(slot);
+                Ok(status)
+            }
             binding => Ok(binding),
         }
     }

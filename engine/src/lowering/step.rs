@@ -2,13 +2,14 @@
 
 use super::emitter::Emit;
 use super::expect::expectation;
-use super::field::{Field, Kind, STEP_KEYS};
+use super::field::{Field, Kind, STATUS_KEYS, STEP_KEYS};
 use super::fields::Fields;
 use super::op::{Catalog, Op};
+use super::saved_status::save_status;
 use super::state::Lowering;
 use crate::api::constants;
 use crate::expr::{self, Expr, Type};
-use crate::program::Action;
+use crate::program::{Action, Expectation};
 use crate::scope::Scope;
 use crate::span::{self, Checked, Diagnostic, Excerpt, Refusal};
 use crate::spec::{Entry, NOTHING, Node};
@@ -94,9 +95,12 @@ fn read(ops: Catalog, node: &Node) -> Checked<(&'static Op, Fields<'_>)> {
 fn take_key<'a>(ops: Catalog, op: &Op, entry: &'a Entry, fields: &mut Fields<'a>) {
     let name = entry.name();
     match STEP_KEYS.iter().chain(op.beside).find(|key| key.name == name.text) {
-        Some(key) if key.name == "expect" && !op.makes_calls() => {
+        Some(key)
+            if !op.makes_calls()
+                && let Some((_, verb)) = STATUS_KEYS.iter().find(|(name, _)| *name == key.name) =>
+        {
             fields.refuse(
-                name.fault(format!("`{}` makes no runtime call, so it has no status to expect", op.name)),
+                name.fault(format!("`{}` makes no runtime call, so it has no status to {verb}", op.name)),
             );
         }
         Some(key) => fields.set(key.name, &entry.value),
@@ -174,7 +178,8 @@ fn excuse_names(ops: Catalog, scope: &mut Scope, step: &Node) {
             fields.any(|field| field.name == name && matches!(field.kind, Kind::Name))
                 || op.is_none() && name == "name"
         };
-        let is_plain_key = key != "new_threads" && STEP_KEYS.iter().any(|known| known.name == key);
+        let is_plain_key =
+            !matches!(key, "new_threads" | "save_status") && STEP_KEYS.iter().any(|known| known.name == key);
         let first_defines = op.is_none_or(|op| op.fields.first().is_some_and(|first| defines(first.name)));
         let inner = entry.value.as_map().unwrap_or_default().iter().filter_map(|field| match key {
             "let" => Some(field.name()),
@@ -223,5 +228,10 @@ fn timed(lowering: &mut Lowering, op: &Op, fields: &Fields) -> Checked<()> {
 fn judged(lowering: &mut Lowering, op: &Op, fields: &Fields) -> Checked<()> {
     let expectation =
         lowering.attempt(|lowering| fields.map("expect", |node| expectation(lowering.read(), node)));
-    lowering.expecting(expectation.flatten(), |lowering| (op.lower)(lowering, fields))
+    // A status that could only be success would not be worth saving.
+    let expectation = expectation.flatten().or(fields.get("save_status").map(|_| Expectation::Any));
+    lowering.expecting(expectation, |lowering| {
+        (op.lower)(lowering, fields)?;
+        save_status(lowering, fields)
+    })
 }

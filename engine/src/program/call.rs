@@ -12,6 +12,8 @@ pub struct Call {
     /// One for each parameter.
     pub arguments: Vec<Argument>,
     pub expect: Expectation,
+    /// Takes the status.
+    pub status: Option<Place>,
     /// Takes whether the status was success.
     pub succeeded: Option<Place>,
     /// Takes the handle or count that the function returned.

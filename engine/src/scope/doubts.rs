@@ -17,6 +17,9 @@ pub struct Doubts {
     incremented_counters: HashSet<u32>,
     /// All that a saved name can hold, where the runtime picks from a few words.
     saved_words: HashMap<Slot, Vec<String>>,
+    /// The `save_status` names of the steps that have no `expect`, and so take any status.
+    unjudged_statuses: BTreeMap<Span, (String, Slot)>,
+    read_statuses: HashSet<Slot>,
 }
 
 impl Doubts {
@@ -30,6 +33,10 @@ impl Doubts {
 
     pub fn note_saved_words(&mut self, slot: Slot, words: impl IntoIterator<Item = String>) {
         self.saved_words.entry(slot).or_default().extend(words);
+    }
+
+    pub fn note_status_read(&mut self, slot: Slot) {
+        self.read_statuses.insert(slot);
     }
 
     /// `counter_name` spells a counter.
@@ -46,6 +53,13 @@ impl Doubts {
                 self.warnings.insert(Diagnostic::new(span, message));
             }
         }
+        for (span, (name, slot)) in self.unjudged_statuses {
+            if !self.read_statuses.contains(&slot) {
+                let message = format!("nothing reads `{name}`, so this step passes with any status");
+                let help = "`assert` on it, or write `expect: any` if that is meant";
+                self.warnings.insert(Diagnostic::new(span, message).help(help));
+            }
+        }
         self.warnings
     }
 }
@@ -55,6 +69,12 @@ impl Scope {
     pub fn warn(&mut self, warning: Diagnostic) {
         if !self.is_dead {
             self.doubts.warnings.insert(warning);
+        }
+    }
+
+    pub fn note_unjudged_status(&mut self, name: Excerpt, slot: Slot) {
+        if !self.is_dead {
+            self.doubts.unjudged_statuses.insert(name.span, (name.text.to_owned(), slot));
         }
     }
 

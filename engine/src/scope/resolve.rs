@@ -237,6 +237,9 @@ impl Scope {
             }
             other => return mismatch(written, &other, "a value").into(),
         };
+        if let Typed { value_type: Type::Status(_), expr: Expr::Slot(slot) } = value {
+            self.doubts.note_status_read(slot);
+        }
         self.has_found_texts |= matches!(value.expr, Expr::Input(Input::TextIn { .. }));
         match value.expr {
             Expr::Input(Input::Element) if !self.in_data_op => {
@@ -338,6 +341,17 @@ impl Names for Scope {
         self.value_of(name, binding)
     }
 
+    fn is_defined(&self, name: &str) -> bool {
+        self.find(name.split('.').next().unwrap_or_default()).is_some()
+    }
+
+    fn type_of(&self, name: &str) -> Option<Type> {
+        match self.find(name)? {
+            Binding::Value(Typed { value_type, .. }) | Binding::Variable(value_type, _) => Some(*value_type),
+            _ => None,
+        }
+    }
+
     fn length(&mut self, name: &Syntax) -> Checked<Expr> {
         match self.resolve(name, "name", &|known| !has_value(known))? {
             Binding::Array(array) => Ok(Expr::Constant(array.length.unwrap_or_default().into())),
@@ -429,6 +443,10 @@ impl Names for Scope {
 
     fn intern(&mut self, text: &str) -> u32 {
         self.text(text)
+    }
+
+    fn interned(&self, text: u32) -> &str {
+        &self.texts[text as usize]
     }
 
     fn seed(&self) -> u64 {

@@ -83,6 +83,9 @@ pub fn conclude(
     if !call.expect.allows(status) {
         return Err(fail_status(thread, staging, call, returned));
     }
+    if let Some(place) = &call.status {
+        thread.store(place, i64::from(status.0) as u64)?;
+    }
     if let Some(place) = &call.succeeded {
         thread.store(place, succeeded.into())?;
     }

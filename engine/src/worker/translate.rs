@@ -138,7 +138,8 @@ impl<'a> Translator<'a> {
             Staged::Block(block) => !block.saves.is_empty(),
             _ => matches!(argument, Staged::Callback(_)),
         };
-        let has_results = call.succeeded.is_some()
+        let has_results = call.status.is_some()
+            || call.succeeded.is_some()
             || call.returned.is_some()
             || !call.then.is_empty()
             || !outputs.is_empty()

@@ -13,7 +13,7 @@ use super::backend::{Backend, Vendor};
 pub struct Status(pub i32);
 
 /// What stands before the number of a status that has no name.
-const UNNAMED: &str = "status ";
+pub const UNNAMED: &str = "status ";
 
 /// A status that has a portable name.
 pub struct Named {

@@ -5,6 +5,7 @@ mod kernel_arguments;
 mod stated;
 
 use self::arguments::Arguments;
+use super::literals::status_name;
 use super::writer::Writer;
 use crate::api::{Backend, Library, Returns, Status};
 use crate::expr::Place;
@@ -81,11 +82,15 @@ pub fn write(writer: &mut Writer, call: &Call, inner: Inner) {
                 _ if is_watched => writer.line(&format!("CHECK(({made}, 0));")),
                 _ => writer.line(&format!("{made};")),
             }
+            if let Some(place) = &call.status {
+                let place = writer.expressions().place(place);
+                writer.line(&format!("{place} = {};", status_name(Status::SUCCESS, writer.backend())));
+            }
             return sequel(writer);
         }
     };
     let judged = judged(&made, &call.expect, writer.backend());
-    let [succeeded, returned] = [&call.succeeded, &call.returned]
+    let [status, succeeded, returned] = [&call.status, &call.succeeded, &call.returned]
         .map(|place| place.as_ref().map(|it| writer.expressions().place(it)));
     let may_fail = call.expect != Expectation::Success;
     let has_sequel = may_fail && !writer.collect(sequel).is_empty();
@@ -95,18 +100,19 @@ pub fn write(writer: &mut Writer, call: &Call, inner: Inner) {
     let kept = outputs.filter_map(Argument::saved_at).filter(|_| may_fail && !call.saves_after_failure);
     let kept = kept.map(|place| writer.expressions().place(place)).collect::<Vec<_>>().join(", ");
     let saves_anyway = call.saves_after_failure && !saves.is_empty();
-    match (succeeded, returned) {
-        (None, returned) if !has_sequel && kept.is_empty() => {
-            writer.line(&returned.map_or(format!("{judged};"), |place| format!("{place} = {judged}.value;")));
+    let parts = [(status, "status"), (succeeded, "ok()"), (returned, "value")];
+    let parts = Vec::from_iter(parts.into_iter().filter_map(|(place, part)| Some((place?, part))));
+    match &parts[..] {
+        [] | [(_, "status" | "value")] if !has_sequel && kept.is_empty() => {
+            let saved = parts.first().map(|(place, part)| format!("{place} = {judged}.{part};"));
+            writer.line(&saved.unwrap_or(format!("{judged};")));
             if saves_anyway {
                 store(writer);
             }
             sequel(writer);
         }
-        (None, None) if kept.is_empty() && !saves_anyway => {
-            writer.block(&format!("if ({judged}.ok())"), sequel)
-        }
-        (succeeded, returned) => writer.block("", |writer| {
+        [] if kept.is_empty() && !saves_anyway => writer.block(&format!("if ({judged}.ok())"), sequel),
+        _ => writer.block("", |writer| {
             if !kept.is_empty() {
                 writer.line(&format!("const auto before = std::make_tuple({kept});"));
             }
@@ -114,11 +120,8 @@ pub fn write(writer: &mut Writer, call: &Call, inner: Inner) {
             if !kept.is_empty() {
                 writer.line(&format!("if (!result.ok()) std::tie({kept}) = before;"));
             }
-            if let Some(place) = succeeded {
-                writer.line(&format!("{place} = result.ok();"));
-            }
-            if let Some(place) = returned {
-                writer.line(&format!("{place} = result.value;"));
+            for (place, part) in &parts {
+                writer.line(&format!("{place} = result.{part};"));
             }
             if saves_anyway {
                 store(writer);
@@ -141,16 +144,5 @@ fn judged(made: &str, expect: &Expectation, backend: Backend) -> String {
         }
         Expectation::Error => format!("EXPECT_ERROR({made})"),
         Expectation::Any => format!("ALLOW_ANY_STATUS({made})"),
-    }
-}
-
-/// The file libraries' headers may be missing, so their statuses are numbers.
-fn status_name(status: Status, backend: Backend) -> String {
-    match status.vendors_name(backend) {
-        _ if status.0 < 0 && status.named(backend).is_some() => format!("-{}", status.name(backend)),
-        Some(name) if name.starts_with(&format!("{backend}Error")) || status == Status::SUCCESS => {
-            name.to_owned()
-        }
-        _ => status.0.to_string(),
     }
 }

@@ -78,8 +78,8 @@ fn call(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
     let returned = returned(lowering, fields, returns, result.is_some())?;
     let destroyed =
         fields.map("destroys", |node| lowering.names().resource(node, "handle or buffer", |_| true))?;
-    if let Some(expect) = fields.get("expect").filter(|_| !returns.has_status()) {
-        let fault = expect.fault("this function returns no status to expect");
+    if let Some((key, verb)) = fields.use_of_status().filter(|_| !returns.has_status()) {
+        let fault = key.fault(format!("this function returns no status to {verb}"));
         return fault.help("`save` its value, and `assert` on that").into();
     }
     let then = lowering.collect(|lowering| {

@@ -2,7 +2,7 @@
 
 use crate::api::Function;
 use crate::expr::{Element, Expr, Place, Slot, Type};
-use crate::lowering::{Emit, Field, Fields, Kind, Lowering, Op, lower_steps};
+use crate::lowering::{Emit, Field, Fields, Kind, Lowering, Op, STATUS_KEYS, lower_steps};
 use crate::program::{Action, Argument, Growth, Holds, Leakable, ProcessFact, Repeat, STRETCHES};
 use crate::span::{Checked, Excerpt};
 
@@ -44,8 +44,10 @@ fn passes(lowering: &mut Lowering, fields: &Fields) -> Checked<(u64, u64)> {
 }
 
 fn leak_check(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
-    if let Some(expect) = fields.get("expect") {
-        return expect.fault("`expect` goes on the steps inside a `leak_check`").into();
+    for (key, _) in STATUS_KEYS {
+        if let Some(node) = fields.get(key) {
+            return node.fault(format!("`{key}` goes on the steps inside a `leak_check`")).into();
+        }
     }
     let (warmup, passes) = passes(lowering, fields)?;
     let mut figures = Vec::new();

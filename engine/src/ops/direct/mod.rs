@@ -57,8 +57,8 @@ fn lower(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
         return with_signatures_and_op(lowering, fault, name).into();
     };
     let description = function.description();
-    if let Some(expect) = fields.get("expect").filter(|_| !description.returns.has_status()) {
-        return expect.fault(format!("`{name}` returns no status to expect")).into();
+    if let Some((key, verb)) = fields.use_of_status().filter(|_| !description.returns.has_status()) {
+        return key.fault(format!("`{name}` returns no status to {verb}")).into();
     }
 
     call(lowering, fields, function, given).map_err(|Refusal(faults)| {

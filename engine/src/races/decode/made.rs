@@ -16,7 +16,7 @@ pub struct Made<'a> {
     pub given: effects::Call<'a>,
     pub process: u32,
     pub actor: Actor,
-    /// Whether it saves its success in a name that some condition reads.
+    /// Whether it saves its success or its status in a name that some condition reads.
     pub is_answer_used: bool,
 }
 

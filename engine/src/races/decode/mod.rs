@@ -108,8 +108,9 @@ impl<'a> Decoder<'a> {
                 }
                 let deeds = match &step.action {
                     Action::Call(call) if let Some(function) = call.function() => {
-                        let answer = call.succeeded.as_ref().map(|place| notation.variable_of(place).first);
-                        let is_answer_used = answer.is_some_and(|slot| self.consulted.contains(&slot));
+                        let mut answers = call.succeeded.iter().chain(&call.status);
+                        let is_answer_used =
+                            answers.any(|place| self.consulted.contains(&notation.variable_of(place).first));
                         let made = Made {
                             call,
                             notation,

@@ -172,7 +172,17 @@ fn status(generator: &mut Generator) -> Vec<Step> {
     fails ^= generator.errs();
     // The runtime would give the error again at a later launch.
     let forget = op("last_error", Value::Empty).with("expect", "any");
-    vec![step.with("expect", if fails { "error" } else { "success" }), forget]
+    let expected = if fails { "error" } else { "success" };
+    if generator.rng.bool() {
+        return vec![step.with("expect", expected), forget];
+    }
+    let name = generator.name();
+    vec![
+        step.with("save_status", name.as_str()),
+        forget,
+        op("print", format!("${{{name}}}")),
+        op("assert", format!("{name} == {expected}")),
+    ]
 }
 
 fn callback(generator: &mut Generator) -> Vec<Step> {
