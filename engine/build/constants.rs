@@ -21,11 +21,13 @@ fn module(entry: &Entry, types: &Types) -> Result<String> {
     };
     let (mut constants, mut portable, mut members) = (String::new(), String::new(), String::new());
     for line in &entry.lines {
+        let is_unsteady = line.last().is_some_and(|last| last.first().word == "unsteady");
+        let line = &line[..line.len() - usize::from(is_unsteady)];
         let (names, holds) = match line.split_last() {
             Some((last, names)) if let Some(held) = last.after("holds") => {
                 (names, format!("Some(kept({}))", types.value(held, &[])?.described))
             }
-            _ => (&line[..], "None".to_owned()),
+            _ => (line, "None".to_owned()),
         };
         let (hip, cuda, driver) = match names {
             [hip, cuda] => (hip, cuda, None),
@@ -48,7 +50,10 @@ fn module(entry: &Entry, types: &Types) -> Result<String> {
         }
         let names = [hip_code, cuda_code, driver]
             .map(|code| code.map_or("None".to_owned(), |it| format!("Some({it})")));
-        members += &format!("        Member {{ names: [{}], holds: {holds} }},\n", names.join(", "));
+        members += &format!(
+            "        Member {{ names: [{}], holds: {holds}, is_unsteady: {is_unsteady} }},\n",
+            names.join(", ")
+        );
     }
     let (name, is_flags) = (&entry.head.word, entry.kind == "flags");
     Ok(format!(

@@ -7,7 +7,7 @@ use crate::types::{Type, Types, camel_case};
 
 /// The lines that give a name. There may be several of each.
 const NAMES: [&str; 6] = ["hip", "cuda", "driver", "c", "also", "per_thread"];
-const CLAUSES: [&str; 6] = ["library", "needs", "returns", "instead", "does", "waits"];
+const CLAUSES: [&str; 7] = ["library", "needs", "returns", "reports", "instead", "does", "waits"];
 
 pub struct Function<'a> {
     entry: &'a Entry,
@@ -70,6 +70,8 @@ pub fn generate(functions: &[Function], types: &Types) -> Result<String> {
         }
         let needs =
             function.clause("needs")?.map_or("Context".to_owned(), |(needed, _)| camel_case(&needed.word));
+        let reports =
+            function.clause("reports")?.map_or("Itself".to_owned(), |(what, _)| camel_case(&what.word));
         for variant in names::variants(function)? {
             let instead = match variant.suffix {
                 "" => mappings::instead(function, functions)?,
@@ -87,6 +89,7 @@ pub fn generate(functions: &[Function], types: &Types) -> Result<String> {
         needs: Needs::{needs},
         parameters: kept([\n{parameters}        ]),
         returns: Returns::{returns},
+        reports: Reports::{reports},
         instead: {instead},
     }};\n",
                 variant.suffix,
@@ -105,8 +108,9 @@ fn parameter(phrase: &Phrase, parameter_type: &Type) -> Result<String> {
     let (name, says) = (phrase.name()?, |word| phrase.terms.iter().any(|term| term.word == word));
     let is_const = says("const") || says("in") && !says("not_const") && !says("later");
     Ok(format!(
-        "            Parameter {{ name: {name:?}, kind: {}, is_const: {is_const} }},\n",
-        parameter_type.described
+        "            Parameter {{ name: {name:?}, kind: {}, is_const: {is_const}, is_unsteady: {} }},\n",
+        parameter_type.described,
+        says("unsteady")
     ))
 }
 

@@ -29,10 +29,11 @@ pub fn generate(entries: &[Entry], types: &Types) -> Result<String> {
         let (mut rust_fields, mut fields, mut readers) = (String::new(), String::new(), String::new());
         for line in lines {
             let (name, field_type) = (line[0].name()?, types.read(&line[0], &siblings)?);
-            let is_untyped = line[0].terms.iter().any(|term| term.word == "untyped");
+            let [is_untyped, is_unsteady] =
+                ["untyped", "unsteady"].map(|word| line[0].terms.iter().any(|term| term.word == word));
             let Presence { versions, c_names, is_on_cpu } = presence(name, &line[1..])?;
             fields += &format!(
-                "        Field {{ name: {name:?}, kind: {}, c_names: {c_names:?}, versions: [{}], is_untyped: {is_untyped} }},\n",
+                "        Field {{ name: {name:?}, kind: {}, c_names: {c_names:?}, versions: [{}], is_untyped: {is_untyped}, is_unsteady: {is_unsteady} }},\n",
                 field_type.described,
                 versions.join(", ")
             );

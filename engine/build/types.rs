@@ -139,14 +139,17 @@ impl Types {
             {
                 (first, target, modifiers)
             }
-            [only] => return self.value(only, siblings),
-            [only, modifier] if ["const", "untyped"].contains(&modifier.word.as_str()) => {
+            [only, modifiers @ ..]
+                if modifiers
+                    .iter()
+                    .all(|it| ["const", "untyped", "unsteady"].contains(&it.word.as_str())) =>
+            {
                 return self.value(only, siblings);
             }
             _ => return phrase.first().fault("expected a type, after a direction if it is a pointer"),
         };
         let modifier = |word: &str| modifiers.iter().find(|modifier| modifier.word == word);
-        let known = ["const", "not_const", "after", "later"];
+        let known = ["const", "not_const", "after", "later", "unsteady"];
         if let Some(unknown) = modifiers.iter().find(|modifier| !known.contains(&modifier.word.as_str())) {
             return unknown.fault(format!("expected one of {known:?}"));
         }

@@ -30,5 +30,9 @@ pub const OUTPUT_BYTES: usize = 1 << 20;
 pub const C_BYTES: u32 = 1 << 16;
 /// In one process, for `races`.
 pub const RECORDED_STEPS: u64 = 100_000;
+/// In one run of a case, for `--observe`. A step counts once for each thread that runs it.
+pub const OBSERVED_STEPS: usize = 100_000;
+/// Of those steps' distinct answers.
+pub const OBSERVED_BYTES: usize = 32 << 20;
 /// Of a refused file's faults, or of its warnings, on the terminal.
 pub const SHOWN_FAULTS: usize = 50;

@@ -71,6 +71,12 @@ impl Sources {
         let source = self.file(span.file);
         Location { file: with_slashes(&source.path), line: source.line_number(span.start) }
     }
+
+    /// That of its first character, counted from 1.
+    pub fn column(&self, span: Span) -> usize {
+        let before = self.file(span.file).text[..span.start as usize].rsplit('\n').next().unwrap_or_default();
+        before.chars().count() + 1
+    }
 }
 
 /// A path as reports spell it, so that those of two systems agree. Windows takes slashes too.

@@ -60,6 +60,8 @@ pub struct Member {
     names: [Option<Enumerator>; 3],
     /// For an attribute, the type of its value.
     holds: Option<&'static Type>,
+    /// For an attribute, whether its value may differ between two runs on one runtime.
+    pub is_unsteady: bool,
 }
 
 impl Member {

@@ -43,6 +43,18 @@ pub enum Needs {
     OwnContext,
 }
 
+/// What a function's status is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reports {
+    Itself,
+    /// An earlier call of its thread.
+    LastError,
+    /// The same, which it then clears.
+    LastErrorOnce,
+    /// It is `not_ready` while the work of an event among its arguments is not over.
+    Events,
+}
+
 /// The functions that one file describes.
 pub struct Family {
     pub name: &'static str,
@@ -68,6 +80,7 @@ pub struct Description {
     pub needs: Needs,
     pub parameters: &'static [Parameter],
     pub returns: Returns,
+    pub reports: Reports,
     /// What to call on a runtime that lacks it.
     pub instead: Option<Mapping>,
 }
@@ -97,6 +110,8 @@ pub struct Parameter {
     pub name: &'static str,
     pub kind: Type,
     is_const: bool,
+    /// Whether what the call writes there may differ between two runs on one runtime.
+    pub is_unsteady: bool,
 }
 
 pub struct Mapping {

@@ -35,11 +35,18 @@ pub struct Field {
     /// Whether C has another type of the same size for it.
     #[cfg_attr(not(test), expect(dead_code, reason = "only the check against the headers asks"))]
     pub is_untyped: bool,
+    /// Whether it may differ between two runs on one runtime.
+    pub is_unsteady: bool,
 }
 
 impl Field {
     pub fn is_anonymous(&self) -> bool {
         self.name == ANONYMOUS
+    }
+
+    /// Whether it only keeps room, as `reserved1` does.
+    pub fn is_padding(&self) -> bool {
+        matches!(self.name.trim_end_matches(|letter: char| letter.is_ascii_digit()), "reserved" | "pad")
     }
 
     /// Whether any vendor calls it so.

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::sync::atomic::AtomicU8;
 
 use memmap2::MmapRaw;
 
@@ -13,7 +14,8 @@ use super::process::ProcessStatus;
 use super::record::Record;
 use super::trace::{TraceCount, TracedStep};
 use super::{
-    BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, SiteVisit, ThreadSlot, Word,
+    BarrierState, Counter, GroupState, Header, HistogramShard, ProcessArea, Role, SiteVisit, Tally,
+    ThreadSlot, Word,
 };
 use crate::limits;
 use crate::outcome::NotedStray;
@@ -39,6 +41,7 @@ macro_rules! shared {
 
 shared!(Header, ProcessStatus, ThreadSlot, Counter, Word, BarrierState, GroupState, HistogramShard);
 shared!(SiteVisit, IpcCell, Lineage, PlannedFault, StoppedThread, TraceCount, TracedStep, Record<NotedStray>);
+shared!(Tally, AtomicU8);
 
 /// An array at an offset from the start of an area.
 struct Part<T> {
@@ -70,6 +73,8 @@ pub(super) struct Layout {
     planned_faults: Part<PlannedFault>,
     ipc_cells: Part<IpcCell>,
     visits: Part<SiteVisit>,
+    tallies: Part<Tally>,
+    answer_bytes: Part<AtomicU8>,
     header_bytes: usize,
     pub processes: u32,
     pub area_bytes: usize,
@@ -96,12 +101,15 @@ impl Layout {
         let sharding = Sharding::for_threads(slots.callbacks().start);
         let threads = slots.exit_handler() as usize + 1;
         let traced_threads = if program.traced_steps == 0 { 0 } else { threads };
+        let if_observed = |length| if program.observed.is_some() { length } else { 0 };
         let (mut header_bytes, mut area_bytes) = (0, 0);
         Self {
             header: Part::append(&mut header_bytes, 1),
             planned_faults: Part::append(&mut header_bytes, program.fault_plan.sites.len()),
             ipc_cells: Part::append(&mut header_bytes, IpcName::places_of(&program.ipc_handles) as usize),
             visits: Part::append(&mut header_bytes, program.sites.len()),
+            tallies: Part::append(&mut header_bytes, if_observed(limits::OBSERVED_STEPS)),
+            answer_bytes: Part::append(&mut header_bytes, if_observed(limits::OBSERVED_BYTES)),
             header_bytes: header_bytes.next_multiple_of(AREA_ALIGNMENT),
             processes: if program.children.iter().any(|child| child.count > 0) {
                 limits::PROCESSES
@@ -149,6 +157,14 @@ impl Layout {
 
     pub fn visits<'a>(&self, memory: &'a MmapRaw) -> &'a [SiteVisit] {
         self.visits.view(memory, 0)
+    }
+
+    pub fn tallies<'a>(&self, memory: &'a MmapRaw) -> &'a [Tally] {
+        self.tallies.view(memory, 0)
+    }
+
+    pub fn answer_bytes<'a>(&self, memory: &'a MmapRaw) -> &'a [AtomicU8] {
+        self.answer_bytes.view(memory, 0)
     }
 
     /// The area that starts at an offset in a mapping.

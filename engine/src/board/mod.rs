@@ -13,6 +13,7 @@ mod layout;
 mod process;
 mod record;
 mod recording;
+mod tally;
 mod thread;
 mod trace;
 mod visit;
@@ -34,6 +35,7 @@ pub use ipc::IpcCell;
 pub use layout::Slots;
 pub use process::{Counter, GroupState, ProcessArea};
 pub use recording::{Moment, Performer, Recorded, is_shared, private_parts};
+pub use tally::{Digest, Observed, Tallied, Tally};
 pub use thread::{Position, Role, ThreadSlot, ThreadState};
 pub use trace::{ThreadTrace, TracedStep};
 pub use visit::SiteVisit;
@@ -65,6 +67,7 @@ struct Header {
     has_exited: AtomicBool,
     /// How much of the recording for `races` has been given out.
     recorded_bytes: AtomicU64,
+    tally_counts: tally::TallyCounts,
 }
 
 impl Board {
@@ -275,6 +278,7 @@ mod tests {
             symbols: Vec::new(),
             warmup: Duration::ZERO,
             traced_steps: 0,
+            observed: None,
             instrument: Default::default(),
         }
     }

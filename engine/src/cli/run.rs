@@ -44,6 +44,9 @@ pub struct RunOptions {
     /// What reports call this platform [default: its back end, version, architecture and OS]
     #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     label: Option<String>,
+    /// Keep what each step gave in the JSON report, for `compare`
+    #[arg(long, help_heading = "Reports")]
+    observe: bool,
     /// Write a timeline of threads, calls and ranges, which Perfetto opens
     #[arg(long, value_name = "FILE", help_heading = "Reports", value_parser = report_path)]
     trace: Option<PathBuf>,
@@ -76,6 +79,7 @@ impl RunOptions {
         scratch
             .chain(wrapper.map(|command| flag("wrap", command)))
             .chain(fail_on_skip)
+            .chain(self.observe.then(|| "--observe".to_owned()))
             .chain(self.pauses.map(|seed| flag("pauses", seed.to_string())))
             .collect()
     }
@@ -98,7 +102,7 @@ pub fn run(options: &RunOptions) -> Ended {
     let rerun_line = RerunLine { settings: &settings, runtime, flags: options.rerun_flags() };
     let run = supervisor::Run {
         headings: &suite.headings,
-        plan: &|case| Ok(suite.case(case)?.with_pauses(options.pauses)),
+        plan: &|case| Ok(suite.case(case)?.with_pauses(options.pauses).observed_if(options.observe)),
         machine: &machine,
         compiler: &kernels,
         seed: settings.seed,
@@ -121,7 +125,7 @@ pub fn run(options: &RunOptions) -> Ended {
         set: settings.final_overrides(),
         timeout_multiplier: settings.timeout_multiplier,
         fail_fast: options.fail_fast,
-        observed: false,
+        observed: options.observe,
         known_failure_lists: suite.known_failure_lists.clone(),
     };
     let invocation = Invocation { request, warnings: suite.warnings.clone(), ..run.invocation() };

@@ -29,9 +29,8 @@ impl Excerpt {
     pub fn new(sources: &Sources, span: Span) -> Self {
         let file = sources.file(span.file);
         let location = sources.location(span);
-        let before = file.text[..span.start as usize].rsplit('\n').next().unwrap_or_default();
         let marked = sources.text(span).lines().next().unwrap_or_default();
-        let column = before.chars().count() + 1;
+        let column = sources.column(span);
         let source_line = (location.line - 1).max(1);
         let near: Vec<&str> = (source_line..=location.line + 1).map_while(|line| file.line(line)).collect();
         let readable = near.iter().all(|line| line.len() <= WIDEST_LINE);

@@ -32,7 +32,7 @@ pub struct Observation {
     /// The step's op.
     pub op: String,
     /// Which of the step's calls it is, in words that are the same on every runtime: `MemcpyAsync`, and
-    /// `MemcpyAsync 2` for a second one. For a step that makes no call, it is the op.
+    /// `MemcpyAsync 2` for a second one. Without a described function, it is the op.
     pub part: String,
     /// What this runtime calls the function.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -134,8 +134,10 @@ pub struct Timing {
 }
 
 impl Timing {
+    pub const NONE: Self = Self { count: false, readiness: false, outputs: false, racy: false };
+
     pub fn is_none(&self) -> bool {
-        *self == Self::default()
+        *self == Self::NONE
     }
 
     pub fn or(self, other: Self) -> Self {

@@ -59,7 +59,7 @@ pub struct CaseResult {
     /// Present if the scenario asks for more than one run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runs: Option<Runs>,
-    /// Every attempt in order, if `--retries` made more than one.
+    /// Every attempt in order, if `--retries` made more than one. They have no `observations` of their own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attempts: Vec<CaseResult>,
     /// The shell line that runs it again, if it went wrong or is flaky.

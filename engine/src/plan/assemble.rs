@@ -313,6 +313,7 @@ impl Bodies {
             data_paths: lowering.paths.finish(),
             warmup,
             traced_steps: 0,
+            observed: None,
             instrument: Instrument::None,
         }
     }

@@ -170,6 +170,25 @@ pub struct Elements {
 
 impl Argument {
     /// Itself, and each that lies in its structs and lists.
+    pub fn with_inner(&self) -> Vec<&Self> {
+        let mut all = Vec::new();
+        self.gather(&mut all);
+        all
+    }
+
+    /// Each place that takes something which the call writes through it. For a struct or an array, its first word.
+    pub fn places_written(&self) -> Vec<Place> {
+        match self {
+            Self::Output(place) | Self::Exchanged(_, place) => Vec::from_iter(place.clone()),
+            Self::LateOutput(place) => vec![place.clone()],
+            Self::Held(first) | Self::Elements(Elements { first, is_output: true, .. }) => {
+                vec![Place::Slot(*first)]
+            }
+            Self::Copy(value) | Self::Reference(value) => value.places_written(),
+            _ => Vec::new(),
+        }
+    }
+
     fn gather<'a>(&'a self, all: &mut Vec<&'a Self>) {
         all.push(self);
         if let Self::Copy(value) | Self::Reference(value) = self {
@@ -310,6 +329,18 @@ impl CValue {
             Self::Struct(it) => it.fields.iter().for_each(|field| field.value.gather(all)),
             Self::List(list) => list.items.iter().for_each(|item| item.gather(all)),
             Self::Bytes { .. } => {}
+        }
+    }
+
+    /// As [`Argument::places_written`].
+    pub fn places_written(&self) -> Vec<Place> {
+        match self {
+            Self::Number { value, save, .. } | Self::Pointer { value, save } => {
+                save.iter().cloned().chain(value.places_written()).collect()
+            }
+            Self::Struct(it) => it.fields.iter().flat_map(|field| field.value.places_written()).collect(),
+            Self::List(list) => list.items.iter().flat_map(Self::places_written).collect(),
+            Self::Bytes { .. } => Vec::new(),
         }
     }
 

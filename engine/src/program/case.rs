@@ -50,6 +50,11 @@ impl Case {
         }
         self
     }
+
+    pub fn observed_if(mut self, is_observed: bool) -> Self {
+        self.program.observed = is_observed.then(|| self.program.unsteady_steps());
+        self
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -19,6 +19,7 @@ mod process;
 mod repetition;
 mod step;
 mod symbol;
+mod unsteady;
 mod walk;
 
 use std::time::Duration;
@@ -41,6 +42,7 @@ pub use machine::{Device, Machine, Runtime, Simulation, Target, VendorCompiler};
 pub use process::{Child, IpcName, IpcPlace, ProcessAction, Recipient, SignalHandler, Threads};
 pub use step::{Action, Assertion, Check, Inside, NamedCalls, ProcessFact, Region, Repeat, Step, Steps};
 pub use symbol::{Symbol, SymbolSource};
+pub use unsteady::Unsteady;
 
 use crate::api::types::HandleKind;
 use crate::api::{Backend, Function, Release, StructKind};
@@ -80,6 +82,8 @@ pub struct Program {
     /// How many steps each thread keeps for `--trace`. The supervisor sets it.
     pub traced_steps: u32,
     pub instrument: Instrument,
+    /// By site, if what each step gives is to be kept.
+    pub observed: Option<Vec<Unsteady>>,
 }
 
 impl Program {

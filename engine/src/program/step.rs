@@ -109,6 +109,22 @@ pub enum Action {
     Fail(Template),
 }
 
+impl Action {
+    /// The host memory that it fills, checks, reads or hashes.
+    pub fn region(&self) -> Option<&Region> {
+        match self {
+            Self::Fill { region, .. } | Self::Read { region, .. } | Self::Hash { region, .. } => Some(region),
+            Self::Check(check) => Some(&check.region),
+            _ => None,
+        }
+    }
+
+    /// Whether `--observe` keeps what it gives.
+    pub fn is_observed(&self) -> bool {
+        matches!(self, Self::Call(_) | Self::Check(_) | Self::Read { .. } | Self::Hash { .. })
+    }
+}
+
 /// With no limit at all it runs until the case ends.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Repeat {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::gpus::{Gpus, Placement};
 use super::judge::{self, Evidence};
+use super::observations::Collector;
 use super::output::Listener;
 use super::process::Processes;
 use super::retries::with_retries;
@@ -78,7 +79,7 @@ impl Executor<'_> {
         job: &mut Job<&Program>,
         placement: &Placement,
     ) -> Result<CaseResult, String> {
-        let mut runs = Runs::new(case);
+        let (mut runs, mut collector) = (Runs::new(case), Collector::new(case));
         while runs.wants_another() {
             let scratch =
                 case.program.data_paths.are_used.then(|| Scratch::create(&self.run.scratch)).transpose()?;
@@ -88,14 +89,18 @@ impl Executor<'_> {
                 (_, Some(_)) => CaseResult::not_run(&case.heading),
                 (Some(loss), _) => CaseResult::new(&case.heading, Verdict::Error, loss),
                 (None, None) => self
-                    .run_once(case, job)
+                    .run_once(case, job, collector.as_mut())
                     .map(|result| CaseResult { devices: placement.devices.clone().collect(), ..result })
                     .map(|result| self.after_any_hang(result, placement))
                     .map_err(|fault| format!("cannot run a worker process: {fault}"))?,
             };
             runs.add(result, scratch);
         }
-        Ok(runs.conclude())
+        let mut result = runs.conclude();
+        if let Some(collector) = collector {
+            collector.conclude(&mut result);
+        }
+        Ok(result)
     }
 
     /// A hang may have wedged its GPU, and the cases after it should not take the blame.
@@ -143,7 +148,12 @@ impl Executor<'_> {
             .then(|| Box::new(move |lines| drop(events.send(Event::Output { case, lines }))) as Listener)
     }
 
-    fn run_once(&self, case: &Case, job: &Job<&Program>) -> io::Result<CaseResult> {
+    fn run_once(
+        &self,
+        case: &Case,
+        job: &Job<&Program>,
+        collector: Option<&mut Collector>,
+    ) -> io::Result<CaseResult> {
         let handover = job.hand_over()?;
         let board = &handover.board;
         let mut watch = Watch::new(case, board);
@@ -180,6 +190,9 @@ impl Executor<'_> {
         {
             let note = format!("it also failed as `known_failures` says: {}", result.message);
             result = CaseResult { metrics: result.metrics, notes: vec![note], ..hidden };
+        }
+        if let Some(collector) = collector {
+            collector.add(board, result.verdict);
         }
         super::faults::describe(case, board, &mut result);
         result.seconds = seconds;

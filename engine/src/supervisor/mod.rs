@@ -11,6 +11,7 @@ mod hints;
 mod judge;
 mod locks;
 mod metrics;
+mod observations;
 mod output;
 mod process;
 mod retries;

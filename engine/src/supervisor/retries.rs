@@ -28,6 +28,6 @@ pub fn with_retries(
         _ => return Ok(attempts.remove(0)),
     };
     result.seconds = attempts.iter().map(|attempt| attempt.seconds).sum();
-    result.attempts = attempts;
+    result.attempts = attempts.into_iter().map(|it| CaseResult { observations: None, ..it }).collect();
     Ok(result)
 }

@@ -4,7 +4,7 @@ use super::operand::Staged;
 use super::staging::Staging;
 use super::thread::{Outcome, Thread};
 use super::{files, foreign, host_memory};
-use crate::api::{Backend, Entry, Function, MAX_ARGUMENTS, Missing, Returned, Returns, Status};
+use crate::api::{Backend, Entry, Function, MAX_ARGUMENTS, Missing, Returned, Returns, Status, Words};
 use crate::board::{Aborted, Failure, FailureKind};
 use crate::cpu;
 use crate::expr::{Environment, Place, Scalar, Slot};
@@ -30,6 +30,17 @@ impl PreparedCall {
     /// `stage` gives the word of each argument that takes work.
     #[inline(always)]
     pub fn make(&self, thread: &Thread, stage: impl Fn(usize, &Staged) -> Outcome<u64>) -> Outcome<Returned> {
+        let (entry, words) = self.ready(thread, stage)?;
+        Ok(foreign::call(entry, &words))
+    }
+
+    /// All of [`Self::make`] but the call itself.
+    #[inline(always)]
+    pub fn ready(
+        &self,
+        thread: &Thread,
+        stage: impl Fn(usize, &Staged) -> Outcome<u64>,
+    ) -> Outcome<(Entry, Words)> {
         let Some(entry) = self.entry else { return Err(stop_for_absent(thread, self.call)) };
         let mut words = self.words;
         for &(position, slot) in &self.loads {
@@ -38,7 +49,7 @@ impl PreparedCall {
         for (position, argument) in &self.staged {
             words[*position] = stage(*position, argument)?;
         }
-        Ok(foreign::call(entry, &words))
+        Ok((entry, words))
     }
 
     /// The one value that the call has written through an argument, if that is an output.

@@ -1,6 +1,7 @@
 //! A step in the form that the interpreter runs.
 
 use super::call::PreparedCall;
+use super::observe::WatchedCall;
 
 use crate::program::Action;
 
@@ -24,5 +25,8 @@ pub enum Wrapper {
     Pause,
     Record,
     /// Around the steps of an `If`.
-    Observe,
+    RecordBranch,
+    /// Around the call itself, which it makes.
+    ObserveCall(&'static WatchedCall),
+    ObserveMemory,
 }

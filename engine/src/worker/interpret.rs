@@ -11,6 +11,7 @@ use super::callbacks::CallbackRunner;
 use super::deferred::Deferred;
 use super::faults::Intervener;
 use super::instruction::{Instruction, Instructions, Wrapper};
+use super::observe::{Observer, WatchedCall};
 use super::operand::Staged;
 use super::pauses::Pauser;
 use super::process::Process;
@@ -123,6 +124,17 @@ impl<'a> Interpreter<'a> {
     }
 
     #[inline(never)]
+    fn observe_call(&self, watched: &WatchedCall, step: &Instruction) -> Outcome {
+        let (thread, prepared) = (&self.thread, step.call.as_deref().expect("it is a call"));
+        let ready = || prepared.ready(thread, |position, argument| self.stage(position, argument));
+        self.conclude(prepared, self.observer().observe_call(thread, watched, ready)?, step.inner)
+    }
+
+    fn observer(&self) -> &Observer {
+        self.process.observer.as_ref().expect("only an observed program's steps ask for it")
+    }
+
+    #[inline(never)]
     fn stage(&self, position: usize, argument: &Staged) -> Outcome<u64> {
         self.staging.stage(&self.thread, position, argument, &|step| {
             self.process.callbacks.issue(&self.thread, step, self.recorder.latest_serial(), self.process)
@@ -146,7 +158,13 @@ impl<'a> Interpreter<'a> {
                 Wrapper::Trace => trace::trace(thread, site, action, &self.line, || self.run(inner))?,
                 Wrapper::Pause => self.pauser.pause(thread).and_then(|()| self.run(inner))?,
                 Wrapper::Record => self.recorder.record(thread, site, action, || self.run(inner))?,
-                Wrapper::Observe => self.recorder.observe(thread, site, action, || self.run(inner))?,
+                Wrapper::RecordBranch => {
+                    self.recorder.record_branch(thread, site, action, || self.run(inner))?
+                }
+                Wrapper::ObserveCall(watched) => self.observe_call(watched, &inner[0])?,
+                Wrapper::ObserveMemory => {
+                    self.observer().observe_memory(thread, site, action, || self.run(inner))?
+                }
             },
             Action::Call(_) => unreachable!("every call is prepared"),
             Action::Set(place, value) => thread.store(place, thread.evaluate(value)?)?,

@@ -31,6 +31,7 @@ mod ipc;
 mod job;
 mod layout;
 mod lock;
+mod observe;
 mod operand;
 mod pauses;
 mod process;

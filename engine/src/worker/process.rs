@@ -13,6 +13,7 @@ use super::groups::Groups;
 use super::images::KernelSymbols;
 use super::instruction::Instructions;
 use super::job::Job;
+use super::observe::Observer;
 use super::record::Recorder;
 use super::signals::Timers;
 use super::translate::Translator;
@@ -35,6 +36,7 @@ pub struct Process {
     pub children: Children,
     pub gates: Gates,
     pub groups: Groups,
+    pub observer: Option<Observer>,
     pub recorder: Option<Recorder>,
     pub timers: Timers,
 }
@@ -84,6 +86,7 @@ impl Process {
             children: Children::new(job.runner_pid, first_folder),
             gates,
             groups,
+            observer: Observer::new(program),
             recorder,
             timers: Timers::default(),
         })

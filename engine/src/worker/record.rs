@@ -106,7 +106,7 @@ impl ThreadRecorder {
 
     /// Runs the steps under a `when` that another thread has made true.
     #[inline(never)]
-    pub fn observe(
+    pub fn record_branch(
         &self,
         thread: &Thread,
         site: u32,

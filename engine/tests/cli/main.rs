@@ -35,6 +35,7 @@ mod layers;
 #[cfg(unix)]
 mod limits;
 mod merge;
+mod observe;
 #[cfg(unix)]
 mod other_tools;
 mod outputs;

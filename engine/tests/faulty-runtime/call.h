@@ -56,7 +56,8 @@ enum class Fault {
   kLeak,
   kBlind,
   kDeny,
-  kTwice
+  kTwice,
+  kLate
 };
 
 // Counts a call, and suffers the faults that any call can have.

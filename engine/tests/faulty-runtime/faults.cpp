@@ -16,8 +16,9 @@ namespace faulty {
 namespace {
 
 // In the order of `Fault`.
-constexpr std::string_view kFaultNames[] = {"hang", "crash", "exit", "slow",  "flood", "corrupt",
-                                            "drop", "early", "leak", "blind", "deny",  "twice"};
+constexpr std::string_view kFaultNames[] = {"hang",    "crash", "exit",  "slow", "flood",
+                                            "corrupt", "drop",  "early", "leak", "blind",
+                                            "deny",    "twice", "late"};
 
 struct Plant {
   unsigned fault = 0;

@@ -211,6 +211,7 @@ EXPORTED Status hipStreamSynchronize(void* stream) {
 EXPORTED Status hipStreamQuery(void* stream) {
   return call(__func__, [&] {
     const Lock lock = lock_device();
+    require(!has_fault(Fault::kLate), kNotReady);
     require(outstanding(stream).empty() || has_fault(Fault::kEarly), kNotReady);
   });
 }
