@@ -218,7 +218,7 @@ impl<'a> Search<'a> {
             function.description().reports != Reports::Itself
                 || matches!(effects::kind_of(function), Effect::Query { .. })
         });
-        call.succeeded.iter().for_each(|place| self.store(place, results || is_a_poll));
+        call.succeeded.iter().chain(&call.status).for_each(|place| self.store(place, results || is_a_poll));
         self.read(&call.then, count);
         for argument in call.every_argument() {
             // Its stream may not get to it before the case ends.
