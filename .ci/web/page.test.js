@@ -93,6 +93,32 @@ test("a merged page has a column for each platform, and shows a failure in its s
   await shows("dl", "labelold");
 });
 
+test("a merged page shows each step that differs in its source, with both answers", async () => {
+  const files = {
+    "alike.yaml": "steps: [sync_device]",
+    "second.yaml": "steps:\n  - sync_device\n  - {set_device: 1, expect: any} # </script><img src=x>\n",
+  };
+  for (const [label, devices] of Object.entries({ a: 1, "b<img>": 2, c: 1 })) {
+    run(0, files, "--observe", `--label=${label}`, `--cpu-devices=${devices}`, `--json=${label[0]}.json`);
+  }
+  runner(0, "merge", "a.json", "b.json", "c.json", "--html=differs.html");
+  await open("differs.html");
+
+  assert.deepEqual(await texts(".name"), ["≠ 1second", "alike"]);
+  assert.deepEqual(await texts(".contrast h3"), ["a against b<img>: 1 changed step"]);
+  assert.deepEqual(await texts(".marked"), ["3  - {set_device: 1, expect: any} # </script><img src=x>"]);
+  assert.deepEqual(await texts("mark"), ["set_device"]);
+  assert.deepEqual(await texts(".answers th"), ["cpuSetDevice", "a", "b<img>"]);
+  assert.deepEqual(await texts(".answers td"), ["status", "invalid_device", "success"]);
+  assert.equal(await page.locator("img").count(), 0);
+
+  await page.getByText("alike").click();
+  await shows("h2", "passalike");
+  assert.equal(await page.locator(".contrast").count(), 0);
+  await page.getByText("Steps differ in 1 row").click();
+  await shows("#count", "1 of 2 rows");
+});
+
 test("each metric is plotted from its own data", async () => {
   const steps = "[{sleep: 10ms, measure: nap}, increment: {counter: moved, by: 1000000}]";
   const scenario = `counters: {moved: {unit: bytes}}\nsteps: [{repeat: 30, steps: ${steps}}]`;

@@ -63,6 +63,11 @@ impl Sources {
         self.0.iter().map(|source| source.text.as_str())
     }
 
+    /// Each file's name as reports spell it, with its lines.
+    pub fn lines(&self) -> impl Iterator<Item = (String, Vec<String>)> {
+        self.0.iter().map(|file| (with_slashes(&file.path), file.text.lines().map(str::to_owned).collect()))
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self.file(span.file).text[span.start as usize..span.end as usize]
     }

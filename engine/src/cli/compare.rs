@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::ending::{Ended, complain, print};
 use crate::outcome::Exit;
-use crate::report::compare::{Comparison, Rules};
+use crate::report::compare::{Comparison, Depth, Rules};
 use crate::report::{describe_comparison, harmless, json};
 
 #[derive(Args)]
@@ -25,6 +25,9 @@ pub struct CompareOptions {
     beyond_noise: bool,
     /// Leave the metrics out
     #[arg(long, conflicts_with_all = ["threshold", "beyond_noise"])]
+    no_metrics: bool,
+    /// Leave the metrics out, and what the steps gave too
+    #[arg(long, conflicts_with_all = ["threshold", "beyond_noise"])]
     verdicts_only: bool,
 }
 
@@ -39,7 +42,8 @@ pub fn compare(options: &CompareOptions) -> Ended {
     let refuse = |fault: String| complain(Exit::Usage, harmless(&fault));
     let reports = [json::read(&options.first).map_err(refuse)?, json::read(&options.second).map_err(refuse)?];
     let rules = Rules { threshold: options.threshold, beyond_noise: options.beyond_noise };
-    let comparison = Comparison::new(&reports, (!options.verdicts_only).then_some(rules));
+    let metrics = (!options.verdicts_only && !options.no_metrics).then_some(rules);
+    let comparison = Comparison::new(&reports, Depth { steps: !options.verdicts_only, metrics });
     // Otherwise the wrong file would pass for a clean result.
     if comparison.pairs.iter().all(|pair| pair.common == 0) {
         let (first, second) = (options.first.display(), options.second.display());

@@ -128,7 +128,8 @@ pub fn run(options: &RunOptions) -> Ended {
         observed: options.observe,
         known_failure_lists: suite.known_failure_lists.clone(),
     };
-    let invocation = Invocation { request, warnings: suite.warnings.clone(), ..run.invocation() };
+    let sources = request.observed.then(|| suite.sources()).unwrap_or_default();
+    let invocation = Invocation { request, sources, warnings: suite.warnings.clone(), ..run.invocation() };
     let summary =
         report::during(&reports, &invocation, &suite.headings, |events| supervisor::run(&run, events));
     Ok(conclude(&summary, options.fail_on_skip, options.strict))

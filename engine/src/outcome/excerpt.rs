@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::span::{Sources, Span};
+use crate::span::{Location, Sources, Span};
 
 /// A generated file may be one line of megabytes, which every failing case would copy.
 const WIDEST_LINE: usize = 500;
@@ -31,14 +31,24 @@ impl Excerpt {
         let location = sources.location(span);
         let marked = sources.text(span).lines().next().unwrap_or_default();
         let column = sources.column(span);
-        let source_line = (location.line - 1).max(1);
-        let near: Vec<&str> = (source_line..=location.line + 1).map_while(|line| file.line(line)).collect();
+        Self::around(location, column, marked.chars().count(), |number| file.line(number))
+    }
+
+    /// `line` gives the file's line with that number.
+    pub fn around<'a>(
+        location: Location,
+        column: usize,
+        width: usize,
+        line: impl Fn(usize) -> Option<&'a str>,
+    ) -> Self {
+        let source_line = location.line.saturating_sub(1).max(1);
+        let near: Vec<&str> = (source_line..=location.line.saturating_add(1)).map_while(line).collect();
         let readable = near.iter().all(|line| line.len() <= WIDEST_LINE);
         Self {
             file: location.file,
             line: location.line,
             column,
-            end_column: column + marked.chars().count(),
+            end_column: column.saturating_add(width),
             source_line,
             source: near.into_iter().filter(|_| readable).map(str::to_owned).collect(),
         }

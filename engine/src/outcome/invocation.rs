@@ -1,5 +1,7 @@
 //! What a set of results was measured on.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +34,9 @@ pub struct Invocation {
     /// The warnings that belong to no case, such as that of a file which gives none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
+    /// With `--observe`, the lines of the cases' files and of those that they include.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sources: BTreeMap<String, Vec<String>>,
     #[serde(flatten)]
     pub request: Request,
 }

@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 pub use event::{Event, Events};
 pub use excerpt::Excerpt;
 pub use invocation::{DeviceFacts, Invocation};
-pub use likeness::{Likeness, Paired, StepKey};
+pub use likeness::{Likeness, Paired};
 pub use metric::{Durations, Interval, Metric, Quantile};
 pub use observation::{Answer, Digests, Given, Observation, Observations, StepLocation, Timing};
 pub use request::{KnownFailureList, Request, Shard, UnmatchedId};

@@ -212,6 +212,12 @@ impl Suite<'_> {
         self.origins.chunk_by(|left, right| left.0 == right.0).count()
     }
 
+    /// The lines of its cases' files and of those that they include, by the file's name.
+    pub fn sources(&self) -> BTreeMap<String, Vec<String>> {
+        let scenarios = BTreeSet::from_iter(self.origins.iter().map(|&(scenario, _)| scenario));
+        scenarios.into_iter().flat_map(|scenario| self.scenarios[scenario].sources.lines()).collect()
+    }
+
     /// Plans a case again. That fails only if a file that it reads has changed since the check.
     pub fn case(&self, index: usize) -> Result<Case, String> {
         let (scenario, combination) = self.origins[index];

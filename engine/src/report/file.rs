@@ -47,6 +47,14 @@ impl<'a> Contents<'a> {
         matches!(self.source, Source::Read(_))
     }
 
+    /// None in the report of a run, which never has them all in memory.
+    pub fn merged_cases(&self) -> &'a [CaseResult] {
+        match self.source {
+            Source::Run(..) => &[],
+            Source::Read(cases) => cases,
+        }
+    }
+
     /// Ends a report in XML or HTML, so that `merge` can tell it from one of its own.
     pub fn sign(&self, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(if self.is_merged() { "" } else { RUNS_SIGNATURE }.as_bytes())

@@ -91,6 +91,7 @@ impl Run<'_> {
             libraries: self.machine.libraries.iter().map(|path| path.display().to_string()).collect(),
             devices: devices.collect(),
             warnings: Vec::new(),
+            sources: Default::default(),
             request: Request::default(),
         }
     }

@@ -47,6 +47,7 @@ fn changed_lost_and_newly_failing_cases_are_shown() {
         "pass → fail  case[n=3]",
         "pass → absent  case[n=4]",
         "absent → fail  case[n=6]",
+        "Compared only verdicts: A and B have no observations. `run --observe` keeps what each step gave",
         "3 cases in both: 4 changes, 1 new in B",
     ];
     assert_eq!(lines, expected);

@@ -7,6 +7,7 @@ mod any_function;
 mod as_saved;
 mod commands;
 mod compare;
+mod compare_steps;
 mod compilation;
 #[cfg(unix)]
 mod discovery;

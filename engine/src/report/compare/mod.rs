@@ -1,14 +1,35 @@
-//! What differs between two reports, platform by platform and case by case.
+//! What differs between two reports, platform by platform, case by case and step by step.
 
+mod answers;
+mod edits;
 mod shift;
+mod steps;
 
 use std::collections::{HashMap, HashSet};
 
 use super::json::Report;
 use super::platform::Platforms;
 use crate::api::Backend;
-use crate::outcome::{CaseResult, Verdict};
+use crate::outcome::{CaseResult, Invocation, Verdict};
+pub use answers::Row;
+pub use edits::Edits;
 pub use shift::{Figure, Judgement, Rules, Shift};
+pub use steps::{Difference, Steps};
+
+/// What is compared besides the verdicts.
+#[derive(Clone, Copy)]
+pub struct Depth {
+    pub steps: bool,
+    /// Without rules, metrics are left alone.
+    pub metrics: Option<Rules>,
+}
+
+/// A case's result, and the use of `run` that gave it.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub result: &'a CaseResult,
+    pub invocation: &'a Invocation,
+}
 
 /// One platform's cases.
 pub struct Side<'a> {
@@ -16,6 +37,8 @@ pub struct Side<'a> {
     /// The back end, and whether its device is simulated.
     kind: (Backend, bool),
     pub cases: Vec<&'a CaseResult>,
+    /// All of its report's.
+    invocations: &'a [Invocation],
 }
 
 pub struct Comparison<'a> {
@@ -36,9 +59,19 @@ pub struct Pair<'a> {
     /// How many only the second has, and that are no cause for alarm.
     pub added: usize,
     pub changes: Vec<Change<'a>>,
+    pub steps: Steps,
+    pub unobserved: Unobserved,
     /// How many metrics both measured.
     pub metrics: usize,
     pub shifts: Vec<Shift<'a>>,
+}
+
+/// The cases whose steps could not be compared, since they ran without `--observe`.
+#[derive(Default)]
+pub struct Unobserved {
+    pub cases: usize,
+    /// Whether each report has such a case.
+    pub sides: [bool; 2],
 }
 
 /// A case that ended differently, or that one side lacks.
@@ -48,8 +81,7 @@ pub struct Change<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    /// Without rules, metrics are left alone.
-    pub fn new(reports: &'a [Report; 2], rules: Option<Rules>) -> Self {
+    pub fn new(reports: &'a [Report; 2], depth: Depth) -> Self {
         let mut unpaired = reports.each_ref().map(sides);
         let are_single = unpaired.iter().all(|sides| sides.len() == 1);
         let mut pairs = take_pairs(&mut unpaired, |side| side.platform.clone());
@@ -57,7 +89,7 @@ impl<'a> Comparison<'a> {
         if are_single {
             pairs.extend(take_pairs(&mut unpaired, |_| ()));
         }
-        Self { pairs: pairs.into_iter().map(|sides| Pair::new(sides, rules)).collect(), unpaired }
+        Self { pairs: pairs.into_iter().map(|sides| Pair::new(sides, depth)).collect(), unpaired }
     }
 
     /// A platform that is gone counts, as does a new one on which something went wrong.
@@ -65,7 +97,7 @@ impl<'a> Comparison<'a> {
         let [gone, new] = &self.unpaired;
         !gone.is_empty()
             || new.iter().flat_map(|side| &side.cases).any(|case| case.verdict.went_wrong())
-            || self.pairs.iter().any(|pair| !pair.changes.is_empty() || pair.regressions() > 0)
+            || self.pairs.iter().any(|pair| pair.change_count() > 0 || pair.regressions() > 0)
     }
 }
 
@@ -75,6 +107,7 @@ fn sides(report: &Report) -> Vec<Side<'_>> {
         kind: (platform.invocations[0].backend, platform.invocations[0].simulated),
         platform: platform.name,
         cases: Vec::new(),
+        invocations: &report.invocations,
     });
     let mut sides: Vec<_> = sides.collect();
     report.cases.iter().for_each(|case| sides[of_invocation[case.invocation]].cases.push(case));
@@ -99,7 +132,7 @@ fn take_pairs<'a, Key: PartialEq>(
 }
 
 impl<'a> Pair<'a> {
-    fn new([first, second]: [Side<'a>; 2], rules: Option<Rules>) -> Self {
+    fn new([first, second]: [Side<'a>; 2], depth: Depth) -> Self {
         let mut pair = Self {
             platforms: [first.platform, second.platform],
             is_differential: first.kind != second.kind,
@@ -107,13 +140,26 @@ impl<'a> Pair<'a> {
             skipped: 0,
             added: 0,
             changes: Vec::new(),
+            steps: Steps::default(),
+            unobserved: Unobserved::default(),
             metrics: 0,
             shifts: Vec::new(),
         };
         let later: HashMap<_, _> = second.cases.iter().map(|&case| (&case.heading.id, case)).collect();
+        let mut edits = Edits::default();
         for &before in &first.cases {
             match later.get(&before.heading.id) {
-                Some(after) => pair.add([before, after], rules),
+                Some(&after) => {
+                    pair.add([before, after], depth.metrics);
+                    if depth.steps {
+                        let runs = [(before, first.invocations), (after, second.invocations)];
+                        let run = |(result, all): (&'a CaseResult, &'a [Invocation])| Run {
+                            result,
+                            invocation: &all[result.invocation],
+                        };
+                        pair.add_steps(runs.map(run), &mut edits);
+                    }
+                }
                 None => pair.changes.push(Change { id: &before.heading.id, results: [Some(before), None] }),
             }
         }
@@ -150,6 +196,18 @@ impl<'a> Pair<'a> {
                 self.shifts.push(shift);
             }
         }
+    }
+
+    fn add_steps(&mut self, runs: [Run; 2], edits: &mut Edits) {
+        let is_unobserved = runs.map(|run| !run.invocation.request.observed);
+        self.unobserved.cases += usize::from(is_unobserved.contains(&true));
+        self.unobserved.sides = [0, 1].map(|side| self.unobserved.sides[side] || is_unobserved[side]);
+        self.steps.add(runs, edits);
+    }
+
+    /// Of cases and of steps.
+    pub fn change_count(&self) -> usize {
+        self.changes.len() + self.steps.change_count()
     }
 
     pub fn regressions(&self) -> usize {

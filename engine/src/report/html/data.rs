@@ -7,6 +7,7 @@ use std::mem::take;
 use serde::Serialize;
 use serde_json::json;
 
+use super::differences;
 use crate::outcome::{CaseResult, Invocation, Tally, Verdict, Warning};
 use crate::report::file::Contents;
 use crate::report::platform::{self, Platforms};
@@ -69,6 +70,8 @@ pub fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
             write!(out, "{}{case}", std::mem::replace(&mut separator, ",\n"))?;
         }
     }
+    write!(out, r#"],"contrasts":["#)?;
+    write_contrasts(contents, &platforms, out)?;
     let columns = platforms.all.iter().zip(tallies).map(|(platform, tally)| {
         json!({"name": platform.name, "devices": platform::devices(platform.invocations[0]), "summary": tally})
     });
@@ -83,6 +86,16 @@ pub fn write(contents: &Contents, out: &mut dyn Write) -> io::Result<()> {
         inert(&lines(warnings.iter().take(LISTED_WARNINGS)))?,
         warnings.len()
     )
+}
+
+fn write_contrasts(contents: &Contents, platforms: &Platforms, out: &mut dyn Write) -> io::Result<()> {
+    let (mut bytes, mut separator) = (ROOM.bytes, "");
+    for contrast in differences::contrasts(contents, platforms).take(ROOM.cases) {
+        let contrast = inert(&if bytes > 0 { contrast } else { contrast.in_brief() })?;
+        bytes = bytes.saturating_sub(contrast.len());
+        write!(out, "{}{contrast}", std::mem::replace(&mut separator, ",\n"))?;
+    }
+    Ok(())
 }
 
 /// JSON in which no `</script>` or `<!--` can end or change the element around it.
@@ -103,6 +116,7 @@ fn facts(invocation: &Invocation) -> Vec<(&'static str, String)> {
 fn in_full(mut result: CaseResult, column: usize) -> Case {
     let rows = thread_rows(&take(&mut result.threads), &result.heading.file);
     let thread_rows = rows.into_iter().map(|(at_fault, cells)| ThreadRow { at_fault, cells }).collect();
+    result.observations = None;
     result.output = both_ends(&result.output, TEXT_BYTES);
     result.message = both_ends(&result.message, TEXT_BYTES);
     result.attempts = result.attempts.iter().map(gist).collect();

@@ -1,7 +1,9 @@
 // All that is known about one case, or about one platform.
 
+import { contrastView } from "./differences.js";
 import { badge, button, caseName, counted, duration, element, fill, part } from "./elements.js";
 import { metricCard } from "./plots.js";
+import { sourceView } from "./source.js";
 
 /**
  * Nothing if it has no contents.
@@ -16,20 +18,6 @@ function section(title, ...contents) {
 function factList(pairs) {
   const entries = pairs.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]);
   return pairs.length > 0 && element("dl", "", ...entries);
-}
-
-/** @param {Excerpt} excerpt */
-function sourceView({ file, line, column, end_column, source_line, source }) {
-  const lines = source.map((text, offset) => {
-    const number = element("span", "number", String(source_line + offset));
-    if (source_line + offset !== line) return element("div", "", number, text);
-    // Columns count characters, not UTF-16 units.
-    const piece = (/** @type {number} */ from, to = Infinity) => [...text].slice(from - 1, to - 1).join("");
-    const marked = element("mark", "", piece(column, end_column));
-    return element("div", "marked", number, piece(1, column), marked, piece(end_column));
-  });
-  const place = element("div", "place", `${file}:${line}:${column}`);
-  return element("div", "source", place, element("pre", "", ...lines));
 }
 
 /** @param {NonNullable<Case["thread_rows"]>} rows */
@@ -63,9 +51,10 @@ function copyable(command) {
 
 /**
  * @param {Case} result
+ * @param {Contrast[]} contrasts
  * @param {Report} report
  */
-export function showCase(result, { platforms, invocations }) {
+export function showCase(result, contrasts, { platforms, invocations }) {
   const { runs, phase, status, signal, tags = [] } = result;
   const asides = [
     platforms[result.column].name,
@@ -97,6 +86,7 @@ export function showCase(result, { platforms, invocations }) {
     result.location && sourceView(result.location),
     ...notes.map((note) => note && element("p", "note", note)),
     ...(result.warning_lines ?? []).map(warningView),
+    ...contrasts.map((contrast) => contrastView(contrast, platforms)),
     section("Threads", result.thread_rows && threadTable(result.thread_rows)),
     section("Attempts", ...attempts),
     section("Metrics", metrics.length > 0 && element("div", "metrics", ...metrics)),

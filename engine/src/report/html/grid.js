@@ -1,5 +1,6 @@
 // The grid of cases by platforms. Only the rows in view exist as elements.
 
+import { changesIn } from "./differences.js";
 import { button, caseName, duration, element, fill, part, perSecond, spoken, VERDICTS } from "./elements.js";
 
 /** In pixels, as in the style. */
@@ -13,10 +14,10 @@ export function severityOf(result) {
 }
 
 /**
- * The worst first, and otherwise in the report's order. A skip is no worse than a pass.
+ * The worst first, then those whose steps differ, and otherwise in the report's order. A skip is no worse than a pass.
  * @param {Report} report
  */
-export function rowsOf({ cases, platforms }) {
+export function rowsOf({ cases, platforms, contrasts }) {
   /** @type {Map<string, Row>} */
   const rows = new Map();
   for (const result of cases) {
@@ -26,6 +27,7 @@ export function rowsOf({ cases, platforms }) {
       id,
       cells: platforms.map(() => undefined),
       severity: VERDICTS.indexOf("skip"),
+      contrasts: [],
       words: "",
     };
     row.cells[result.column] = result;
@@ -33,7 +35,15 @@ export function rowsOf({ cases, platforms }) {
     row.words += [id, file, message, ...tags, ""].join("\n").toLowerCase();
     rows.set(id, row);
   }
-  return [...rows.values()].sort((left, right) => left.severity - right.severity);
+  for (const contrast of contrasts) rows.get(contrast.id)?.contrasts.push(contrast);
+  return [...rows.values()].sort(
+    (left, right) => left.severity - right.severity || Number(differs(right)) - Number(differs(left)),
+  );
+}
+
+/** @param {Row} row */
+export function differs(row) {
+  return changesIn(row.contrasts) > 0;
 }
 
 /**
@@ -77,7 +87,8 @@ export function drawRows(rows, selected, select) {
         )
       : element("span", "cell absent", "–");
   const drawn = shown.map((row) => {
-    const name = button("name", () => select(worstOf(row)), ...caseName(row.id));
+    const changes = differs(row) && element("b", "differs", `≠ ${changesIn(row.contrasts)}`);
+    const name = button("name", () => select(worstOf(row)), changes, ...caseName(row.id));
     name.title = row.id;
     return element("div", row.id === selected?.id ? "row current" : "row", name, ...row.cells.map(cell));
   });

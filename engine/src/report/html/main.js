@@ -2,7 +2,7 @@
 
 import { showCase, showPlatform, showWarnings } from "./detail.js";
 import { button, counted, element, fill, part, spoken, total, VERDICTS } from "./elements.js";
-import { drawRows, rowsOf, scrollToRow, worstOf } from "./grid.js";
+import { differs, drawRows, rowsOf, scrollToRow, worstOf } from "./grid.js";
 
 /** @type {Report} */
 const report = JSON.parse(part("data").textContent ?? "");
@@ -11,6 +11,9 @@ const search = /** @type {HTMLInputElement} */ (part("search"));
 
 /** In place of a platform's number, it shows the list of warnings. */
 const WARNINGS = "warnings";
+/** Among the verdicts to filter by, it stands for the rows whose steps differ. */
+const DIFFERS = "differs";
+const differing = allRows.filter(differs).length;
 
 /** @type {Row[]} */
 let matching = [];
@@ -71,6 +74,12 @@ function drawHeader() {
     part("summary"),
     element("p", "", "scenario-runner"),
     element("h1", mood, headline),
+    differing > 0 &&
+      button(
+        DIFFERS,
+        () => choose({ verdict: DIFFERS, platform: "" }),
+        `Steps differ in ${counted(differing, "row")}`,
+      ),
     report.warning_count > 0 &&
       button("warning", () => choose({ platform: WARNINGS }), counted(report.warning_count, "warning")),
     unlisted > 0 && element("small", "", `This page has no room to list ${counted(unlisted, "case")}.`),
@@ -93,14 +102,18 @@ function drawHeader() {
 
 /** @param {string[]} wanted */
 function drawFilters(wanted) {
-  const filters = VERDICTS.filter((verdict) => report.summary[verdict]).map((verdict) => {
-    const isOn = wanted.includes(verdict);
-    const toggled = isOn ? wanted.filter((other) => other !== verdict) : [...wanted, verdict];
-    const count = element("b", "", report.summary[verdict].toLocaleString("en"));
-    const filter = button(verdict, () => choose({ verdict: toggled.join(" ") }), count, spoken(verdict));
-    filter.ariaPressed = String(isOn);
-    return filter;
-  });
+  /** @type {Tally} */
+  const tally = { ...report.summary, [DIFFERS]: differing };
+  const filters = [...VERDICTS, DIFFERS]
+    .filter((verdict) => tally[verdict])
+    .map((verdict) => {
+      const isOn = wanted.includes(verdict);
+      const toggled = isOn ? wanted.filter((other) => other !== verdict) : [...wanted, verdict];
+      const count = element("b", "", tally[verdict].toLocaleString("en"));
+      const filter = button(verdict, () => choose({ verdict: toggled.join(" ") }), count, spoken(verdict));
+      filter.ariaPressed = String(isOn);
+      return filter;
+    });
   fill(part("filters"), ...filters);
 }
 
@@ -112,7 +125,9 @@ function draw() {
   matching = allRows.filter(
     (row) =>
       words.every((word) => row.words.includes(word)) &&
-      (verdicts.length === 0 || row.cells.some((result) => result && verdicts.includes(result.verdict))),
+      (verdicts.length === 0 ||
+        (verdicts.includes(DIFFERS) && differs(row)) ||
+        row.cells.some((result) => result && verdicts.includes(result.verdict))),
   );
   const row = matching.find(({ id }) => id === chosen.get("case")) ?? matching.at(0);
   const column = row?.id === chosen.get("case") ? Number(chosen.get("column") ?? -1) : -1;
@@ -123,7 +138,7 @@ function draw() {
   const platform = Number(chosen.get("platform") ?? -1);
   if (chosen.get("platform") === WARNINGS) showWarnings(report);
   else if (report.platforms[platform]) showPlatform(platform, report);
-  else if (selected) showCase(selected, report);
+  else if (row && selected) showCase(selected, row.contrasts, report);
   else fill(part("detail"), element("p", "empty", "No case matches."));
   part("detail").scrollTop = 0;
   // The list needs its height before it can scroll.

@@ -1,6 +1,7 @@
 //! The HTML report: one file that holds its style, its data and the script that draws them.
 
 mod data;
+mod differences;
 
 use std::io::{self, Write};
 
@@ -10,9 +11,11 @@ const FRAME: &str = include_str!("page.html");
 const MARK: &str = "@@";
 const STYLES: [&str; 2] = [include_str!("page.css"), include_str!("detail.css")];
 /// Each after those that it imports. They are joined into one module, so their names must differ.
-const SCRIPTS: [&str; 5] = [
+const SCRIPTS: [&str; 7] = [
     include_str!("elements.js"),
     include_str!("plots.js"),
+    include_str!("source.js"),
+    include_str!("differences.js"),
     include_str!("detail.js"),
     include_str!("grid.js"),
     include_str!("main.js"),

@@ -6,6 +6,7 @@ interface Report {
   summary: Tally;
   /** Fewer than the summary counts, if the page has no room for all. */
   cases: Case[];
+  contrasts: Contrast[];
   /** Those of the runs and of the cases, each once. Fewer than the count, if the page has no room for all. */
   warnings: string[];
   warning_count: number;
@@ -64,6 +65,23 @@ interface Excerpt {
   source: string[];
 }
 
+/** How one case's steps differ between two platforms. */
+interface Contrast {
+  id: string;
+  columns: [number, number];
+  /** More than are listed, if the page has no room for all. */
+  change_count: number;
+  changes: Difference[];
+  timing: Difference[];
+  edited_files: string[];
+}
+
+interface Difference {
+  location: Excerpt;
+  ways: { call: string; circumstances: string[]; rows: { label: string; cells: [string, string] }[] }[];
+  other_ways: number;
+}
+
 interface Metric {
   count: number;
   rate: number;
@@ -79,6 +97,7 @@ interface Row {
   id: string;
   cells: (Case | undefined)[];
   severity: number;
+  contrasts: Contrast[];
   /** What a search looks in, in lower case. */
   words: string;
 }

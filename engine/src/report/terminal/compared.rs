@@ -3,10 +3,11 @@
 use console::style;
 
 use super::case::{INDENT, colour};
+use super::compared_steps;
 use super::text::{abridged, counted, harmless, latency, rate};
 use crate::report::compare::{Change, Comparison, Figure, Judgement, Pair, Shift};
 
-const SIDES: [&str; 2] = ["A", "B"];
+pub const SIDES: [&str; 2] = ["A", "B"];
 
 pub fn describe_comparison(comparison: &Comparison) -> String {
     let mut parts: Vec<String> = comparison.pairs.iter().map(describe_pair).collect();
@@ -32,8 +33,9 @@ fn describe_pair(pair: &Pair) -> String {
     });
     let changes = pair.changes.iter().map(describe_change).collect();
     let shifts = shifts.into_iter().map(describe_shift).collect();
-    let parts = [title, changes, shifts, totals(pair)];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+    let end = [compared_steps::timing(pair), shifts, compared_steps::caveats(pair) + &totals(pair)];
+    let parts = [title, changes].into_iter().chain(compared_steps::changes(pair)).chain(end);
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 fn describe_change(change: &Change) -> String {
@@ -83,8 +85,11 @@ fn figure(figure: &Figure) -> String {
 }
 
 fn totals(pair: &Pair) -> String {
-    let cases = style(counted(pair.common, "case")).bold();
-    let mut text = format!("{cases} in both: {}", counted(pair.changes.len(), "change"));
+    let compared = match pair.steps.compared.len() {
+        0 => counted(pair.common, "case"),
+        steps => format!("{} and {}", counted(pair.common, "case"), counted(steps, "step")),
+    };
+    let mut text = format!("{} in both: {}", style(compared).bold(), counted(pair.change_count(), "change"));
     for (count, what) in [(pair.skipped, "skipped on one side"), (pair.added, "new in B")] {
         if count > 0 {
             text += &format!(", {count} {what}");

@@ -4,6 +4,7 @@
 
 mod case;
 mod compared;
+mod compared_steps;
 mod merged;
 mod progress;
 mod source;
@@ -26,8 +27,8 @@ pub use compared::describe_comparison;
 pub use merged::show_merged;
 use progress::Progress;
 use text::seconds;
-pub use text::{abridged, both_ends, counted, harmless};
-pub use threads::thread_rows;
+pub use text::{abridged, both_ends, counted, first_few, harmless};
+pub use threads::{indexed_names, thread_rows};
 pub use unmatched::unmatched_entries;
 use warnings::warning_count;
 pub use warnings::warning_lines;

@@ -19,13 +19,29 @@ pub fn harmless(text: &str) -> String {
     text.chars().map(visible).collect()
 }
 
+/// A harmless line of about this many characters at most.
+pub fn shortened(line: &str, widest: usize) -> String {
+    match line.char_indices().nth(widest) {
+        Some((end, _)) => harmless(&line[..end]) + "…",
+        None => harmless(line),
+    }
+}
+
+/// `a, b, c and 40 more`.
+pub fn first_few(items: impl IntoIterator<Item: ToString, IntoIter: ExactSizeIterator>) -> String {
+    const NAMED: usize = 3;
+    let mut items = items.into_iter();
+    let named = Vec::from_iter(items.by_ref().take(NAMED).map(|item| item.to_string())).join(", ");
+    match items.len() {
+        0 => named,
+        rest => format!("{named} and {} more", HumanCount(rest as u64)),
+    }
+}
+
 /// The first and last lines of a text, each harmless and cut to a readable width.
 pub fn abridged(text: &str, lines_at_each_end: usize) -> Vec<String> {
     const WIDEST: usize = 400;
-    let shown = |line: &str| match line.char_indices().nth(WIDEST) {
-        Some((end, _)) => harmless(&line[..end]) + "…",
-        None => harmless(line),
-    };
+    let shown = |line| shortened(line, WIDEST);
     let left_out = text.lines().count().saturating_sub(2 * lines_at_each_end);
     if left_out <= 1 {
         return text.lines().map(shown).collect();

@@ -74,16 +74,23 @@ fn cells(alike: &[&ThreadState], file: &str) -> [String; 5] {
         .map(|cell| harmless(cell.as_deref().unwrap_or("-")))
 }
 
-/// `lane[0-2, 7]`, or `lane × 500` where that would be long.
 fn names(alike: &[&ThreadState]) -> String {
-    const MOST_RANGES: usize = 3;
     let indices: Vec<u64> = alike.iter().filter_map(|thread| thread.index.map(u64::from)).collect();
-    let consecutive = indices.chunk_by(|left, right| left + 1 == *right);
+    match alike {
+        [only] => only.name(),
+        _ if indices.is_empty() => format!("{} × {}", alike[0].group, alike.len()),
+        _ => indexed_names(&alike[0].group, &indices),
+    }
+}
+
+/// `lane[0-2, 7]`, or `lane × 500` where that would be long.
+pub fn indexed_names(group: &str, indices: &[u64]) -> String {
+    const MOST_RANGES: usize = 3;
+    let consecutive = indices.chunk_by(|left, right| left.checked_add(1) == Some(*right));
     let ranges: Vec<String> = consecutive.map(|run| range(run[0], run[run.len() - 1])).collect();
-    match (alike, ranges.len()) {
-        ([only], _) => only.name(),
-        (_, 1..=MOST_RANGES) => format!("{}[{}]", alike[0].group, ranges.join(", ")),
-        _ => format!("{} × {}", alike[0].group, alike.len()),
+    match ranges.len() {
+        ..=MOST_RANGES => format!("{group}[{}]", ranges.join(", ")),
+        _ => format!("{group} × {}", indices.len()),
     }
 }
 
