@@ -5,6 +5,8 @@ mod allocation;
 #[cfg(unix)]
 mod any_function;
 mod as_saved;
+#[cfg(unix)]
+mod bisect;
 mod commands;
 mod compare;
 mod compare_steps;
