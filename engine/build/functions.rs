@@ -7,7 +7,7 @@ use crate::types::{Type, Types, camel_case};
 
 /// The lines that give a name. There may be several of each.
 const NAMES: [&str; 6] = ["hip", "cuda", "driver", "c", "also", "per_thread"];
-const CLAUSES: [&str; 7] = ["library", "needs", "returns", "reports", "instead", "does", "waits"];
+const CLAUSES: [&str; 8] = ["library", "needs", "returns", "reports", "queues", "instead", "does", "waits"];
 
 pub struct Function<'a> {
     entry: &'a Entry,
@@ -68,10 +68,13 @@ pub fn generate(functions: &[Function], types: &Types) -> Result<String> {
         for (phrase, parameter_type) in function.parameters().iter().zip(&function.types) {
             parameters += &parameter(phrase, parameter_type)?;
         }
-        let needs =
-            function.clause("needs")?.map_or("Context".to_owned(), |(needed, _)| camel_case(&needed.word));
-        let reports =
-            function.clause("reports")?.map_or("Itself".to_owned(), |(what, _)| camel_case(&what.word));
+        let word_after = |keyword, otherwise: &str| {
+            Ok::<_, String>(
+                function.clause(keyword)?.map_or(otherwise.to_owned(), |(it, _)| camel_case(&it.word)),
+            )
+        };
+        let needs = word_after("needs", "Context")?;
+        let (reports, queues) = (word_after("reports", "Itself")?, word_after("queues", "AsItsEffectSays")?);
         for variant in names::variants(function)? {
             let instead = match variant.suffix {
                 "" => mappings::instead(function, functions)?,
@@ -90,6 +93,7 @@ pub fn generate(functions: &[Function], types: &Types) -> Result<String> {
         parameters: kept([\n{parameters}        ]),
         returns: Returns::{returns},
         reports: Reports::{reports},
+        queues: Queues::{queues},
         instead: {instead},
     }};\n",
                 variant.suffix,

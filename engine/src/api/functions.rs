@@ -55,6 +55,15 @@ pub enum Reports {
     Events,
 }
 
+/// Where a function queues work that no effect describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Queues {
+    AsItsEffectSays,
+    /// The one among its arguments. Without one it is the default stream, and the call is synchronous.
+    InStream,
+    Anywhere,
+}
+
 /// The functions that one file describes.
 pub struct Family {
     pub name: &'static str,
@@ -81,6 +90,7 @@ pub struct Description {
     pub parameters: &'static [Parameter],
     pub returns: Returns,
     pub reports: Reports,
+    pub queues: Queues,
     /// What to call on a runtime that lacks it.
     pub instead: Option<Mapping>,
 }

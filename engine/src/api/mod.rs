@@ -27,7 +27,7 @@ pub use abi::{Argument, Implementation, MAX_ARGUMENTS, Parameters, Words};
 pub use backend::{Api, Backend, Release, Vendor, dotted};
 pub use dynamic::DynamicFunction;
 pub use functions::{
-    Description, Family, Function, Header, Library, Mapped, Mapping, Needs, Reports, parameters,
+    Description, Family, Function, Header, Library, Mapped, Mapping, Needs, Queues, Reports, parameters,
 };
 pub use kinds::{BufferSize, Direction, Quantity, Type};
 pub use memory::Memory;

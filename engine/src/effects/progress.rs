@@ -83,6 +83,8 @@ struct StreamState {
     tail: Point,
     /// The number of the latest call whose work is over.
     passed: u64,
+    /// The same, where a wait for this very stream has shown it.
+    drained: u64,
     traffic: Traffic,
     /// The stream at which the capture that it is in began.
     capture: Option<Queue>,
@@ -120,9 +122,9 @@ pub struct Begun {
 }
 
 /// What was known of some work when a poll began.
+#[derive(Default)]
 pub struct Glance {
-    /// Nothing if some of it is unknown.
-    work: Option<Point>,
+    work: Point,
     is_over: bool,
 }
 
@@ -170,6 +172,7 @@ impl Progress {
         if begun.stream.is_some() {
             return self.end_queueing(intent, effect, begun, succeeded);
         }
+        let is_on_the_device = |_, state: &StreamState| state.device == intent.caller.device;
         match effect {
             Effect::OnGraph(OnGraph::EndCapture { stream, .. }) => {
                 let origin = self.queue(stream, intent.caller);
@@ -178,8 +181,24 @@ impl Progress {
                     capture.take_if(|queue| *queue == origin);
                 }
             }
+            // HIP asks the default stream by queueing a marker in it, behind the other streams' work.
+            Effect::Query { work: Work::Stream(stream) } if !succeeded && Role::of_standard(stream) == Some(Role::Default) => {
+                let queue = self.queue(stream, intent.caller);
+                self.calls += 1;
+                self.streams.entry(queue).and_modify(|state| _ = state.tail.calls.insert(queue, self.calls));
+            }
             _ if !succeeded => {}
-            Effect::Synchronize { .. } | Effect::Query { .. } => self.pass(&begun.after),
+            Effect::Synchronize { work: Work::Stream(stream) } => {
+                let queue = self.queue(stream, intent.caller);
+                let covered = self.streams[&queue].role.answers_for();
+                self.pass(&begun.after, |other, state| other == queue || Some(state.role) == covered)
+            }
+            Effect::Query { work: Work::Stream(stream) } => {
+                let queue = self.queue(stream, intent.caller);
+                self.pass(&begun.after, |other, _| other == queue)
+            }
+            Effect::Synchronize { work: Work::Device } => self.pass(&begun.after, is_on_the_device),
+            Effect::Synchronize { .. } | Effect::Query { .. } => self.pass(&begun.after, |_, _| false),
             Effect::CreateStream { flags, .. } => {
                 let state = self.new_stream(Role::with_flags(flags), intent.caller.device);
                 // The handle may be that of a destroyed stream, whose work goes on.
@@ -202,7 +221,7 @@ impl Progress {
                 self.forget_if_done(queue);
             }
             Effect::Export { .. } => intent.events.iter().for_each(|event| _ = self.events.remove(event)),
-            Effect::Reset => self.pass(&self.tails_on(intent.caller.device)),
+            Effect::Reset => self.pass(&self.tails_on(intent.caller.device), is_on_the_device),
             Effect::OnGraph(OnGraph::BeginCapture { stream, .. }) => {
                 let origin = self.queue(stream, intent.caller);
                 self.streams.entry(origin).and_modify(|state| state.capture = Some(origin));
@@ -273,40 +292,42 @@ impl Progress {
 
     /// For [`Self::readiness`].
     pub fn glance(&mut self, work: Work, caller: Caller) -> Glance {
-        let known = match work {
-            _ if self.strangers.running > 0 => None,
-            Work::Event(event) => self.events.get(&event).and_then(|state| state.recording.clone()),
+        match work {
+            _ if self.strangers.running > 0 => Glance::default(),
+            Work::Event(event) => match self.events.get(&event).map(|state| &state.recording) {
+                Some(Some(recording)) => Glance { is_over: self.is_over(recording), work: recording.clone() },
+                Some(None) => Glance { is_over: self.is_idle(), work: Point::default() },
+                None => Glance::default(),
+            },
             Work::Stream(stream) => {
                 let queue = self.queue(stream, caller);
-                // Some runtimes answer for the streams that it would follow, too.
-                let others = self.streams[&queue].role.follows();
-                let mut asked =
-                    self.streams.iter().filter(|&(&it, state)| it == queue || Some(state.role) == others);
-                asked
-                    .try_fold(Point::default(), |mut work, (_, state)| {
-                        work.join(&state.tail);
-                        (state.traffic.running == 0).then_some(work)
-                    })
-                    .map(|work| Point { holds: self.tail_with(queue, Role::answers_for).holds, ..work })
+                self.glance_at_stream(queue)
             }
-            Work::Device => None,
+            Work::Device => Glance::default(),
+        }
+    }
+
+    /// HIP may call a stream busy for a moment after an event has shown that its work is over. So only a wait for the
+    /// stream itself counts.
+    fn glance_at_stream(&self, queue: Queue) -> Glance {
+        let role = self.streams[&queue].role;
+        let is_settled = |(&other, state): (&Queue, &StreamState)| {
+            let is_answered_for = other == queue || Some(state.role) == role.answers_for();
+            let may_count = is_answered_for || Some(state.role) == role.follows();
+            let is_drained = state.tail.calls.get(&other).is_none_or(|&call| call <= state.drained);
+            !may_count
+                || (state.traffic.running == 0 && self.is_over(&state.tail) && (is_drained || !is_answered_for))
         };
-        let is_over = match (&known, work) {
-            (Some(known), _) => self.is_over(known),
-            (None, Work::Event(event)) => self.events.contains_key(&event) && self.is_idle(),
-            (None, _) => false,
-        };
-        Glance { work: known, is_over }
+        Glance { work: self.tail_with(queue, Role::answers_for), is_over: self.streams.iter().all(is_settled) }
     }
 
     /// From a glance before a poll, and one after it. `releases` counts a gate's so far.
     pub fn readiness(before: &Glance, after: &Glance, releases: impl Fn(u32) -> u64) -> Readiness {
-        let mut holds = before.work.iter().flat_map(|work| &work.holds);
-        if before.work != after.work {
-            Readiness::Open
-        } else if before.is_over && after.is_over {
+        let is_held =
+            |glance: &Glance| glance.work.holds.iter().any(|(&gate, &ticket)| releases(gate) < ticket);
+        if before.is_over && after.is_over && before.work == after.work {
             Readiness::Ready
-        } else if holds.any(|(&gate, &ticket)| releases(gate) < ticket) {
+        } else if is_held(before) && is_held(after) {
             Readiness::NotReady
         } else {
             Readiness::Open
@@ -345,9 +366,14 @@ impl Progress {
         }
     }
 
-    fn pass(&mut self, point: &Point) {
+    /// `was_awaited` says whether the wait was for that stream itself.
+    fn pass(&mut self, point: &Point, was_awaited: impl Fn(Queue, &StreamState) -> bool) {
         for (&queue, &call) in &point.calls {
-            self.streams.entry(queue).and_modify(|state| state.passed = state.passed.max(call));
+            let Some(state) = self.streams.get_mut(&queue) else { continue };
+            state.passed = state.passed.max(call);
+            if was_awaited(queue, state) {
+                state.drained = state.drained.max(call);
+            }
             self.forget_if_done(queue);
         }
     }
@@ -411,6 +437,7 @@ impl Progress {
             device,
             tail: Point::default(),
             passed: self.calls,
+            drained: self.calls,
             traffic: Traffic::default(),
             capture: None,
             is_destroyed: false,

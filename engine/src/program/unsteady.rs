@@ -60,6 +60,11 @@ impl Call {
         }
     }
 
+    /// Such a function may give the time, or a process's id.
+    pub fn is_of_the_c_library(&self, program: &Program) -> bool {
+        self.undescribed_library(program) == Some(&SymbolSource::Known(Library::C))
+    }
+
     /// The gate that it queues a wait at, and the number of releases that end the wait.
     pub fn hold(&self) -> Option<(u32, &Expr)> {
         let by_callback = self.every_argument().find_map(|argument| match argument {
@@ -190,7 +195,7 @@ impl<'a> Search<'a> {
     fn follow_call(&mut self, call: &Call, count: bool, results: bool) {
         let description = call.function().map(|function| function.description());
         let is_unsteady = results
-            || call.undescribed_library(self.program) == Some(&SymbolSource::Known(Library::C))
+            || call.is_of_the_c_library(self.program)
             || call.asks_for_unsteady(self.program, Expr::as_constant);
         for (position, argument) in call.arguments.iter().enumerate() {
             let parameter = description.and_then(|it| it.parameters.get(position));

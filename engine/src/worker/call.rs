@@ -3,7 +3,7 @@
 use super::operand::Staged;
 use super::staging::Staging;
 use super::thread::{Outcome, Thread};
-use super::{files, foreign, host_memory};
+use super::{files, host_memory};
 use crate::api::{Backend, Entry, Function, MAX_ARGUMENTS, Missing, Returned, Returns, Status, Words};
 use crate::board::{Aborted, Failure, FailureKind};
 use crate::cpu;
@@ -27,20 +27,14 @@ pub struct PreparedCall {
 }
 
 impl PreparedCall {
-    /// `stage` gives the word of each argument that takes work.
+    /// `stage` gives the word of each argument that takes work. `cross` is `foreign::call`, or goes around that.
     #[inline(always)]
-    pub fn make(&self, thread: &Thread, stage: impl Fn(usize, &Staged) -> Outcome<u64>) -> Outcome<Returned> {
-        let (entry, words) = self.ready(thread, stage)?;
-        Ok(foreign::call(entry, &words))
-    }
-
-    /// All of [`Self::make`] but the call itself.
-    #[inline(always)]
-    pub fn ready(
+    pub fn make(
         &self,
         thread: &Thread,
         stage: impl Fn(usize, &Staged) -> Outcome<u64>,
-    ) -> Outcome<(Entry, Words)> {
+        cross: impl FnOnce(Entry, &Words) -> Returned,
+    ) -> Outcome<Returned> {
         let Some(entry) = self.entry else { return Err(stop_for_absent(thread, self.call)) };
         let mut words = self.words;
         for &(position, slot) in &self.loads {
@@ -49,7 +43,7 @@ impl PreparedCall {
         for (position, argument) in &self.staged {
             words[*position] = stage(*position, argument)?;
         }
-        Ok((entry, words))
+        Ok(cross(entry, &words))
     }
 
     /// The one value that the call has written through an argument, if that is an output.

@@ -1,7 +1,6 @@
 //! A step in the form that the interpreter runs.
 
 use super::call::PreparedCall;
-use super::observe::WatchedCall;
 
 use crate::program::Action;
 
@@ -27,6 +26,6 @@ pub enum Wrapper {
     /// Around the steps of an `If`.
     RecordBranch,
     /// Around the call itself, which it makes.
-    ObserveCall(&'static WatchedCall),
+    ObserveCall,
     ObserveMemory,
 }

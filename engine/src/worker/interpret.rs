@@ -11,14 +11,14 @@ use super::callbacks::CallbackRunner;
 use super::deferred::Deferred;
 use super::faults::Intervener;
 use super::instruction::{Instruction, Instructions, Wrapper};
-use super::observe::{Observer, WatchedCall};
+use super::observe::Observer;
 use super::operand::Staged;
 use super::pauses::Pauser;
 use super::process::Process;
 use super::record::ThreadRecorder;
 use super::staging::Staging;
 use super::thread::{Outcome, Thread};
-use super::{barriers, children, data, files, inside, ipc, signals, strays, trace, waits};
+use super::{barriers, children, data, files, foreign, inside, ipc, signals, strays, trace, waits};
 use crate::api::{Returned, Status};
 use crate::board::{FailureKind, Moment, Slots};
 use crate::expr::{Expr, FOREVER, Fault, Template, format_duration};
@@ -116,7 +116,11 @@ impl<'a> Interpreter<'a> {
     /// `then` runs after a success.
     #[inline(always)]
     fn call(&self, prepared: &PreparedCall, then: Instructions) -> Outcome {
-        let returned = prepared.make(&self.thread, |position, argument| self.stage(position, argument))?;
+        let returned = prepared.make(
+            &self.thread,
+            |position, argument| self.stage(position, argument),
+            foreign::call,
+        )?;
         if returned.status == Status::SUCCESS && prepared.ends_at_success {
             return Ok(());
         }
@@ -124,10 +128,11 @@ impl<'a> Interpreter<'a> {
     }
 
     #[inline(never)]
-    fn observe_call(&self, watched: &WatchedCall, step: &Instruction) -> Outcome {
+    fn observe_call(&self, step: &Instruction) -> Outcome {
         let (thread, prepared) = (&self.thread, step.call.as_deref().expect("it is a call"));
-        let ready = || prepared.ready(thread, |position, argument| self.stage(position, argument));
-        self.conclude(prepared, self.observer().observe_call(thread, watched, ready)?, step.inner)
+        let cross = self.observer().crossing(thread, step.site);
+        let returned = prepared.make(thread, |position, argument| self.stage(position, argument), cross)?;
+        self.conclude(prepared, returned, step.inner)
     }
 
     fn observer(&self) -> &Observer {
@@ -161,7 +166,7 @@ impl<'a> Interpreter<'a> {
                 Wrapper::RecordBranch => {
                     self.recorder.record_branch(thread, site, action, || self.run(inner))?
                 }
-                Wrapper::ObserveCall(watched) => self.observe_call(watched, &inner[0])?,
+                Wrapper::ObserveCall => self.observe_call(&inner[0])?,
                 Wrapper::ObserveMemory => {
                     self.observer().observe_memory(thread, site, action, || self.run(inner))?
                 }

@@ -12,7 +12,6 @@ use super::images::{ImageForms, KernelSymbols, Unreadable};
 use super::instruction::{Instruction, Instructions, Wrapper};
 use super::job::Job;
 use super::layout::{self, Layout, ffi_type};
-use super::observe::WatchedCall;
 use super::operand::{Operand, Staged};
 use super::record::is_worth_recording;
 use super::staging::{kernel_argument_words, lay_out_kernel_arguments};
@@ -20,7 +19,7 @@ use super::trace::is_worth_tracing;
 use crate::api::{Direction, DynamicFunction, Entry, MAX_ARGUMENTS, Release, Status, Table, Type};
 use crate::board::is_shared;
 use crate::expr::{Domain, Expr, Operator, Scalar};
-use crate::program::{Action, Argument, Call, Callee, Instrument, KernelArgument, Program, Stated, Step};
+use crate::program::{Action, Argument, Call, Callee, Instrument, KernelArgument, Stated, Step};
 
 /// What the arguments of one call share while they are prepared.
 struct Preparing {
@@ -40,8 +39,7 @@ pub struct Translator<'a> {
     release: Release,
     is_traced: bool,
     is_recorded: bool,
-    /// The program, if it is observed.
-    observed: Option<&'a Program>,
+    is_observed: bool,
     /// False under `within`, which a pause would fail.
     may_pause: bool,
     /// Whether a host function may end up in a graph, and so run any number of times.
@@ -59,7 +57,7 @@ impl<'a> Translator<'a> {
             release: job.program.release(),
             is_traced: job.program.traced_steps > 0,
             is_recorded: matches!(job.program.instrument, Instrument::Record(_)),
-            observed: job.program.observed.as_ref().map(|_| &job.program),
+            is_observed: job.program.observed.is_some(),
             may_pause: matches!(job.program.instrument, Instrument::Pauses(_)),
             may_capture: job.program.may_capture(),
             table: &case.table,
@@ -101,22 +99,15 @@ impl<'a> Translator<'a> {
         }
         self.may_pause = may_pause;
         let wrappers = [
+            (Wrapper::ObserveCall, self.is_observed && prepared.is_some()),
+            (Wrapper::ObserveMemory, self.is_observed && action.region().is_some()),
             (Wrapper::Trace, self.is_traced && is_worth_tracing(action)),
             (Wrapper::Pause, may_pause && is_worth_tracing(action)),
             (Wrapper::Record, self.is_recorded && is_worth_recording(action)),
         ];
         let plain = Instruction { site: *site, action, call: prepared, inner, wrapper: None };
-        let observer = self.observed.and_then(|program| match action {
-            Action::Call(call) => {
-                Some(Wrapper::ObserveCall(Box::leak(Box::new(WatchedCall::new(*site, call, program)))))
-            }
-            _ => action.region().map(|_| Wrapper::ObserveMemory),
-        });
-        let wanted = wrappers.into_iter().filter_map(|(wrapper, is_wanted)| is_wanted.then_some(wrapper));
-        observer
-            .into_iter()
-            .chain(wanted)
-            .fold(plain, |instruction, wrapper| wrap(vec![instruction].leak(), wrapper))
+        let wanted = wrappers.into_iter().filter(|(_, is_wanted)| *is_wanted);
+        wanted.fold(plain, |instruction, (wrapper, _)| wrap(vec![instruction].leak(), wrapper))
     }
 
     fn call(&mut self, site: u32, call: &'static Call) -> PreparedCall {

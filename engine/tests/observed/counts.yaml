@@ -25,3 +25,5 @@ steps:
   - {get_device: , save: current}
   - {get_device: , when: current == 0}
   - {get_device: , racy: true}
+  - {query: s, expect: any, save_status: polled}
+  - {get_device: , when: polled == success}

@@ -22,10 +22,12 @@ steps:
   - {last_error: , expect: any}
   - {last_error: , expect: any}
   - sync: later
-  # That sync covers all of these.
-  - {query: s, expect: any}
+  # That sync covers the events. A stream needs one of its own.
   - {query: e, expect: any}
   - {hipEventElapsedTime: [ms, e, later], expect: any}
+  - {query: s, expect: any}
+  - sync: s
+  - {query: s, expect: any}
   - memset: {buffer: dev, value: 1, stream: s}
   - {query: s, expect: any}
   - sync_device

@@ -3,22 +3,18 @@
 use std::cell::Cell;
 
 use super::memory::{Buffers, Due, Touches};
-use super::outputs::{self, Left, Output, number_at, room_behind};
+use super::outputs::{self, Left};
+use super::watched::WatchedCall;
 use super::{Knowledge, Observer};
-use crate::api::types::{Event, HandleKind};
-use crate::api::{
-    Direction, Entry, Library, MAX_ARGUMENTS, Memory, Pointees, Reports, Returned, Scalar, Status, Type,
-    Words,
-};
+use crate::api::{Entry, MAX_ARGUMENTS, Memory, Reports, Returned, Status, Words};
 use crate::effects::{
     self, Begun, Caller, Effect, Form, Glance, Intent, OnGraph, Progress, Readiness, Size, Work, blocking,
 };
-use crate::expr::Expr;
 use crate::outcome::{Given, Timing};
-use crate::program::{Argument, Call, Callee, Program, SymbolSource, WordType};
+use crate::program::Callee;
 use crate::worker::foreign;
-use crate::worker::host_memory::{HostMemory, word_at};
-use crate::worker::thread::{Outcome, Thread};
+use crate::worker::host_memory::word_at;
+use crate::worker::thread::Thread;
 use crate::{cpu, os};
 
 thread_local! {
@@ -26,16 +22,6 @@ thread_local! {
     static DEVICE: Cell<Option<i32>> = const { Cell::new(Some(0)) };
     /// What timing may have done to the last error.
     static LAST_ERROR: Cell<Timing> = const { Cell::new(Timing::NONE) };
-}
-
-/// What is worked out about a call before the first step.
-pub struct WatchedCall {
-    site: u32,
-    call: &'static Call,
-    outputs: Vec<Output>,
-    hold: Option<(u32, &'static Expr)>,
-    /// The addresses that a kernel or a struct is given, each with whether the call may write there.
-    pointers: Vec<(Expr, bool)>,
 }
 
 /// A call that is about to be made.
@@ -49,127 +35,22 @@ struct Underway {
     polls: Vec<(Work, Glance)>,
 }
 
-impl WatchedCall {
-    pub fn new(site: u32, call: &'static Call, program: &Program) -> Self {
-        let of_kernel = call.kernel_words().into_iter().filter_map(|(kind, value)| match kind {
-            WordType::Pointer { to_const } => Some((value.clone(), !to_const)),
-            _ => None,
-        });
-        let kind = call.function().map(effects::kind_of);
-        let is_plain = |position: usize| {
-            call.function()
-                .is_some_and(|it| matches!(it.description().parameters[position].kind, Type::Bytes(..)))
-        };
-        let may_move_bytes = kind.is_none_or(|kind| {
-            matches!(
-                kind,
-                Effect::Copy { .. }
-                    | Effect::CopyBatch { .. }
-                    | Effect::Fill { .. }
-                    | Effect::OperateOnWords { .. }
-                    | Effect::OnGraph(_)
-            )
-        });
-        let others =
-            call.arguments.iter().enumerate().filter(|&(position, _)| may_move_bytes && !is_plain(position));
-        let others = others.flat_map(|(_, argument)| argument.with_inner()).filter_map(Argument::as_expr);
-        let pointers = of_kernel.chain(others.map(|value| (value, true)));
-        Self {
-            site,
-            call,
-            outputs: outputs::find(call, program.release()),
-            hold: call.hold(),
-            pointers: pointers.filter(|(value, _)| value.as_constant().is_none()).collect(),
-        }
-    }
-
-    /// The described function's view of the call, if there is one.
-    fn as_described<'a>(&self, words: &'a [u64], pointees: Pointees<'a>) -> Option<effects::Call<'a>> {
-        Some(effects::Call { function: self.call.function()?, words, pointees })
-    }
-
-    /// Nothing for a function that may do anything to a stream.
-    fn effect(&self, program: &Program, arguments: &[u64]) -> Option<Effect> {
-        match self.call.undescribed_library(program) {
-            Some(SymbolSource::Known(Library::C | Library::Marker)) => return Some(Effect::None),
-            Some(_) => return None,
-            None => {}
-        }
-        // The layouts of other structs differ between the vendors, and only a launch's holds a stream.
-        let (mut words, mut configuration) = (arguments.to_vec(), Vec::new());
-        if let Effect::Launch { .. } = effects::kind_of(self.call.function()?)
-            && let Some(kind @ Type::Struct(_)) =
-                self.call.function()?.description().parameters[0].kind.inner()
-        {
-            let size = kind.size(program.release());
-            if room_behind(self.call.arguments[0].unwrapped()) < size {
-                return None;
-            }
-            configuration.resize(size as usize, 0);
-            HostMemory { address: words[0], bytes: size.into() }.read(0, &mut configuration);
-            words[0] = Pointees::COPY_START;
-        }
-        Some(effects::effect(self.as_described(&words, Pointees::copied(&configuration))?))
-    }
-
-    fn events(&self, arguments: &[u64], pointers: &[u64]) -> Vec<Event> {
-        let parameters =
-            self.call.function().into_iter().flat_map(|function| function.description().parameters);
-        let given =
-            parameters.zip(arguments).filter(|(it, _)| matches!(it.kind, Type::Handle(HandleKind::Event)));
-        // A struct may hold one too.
-        given.map(|(_, word)| word).chain(pointers).map(|&word| Event(word as usize)).collect()
-    }
-
-    fn touches(&self, thread: &Thread, arguments: &[u64]) -> Touches {
-        let mut touches = Touches::default();
-        let described = self.as_described(arguments, Pointees::UNKNOWN);
-        for (direction, bytes) in described.into_iter().flat_map(effects::Call::all_bytes) {
-            let range = bytes.addresses().start as u64..bytes.addresses().end as u64;
-            if let Direction::In | Direction::Inout = direction {
-                touches.read.push(range.clone());
-            }
-            if let Direction::Out | Direction::Inout = direction {
-                touches.written.push(range);
-            }
-        }
-        for (value, may_write) in &self.pointers {
-            let list = if *may_write { &mut touches.changed } else { &mut touches.consulted };
-            list.extend(value.evaluate(thread).ok());
-        }
-        touches
-    }
-
-    /// The word that a call which has succeeded wrote there.
-    fn written(&self, output: effects::Output) -> Option<u64> {
-        let room = room_behind(self.call.arguments[output.position].unwrapped());
-        (room as usize >= size_of::<u64>()).then(|| number_at(output.address as u64, Scalar::U64))
-    }
-
-    fn reports(&self) -> Reports {
-        self.call.function().map_or(Reports::Itself, |function| function.description().reports)
-    }
-}
-
 impl Observer {
-    /// `ready` gives the function and its words.
-    #[inline(never)]
-    pub fn observe_call(
-        &self,
-        thread: &Thread,
-        watched: &WatchedCall,
-        ready: impl FnOnce() -> Outcome<(Entry, Words)>,
-    ) -> Outcome<Returned> {
+    /// What makes the call at a site, once its words are ready.
+    pub fn crossing(&self, thread: &Thread, site: u32) -> impl FnOnce(Entry, &Words) -> Returned {
+        let watched = &self.calls[&site];
         // Before the call takes its own ticket, which a release in between can only raise.
         let hold = watched.hold.and_then(|(gate, ticket)| Some((gate, ticket.evaluate(thread).ok()?)));
-        let ((entry, words), duties) = (ready()?, &thread.slot().duties);
-        let underway = duties.shielded(|| self.begin(thread, watched, &words, hold));
-        let returned = foreign::call(entry, &words);
-        // An abort opens the gates, so what comes after it is not the runtime's own answer.
-        if thread.unless_aborted().is_ok() && cpu::what_is_unmodelled(returned.status).is_none() {
-            duties.shielded(|| self.end(thread, watched, &words, underway, returned));
+        move |entry, words| {
+            let duties = &thread.slot().duties;
+            let underway = duties.shielded(|| self.begin(thread, watched, words, hold));
+            let returned = foreign::call(entry, words);
+            // An abort opens the gates, so what comes after it is not the runtime's own answer.
+            if thread.unless_aborted().is_ok() && cpu::what_is_unmodelled(returned.status).is_none() {
+                duties.shielded(|| self.end(thread, watched, words, underway, returned));
+            }
+            returned
         }
-        Ok(returned)
     }
 
     fn begin(
@@ -223,7 +104,7 @@ impl Observer {
             let left = Left { arguments: &arguments, result, release: program.release() };
             given.outputs = outputs::show(call, &watched.outputs, &left);
         }
-        let is_of_c = call.undescribed_library(program) == Some(&SymbolSource::Known(Library::C));
+        let is_of_c = call.is_of_the_c_library(program);
         let is_racy = program.sites[watched.site as usize].is_racy;
         self.with_knowledge(thread, |knowledge| {
             let readiness = readiness(thread, &mut knowledge.progress, &polls, intent.caller);
@@ -322,7 +203,12 @@ fn learn(
         }
         _ => {
             let due = match work {
-                Some(_) if is_done_on_return(effect, touches, buffers) => Due::Now,
+                Some(_)
+                    if watched.is_synchronous_without_an_effect()
+                        || is_done_on_return(effect, touches, buffers) =>
+                {
+                    Due::Now
+                }
                 Some(work) => Due::With(work),
                 None if effect.stream().is_some() || matches!(effect, Effect::OnGraph(_)) => {
                     Due::WithEachGraph

@@ -43,6 +43,8 @@ pub struct Buffers(BTreeMap<u64, Buffer>);
 impl Buffers {
     pub fn add(&mut self, address: u64, size: u64, memory: Memory) {
         let (end, writers) = (address.saturating_add(size), Point::default());
+        // A reset frees buffers without naming them.
+        self.0.extract_if(address..end, |_, _| true).for_each(drop);
         self.0.insert(
             address,
             Buffer { end, memory, written: None, is_unsteady: false, writers, is_in_graph: false },

@@ -3,6 +3,7 @@
 mod calls;
 mod memory;
 mod outputs;
+mod watched;
 
 use std::collections::HashMap;
 use std::sync::{Mutex, OnceLock};
@@ -17,9 +18,9 @@ use crate::expr::{Scalar, Type};
 use crate::limits;
 use crate::outcome::{Given, Timing};
 use crate::program::{Action, Code, Program, Region, Unsteady};
-pub use calls::WatchedCall;
 use memory::{Buffers, Due, Touches};
 use outputs::LIKELY_ADDRESSES;
+use watched::WatchedCall;
 
 /// A kernel whose source has one of these may write what differs from run to run.
 const UNSTEADY_IN_KERNELS: [&str; 5] = ["clock", "globaltimer", "realtime", "smid", "malloc("];
@@ -27,6 +28,8 @@ const UNSTEADY_IN_KERNELS: [&str; 5] = ["clock", "globaltimer", "realtime", "smi
 pub struct Observer {
     /// By site.
     unsteady: &'static [Unsteady],
+    /// The same.
+    calls: HashMap<u32, WatchedCall>,
     has_unsteady_kernels: bool,
     /// Whether a poll may find a gate shut in one run, and the work behind it over in another.
     has_unsteady_gates: bool,
@@ -50,16 +53,18 @@ impl Observer {
         let has_unsteady_kernels = program.images.iter().any(|image| {
             matches!(&image.code, Code::Source { text, .. } if UNSTEADY_IN_KERNELS.iter().any(|it| text.contains(it)))
         });
-        let mut steps = program.bodies().flat_map(|(_, body)| body.every_step());
-        let has_unsteady_gates = steps.any(|step| {
-            let is_about_gates = match &step.action {
-                Action::Call(call) => call.hold().is_some(),
-                action => matches!(action, Action::Release(_)),
-            };
-            is_about_gates && (unsteady[step.site as usize].count || !program.groups.is_empty())
+        let steps = Vec::from_iter(program.bodies().flat_map(|(_, body)| body.every_step()));
+        let calls = HashMap::from_iter(steps.iter().filter_map(|step| match &step.action {
+            Action::Call(call) => Some((step.site, WatchedCall::new(step.site, call, program))),
+            _ => None,
+        }));
+        let has_unsteady_gates = steps.iter().any(|step| {
+            let holds = calls.get(&step.site).is_some_and(|call| call.hold.is_some());
+            (holds || matches!(step.action, Action::Release(_)))
+                && (unsteady[step.site as usize].count || !program.groups.is_empty())
         });
         let knowledge = (0..limits::PROCESSES).map(|_| OnceLock::new()).collect();
-        Some(Self { unsteady, has_unsteady_kernels, has_unsteady_gates, knowledge })
+        Some(Self { unsteady, calls, has_unsteady_kernels, has_unsteady_gates, knowledge })
     }
 
     /// Runs a step that fills, checks, reads or hashes host memory.
