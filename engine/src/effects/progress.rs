@@ -182,7 +182,9 @@ impl Progress {
                 }
             }
             // HIP asks the default stream by queueing a marker in it, behind the other streams' work.
-            Effect::Query { work: Work::Stream(stream) } if !succeeded && Role::of_standard(stream) == Some(Role::Default) => {
+            Effect::Query { work: Work::Stream(stream) }
+                if !succeeded && Role::of_standard(stream) == Some(Role::Default) =>
+            {
                 let queue = self.queue(stream, intent.caller);
                 self.calls += 1;
                 self.streams.entry(queue).and_modify(|state| _ = state.tail.calls.insert(queue, self.calls));
@@ -316,9 +318,14 @@ impl Progress {
             let may_count = is_answered_for || Some(state.role) == role.follows();
             let is_drained = state.tail.calls.get(&other).is_none_or(|&call| call <= state.drained);
             !may_count
-                || (state.traffic.running == 0 && self.is_over(&state.tail) && (is_drained || !is_answered_for))
+                || (state.traffic.running == 0
+                    && self.is_over(&state.tail)
+                    && (is_drained || !is_answered_for))
         };
-        Glance { work: self.tail_with(queue, Role::answers_for), is_over: self.streams.iter().all(is_settled) }
+        Glance {
+            work: self.tail_with(queue, Role::answers_for),
+            is_over: self.streams.iter().all(is_settled),
+        }
     }
 
     /// From a glance before a poll, and one after it. `releases` counts a gate's so far.

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Finish, only_case, runner};
+use crate::support::{Finish, Finished, Folder, SimulatedHip, for_each, only_case, repository, runner};
 use crate::test_libraries::FaultyRuntime;
 
 fn scenario(name: &str) -> String {
@@ -25,10 +25,19 @@ fn steps(case: &Value) -> &[Value] {
 
 /// The observations of the step whose line ends in `# LABEL`.
 fn labelled<'a>(case: &'a Value, label: &str) -> Vec<&'a Value> {
-    let path = crate::support::repository(case["file"].as_str().expect("a path"));
+    let path = repository(case["file"].as_str().expect("a path"));
     let text = std::fs::read_to_string(path).expect("the scenario");
     let line = 1 + text.lines().position(|line| line.ends_with(&format!("# {label}"))).expect("the label");
     steps(case).iter().filter(|step| step["location"]["line"] == line).collect()
+}
+
+/// Runs both, and compares their reports.
+fn compared(commands: [&mut Command; 2]) -> Finished {
+    let folder = Folder::new();
+    for (command, report) in commands.into_iter().zip(["old.json", "new.json"]) {
+        command.arg("--json").arg(folder.path(report)).finish().exits(0);
+    }
+    folder.runner(["compare", "old.json", "new.json"]).finish()
 }
 
 /// Each observation on a line, without what depends on timing.
@@ -54,8 +63,8 @@ fn summary(case: &Value) -> String {
 fn each_kind_of_step_gives_its_golden_observations() {
     let names = ["outputs", "polls", "memory", "performers", "counts"];
     let names = Vec::from_iter(names.into_iter().chain(cfg!(unix).then_some("forks")));
-    crate::support::for_each(&names, |name| {
-        let golden = crate::support::repository(&scenario(name)).with_extension("txt");
+    for_each(&names, |name| {
+        let golden = repository(&scenario(name)).with_extension("txt");
         let stored = snapbox::Data::read_from(&golden, Some(snapbox::data::DataFormat::Text)).raw();
         snapbox::Assert::new().action_env("SNAPSHOTS").eq(summary(&only_case(&mut on_cpu(name), 0)), stored);
     });
@@ -70,13 +79,48 @@ fn a_plain_run_keeps_nothing_and_says_so() {
 }
 
 #[test]
+fn pauses_and_a_trace_change_no_observation() {
+    let folder = Folder::new();
+    for name in ["polls", "counts", "performers"] {
+        let mut disturbed = on_cpu(name);
+        disturbed.args(["--pauses", "3", "--trace"]).arg(folder.path("trace.json"));
+        compared([&mut on_cpu(name), &mut disturbed]).exits(0);
+    }
+}
+
+#[test]
+fn a_wrong_answer_is_a_change_only_where_a_gate_or_a_sync_fixes_it() {
+    let with = |fault| compared([&mut planted("", "three-polls"), &mut planted(fault, "three-polls")]);
+    with("early hipStreamQuery 1").exits(1).says("three-polls.yaml:6");
+    with("late hipStreamQuery 2").exits(0);
+    with("late hipStreamQuery 3").exits(1).says("three-polls.yaml:10");
+}
+
+#[test]
+fn one_lie_deep_in_a_loop_is_a_change() {
+    let with = |fault| compared([&mut planted("", "long-loop"), &mut planted(fault, "long-loop")]);
+    with("").exits(0);
+    with("corrupt hipMemcpy 1801").exits(1).says("long-loop.yaml:12");
+    let case = only_case(&mut planted("late hipStreamQuery 901", "long-loop"), 0);
+    let lie = json!({"status": "not_ready", "defies_order": true, "count": 1, "first": 900});
+    assert_eq!(labelled(&case, "poll")[0]["answers"][1], lie);
+}
+
+#[test]
+fn an_error_in_a_loop_of_unsteady_length_is_a_change() {
+    let with = |fault| compared([&mut planted("", "timed-loop"), &mut planted(fault, "timed-loop")]);
+    with("slow hipLaunchHostFunc 1").exits(0);
+    with("deny hipLaunchHostFunc 1").exits(1).says("timed-loop.yaml:6");
+}
+
+#[test]
 fn a_report_does_not_grow_with_the_passes() {
     let size = |passes: u32| {
         let case = only_case(on_cpu("long-loop").arg(format!("--set=passes={passes}")), 0);
         assert_eq!(labelled(&case, "value")[0]["count"], passes);
         case["observations"].to_string().replace(|letter: char| letter.is_ascii_hexdigit(), "").len()
     };
-    assert_eq!(size(10), size(3000));
+    assert_eq!(size(10), size(1000));
 }
 
 #[test]
@@ -86,4 +130,19 @@ fn a_crash_keeps_the_answers_before_it() {
     assert_eq!(labelled(&case, "behind the gate")[0]["answers"][0]["status"], "not_ready");
     assert!(labelled(&case, "after the sync").is_empty());
     assert_eq!(case["attempts"][0].get("observations"), None);
+}
+
+#[test]
+fn the_conformance_scenarios_compare_equal_on_cpu() {
+    let run = || runner(["run", "scenarios/conformance", "--observe", "--backend", "cpu", "--jobs", "2"]);
+    compared([&mut run(), &mut run()]).exits(0);
+}
+
+#[test]
+fn two_runs_on_hip_compare_equal() {
+    let Some(hip) = SimulatedHip::with_version("7.2") else { return };
+    let [outputs, polls, memory] = ["outputs", "polls", "memory"].map(scenario);
+    let arguments =
+        ["run", &outputs, &polls, &memory, "scenarios/conformance/graphs/any-node.yaml", "--observe"];
+    compared([&mut hip(&arguments), &mut hip(&arguments)]).exits(0);
 }

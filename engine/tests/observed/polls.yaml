@@ -38,3 +38,9 @@ steps:
   - end_capture: {stream: s, name: graph}
   - sync: s
   - {query: s, expect: any}
+  # The default stream answers for the blocking ones.
+  - memset: {buffer: dev, value: 1, stream: s}
+  - {query: default, expect: any}
+  - sync: default
+  - {query: default, expect: any}
+  - {query: s, expect: any}
