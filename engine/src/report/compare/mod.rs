@@ -189,7 +189,9 @@ impl<'a> Pair<'a> {
         // A case that was cut short measured something else.
         let both_ended =
             results.iter().all(|result| matches!(result.verdict, Verdict::Pass | Verdict::Flaky));
-        let Some(rules) = rules.filter(|_| both_ended && !self.is_differential) else { return };
+        // So did one that was observed, which adds to each step's time.
+        let is_measured = both_ended && results.iter().all(|result| result.observations.is_none());
+        let Some(rules) = rules.filter(|_| is_measured && !self.is_differential) else { return };
         for shift in results[0].metrics.keys().filter_map(|name| Shift::of(results, name, rules)) {
             self.metrics += 1;
             if shift.judgement != Judgement::Steady {
