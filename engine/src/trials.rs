@@ -1,12 +1,13 @@
 //! Runs cases for a tool, which wants their results and no report.
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 
 use crate::interrupt::Temporary;
 use crate::outcome::{CaseHeading, CaseResult, Event, Exit, Verdict};
 use crate::program::{Case, Compiler, Machine};
 use crate::report::harmless;
-use crate::supervisor;
+use crate::supervisor::{self, Policy};
 
 /// Why a tool cannot go on.
 #[derive(Debug)]
@@ -31,36 +32,51 @@ impl Trials<'_> {
         heading: &CaseHeading,
         plan: &(dyn Fn() -> Result<Case, String> + Sync),
     ) -> Result<CaseResult, Halt> {
+        let result =
+            self.run_all(std::slice::from_ref(heading), &|_| plan(), None, Policy::default())?.remove(0);
+        if result.verdict == Verdict::Error { Err(Halt::error(result.message)) } else { Ok(result) }
+    }
+
+    /// The same for several cases, side by side. An `error` is a result like any other.
+    pub fn run_all(
+        self,
+        headings: &[CaseHeading],
+        plan: &(dyn Fn(usize) -> Result<Case, String> + Sync),
+        jobs: Option<NonZeroUsize>,
+        policy: Policy,
+    ) -> Result<Vec<CaseResult>, Halt> {
+        if headings.is_empty() {
+            return Ok(Vec::new());
+        }
         let scratch = Temporary::folder().map_err(Halt::error)?;
         let run = supervisor::Run {
-            headings: std::slice::from_ref(heading),
-            plan: &|_| Ok(Case { runs: 1, known_failures: Vec::new(), ..plan()? }),
+            headings,
+            plan: &|case| Ok(Case { runs: 1, known_failures: Vec::new(), ..plan(case)? }),
             machine: self.machine,
             compiler: self.compiler,
             seed: 0,
-            jobs: None,
+            jobs,
             scratch: scratch.path().to_owned(),
             wrapper: &[],
             live: false,
             traced: false,
-            policy: supervisor::Policy::default(),
+            policy,
         };
         let (events, received) = crossbeam::channel::unbounded();
-        let result = std::thread::scope(|scope| {
+        let mut results = vec![None; headings.len()];
+        std::thread::scope(|scope| {
             scope.spawn(|| supervisor::run(&run, events));
-            received.into_iter().fold(None, |latest, event| match event {
-                Event::Finished { result, .. } => Some(*result),
-                Event::Notice(notice) => {
-                    let _ = writeln!(std::io::stderr(), "{}", harmless(&notice));
-                    latest
+            for event in received {
+                match event {
+                    Event::Finished { case, result } if result.verdict != Verdict::NotRun => {
+                        results[case] = Some(CaseResult { scratch: None, ..*result });
+                    }
+                    Event::Notice(notice) => _ = writeln!(std::io::stderr(), "{}", harmless(&notice)),
+                    _ => {}
                 }
-                _ => latest,
-            })
+            }
         });
-        match result.filter(|result| result.verdict != Verdict::NotRun) {
-            None => Err(Halt(Exit::Interrupted, "interrupted".to_owned())),
-            Some(result) if result.verdict == Verdict::Error => Err(Halt::error(result.message)),
-            Some(result) => Ok(CaseResult { scratch: None, ..result }),
-        }
+        let results: Option<_> = results.into_iter().collect();
+        results.ok_or_else(|| Halt(Exit::Interrupted, "interrupted".to_owned()))
     }
 }

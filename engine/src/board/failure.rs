@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::api::Status;
-use crate::outcome::Phase;
+use crate::outcome::{Gist, Phase};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FailureKind {
@@ -27,6 +27,7 @@ pub struct Failure {
     pub pass: Option<u64>,
     /// What the call returned, if that is the failure.
     pub status: Option<Status>,
+    pub gist: Gist,
     /// Without a location.
     pub message: String,
 }

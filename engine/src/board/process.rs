@@ -11,7 +11,7 @@ use super::{
     BarrierState, Failure, FailureKind, HistogramShard, StoppedThread, ThreadSlot, ThreadState, Word,
 };
 use crate::os::{self, Signal, Termination};
-use crate::outcome::{NotedStray, Phase};
+use crate::outcome::{Gist, NotedStray, Phase};
 
 /// How long a crashing thread waits for another that is noting a stray, and may have been stopped.
 const PATIENCE_NANOSECONDS: u64 = 1_000_000_000;
@@ -43,6 +43,8 @@ pub(super) struct ProcessStatus {
     phase: AtomicU32,
     /// The signal in the high half. The low half is the thread slot plus one, or zero.
     crash: AtomicU64,
+    /// The OS id of the thread that took that signal.
+    crashed_thread: AtomicU32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +112,14 @@ impl<'a> ProcessArea<'a> {
     /// Keeps the first crash. A signal handler may call it.
     pub fn note_crash(&self, signal: Signal, os_id: u32) {
         let thread = self.slot_of(os_id).map_or(0, |slot| u64::from(slot) + 1);
-        let _ = self.status.crash.compare_exchange(0, (signal.0 as u64) << 32 | thread, SeqCst, SeqCst);
+        if self.status.crash.compare_exchange(0, (signal.0 as u64) << 32 | thread, SeqCst, SeqCst).is_ok() {
+            self.status.crashed_thread.store(os_id, SeqCst);
+        }
+    }
+
+    /// Its OS id, which a thread of the runtime's own has too.
+    pub fn crashed_thread(&self) -> Option<u32> {
+        Some(self.status.crashed_thread.load(SeqCst)).filter(|&os_id| os_id != 0)
     }
 
     pub fn stray(&self) -> Option<NotedStray> {
@@ -145,6 +154,7 @@ impl<'a> ProcessArea<'a> {
             thread,
             pass: slot.pass(),
             status: None,
+            gist: Gist::of([&message]),
             message,
         }
     }

@@ -8,10 +8,12 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::outcome::Gist;
+
 /// The longest text that a record is sure to hold.
 const TEXT_BYTES: usize = 8000;
-/// With room for a few small fields.
-const RECORD_BYTES: usize = TEXT_BYTES + 128;
+/// With room for a few small fields, and for a failure's gist at ten bytes a part.
+const RECORD_BYTES: usize = TEXT_BYTES + 128 + 10 * Gist::MOST_PARTS;
 
 #[repr(C)]
 pub struct Record<T> {

@@ -17,7 +17,7 @@ use crate::expr::{self, Form, Type};
 use crate::limits::SHOWN_FAULTS;
 use crate::outcome::{Exit, counted};
 use crate::plan::known_list::KnownList;
-use crate::plan::{Context, Files, Problem, Settings, Suite};
+use crate::plan::{Context, Files, Pose, Problem, Settings, Suite};
 use crate::program::{Case, Compiler, Machine, Runtime};
 use crate::span::Excerpt;
 use crate::{cpu, interrupt, probe, report};
@@ -191,7 +191,7 @@ impl SuiteOptions {
             timeout_multiplier: self.timeout_multiplier,
             seed: self.seed.unwrap_or_default(),
             allowed_paths: self.allowed_paths.clone(),
-            may_pose_as_vendor: false,
+            pose: Pose::Never,
             selection: self.selection.selection(),
             known_lists: known_lists.collect::<Result<_, _>>().map_err(|faults| show_problems(&faults))?,
         };

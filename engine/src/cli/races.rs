@@ -5,7 +5,7 @@ use clap::Args;
 use super::ending::{Ended, complain, halt, print, refuse_warnings};
 use super::options::{SuiteOptions, show_warnings};
 use crate::outcome::{Exit, counted};
-use crate::plan::Settings;
+use crate::plan::{Pose, Settings};
 use crate::probe::Kernels;
 use crate::races::{Analysis, Coverage, Severity, analyse};
 use crate::report::harmless;
@@ -22,7 +22,7 @@ pub struct RacesOptions {
 
 pub fn races(options: &RacesOptions) -> Ended {
     let machine = options.suite.runtime.cpu_machine()?;
-    let settings = Settings { may_pose_as_vendor: true, ..options.suite.settings(&machine)? };
+    let settings = Settings { pose: Pose::AsRequired, ..options.suite.settings(&machine)? };
     let compiler = Kernels::new(&machine);
     let suite = options.suite.suite(&machine, &compiler, &settings)?;
     show_warnings(&suite);

@@ -116,6 +116,7 @@ pub fn run(options: &RunOptions) -> Ended {
             fail_fast: options.fail_fast,
             fail_on_skip: options.fail_on_skip,
             rerun_line: Some(&|result| rerun_line.of(result)),
+            ..supervisor::Policy::default()
         },
     };
     let request = Request {

@@ -1,21 +1,23 @@
 //! The `shrink` command.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 
-use super::ending::{Ended, halt, print, write_output};
+use super::ending::{Ended, complain, halt, print, write_output};
 use super::options::{SuiteOptions, only_case, time_limit};
 use super::rerun_line::flag;
 use crate::api::{Backend, dotted};
-use crate::outcome::Exit;
-use crate::plan::Settings;
+use crate::outcome::{Exit, counted};
+use crate::plan::{Pose, Settings};
 use crate::probe::{self, Kernels};
-use crate::program::Runtime;
+use crate::program::{Machine, Runtime};
 use crate::report::harmless;
-use crate::shrink::{Shrinker, Shrunk};
+use crate::shrink::{Lab, Others, Shrinker, Shrunk};
+use crate::supervisor::default_jobs;
 use crate::trials::Trials;
 
 #[derive(Args)]
@@ -23,9 +25,15 @@ pub struct ShrinkOptions {
     /// Where to write the small scenario
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// The control, on which every smaller file must still pass: cpu, or another build of the runtime
+    #[arg(long, value_name = "cpu|LIBRARY", default_value = "cpu")]
+    against: PathBuf,
     /// How many runs measure the failure's rate, before and after
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
+    /// How many candidates run at once [default: one for each real GPU, or else for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     /// Try nothing new after this long
     #[arg(long = "for", value_name = "DURATION", value_parser = time_limit)]
     time: Option<Duration>,
@@ -40,47 +48,108 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
     let machine = options.suite.runtime.machine()?;
     let (asked, compiler) = (options.suite.settings(&machine)?, Kernels::new(&machine));
     let case = only_case(&options.suite.suite(&machine, &compiler, &asked)?, &options.out)?;
-    let backend = machine.runtime.backend;
-    let cpu = Runtime::cpu(machine.devices.len() as u32, machine.runtime.cpu_warp_size);
-    let model = if backend == Backend::Cpu { None } else { probe::machine(&cpu).ok() };
-    let model_compiler = model.as_ref().map(Kernels::new);
+
+    let cpu = probe::machine(&cpu_like(&machine)).map_err(|cause| complain(Exit::Error, cause))?;
+    let other_build =
+        (options.against.as_os_str() != "cpu").then(|| open_control(&options.against, &machine));
+    let other_build = other_build.transpose()?;
+    let (cpu_compiler, other_compiler) = (Kernels::new(&cpu), other_build.as_ref().map(Kernels::new));
     let Settings { seed, timeout_multiplier, .. } = asked;
-    let shrinker = Shrinker {
-        trials: Trials { machine: &machine, compiler: &compiler },
-        model: model
-            .as_ref()
-            .zip(model_compiler.as_ref())
-            .map(|(machine, compiler)| Trials { machine, compiler }),
-        settings: &Settings {
-            seed,
-            timeout_multiplier,
-            allowed_paths: asked.allowed_paths.clone(),
-            ..Settings::default()
-        },
-        pauses: options.pauses,
+    let settings = |pose| Settings {
+        seed,
+        timeout_multiplier,
+        allowed_paths: asked.allowed_paths.clone(),
+        pose,
+        ..Settings::default()
+    };
+    let (own, posed) = (settings(Pose::Never), settings(Pose::Like(machine.clone())));
+    let lab = |machine, compiler, settings| Lab {
+        trials: Trials { machine, compiler },
+        settings,
         path: &options.out,
+        pauses: options.pauses,
+        jobs: options.jobs.unwrap_or_else(|| usual_jobs(machine)),
+    };
+    let shrinker = Shrinker {
+        lab: lab(&machine, &compiler, &own),
+        others: Others {
+            cpu: lab(&cpu, &cpu_compiler, &posed),
+            library: other_build
+                .as_ref()
+                .zip(other_compiler.as_ref())
+                .map(|(it, compiler)| lab(it, compiler, &posed)),
+        },
         runs: options.runs,
         time: options.time,
-        progress: &|line| _ = writeln!(std::io::stderr(), "{line}"),
+        progress: &|line| _ = writeln!(std::io::stderr(), "{}", harmless(line)),
     };
     let overridden = Vec::from_iter(asked.final_overrides().into_keys());
-    let Shrunk { text, steps: [before, after], failure, rate, is_interrupted } =
-        shrinker.shrink(&case, &overridden, asked.timeout).map_err(halt)?;
+    let shrunk = shrinker.shrink(&case, &overridden, asked.timeout).map_err(halt)?;
 
     let flags = [("seed", (seed != 0).then_some(seed)), ("pauses", options.pauses)];
     let flags: String = flags
         .into_iter()
         .filter_map(|(name, value)| Some(format!(" with {}", flag(name, value?.to_string()))))
         .collect();
-    let (id, version) = (harmless(&case.heading.id), dotted(machine.runtime_version));
-    let outcome = format!("{rate} on {} {version}{flags}: {failure}", machine.runtime.title());
-    write_output(
-        &options.out,
-        &format!("# Shrunk from {id}, which has {before} steps.\n# {outcome}\n{text}"),
-    )?;
-    print(format_args!(
-        "{} has {after} of the {before} steps, and {outcome}\n",
-        harmless(&options.out.display().to_string())
-    ))?;
-    Ok(if is_interrupted { Exit::Interrupted } else { Exit::Success })
+    let runtime = format!("{} {}{flags}", machine.runtime.title(), dotted(machine.runtime_version));
+    hand_over(shrunk, &case.heading.id, &runtime, &options.out)
+}
+
+/// Writes the file, and says the same on the terminal as in its header.
+fn hand_over(shrunk: Shrunk, id: &str, runtime: &str, out: &Path) -> Ended {
+    let Shrunk { text, steps: [before, after], failure, confirmation, control, warnings } = shrunk;
+    let exit = if confirmation.is_some() { Exit::Success } else { Exit::Interrupted };
+    let (rate, message) = confirmation.unzip();
+    let outcome =
+        format!("{} on {runtime}: {failure}", rate.as_deref().unwrap_or("shrinking was interrupted"));
+    let remarks = (message.into_iter())
+        .chain(control.map(|control| format!("It passes on {control}.")))
+        .chain(warnings.iter().map(|warning| format!("Warning: {warning}.")));
+    let (remarks, before) = (Vec::from_iter(remarks), counted(before, "step"));
+
+    let header = [format!("Shrunk from {id}, which has {before}."), outcome.clone()];
+    let header: String =
+        header.iter().chain(&remarks).map(|line| format!("# {}\n", harmless(line))).collect();
+    write_output(out, &(header + &text))?;
+    let summary = format!("{} has {after} of the {before}, and {outcome}", out.display());
+    let lines: String = [summary].iter().chain(&remarks).map(|line| harmless(line) + "\n").collect();
+    print(format_args!("{lines}"))?;
+    Ok(exit)
+}
+
+/// With as many devices as the machine, and warps of its size.
+fn cpu_like(machine: &Machine) -> Runtime {
+    let has_wide_warps = machine.devices.first().is_some_and(|device| device.arch.starts_with("gfx9"));
+    let warp_size = if has_wide_warps { 64 } else { machine.runtime.cpu_warp_size };
+    Runtime::cpu(machine.devices.len() as u32, warp_size)
+}
+
+/// A build of the same runtime is likeliest. It shares the simulated device, if there is one.
+fn open_control(library: &Path, tested: &Machine) -> Result<Machine, Exit> {
+    let mut backends = vec![Backend::Hip, Backend::Cuda];
+    backends.retain(|&backend| backend == Backend::Hip || tested.runtime.simulation.is_none());
+    backends.sort_by_key(|&backend| backend != tested.runtime.backend);
+    let mut causes = Vec::new();
+    for backend in backends {
+        match probe::machine(&Runtime {
+            backend,
+            library: Some(library.to_owned()),
+            ..tested.runtime.clone()
+        }) {
+            Ok(machine) => return Ok(machine),
+            Err(cause) => causes.push(cause),
+        }
+    }
+    Err(complain(
+        Exit::Error,
+        format_args!("--against {} is no runtime here: {}", library.display(), causes[0]),
+    ))
+}
+
+fn usual_jobs(machine: &Machine) -> NonZeroUsize {
+    let jobs = match machine.runtime.has_real_gpus() {
+        true => NonZeroUsize::new(default_jobs(machine)),
+        false => std::thread::available_parallelism().ok(),
+    };
+    jobs.unwrap_or(NonZeroUsize::MIN)
 }

@@ -1,7 +1,7 @@
 //! A value that may be a map from back ends to values.
 
 use super::reader::Reader;
-use crate::api::dotted;
+use crate::api::{Release, dotted};
 use crate::span::Checked;
 use crate::spec::Node;
 
@@ -18,12 +18,12 @@ fn is_key(written: &str) -> bool {
     major_versions().any(|key| key == major) && (0..100).any(|number| minor == number.to_string())
 }
 
-/// Reads the value, or the map's most specific entry for this machine, or else its entry `last_resort`.
+/// Reads the value, or the map's most specific entry for this machine, or else the first of `last_resorts` that it has.
 pub fn pick<T>(
     read: &mut Reader,
     key: &str,
     node: &Node,
-    last_resort: Option<&str>,
+    last_resorts: &[String],
     entry_value: impl Fn(&mut Reader, &Node) -> Checked<T>,
 ) -> Checked<Option<T>> {
     let Some(entries) = node.as_map() else { return entry_value(read, node).map(Some) };
@@ -43,9 +43,14 @@ pub fn pick<T>(
         }
         entry_value(read, &entry.value)?;
     }
-    let (backend, version) = (read.backend().name(), read.machine.runtime_version);
-    let (minor, major) = (format!("{backend}{}", dotted(version)), format!("{backend}{}", version / 100));
-    let mut keys = [&minor, &major, backend, "otherwise"].into_iter().chain(last_resort);
+    let own = keys_of(read.machine.release()).into_iter().chain(["otherwise".to_owned()]);
+    let mut keys = own.chain(last_resorts.iter().cloned());
     let chosen = keys.find_map(|key| entries.iter().find(|entry| entry.name().text == key));
     chosen.map(|entry| entry_value(read, &entry.value)).transpose()
+}
+
+/// The most specific comes first.
+pub fn keys_of(Release { backend, version }: Release) -> [String; 3] {
+    let name = backend.name();
+    [format!("{name}{}", dotted(version)), format!("{name}{}", version / 100), name.to_owned()]
 }

@@ -10,8 +10,8 @@ use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
 
 pub fn expectation(read: &mut Reader, node: &Node) -> Checked<Expectation> {
-    let named = read.named_backend.name();
-    Ok(by_backend::pick(read, "expect", node, Some(named), statuses)?.unwrap_or(Expectation::Success))
+    let named = by_backend::keys_of(read.named);
+    Ok(by_backend::pick(read, "expect", node, &named, statuses)?.unwrap_or(Expectation::Success))
 }
 
 fn statuses(read: &mut Reader, node: &Node) -> Checked<Expectation> {

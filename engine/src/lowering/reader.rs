@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::api::Backend;
+use crate::api::Release;
 use crate::api::constants::{self, Constant};
 use crate::expr::{
     self, Domain, Environment, Expr, FOREVER, Fault, Input, Operator, Piece, Scalar, Slot, Template, Type,
@@ -45,8 +46,8 @@ impl Word<'_> {
 pub struct Reader<'a> {
     pub scope: Scope,
     pub machine: &'a Machine,
-    /// What `backend` reads. Under `races` it may be a vendor's, though the machine is `cpu`.
-    pub named_backend: Backend,
+    /// What `backend` and `runtime_version` read. Under `races` and `shrink`, that may not be the machine's.
+    pub named: Release,
     pub sources: &'a Sources,
 }
 

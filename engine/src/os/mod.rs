@@ -34,8 +34,8 @@ pub use system::private_folder::create_private_folder;
 pub use system::shared_file::shared_file;
 pub use system::stop_signals::on_stop_signals;
 pub use system::this_process::{
-    allow_tracing_by, at_exit, descriptor_count, exit, exit_without_handlers, resident_bytes, thread_count,
-    write_to_stdout,
+    allow_tracing_by, at_exit, descriptor_count, exit, exit_without_handlers, resident_bytes,
+    stop_until_resumed, thread_count, write_to_stdout,
 };
 pub use system::thread::{THREAD_LIMITS, Thread, thread_id};
 pub use system::thread_control::{SuspendedThread, ThreadHandle, WHY_THREADS_DO_NOT_STOP, live_threads};

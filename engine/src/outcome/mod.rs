@@ -5,6 +5,7 @@
 
 mod event;
 mod excerpt;
+mod gist;
 mod invocation;
 mod likeness;
 mod metric;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use event::{Event, Events};
 pub use excerpt::Excerpt;
+pub use gist::Gist;
 pub use invocation::{DeviceFacts, Invocation};
 pub use likeness::{Likeness, Paired};
 pub use metric::{Durations, Interval, Metric, Quantile};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseHeading, Excerpt, Metric, Observations, Phase, Stray, Verdict, Warning};
+use super::{CaseHeading, Excerpt, Gist, Metric, Observations, Phase, Stray, Verdict, Warning};
 use crate::span::Location;
 
 /// One case and how it ended. With `runs`, the details are those of its first worst run.
@@ -38,6 +38,9 @@ pub struct CaseResult {
     /// The status that the failing call returned: its portable name, or `status N` if it has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
+    /// For `shrink`, and in no report.
+    #[serde(skip)]
+    pub gist: Gist,
     /// The signal that ended a crash, such as `SIGSEGV`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
@@ -96,6 +99,7 @@ impl CaseResult {
             location: None,
             used_at: Vec::new(),
             status: None,
+            gist: Gist::default(),
             signal: None,
             stray: None,
             threads: Vec::new(),

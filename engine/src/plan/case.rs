@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::names::Guise;
 use super::optional::{duration, holds, optional};
 use super::scenario::Scenario;
-use super::{Context, assemble, keys, names};
+use super::{Context, Pose, assemble, keys, names};
 use crate::lowering::{Emit, Fields, Lowering, Reader};
 use crate::ops::processes::spawn::check_variable;
 use crate::ops::{self, control, processes};
@@ -22,13 +22,19 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// `None` if the matrix excludes the combination.
 pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<Option<Case>> {
-    let own = Guise(context.machine.runtime.backend, context.machine.runtime_version);
-    let case = plan_as(own, scenario, combination, context)?;
-    if context.settings.may_pose_as_vendor && case.as_ref().is_some_and(|case| case.unmet.is_some()) {
+    let read_as = match &context.settings.pose {
+        Pose::Like(machine) => machine,
+        Pose::Never | Pose::AsRequired => context.machine,
+    };
+    let first = Guise::of(read_as);
+    let case = plan_as(first, scenario, combination, context)?;
+    if matches!(context.settings.pose, Pose::AsRequired)
+        && case.as_ref().is_some_and(|case| case.unmet.is_some())
+    {
         // What only the vendor could plan, such as a kernel in its own dialect, leaves the case skipped.
-        let mut posed = Guise::OF_VENDORS
-            .into_iter()
-            .filter_map(|guise| plan_as(guise, scenario, combination, context).ok()?);
+        let mut posed = Guise::VENDORS.into_iter().filter_map(|release| {
+            plan_as(Guise { release, ..first }, scenario, combination, context).ok()?
+        });
         return Ok(posed.find(|case| case.unmet.is_none()).or(case));
     }
     Ok(case)
@@ -38,8 +44,7 @@ fn plan_as(guise: Guise, scenario: &Scenario, combination: u64, context: Context
     let fields = scenario.fields();
     let mut scope = names::built_in(context, guise);
     scope.axis_words = Arc::clone(&scenario.matrix.words);
-    let reader =
-        Reader { scope, machine: context.machine, named_backend: guise.0, sources: &scenario.sources };
+    let reader = Reader { scope, machine: context.machine, named: guise.release, sources: &scenario.sources };
     let allowed_paths = context.settings.allowed_paths.clone();
     let mut state = Lowering::new(reader, ops::CATALOG, context.compiler, &scenario.routines, allowed_paths);
     let lowering = &mut state;

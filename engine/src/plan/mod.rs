@@ -30,7 +30,7 @@ pub use problem::Problem;
 use scenario::Scenario;
 use select::Candidate;
 pub use select::Selection;
-pub use settings::{Context, Settings};
+pub use settings::{Context, Pose, Settings};
 
 /// Scenario files that have been read. What is in them is checked only against a machine.
 pub struct Files {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::problem::overridden;
-use super::{Context, Settings};
-use crate::api::Backend;
+use super::{Context, Pose, Settings};
 use crate::api::types::Stream;
+use crate::api::{Backend, Release};
 use crate::expr::{Expr, Input, Type, Typed};
 use crate::lowering::{Emit, Lowering};
+use crate::program::Machine;
 use crate::scope::{Binding, Owner, Scope};
 use crate::span::{Checked, Excerpt, Refusal};
 use crate::spec::Entry;
@@ -16,28 +17,35 @@ use crate::spec::Entry;
 /// Finding it reads several files, which would be most of a small case's planning.
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
-/// What a scenario reads as `backend` and `runtime_version`.
+/// What a scenario reads as `backend`, `runtime_version` and `arch`.
 #[derive(Clone, Copy)]
-pub struct Guise(pub Backend, pub u32);
+pub struct Guise<'a> {
+    pub release: Release,
+    pub arch: &'a str,
+}
 
-impl Guise {
+impl<'a> Guise<'a> {
     /// Those that `races` tries in turn, for a case that `requires` another back end than `cpu`.
-    pub const OF_VENDORS: [Self; 5] = [
-        Self(Backend::Hip, 702),
-        Self(Backend::Hip, 604),
-        Self(Backend::Hip, 603),
-        Self(Backend::Cuda, 1300),
-        Self(Backend::Cuda, 1209),
+    pub const VENDORS: [Release; 5] = [
+        Release { backend: Backend::Hip, version: 702 },
+        Release { backend: Backend::Hip, version: 604 },
+        Release { backend: Backend::Hip, version: 603 },
+        Release { backend: Backend::Cuda, version: 1300 },
+        Release { backend: Backend::Cuda, version: 1209 },
     ];
+
+    pub fn of(machine: &'a Machine) -> Self {
+        Self { release: machine.release(), arch: machine.devices.first().map_or("", |device| &device.arch) }
+    }
 }
 
 /// The language's own names, with an empty layer for the file's.
-pub fn built_in(context: Context, Guise(backend, runtime_version): Guise) -> Scope {
-    let machine = context.machine;
+pub fn built_in(context: Context, Guise { release, arch }: Guise) -> Scope {
+    let (machine, Release { backend, version: runtime_version }) = (context.machine, release);
     let mut scope = Scope::new(context.settings.seed, machine.release());
-    // `races` reads a vendor's file on `cpu`, and no flag that only one vendor has orders anything.
-    scope.drops_lacking_flags = context.settings.may_pose_as_vendor;
-    let arch = machine.devices.first().map_or("", |device| &device.arch);
+    // A vendor's file is read on `cpu`, and no flag that only one vendor has orders anything.
+    scope.drops_lacking_flags =
+        machine.runtime.backend == Backend::Cpu && !matches!(context.settings.pose, Pose::Never);
     for (name, text) in [("backend", backend.name()), ("arch", arch), ("os", std::env::consts::OS)] {
         let text = scope.text(text);
         scope.bind(name, Binding::constant(Type::Text, text.into()));

@@ -21,8 +21,17 @@ pub struct Settings {
     pub allowed_paths: Vec<PathBuf>,
     pub selection: Selection,
     pub known_lists: Vec<KnownList>,
-    /// Whether a case that `requires` a vendor's runtime is planned as if this were one.
-    pub may_pose_as_vendor: bool,
+    pub pose: Pose,
+}
+
+/// Whether a scenario reads the facts of another runtime than the one that it runs on.
+#[derive(Debug, Default)]
+pub enum Pose {
+    #[default]
+    Never,
+    /// As a vendor's, if the case `requires` that.
+    AsRequired,
+    Like(Machine),
 }
 
 impl Settings {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Call, ProcessAction};
 use crate::api::Function;
 use crate::expr::{Expr, Place, Scalar, Slot, Template, Type};
+use crate::outcome::Gist;
 
 pub type Steps = Vec<Step>;
 
@@ -208,7 +209,11 @@ pub struct Assertion {
 
 impl Assertion {
     /// Nothing if it holds; otherwise what to tell the user.
-    pub fn violation(&self, environment: &impl crate::expr::Environment, texts: &[String]) -> Option<String> {
+    pub fn violation(
+        &self,
+        environment: &impl crate::expr::Environment,
+        texts: &[String],
+    ) -> Option<(String, Gist)> {
         let mut message = match self.condition.evaluate(environment) {
             Ok(0) => format!("`{}` is false", self.written),
             Ok(_) => return None,
@@ -221,6 +226,6 @@ impl Assertion {
         if !shown.is_empty() {
             message += &format!(" ({})", shown.join(", "));
         }
-        Some(message)
+        Some((message, Gist::of([&self.written].into_iter().chain(&shown))))
     }
 }

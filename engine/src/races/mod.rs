@@ -9,11 +9,14 @@ mod findings;
 mod order;
 mod replay;
 mod script;
+mod unwritten;
+
+use std::path::PathBuf;
 
 use crate::board::{Moment, Recorded};
 use crate::interrupt::Temporary;
 use crate::limits;
-use crate::outcome::{CaseHeading, Verdict};
+use crate::outcome::{CaseHeading, CaseResult, Verdict};
 use crate::program::{Action, Case, Instrument};
 use crate::trials::{Halt, Trials};
 use findings::Finding;
@@ -21,6 +24,7 @@ pub use findings::Severity;
 use order::Clocks;
 use replay::{Limits, Replayed};
 use script::Script;
+pub use unwritten::UnwrittenRead;
 
 /// Each reading of a script can only take order away, so stopping early never causes a false finding.
 const MOST_READINGS: usize = 8;
@@ -42,6 +46,30 @@ pub struct Analysis {
     /// What was not looked at.
     pub notes: Vec<String>,
     pub coverage: Coverage,
+    /// They are no findings, since a test need not care what it copies.
+    pub unwritten_reads: Vec<UnwrittenRead>,
+}
+
+/// The file in which one run lists its steps.
+pub struct Recording {
+    path: PathBuf,
+    _folder: Temporary,
+}
+
+impl Recording {
+    pub fn create() -> Result<Self, Halt> {
+        let folder = Temporary::folder().map_err(Halt::error)?;
+        let path = folder.path().join("recording");
+        std::fs::File::create(&path).map_err(Halt::error)?;
+        Ok(Self { path, _folder: folder })
+    }
+
+    /// The case as it must run to fill the file.
+    pub fn instrument(&self, mut case: Case) -> Case {
+        case.program.instrument = Instrument::Record(self.path.clone());
+        case.assertions.clear();
+        case
+    }
 }
 
 pub fn analyse(
@@ -49,23 +77,18 @@ pub fn analyse(
     heading: &CaseHeading,
     plan: &(dyn Fn() -> Result<Case, String> + Sync),
 ) -> Result<Analysis, Halt> {
-    let folder = Temporary::folder().map_err(Halt::error)?;
-    let recording = folder.path().join("recording");
-    std::fs::File::create(&recording).map_err(Halt::error)?;
-    let recorded = || {
-        let mut case = plan()?;
-        case.program.instrument = Instrument::Record(recording.clone());
-        case.assertions.clear();
-        Ok(case)
-    };
-    let result = trials.run(heading, &recorded)?;
-    let case = plan().map_err(Halt::error)?;
-    let mut entries = Recorded::read_all(&recording).map_err(Halt::error)?;
+    let recording = Recording::create()?;
+    let result = trials.run(heading, &|| Ok(recording.instrument(plan()?)))?;
+    analyse_run(&plan().map_err(Halt::error)?, &recording, &result)
+}
+
+pub fn analyse_run(case: &Case, recording: &Recording, result: &CaseResult) -> Result<Analysis, Halt> {
+    let mut entries = Recorded::read_all(&recording.path).map_err(Halt::error)?;
     let full_at = entries.iter().position(|entry| matches!(entry.moment, Moment::Full));
     entries.truncate(full_at.unwrap_or(entries.len()));
 
     let has_hung = result.verdict == Verdict::Hang && full_at.is_none();
-    let (findings, is_final) = examine(&decode::script(&case, &entries), has_hung);
+    let (findings, unwritten_reads, is_final) = examine(&decode::script(case, &entries), has_hung);
 
     let mut notes = Vec::new();
     if full_at.is_some() {
@@ -98,11 +121,11 @@ pub fn analyse(
             notes.push(format!("it did not reach its end: {}", result.message));
         }
     }
-    Ok(Analysis { findings, notes, coverage })
+    Ok(Analysis { findings, notes, coverage, unwritten_reads })
 }
 
 /// Also says whether the order was final, so that another reading could find no more.
-fn examine(script: &Script, has_hung: bool) -> (Vec<Finding>, bool) {
+fn examine(script: &Script, has_hung: bool) -> (Vec<Finding>, Vec<UnwrittenRead>, bool) {
     let (mut clocks, mut limits, mut readings) = (Clocks::default(), Limits::new(), 0);
     loop {
         let replayed = replay::replay(script, &mut clocks, limits);
@@ -111,9 +134,14 @@ fn examine(script: &Script, has_hung: bool) -> (Vec<Finding>, bool) {
             Some(tighter) if readings < MOST_READINGS => limits = tighter,
             _ => {
                 let deadlock = has_hung.then(|| findings::deadlocks::find(script, &replayed)).flatten();
-                let Replayed { mut order, accesses, tighter_limits, .. } = replayed;
+                let Replayed { mut order, accesses, watches, tighter_limits, .. } = replayed;
+                let unwritten_reads = unwritten::find(script, &order, &accesses, &watches);
                 let unordered = findings::among(script, &mut order, accesses);
-                return (deadlock.into_iter().chain(unordered).collect(), tighter_limits.is_none());
+                return (
+                    deadlock.into_iter().chain(unordered).collect(),
+                    unwritten_reads,
+                    tighter_limits.is_none(),
+                );
             }
         }
     }

@@ -1,33 +1,43 @@
-//! `shrink`: takes away from a failing case for as long as it fails in the same way.
+//! `shrink`: takes away from a failing case for as long as it stays a sound test that fails in the same way.
+//!
+//! [`passes`] propose edits, and [`search`] tries them. A candidate must get past the [`guards`] before the
+//! [`subject`], which is the runtime under test, is asked whether it still has the [`failure`].
 
-mod edits;
+mod control;
+mod dependencies;
+mod edit;
+mod failure;
+mod guards;
+mod hazards;
+mod lab;
+mod outline;
+mod passes;
+mod path;
+mod protection;
+mod search;
 mod standalone;
+mod subject;
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::explain::explain;
 use crate::expr::format_duration;
-use crate::outcome::{CaseResult, Exit, Phase, Verdict};
-use crate::plan::{Context, Files, Settings, Suite};
+use crate::outcome::{CaseResult, Exit, counted};
 use crate::program::Case;
-use crate::tree::{self, Owner, Scenario, Value, Written};
-use crate::trials::{Halt, Trials};
-use edits::Editor;
-
-/// The chance of passing over a candidate that fails as often as the first file did.
-const MISS: f64 = 0.05;
+use crate::span::Span;
+use crate::tree::{self, Origin, Owner, Scenario, Value};
+use crate::trials::Halt;
+pub use guards::Others;
+use guards::{Guards, Locate};
+pub use lab::Lab;
+use lab::Planned;
+use search::{Candidate, Search};
+use subject::{Rate, Subject};
 
 pub struct Shrinker<'a> {
-    pub trials: Trials<'a>,
-    /// `cpu`, unless that is what fails.
-    pub model: Option<Trials<'a>>,
-    /// With no `--set` and no selection, since a candidate is one case already.
-    pub settings: &'a Settings,
-    pub pauses: Option<u64>,
-    /// Where the result will be kept.
-    pub path: &'a Path,
+    /// Of the runtime under test.
+    pub lab: Lab<'a>,
+    pub others: Others<'a>,
     /// How many runs measure a failure's rate.
     pub runs: u32,
     pub time: Option<Duration>,
@@ -39,42 +49,12 @@ pub struct Shrunk {
     /// Before and after.
     pub steps: [usize; 2],
     pub failure: String,
-    /// `fails k of n`.
-    pub rate: String,
-    pub is_interrupted: bool,
-}
-
-/// What two failures share if they are the same.
-#[derive(Clone, PartialEq)]
-struct Failure {
-    verdict: Verdict,
-    phase: Option<Phase>,
-    status: Option<String>,
-    signal: Option<String>,
-    /// No step is to blame in the exit phase.
-    step: Option<Owner>,
-}
-
-impl Failure {
-    fn of(result: CaseResult, written: &Written) -> Option<Self> {
-        let CaseResult { verdict, phase, status, signal, location, .. } = result;
-        let step = location
-            .and_then(|at| written.owners.get(at.line - 1))
-            .filter(|owner| matches!(owner, Owner::Step(_)) || phase != Some(Phase::Exit));
-        Verdict::OF_A_BAD_RUN.contains(&verdict).then(|| Self {
-            verdict,
-            phase,
-            status,
-            signal,
-            step: step.cloned(),
-        })
-    }
-
-    fn described(&self) -> String {
-        let cause = self.status.iter().chain(&self.signal).map(|cause| format!(" with {cause}"));
-        let phase = (self.phase == Some(Phase::Exit)).then(|| " in the exit phase".to_owned());
-        [self.verdict.name().to_owned()].into_iter().chain(cause).chain(phase).collect()
-    }
+    /// `fails k of n`, and the message of one of those runs. Nothing if shrinking was interrupted.
+    pub confirmation: Option<(String, String)>,
+    /// The control, which it passes on.
+    pub control: Option<String>,
+    /// Each guard that was missing, and what follows from that.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Shrinker<'a> {
@@ -85,145 +65,151 @@ impl<'a> Shrinker<'a> {
         overridden: &[String],
         timeout: Option<Duration>,
     ) -> Result<Shrunk, Halt> {
-        let mut first = standalone::of_case(case, overridden, self.path)
+        let mut first = standalone::of_case(case, overridden, self.lab.path)
             .map_err(|_| Halt::error("cannot read the file again"))?;
         if let Some(limit) = timeout {
             first.keys.set("timeout", Value::plain(format_duration(limit.as_nanos() as i64)));
         }
-        let written = tree::write(&first);
-        let (wanted, matching, total) = self.first_failure(&written)?;
-        (self.progress)(&format!(
-            "{} steps: {}, in {matching} of {total} runs",
-            written.steps,
-            wanted.described()
-        ));
-        let tries = (MISS.ln() / (1.0 - f64::from(matching) / f64::from(total)).ln()).ceil().max(1.0) as u32;
-        let model = match self.model {
-            Some(model) if self.is_sound_on(model, &written)? => Some(model),
-            _ => None,
+        let origins = renumber(&mut first);
+        let locate = |owner: &Owner| {
+            let Owner::Step(step) = owner else { return None };
+            let Origin { file, offset } = origins[step.offset as usize];
+            Some(case.sources.location(Span { file, start: offset, end: offset }))
         };
 
-        let (mut accepted, deadline) = (vec![written.clone()], self.time.map(|time| Instant::now() + time));
-        // Many edits leave the calls as they are, and need no run.
-        let mut known = HashMap::<_, _>::from_iter(self.behaviour(&written).map(|calls| (calls, true)));
-        let mut accepts = |candidate: &Scenario| {
-            let written = tree::write(candidate);
-            let Some(calls) = self.behaviour(&written) else { return Ok(false) };
-            if !known.contains_key(&calls) {
-                let fails = deadline.is_none_or(|deadline| Instant::now() < deadline)
-                    && self.fails_within(tries, &written, &wanted)?
-                    && model.map_or(Ok(true), |model| self.is_sound_on(model, &written))?;
-                if fails && accepted.last().is_some_and(|last| last.steps > written.steps) {
-                    (self.progress)(&format!("{} steps", written.steps));
-                }
-                known.insert(calls.clone(), fails);
-            }
-            accepted.extend(known[&calls].then_some(written));
-            Ok(known[&calls])
+        let planned = self.plan(&first)?;
+        let (mut subject, Rate { matching, total }) = Subject::measure(self.lab, &planned, self.runs)?;
+        let (steps, failure) = (planned.written.steps, subject.wanted.described());
+        (self.progress)(&format!("{}: {failure}, in {matching} of {total} runs", counted(steps, "step")));
+
+        let (guards, start) = self.guard(&first, &subject, &locate)?;
+        warnings(&guards).iter().for_each(|warning| (self.progress)(&format!("warning: {warning}")));
+        let mut state = State { accepted: vec![first], guards };
+        let confirmation = match self.reduce(&mut subject, &mut state, start, &locate) {
+            Err(Halt(Exit::Interrupted, _)) => None,
+            confirmed => Some(confirmed?),
         };
-        let mut editor = Editor { scenario: first, accepts: &mut accepts, has_changed: true };
-        let mut edited = Ok(());
-        while edited.is_ok() && std::mem::take(&mut editor.has_changed) {
-            edited = editor.pass();
-        }
-        let is_interrupted = matches!(edited, Err(Halt(Exit::Interrupted, _)));
-        let (small, rate) = match (edited, accepted.last()) {
-            (_, Some(last)) if is_interrupted => (last, "shrinking was interrupted".to_owned()),
-            (edited, _) => edited.and_then(|()| self.confirm(&accepted, &wanted, total.max(tries)))?,
-        };
+        let small = tree::write(state.smallest());
         Ok(Shrunk {
-            steps: [written.steps, small.steps],
-            text: small.text.clone(),
-            failure: wanted.described(),
-            rate,
-            is_interrupted,
+            steps: [steps, small.steps],
+            text: small.text,
+            failure,
+            confirmation: confirmation.map(|(Rate { matching, total }, proof)| {
+                (format!("fails {matching} of {total}"), failure::cause(&proof).to_owned())
+            }),
+            warnings: warnings(&state.guards),
+            control: state.guards.control,
         })
     }
 
-    /// The first failure, and how many of how many runs had it. A rare one is given ten times the runs.
-    fn first_failure(&self, written: &Written) -> Result<(Failure, u32, u32), Halt> {
-        let (mut failures, mut total) = (Vec::new(), 0);
-        while total < self.runs || failures.is_empty() && total < self.runs.saturating_mul(10) {
-            let result = self
-                .run(self.trials, written)?
-                .ok_or_else(|| Halt::error("the case is not valid as a file of its own"))?;
-            if result.verdict == Verdict::Skip {
-                return Err(Halt(Exit::Failure, format!("the case is skipped here: {}", result.message)));
-            }
-            failures.extend(Failure::of(result, written));
-            total += 1;
-        }
-        let never =
-            || Halt(Exit::Failure, format!("the case passed {total} runs, so there is nothing to shrink"));
-        let first = failures.first().ok_or_else(never)?.clone();
-        let matching = failures.iter().filter(|failure| **failure == first).count() as u32;
-        Ok((first, matching, total))
-    }
-
-    /// The latest candidate that fails again, with its rate. One may have been accepted by luck.
-    fn confirm<'w>(
+    /// Leaves a file that has been confirmed as the smallest.
+    fn reduce(
         &self,
-        accepted: &'w [Written],
-        wanted: &Failure,
-        runs: u32,
-    ) -> Result<(&'w Written, String), Halt> {
-        for written in accepted.iter().rev() {
-            let matching: u32 = (0..runs)
-                .map(|_| self.fails_within(1, written, wanted).map(u32::from))
-                .sum::<Result<_, _>>()?;
-            if matching > 0 {
-                return Ok((written, format!("fails {matching} of {runs}")));
+        subject: &mut Subject<'a>,
+        state: &mut State<'a>,
+        mut start: Candidate<'a>,
+        locate: Locate,
+    ) -> Result<(Rate, CaseResult), Halt> {
+        let deadline = self.time.map(|time| Instant::now() + time);
+        loop {
+            let before = state.accepted.len();
+            let State { accepted, guards } = state;
+            passes::shrink_fully(&mut Search::new(
+                subject,
+                guards,
+                start,
+                accepted,
+                deadline,
+                self.progress,
+            ))?;
+
+            // What kept a guard away may have been one of the steps that have gone.
+            if state.guards.doubt.is_some() && state.accepted.len() > before {
+                (state.guards, start) = self.guard(state.smallest(), subject, locate)?;
+                if let (None, Some(control)) = (&state.guards.doubt, &state.guards.control) {
+                    (self.progress)(&format!(
+                        "the smaller file passes on {control}, which is its control from here on"
+                    ));
+                    continue;
+                }
+            }
+            if let Some(confirmation) = subject.confirm(&self.plan(state.smallest())?)? {
+                return Ok(confirmation);
+            }
+            (self.progress)("the smallest file did not fail again, so shrinking goes back to one that does");
+            let confirmation = self.go_back(subject, &mut state.accepted)?;
+            (state.guards, start) = self.guard(state.smallest(), subject, locate)?;
+            if !subject.wait_longer_for_hangs() {
+                return Ok(confirmation);
             }
         }
-        Err(Halt(Exit::Failure, "the failure did not come back; try more --runs".to_owned()))
     }
 
-    fn fails_within(&self, tries: u32, written: &Written, wanted: &Failure) -> Result<bool, Halt> {
-        for _ in 0..tries {
-            if self.run_edited(self.trials, written)?.and_then(|result| Failure::of(result, written)).as_ref()
-                == Some(wanted)
-            {
-                return Ok(true);
+    /// Drops the candidates from the one that was accepted by luck. The last is known not to fail.
+    fn go_back(&self, subject: &Subject, accepted: &mut Vec<Scenario>) -> Result<(Rate, CaseResult), Halt> {
+        let (mut failing, mut passing, mut confirmation) = (0, accepted.len() - 1, None);
+        while failing < passing {
+            let middle = failing.midpoint(passing);
+            match subject.confirm(&self.plan(&accepted[middle])?)? {
+                None => passing = middle,
+                confirmed => (failing, confirmation) = (middle + 1, confirmed),
             }
         }
-        Ok(false)
+        accepted.truncate(failing.max(1));
+        confirmation
+            .ok_or_else(|| Halt(Exit::Failure, "the failure did not come back; try more --runs".to_owned()))
     }
 
-    /// Taking a step away can make a test wrong, so that it fails at the same step on any runtime.
-    fn is_sound_on(&self, model: Trials<'a>, written: &Written) -> Result<bool, Halt> {
-        Ok(self.run_edited(model, written)?.is_some_and(|result| !result.verdict.is_failure()))
+    fn guard(
+        &self,
+        scenario: &Scenario,
+        subject: &Subject,
+        locate: Locate,
+    ) -> Result<(Guards<'a>, Candidate<'a>), Halt> {
+        let planned = self.plan(scenario)?;
+        let (guards, hazards) = Guards::of(&planned.written, subject, self.others, locate)?;
+        Ok((guards, Candidate { scenario: scenario.clone(), planned, hazards }))
     }
 
-    /// An edit can bring about an `error`, such as by aiming `suspend` at another thread.
-    fn run_edited(&self, on: Trials<'a>, written: &Written) -> Result<Option<CaseResult>, Halt> {
-        match self.run(on, written) {
-            Err(Halt(Exit::Error, _)) => Ok(None),
-            result => result,
+    fn plan(&self, scenario: &Scenario) -> Result<Planned<'a>, Halt> {
+        let written = Arc::new(tree::write(scenario));
+        self.lab.plan(&written).map_err(|_| {
+            Halt::error(format_args!(
+                "the case is not valid as a file of its own: {}",
+                self.lab.fault_in(&written)
+            ))
+        })
+    }
+}
+
+/// What an interruption leaves.
+struct State<'a> {
+    /// The first file, and each candidate that was the best in its turn.
+    accepted: Vec<Scenario>,
+    guards: Guards<'a>,
+}
+
+impl State<'_> {
+    fn smallest(&self) -> &Scenario {
+        self.accepted.last().expect("the first file stays")
+    }
+}
+
+fn warnings(guards: &Guards) -> Vec<String> {
+    let doubt = guards.doubt.iter().map(|doubt| {
+        format!("{doubt}. Every step that the failing step depends on is kept, and the test itself may be at fault")
+    });
+    doubt.chain(guards.gaps.iter().map(|gap| format!("a new race may be missed, because {gap}"))).collect()
+}
+
+/// Gives each step an origin of its own, which those of one YAML alias lack. Returns the old ones, by the new offsets.
+fn renumber(scenario: &mut Scenario) -> Vec<Origin> {
+    let mut origins = Vec::new();
+    scenario.for_each_list(&mut |steps| {
+        for step in steps {
+            origins
+                .push(std::mem::replace(&mut step.origin, Origin { file: 0, offset: origins.len() as u32 }));
         }
-    }
-
-    /// All that a valid candidate does, without its line numbers.
-    fn behaviour(&self, written: &Written) -> Option<String> {
-        let listing = explain(&self.plan(self.trials, written)?.case(0).ok()?);
-        Some(
-            listing
-                .lines()
-                .map(|line| line.trim_start().trim_start_matches(char::is_numeric))
-                .collect::<Vec<_>>()
-                .join("\n"),
-        )
-    }
-
-    fn plan(&self, on: Trials<'a>, written: &Written) -> Option<Suite<'a>> {
-        let context = Context { machine: on.machine, compiler: on.compiler, settings: self.settings };
-        // On a planner's thread, for its deep stack.
-        let checked =
-            rayon::scope(|_| Files::of_text(self.path, &written.text, context.settings).check(context));
-        checked.ok().filter(|suite| suite.headings.len() == 1)
-    }
-
-    fn run(&self, on: Trials<'a>, written: &Written) -> Result<Option<CaseResult>, Halt> {
-        let (Some(suite), pauses) = (self.plan(on, written), self.pauses) else { return Ok(None) };
-        on.run(&suite.headings[0], &|| Ok(suite.case(0)?.with_pauses(pauses))).map(Some)
-    }
+    });
+    origins
 }

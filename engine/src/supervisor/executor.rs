@@ -63,6 +63,7 @@ impl Executor<'_> {
             scratch: None,
             runner_pid: std::process::id(),
             is_wrapped: !self.run.wrapper.is_empty(),
+            stops_at_crash: self.run.policy.takes_crash_stacks,
         };
         let mut result = with_retries(self.run.policy.retries, || self.attempt(&case, &mut job, &placement))?;
         // A run that passed has said whether the case was idle, and any other verdict shows that it was not.
@@ -156,7 +157,7 @@ impl Executor<'_> {
     ) -> io::Result<CaseResult> {
         let handover = job.hand_over()?;
         let board = &handover.board;
-        let mut watch = Watch::new(case, board);
+        let mut watch = Watch::new(case, board, &self.run.policy, self.index);
         let started = Instant::now();
         let (worker, capture) =
             self.processes.spawn(&handover.arguments, &case.env, job.scratch.is_some(), self.listener())?;
@@ -168,7 +169,10 @@ impl Executor<'_> {
         // Read before the kill, which would give other threads time to move on.
         let threads = watch.snapshot(process);
         let has_hung = matches!(ending, Ending::TimedOut(_) | Ending::Stalled { .. });
-        let stacks = if has_hung { stacks::of_case(board, &case.program) } else { Vec::new() };
+        let stacks = match has_hung && !self.run.policy.takes_crash_stacks {
+            true => stacks::of_case(board, &case.program),
+            false => Vec::from_iter(watch.crash_stack.take().flatten()),
+        };
         drop(worker);
         let ending =
             if self.run.wrapper.is_empty() || process > 0 { ending } else { ending.behind_wrapper(board) };

@@ -10,7 +10,7 @@ use super::watch::Ending;
 use crate::board::{Board, Failure, FailureKind, ProcessArea, Role};
 use crate::expr::{Expr, format_duration};
 use crate::os::{Signal, Termination};
-use crate::outcome::{CaseResult, Excerpt, NotedStray, Phase, Stopped, Verdict};
+use crate::outcome::{CaseResult, Excerpt, Gist, NotedStray, Phase, Stopped, Verdict};
 use crate::program::Case;
 use crate::span::Span;
 
@@ -65,8 +65,8 @@ impl Evidence<'_> {
         let mut assertions = self.case.assertions.iter();
         let (span, assertion) =
             assertions.find(|(_, assertion)| program.is_broken_for_good(&assertion.condition, &value_of))?;
-        let message = assertion.violation(&self.metrics, &program.texts)?;
-        Some(verdict_at(self.case, Verdict::Fail, Some(*span), &message))
+        let (message, gist) = assertion.violation(&self.metrics, &program.texts)?;
+        Some(CaseResult { gist, ..verdict_at(self.case, Verdict::Fail, Some(*span), &message) })
     }
 
     /// The first failure fixes the verdict, whatever became of the process afterwards.
@@ -91,6 +91,7 @@ impl Evidence<'_> {
         CaseResult {
             phase: failure.phase.filter(|_| verdict != Verdict::Skip),
             status: failure.status.map(|status| status.name(self.case.program.backend)),
+            gist: failure.gist.clone(),
             ..self.at_site(verdict, failure.site, &message)
         }
     }
@@ -132,7 +133,8 @@ impl Evidence<'_> {
                     "the process ended midway with {termination}{}",
                     doing(", while ", thread, "was")
                 );
-                self.with_threads(Verdict::Fail, thread, false, &message)
+                let result = self.with_threads(Verdict::Fail, thread, false, &message);
+                CaseResult { gist: Gist::of([termination]), ..result }
             }
             _ if termination == expected => self.by_metrics(),
             (_, Termination::Signal(signal)) => self.crashed(signal),
@@ -142,6 +144,7 @@ impl Evidence<'_> {
                 let step = step.and_then(|thread| Some(self.case.program.sites[thread.site? as usize].span));
                 CaseResult {
                     phase,
+                    gist: Gist::of([termination, expected]),
                     ..verdict_at(self.case, Verdict::Fail, expected_at.or(step), &self.labelled(&message))
                 }
             }
@@ -215,18 +218,19 @@ impl Evidence<'_> {
             .zip(&metrics.histograms)
             .filter(|(_, samples)| samples.samples() == 0);
         let unmeasured = empty.filter_map(|(histogram, _)| {
-            Some((histogram.measured_at?, format!("the histogram `{}` has no samples", histogram.name)))
+            let message = format!("the histogram `{}` has no samples", histogram.name);
+            Some((histogram.measured_at?, (message.clone(), Gist::of([message]))))
         });
         let violated = case.assertions.iter().filter_map(|(span, assertion)| {
             Some((*span, assertion.violation(metrics, &case.program.texts)?))
         });
-        let Some((span, mut message)) = unmeasured.chain(violated).next() else {
+        let Some((span, (mut message, gist))) = unmeasured.chain(violated).next() else {
             return CaseResult::new(&case.heading, Verdict::Pass, "");
         };
         if metrics.ended_in_warmup {
             message += &format!("; the case ended inside its warm-up of {}", written(case.program.warmup));
         }
-        verdict_at(case, Verdict::Fail, Some(span), &message)
+        CaseResult { gist, ..verdict_at(case, Verdict::Fail, Some(span), &message) }
     }
 
     /// The thread to point at when none is known to be at fault: one that has been inside a runtime call

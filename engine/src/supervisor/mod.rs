@@ -28,16 +28,19 @@ use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, SecondsFormat, Utc};
 
-use crate::outcome::{CaseHeading, CaseResult, DeviceFacts, Event, Events, Invocation, Request, Verdict};
+use crate::outcome::{
+    CaseHeading, CaseResult, DeviceFacts, Event, Events, Invocation, Request, ThreadState, Verdict,
+};
 use crate::program::{Case, Compiler, Machine};
 use crate::{interrupt, os};
 use executor::Executor;
 use gpus::Gpus;
 use process::Processes;
+pub use threads::STUCK_SECONDS;
 
 pub struct Run<'a> {
     pub headings: &'a [CaseHeading],
@@ -68,7 +71,14 @@ pub struct Policy<'a> {
     pub fail_on_skip: bool,
     /// Gives the shell line that runs a case again.
     pub rerun_line: Option<&'a (dyn Fn(&CaseResult) -> String + Sync)>,
+    /// Whether a result has the native stack of a crash, in place of those of a hang.
+    pub takes_crash_stacks: bool,
+    /// Ends a case as hung before its timeout.
+    pub is_hung: Option<HangTest<'a>>,
 }
+
+/// It is given a case's position, how long the case has run, and where its threads are.
+pub type HangTest<'a> = &'a (dyn Fn(usize, Duration, &[ThreadState]) -> bool + Sync);
 
 impl Run<'_> {
     /// The facts for the reports, of a run that starts now.
@@ -97,6 +107,11 @@ impl Run<'_> {
     }
 }
 
+/// One case for each GPU.
+pub fn default_jobs(machine: &Machine) -> usize {
+    gpus::interchangeable(machine).len()
+}
+
 /// Runs the cases in order, until the last has ended or a signal stops the run.
 pub fn run(run: &Run, events: Events) {
     let verdicts = AtomicUsize::new(0);
@@ -114,7 +129,7 @@ fn supervise(run: &Run, events: &Events, verdicts: &AtomicUsize) -> Result<(), S
     let processes =
         Processes::start(run.wrapper).map_err(|fault| format!("cannot supervise processes: {fault}"))?;
     let _locks = locks::acquire(run.machine, events)?;
-    let jobs = run.jobs.map_or(gpus::interchangeable(run.machine).len(), NonZeroUsize::get);
+    let jobs = run.jobs.map_or(default_jobs(run.machine), NonZeroUsize::get);
     let (next_case, has_failed, running) = Default::default();
     Dispatcher {
         run,

@@ -1,11 +1,11 @@
-//! The native stacks of a hung process, from `eu-stack` where it is installed.
+//! The native stacks of a process that has hung or crashed, from `eu-stack` where it is installed.
 
 use std::io::{Read, Seek};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::board::Board;
+use crate::board::{Board, ProcessArea};
 use crate::os;
 use crate::outcome::NativeStack;
 use crate::program::Program;
@@ -24,12 +24,8 @@ pub fn of_case(board: &Board, program: &Program) -> Vec<NativeStack> {
             continue;
         };
         for (thread_id, frames) in parse(&dump(pid).unwrap_or_default()) {
-            let own = process.slot_of(thread_id).map(|slot| board.role(slot).name(program));
-            let is_foreign = own.is_none();
-            let mut name = own.unwrap_or_else(|| format!("runtime thread {thread_id}"));
-            if process.index() != 0 {
-                name += &format!(" of PID {pid}");
-            }
+            let is_foreign = process.slot_of(thread_id).is_none();
+            let name = thread_name(board, program, process, thread_id);
             match stacks.iter_mut().find(|(_, stack)| stack.frames == frames) {
                 Some((_, stack)) => stack.threads.push(name),
                 None => stacks.push((is_foreign, NativeStack { threads: vec![name], frames })),
@@ -38,6 +34,25 @@ pub fn of_case(board: &Board, program: &Program) -> Vec<NativeStack> {
     }
     stacks.sort_by_key(|(is_foreign, _)| *is_foreign);
     stacks.into_iter().map(|(_, stack)| stack).collect()
+}
+
+/// The crashed thread's, from the frame that took the signal. The process must have stopped in its handler.
+pub fn of_crash(board: &Board, program: &Program, process: ProcessArea) -> Option<NativeStack> {
+    let threads = parse(&dump(process.pid()?).ok()?);
+    let (thread_id, frames) = threads.into_iter().find(|&(id, _)| Some(id) == process.crashed_thread())?;
+    // The handler's frames are the engine's, and the system's return from a signal follows them.
+    let handler = frames.iter().position(|frame| frame == ENGINE_FRAMES)?;
+    let frames = frames.get(handler + 2..)?.to_vec();
+    Some(NativeStack { threads: vec![thread_name(board, program, process, thread_id)], frames })
+}
+
+fn thread_name(board: &Board, program: &Program, process: ProcessArea, thread_id: u32) -> String {
+    let own = process.slot_of(thread_id).map(|slot| board.role(slot).name(program));
+    let name = own.unwrap_or_else(|| format!("runtime thread {thread_id}"));
+    match process.pid().filter(|_| process.index() != 0) {
+        Some(pid) => format!("{name} of PID {pid}"),
+        None => name,
+    }
 }
 
 fn dump(pid: u32) -> std::io::Result<String> {

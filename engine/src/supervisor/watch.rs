@@ -8,10 +8,11 @@ use super::family::Family;
 use super::metrics::Meter;
 use super::process::Worker;
 use super::threads::{STUCK_SECONDS, Sighting, Tracker};
+use super::{Policy, stacks};
 use crate::board::Board;
 use crate::interrupt;
 use crate::os::{Termination, children};
-use crate::outcome::{Metric, Phase};
+use crate::outcome::{Metric, NativeStack, Phase};
 use crate::program::Case;
 
 const TICK: Duration = Duration::from_millis(10);
@@ -52,17 +53,25 @@ impl Ending {
 pub struct Watch<'a> {
     case: &'a Case,
     board: &'a Board,
+    policy: &'a Policy<'a>,
+    /// Of the case, among the run's.
+    position: usize,
     family: Family<'a>,
     threads: Tracker<'a>,
     pub meter: Meter<'a>,
+    /// That of the first process which stopped at its crash, if it could be read.
+    pub crash_stack: Option<Option<NativeStack>>,
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(case: &'a Case, board: &'a Board) -> Self {
+    pub fn new(case: &'a Case, board: &'a Board, policy: &'a Policy, position: usize) -> Self {
         let program = &case.program;
         Self {
             case,
             board,
+            policy,
+            position,
+            crash_stack: None,
             family: Family::new(case, board),
             threads: Tracker::new(program, board),
             meter: Meter::new(program, board),
@@ -121,7 +130,18 @@ impl<'a> Watch<'a> {
         for process in was_living.into_iter().chain(known..self.family.size()) {
             let is_stopped = self.board.process(process).pid().is_some_and(children::is_stopped);
             self.threads.look(process, if is_stopped { Duration::ZERO } else { tick });
+            if is_stopped && self.policy.takes_crash_stacks && self.has_crashed(process) {
+                self.take_crash_stack(process);
+            }
         }
+    }
+
+    /// Then lets the process die.
+    fn take_crash_stack(&mut self, process: u32) {
+        let area = self.board.process(process);
+        let Some(pid) = area.pid().filter(|&pid| children::descends_from_this_process(pid)) else { return };
+        self.crash_stack.get_or_insert_with(|| stacks::of_crash(self.board, &self.case.program, area));
+        children::resume(pid);
     }
 
     /// The threads of one process, and of the others that are still there.
@@ -137,7 +157,11 @@ impl<'a> Watch<'a> {
                 let (slot, limit) = self.threads.stalled(process)?;
                 Some((process, Ending::Stalled { slot, limit }))
             });
-        let timed_out = self.case.timeout.filter(|&limit| elapsed >= limit);
+        let timed_out = self.case.timeout.filter(|&limit| elapsed >= limit).or_else(|| {
+            let is_hung = self.policy.is_hung?;
+            let threads = Vec::from_iter(self.snapshot(0).into_iter().map(|thread| thread.state));
+            is_hung(self.position, elapsed, &threads).then_some(elapsed)
+        });
         stalled.or(timed_out.map(|limit| (self.likeliest_holdup(), Ending::TimedOut(limit))))
     }
 

@@ -11,7 +11,7 @@ mod read;
 mod scalar;
 mod write;
 
-pub use model::{Body, Map, Op, Scenario, Step, Value};
+pub use model::{Body, Map, Op, Origin, Scenario, Step, Value};
 pub use read::read;
 pub use scalar::Scalar;
 pub use write::{Owner, Written, write};

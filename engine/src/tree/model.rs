@@ -36,7 +36,7 @@ pub struct Step {
 }
 
 /// Where a step was read from, which tells it from others like it. It plays no part in comparing trees.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Origin {
     pub file: u32,
     pub offset: u32,
@@ -134,6 +134,10 @@ impl Value {
 }
 
 impl Map {
+    pub fn get(&self, wanted: &str) -> Option<&Value> {
+        self.0.iter().find(|(key, _)| key == wanted).map(|(_, value)| value)
+    }
+
     pub fn get_mut(&mut self, wanted: &str) -> Option<&mut Value> {
         self.0.iter_mut().find(|(key, _)| key == wanted).map(|(_, value)| value)
     }

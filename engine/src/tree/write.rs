@@ -10,9 +10,11 @@ const WIDEST_VALUE: usize = 90;
 const LONGEST_SIMPLE_KEY: usize = 1000;
 
 /// What a line belongs to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Owner {
     Step(Origin),
+    /// A group of threads, outside its steps.
+    Group(String),
     /// A top-level key.
     Key(String),
 }
@@ -36,6 +38,11 @@ pub fn write(scenario: &Scenario) -> Written {
 }
 
 impl Written {
+    /// Lines count from 1.
+    pub fn owner(&self, line: usize) -> Option<&Owner> {
+        self.owners.get(line.checked_sub(1)?)
+    }
+
     fn line(&mut self, text: &str, owner: &Owner) {
         self.text += text.trim_end_matches(' ');
         self.text.push('\n');
@@ -85,7 +92,9 @@ impl Written {
                 leads.zip(items).for_each(|(lead, item)| self.item(&format!("{lead}- "), item, owner));
             }
             Yaml::Map(entries) => {
+                let are_groups = matches!(owner, Owner::Key(key) if key == "threads");
                 for (lead, (key, value)) in leads.zip(entries) {
+                    let owner = if are_groups { &Owner::Group((*key).to_owned()) } else { owner };
                     self.entry(lead, key, value, owner, fits_on_a_line(value, owner));
                 }
             }

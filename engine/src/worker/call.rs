@@ -8,6 +8,7 @@ use crate::api::{Backend, Entry, Function, MAX_ARGUMENTS, Missing, Returned, Ret
 use crate::board::{Aborted, Failure, FailureKind};
 use crate::cpu;
 use crate::expr::{Environment, Place, Scalar, Slot};
+use crate::outcome::Gist;
 use crate::program::{Argument, Call, Callee};
 
 pub struct PreparedCall {
@@ -130,12 +131,10 @@ fn fail_status(thread: &Thread, staging: &Staging, call: &Call, returned: Return
         Callee::Stated(stated) => thread.program().symbols[stated.symbol as usize].name.clone(),
     };
     let hint = files::hint(backend, call, returned, &staging.first_text());
-    let message = format!(
-        "{name} returned {}, expected {}{hint}",
-        status.describe(backend),
-        call.expect.describe(backend)
-    );
-    thread.report(Failure { status: Some(status), ..thread.failure(FailureKind::Fail, message) })
+    let expected = call.expect.describe(backend);
+    let message = format!("{name} returned {}, expected {expected}{hint}", status.describe(backend));
+    let gist = Gist::of([name, expected]);
+    thread.report(Failure { status: Some(status), gist, ..thread.failure(FailureKind::Fail, message) })
 }
 
 #[cold]

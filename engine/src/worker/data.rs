@@ -4,6 +4,7 @@ use super::host_memory::HostMemory;
 use super::thread::{Outcome, Thread};
 use crate::api::ShortFloat;
 use crate::expr::{CHUNK, Expr, Scalar, Type};
+use crate::outcome::Gist;
 use crate::program::{Check, Region};
 
 const CHUNK_BYTES: usize = CHUNK * size_of::<u64>();
@@ -67,13 +68,13 @@ pub fn check(thread: &Thread, check: &Check) -> Outcome {
     })?;
     let Some((element, actual, expected)) = first_wrong else { return Ok(()) };
     let margin = if tolerance > 0.0 { format!(" within a relative {tolerance:?}") } else { String::new() };
-    Err(thread.fail(format!(
-        "element {element} of `{}` is {}, expected {}{margin} ({wrong} of {} differ)",
+    let (actual, expected) = (scalar.show(actual), scalar.show(expected));
+    let message = format!(
+        "element {element} of `{}` is {actual}, expected {expected}{margin} ({wrong} of {} differ)",
         region.name,
-        scalar.show(actual),
-        scalar.show(expected),
         memory.bytes / width as u64,
-    )))
+    );
+    Err(thread.fail_with((message, Gist::of([actual, expected, margin]))))
 }
 
 #[inline(never)]

@@ -23,6 +23,7 @@ use crate::api::{Returned, Status};
 use crate::board::{FailureKind, Moment, Slots};
 use crate::expr::{Expr, FOREVER, Fault, Template, format_duration};
 use crate::os;
+use crate::outcome::Gist;
 use crate::outcome::Phase;
 use crate::program::{Action, Growth, Leakable, ProcessAction, ProcessFact, Repeat};
 
@@ -240,7 +241,7 @@ impl<'a> Interpreter<'a> {
 
             Action::Assert(assertion) => {
                 if let Some(violation) = assertion.violation(thread, &thread.program().texts) {
-                    return Err(thread.fail(violation));
+                    return Err(thread.fail_with(violation));
                 }
                 visit().reach();
             }
@@ -335,7 +336,8 @@ impl<'a> Interpreter<'a> {
         if taken as i64 > limit {
             thread.enter(site)?;
             let [taken, limit] = [taken as i64, limit].map(format_duration);
-            return Err(thread.fail(format!("the step took {taken}, expected within {limit}")));
+            let message = format!("the step took {taken}, expected within {limit}");
+            return Err(thread.fail_with((message, Gist::of([limit]))));
         }
         if within.is_some() {
             thread.visit(site).reach();
@@ -356,7 +358,7 @@ impl<'a> Interpreter<'a> {
                  that a graph may hold or that were refused"
             );
         }
-        Err(thread.fail(violation))
+        Err(thread.fail_with((violation, Gist::of([growth.of.described()]))))
     }
 
     #[inline(never)]

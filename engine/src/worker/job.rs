@@ -26,6 +26,8 @@ pub struct Job<P = Program> {
     pub runner_pid: u32,
     /// Whether a `--wrap` command stands between the runner and the worker.
     pub is_wrapped: bool,
+    /// Whether a crash stops the process until the runner has read its stack.
+    pub stops_at_crash: bool,
 }
 
 /// The supervisor's side of one run of a job. It must outlive the worker's start.

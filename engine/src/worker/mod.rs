@@ -77,6 +77,9 @@ pub fn main(arguments: &[OsString]) -> ! {
         if let Some(fault) = fault {
             cpu::explain_fault(fault);
         }
+        if job.stops_at_crash {
+            os::stop_until_resumed();
+        }
     });
     // `races` needs the steps after a kernel that has used a freed buffer, and finds that mistake by itself.
     if !matches!(job.program.instrument, Instrument::Record(_)) {

@@ -10,6 +10,7 @@ use super::frame::Frame;
 use super::host_memory;
 use crate::board::{Aborted, Board, Failure, FailureKind, ProcessArea, Role, SiteVisit, ThreadSlot, Word};
 use crate::expr::{Environment, Expr, Fault, Input, Place, Slot, Template, found_texts};
+use crate::outcome::Gist;
 use crate::program::Program;
 
 /// A failure goes to the board where it happens, so the error that travels up the steps is empty.
@@ -169,6 +170,12 @@ impl<'a> Thread<'a> {
     #[cold]
     pub fn fail(&self, message: String) -> Aborted {
         self.stop(FailureKind::Fail, message)
+    }
+
+    /// The same, where the message also has details that the same failure need not repeat.
+    #[cold]
+    pub fn fail_with(&self, (message, gist): (String, Gist)) -> Aborted {
+        self.report(Failure { gist, ..self.failure(FailureKind::Fail, message) })
     }
 
     /// Ends the case at the step that the thread last entered.

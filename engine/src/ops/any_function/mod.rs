@@ -110,7 +110,7 @@ fn call(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
 fn symbol(lowering: &mut Lowering, fields: &Fields) -> Checked<Option<Symbol>> {
     let library = match fields.get("library") {
         None => Some(SymbolSource::Known(Library::Runtime)),
-        Some(node) => by_backend::pick(lowering.read(), "library", node, None, source)?,
+        Some(node) => by_backend::pick(lowering.read(), "library", node, &[], source)?,
     };
     let is_modelled = lowering.backend() == Backend::Cpu
         && matches!(library, Some(SymbolSource::Known(Library::Runtime | Library::Driver | Library::File)));
@@ -118,7 +118,7 @@ fn symbol(lowering: &mut Lowering, fields: &Fields) -> Checked<Option<Symbol>> {
         lowering.read(),
         "function",
         &fields["function"],
-        is_modelled.then_some("cuda"),
+        is_modelled.then(|| "cuda".to_owned()).as_slice(),
         c_name,
     )?;
     Ok(name.zip(library).map(|(name, library)| Symbol { name, library }))

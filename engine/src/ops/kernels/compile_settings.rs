@@ -21,7 +21,7 @@ pub const OPTIONS: Field = Field::optional(
 
 pub fn read(read: &mut Reader, fields: &Fields) -> Checked<CompileSettings> {
     let defines = fields.map("defines", |node| defines(read, node))?.unwrap_or_default();
-    let options = fields.map("options", |node| by_backend::pick(read, "options", node, None, options))?;
+    let options = fields.map("options", |node| by_backend::pick(read, "options", node, &[], options))?;
     let options = options.flatten().unwrap_or_default();
     let are_a_vendors = !options.is_empty() && read.backend() != Backend::Cpu;
     Ok(CompileSettings { headers: Vec::new(), defines, options, are_a_vendors })

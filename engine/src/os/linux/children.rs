@@ -77,6 +77,14 @@ pub fn is_stopped(pid: u32) -> bool {
     status_field(pid, 0).is_some_and(|state| state.starts_with(['T', 't']))
 }
 
+/// Lets a stopped process go on.
+pub fn resume(pid: u32) {
+    if let Some(id) = other_than_init(pid) {
+        // It fails only if the process has gone.
+        _ = process::kill_process(id, process::Signal::CONT);
+    }
+}
+
 /// Whether a number that a worker gave is still one of the runner's own processes.
 pub fn descends_from_this_process(pid: u32) -> bool {
     let parent = |&pid: &u32| status_field(pid, 1)?.parse().ok();

@@ -69,3 +69,9 @@ pub fn allow_tracing_by(pid: u32) {
     // It fails only where there is no Yama, and so no need.
     _ = set_ptracer(process_id(pid).map_or(PTracer::None, PTracer::ProcessID));
 }
+
+/// Stops every thread, until [`resume`](super::children::resume). A signal handler may call it.
+pub fn stop_until_resumed() {
+    // SAFETY: it takes no pointer.
+    unsafe { libc::raise(libc::SIGSTOP) };
+}

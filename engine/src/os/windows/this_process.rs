@@ -74,3 +74,6 @@ pub fn exit_without_handlers(code: i32) -> ! {
 
 /// Any process of the same user may.
 pub fn allow_tracing_by(_pid: u32) {}
+
+/// No tool reads a stack here, so there is nothing to wait for.
+pub fn stop_until_resumed() {}

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 use super::order::{Clocks, Lane, Node, Order};
 use super::script::{
-    Actor, Awaited, Condition, Deed, Line, Object, Script, Source, Ticket, Touch, Work, WorkKind,
+    Actor, Awaited, Condition, Deed, Line, Object, Script, Source, Ticket, Touch, Word, Work, WorkKind,
 };
 use crate::api::Function;
 use crate::program::NamedCalls;
@@ -47,6 +47,13 @@ pub struct Access<'a> {
     pub is_kernel: bool,
 }
 
+/// A stream starts to wait for a word.
+pub struct Watch {
+    pub word: Word,
+    pub node: Node,
+    pub site: u32,
+}
+
 /// Queued work that waits for something besides other work.
 pub struct Hold {
     pub node: Node,
@@ -76,6 +83,7 @@ pub type Stuck = (u32, Vec<Node>);
 pub struct Replayed<'a> {
     pub order: Order<'a>,
     pub accesses: Vec<Access<'a>>,
+    pub watches: Vec<Watch>,
     /// By actor.
     pub stuck: Vec<Option<Stuck>>,
     /// Those that nothing ended.
@@ -111,6 +119,7 @@ struct Replay<'a> {
     /// By number: the start of each in its stream, and the open node that ends it.
     callbacks: HashMap<usize, (Doer, Node)>,
     accesses: Vec<Access<'a>>,
+    watches: Vec<Watch>,
     holds: Vec<Hold>,
 }
 
@@ -125,6 +134,7 @@ pub fn replay<'a>(script: &'a Script, clocks: &'a mut Clocks, limits: Limits) ->
         waits: Waits::new(script, limits),
         callbacks: HashMap::new(),
         accesses: Vec::new(),
+        watches: Vec::new(),
         holds: Vec::new(),
     };
     for (number, line) in script.lines.iter().enumerate() {
@@ -133,9 +143,9 @@ pub fn replay<'a>(script: &'a Script, clocks: &'a mut Clocks, limits: Limits) ->
     }
     replay.holds.retain(|hold| !hold.is_over(&replay.order, &replay.waits.totals));
     replay.order.nodes().for_each(|node| replay.force(node));
-    let Replay { mut order, threads, waits, accesses, holds, .. } = replay;
+    let Replay { mut order, threads, waits, accesses, watches, holds, .. } = replay;
     let stuck = threads.into_iter().map(|thread| Some((thread.inside?, thread.awaited))).collect();
-    Replayed { tighter_limits: waits.tighter_limits(&mut order), order, accesses, stuck, holds }
+    Replayed { tighter_limits: waits.tighter_limits(&mut order), order, accesses, watches, stuck, holds }
 }
 
 impl<'a> Replay<'a> {
@@ -254,6 +264,7 @@ impl<'a> Replay<'a> {
             }
             (&WorkKind::WaitForWord(word, test), Some(open)) => {
                 self.waits.for_word(order, line, WordWait { word, test, start, end: open });
+                self.watches.push(Watch { word, node: start, site });
                 self.holds.push(Hold { node: end, site, until: Until::Written(open) });
             }
             (&WorkKind::Callback(number), Some(open)) => _ = self.callbacks.insert(number, (doer, open)),

@@ -1,68 +1,59 @@
 //! `shrink` keeps a failure while it takes the rest away.
 
-use std::fmt::Write;
+mod buried;
+mod guards;
+mod sameness;
 
-use crate::support::{Finish, Folder, SimulatedHip, full_size, repository};
+use std::process::Command;
+
+use crate::support::{Finish, Finished, Folder, SimulatedHip, full_size, repository};
 use crate::test_libraries::FaultyRuntime;
 
 fn steps_in(yaml: &str) -> usize {
     yaml.lines().filter(|line| line.trim_start().starts_with("- ")).count()
 }
 
-/// The reference scenario that hangs HIP's exit, among 200 steps and 8 threads that have nothing to do with it.
-fn hidden_exit_hang() -> String {
-    const CHORES: [&str; 6] = [
-        "memset: {buffer: dev, value: 1, stream: own}",
-        "memcpy: {to: host, from: dev, stream: own}",
-        "record: {event: mark, stream: own}",
-        "launch: {kernel: noop, stream: own}",
-        "sync: mark",
-        "increment: chores",
-    ];
-    const RESOURCES: [&str; 3] = [
-        "streams: [own]",
-        "events: [mark]",
-        "buffers: {dev: {size: 4KiB}, host: {size: 4KiB, memory: pinned}}",
-    ];
-    let reference = std::fs::read_to_string(repository("scenarios/reference/killed-worker-thread.yaml"))
-        .expect("the file");
-    let (head, rest) = reference.split_once("\nthreads:\n").expect("its threads");
-    let (killer, steps) = rest.split_once("\nsteps:\n").expect("its steps");
-    let mut chores = CHORES.iter().cycle();
-    let mut text = format!("{head}\ncounters: [chores]\nthreads:\n{killer}");
-    for thread in 0..6 {
-        _ = writeln!(
-            text,
-            "  busy{thread}:\n    start: manual\n    {}\n    steps:",
-            RESOURCES.join("\n    ")
-        );
-        chores.by_ref().take(24).for_each(|chore| _ = writeln!(text, "      - {chore}"));
-    }
-    // They end first, since their frees would wait for the stopped worker.
-    text += "steps:\n";
-    for op in ["start", "join"] {
-        (0..6).for_each(|thread| _ = writeln!(text, "  - {op}: busy{thread}"));
-    }
-    for step in steps.split("\n  - ").map(|step| step.trim_start_matches("  - ").trim_end()) {
-        _ = writeln!(text, "  - get_device\n  - increment: chores\n  - device_count\n  - {step}");
-    }
-    text
+/// Shrinks a scenario with a command that lacks only its file and `--out`. Also gives the result.
+fn shrunk(scenario: &str, command: &mut Command) -> (Finished, String) {
+    let folder = Folder::new();
+    folder.write("case.yaml", scenario);
+    let finished =
+        command.args(["case.yaml", "--out", "small.yaml"]).current_dir(folder.path("")).finish().exits(0);
+    (finished, folder.read("small.yaml"))
+}
+
+fn on_faulty_runtime(faults: &str) -> Command {
+    FaultyRuntime::runner(faults, ["shrink", "--runs", "2"])
+}
+
+fn on_cpu() -> Command {
+    crate::support::runner(["shrink", "--runs", "2", "--backend", "cpu"])
+}
+
+#[track_caller]
+fn assert_has(small: &str, kept: &[&str], gone: &[&str]) {
+    let body = Vec::from_iter(small.lines().filter(|line| !line.starts_with('#'))).join("\n");
+    kept.iter().for_each(|text| assert!(body.contains(text), "`{text}` has gone from:\n{small}"));
+    gone.iter().for_each(|text| assert!(!body.contains(text), "`{text}` is still in:\n{small}"));
 }
 
 #[test]
 fn the_exit_hang_of_hip_comes_down_to_a_dozen_steps() {
     let Some(hip) = SimulatedHip::find() else { return };
     let folder = Folder::new();
-    assert!(steps_in(&hidden_exit_hang()) >= 200);
-    folder.write("large.yaml", hidden_exit_hang());
+    let large = std::fs::read_to_string(repository("engine/benches/exit-hang.yaml")).expect("the file");
+    assert_eq!(steps_in(&large), 206);
+    folder.write("large.yaml", large);
     let run = |line: &str| hip.runner(1, line.split(' ')).current_dir(folder.path("")).finish();
-    // Each candidate that hangs waits for its timeout, so that leaves no time to compile HIP's own kernels first.
+    // The short timeout leaves no time to compile HIP's own kernels first.
     folder.write("first.yaml", "buffers: {dev: {size: 4}}\nsteps: [memset: {buffer: dev, value: 1}]");
     run("run first.yaml").exits(0);
-    let timeout = if full_size() { "4s" } else { "1500ms" };
+    let timeout = if full_size() { "5s" } else { "2500ms" };
     run(&format!("shrink large.yaml --out small.yaml --runs 2 --timeout {timeout}"))
         .exits(0)
-        .says("of 2 on simulated hip 6.3: hang in the exit phase");
+        .says("of 2 on simulated hip 6.3: hang in the exit phase")
+        .says("is in __hipUnregisterFatBinary")
+        .says("It passes on cpu.");
     let small = std::fs::read_to_string(folder.path("small.yaml")).expect("the result");
     assert!(steps_in(&small) <= 12 && !small.contains("busy"), "{small}");
 }
@@ -108,12 +99,8 @@ steps:
 #[test]
 fn a_flaky_failure_is_followed() {
     let folder = Folder::new();
-    // A candidate as flaky as the first file is missed one time in 20. So this one fails 9 runs in 32, and 20
-    // without its `increment`.
-    folder.write(
-        "case.yaml",
-        "counters: [n]\nsteps: [sync_device, increment: n, assert: noise(pid) % 32 >= 20 - 11 * n, last_error]",
-    );
+    // A candidate as flaky as the first file is missed one time in 20, but each step here has several chances to go.
+    folder.write("case.yaml", "steps: [device_count, get_device, print: a, assert: noise(pid) % 2 == 0]");
     folder
         .on_cpu("shrink case.yaml --out small.yaml --runs 40")
         .finish()
@@ -126,10 +113,10 @@ fn a_flaky_failure_is_followed() {
 fn a_call_keeps_its_arguments() {
     let folder = Folder::new();
     let call = "{call: {function: abort, library: c, args: [{i32: -41}], returns: void}}";
-    folder.write("case.yaml", format!("steps: [sync_device, {call}]"));
+    folder.write("case.yaml", format!("steps: [device_count, {call}]"));
     folder.on_cpu("shrink case.yaml --out small.yaml --runs 1").finish().exits(0);
     let small = std::fs::read_to_string(folder.path("small.yaml")).expect("the result");
-    assert!(small.contains("i32: -41") && !small.contains("sync_device"), "{small}");
+    assert!(small.contains("i32: -41") && !small.contains("device_count"), "{small}");
 }
 
 #[test]
@@ -150,9 +137,35 @@ fn an_axis_of_lists_keeps_its_value_and_a_kernel_its_file() {
         "
 matrix: {sizes: [[1, 2]]}
 kernels: {k: {source: k.hip}}
-steps: [sync_device, {launch: {kernel: k}, expect: error, when: sizes(1) == 2}]",
+steps: [sync_device, {launch: {kernel: k, block: sizes(1)}, expect: error}]",
     );
     folder.on_cpu("shrink in/case.yaml --out small.yaml --runs 1").finish().exits(0);
     assert!(folder.read("small.yaml").contains("matrix: {sizes: [[1, 2]]}"));
     folder.on_cpu("run small.yaml").finish().exits(1).says("expected an error");
+}
+
+#[test]
+fn what_is_unused_goes_and_an_axis_is_written_in() {
+    let scenario = "
+timeout: 30s
+params: {unused: 3}
+matrix: {kind: [pinned], other: [1]}
+counters: [idle]
+streams: {s: {priority: 0}, spare: {}}
+buffers: {host: {size: 64, memory: '${kind}'}, dev: {size: 64}}
+routines: {never: [sync_device]}
+steps:
+  - {device_count: , save: count}
+  - {memset: {buffer: host, value: 7, stream: s}, when: other == 1, expect: any, measure: took}
+  - sync: s
+  - check: {buffer: host, equals: 7}";
+    let (_, small) = shrunk(scenario, &mut on_faulty_runtime("corrupt hipMemsetAsync"));
+    let body = "streams: [s]
+buffers: {host: {size: 1, memory: pinned}}
+steps:
+  - memset: {buffer: host, value: 7, stream: s}
+  - sync: s
+  - check: {buffer: host, equals: 7}
+";
+    assert!(small.ends_with(&format!("# It passes on cpu.\n{body}")), "{small}");
 }

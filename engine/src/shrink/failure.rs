@@ -1,0 +1,160 @@
+//! What two runs must share to have failed in the same way.
+
+use std::time::Duration;
+
+use crate::outcome::{CaseResult, Phase, StrayKind, ThreadState, Verdict};
+use crate::supervisor::STUCK_SECONDS;
+use crate::tree::{Owner, Written};
+
+/// A crash in one of these is the doing of whoever called it.
+const SYSTEM_LIBRARIES: [&str; 7] =
+    ["libc.so", "libc-2", "libpthread", "libstdc++", "libgcc_s", "ld-linux", "[vdso"];
+
+#[derive(Clone)]
+pub struct Failure {
+    kind: Kind,
+    /// The step or the key that the result points at.
+    pub step: Option<Owner>,
+    /// Nothing unless it is a hang in which a thread stood still.
+    pub spot: Option<Spot>,
+    /// What was expected and what came. A part is forgotten once two runs of one file differ in it.
+    gist: Vec<Option<u64>>,
+    /// The frame of a crash, which is forgotten in the same way.
+    pub place: Option<String>,
+}
+
+/// What every run with this failure has in common.
+#[derive(Clone, PartialEq)]
+struct Kind {
+    verdict: Verdict,
+    phase: Option<Phase>,
+    status: Option<String>,
+    signal: Option<String>,
+    stray: Option<StrayKind>,
+    /// Nothing if the step is only where some thread happened to be.
+    culprit: Option<Owner>,
+    /// The call that crashed. A declaration makes several.
+    call: Option<String>,
+}
+
+/// Where a thread hangs.
+#[derive(Clone, PartialEq)]
+pub struct Spot {
+    step: Option<Owner>,
+    call: Option<String>,
+}
+
+impl Spot {
+    fn of(thread: &ThreadState, written: &Written) -> Self {
+        let step = thread.location.as_ref().and_then(|at| written.owner(at.line));
+        Self { step: step.cloned(), call: thread.call.clone() }
+    }
+
+    /// Whether a thread has been here for that long, or for its `stall`.
+    pub fn holds_one_of(&self, threads: &[ThreadState], written: &Written, lasting: Duration) -> bool {
+        threads.iter().any(|thread| {
+            (thread.at_fault || thread.seconds >= lasting.as_secs_f64()) && Self::of(thread, written) == *self
+        })
+    }
+}
+
+impl Failure {
+    pub fn of(result: &CaseResult, written: &Written) -> Option<Self> {
+        if !Verdict::OF_A_BAD_RUN.contains(&result.verdict) {
+            return None;
+        }
+        let step = result.location.as_ref().and_then(|at| written.owner(at.line)).cloned();
+        let crashed = result.threads.first().filter(|it| it.at_fault && result.verdict == Verdict::Crash);
+        let is_to_blame = match result.verdict {
+            Verdict::Hang => false,
+            Verdict::Crash => crashed.is_some() || result.stray.is_some(),
+            _ => true,
+        };
+        let kind = Kind {
+            verdict: result.verdict,
+            phase: result.phase,
+            status: result.status.clone(),
+            signal: result.signal.clone(),
+            stray: result.stray.as_ref().map(|stray| stray.kind),
+            culprit: step.clone().filter(|_| is_to_blame),
+            call: crashed.and_then(|thread| thread.call.clone()),
+        };
+        let frames = result.stacks.iter().flat_map(|stack| &stack.frames);
+        Some(Self {
+            kind,
+            step: step.filter(|step| is_to_blame || matches!(step, Owner::Step(_))),
+            spot: stuck_thread(result).map(|thread| Spot::of(thread, written)),
+            gist: result.gist.parts().iter().copied().map(Some).collect(),
+            place: frames.into_iter().find(|frame| is_a_place(frame)).cloned(),
+        })
+    }
+
+    pub fn is_a_hang(&self) -> bool {
+        self.kind.verdict == Verdict::Hang
+    }
+
+    /// The step that a candidate cannot do without.
+    pub fn vital_step(&self) -> Option<&Owner> {
+        self.kind.culprit.as_ref().or(self.spot.as_ref().and_then(|spot| spot.step.as_ref()))
+    }
+
+    /// Whether it has a value or a place, which may differ in the next run.
+    pub fn has_details(&self) -> bool {
+        !self.gist.is_empty() || self.place.is_some()
+    }
+
+    /// Takes in another run of the same file, and says whether that had this failure.
+    pub fn absorb(&mut self, result: &CaseResult, written: &Written, lasting: Duration) -> bool {
+        let Some(other) = self.of_same_kind(result, written, lasting) else { return false };
+        for (position, part) in self.gist.iter_mut().enumerate() {
+            part.take_if(|part| other.gist.get(position) != Some(&Some(*part)));
+        }
+        self.place.take_if(|place| other.place.as_ref() != Some(place));
+        true
+    }
+
+    /// A hang counts once its thread has stood still for `lasting`.
+    pub fn recurs_in(&self, result: &CaseResult, written: &Written, lasting: Duration) -> bool {
+        self.of_same_kind(result, written, lasting).is_some_and(|other| {
+            let mut parts = self.gist.iter().enumerate();
+            parts.all(|(position, part)| part.is_none() || other.gist.get(position) == Some(part))
+                && (self.place.is_none() || self.place == other.place)
+        })
+    }
+
+    fn of_same_kind(&self, result: &CaseResult, written: &Written, lasting: Duration) -> Option<Self> {
+        let other = Self::of(result, written).filter(|other| other.kind == self.kind)?;
+        let is_same_hang = match &self.spot {
+            // Which of several stuck threads comes first may vary.
+            Some(spot) if spot.step.is_some() => spot.holds_one_of(&result.threads, written, lasting),
+            spot => *spot == other.spot,
+        };
+        is_same_hang.then_some(other)
+    }
+
+    pub fn described(&self) -> String {
+        let Kind { verdict, phase, status, signal, .. } = &self.kind;
+        let cause = status.iter().chain(signal).map(|cause| format!(" with {cause}"));
+        let phase = (*phase == Some(Phase::Exit)).then(|| " in the exit phase".to_owned());
+        let place = self.place.iter().map(|place| format!(" at {place}"));
+        [verdict.name().to_owned()].into_iter().chain(cause).chain(phase).chain(place).collect()
+    }
+}
+
+/// The thread that a hang is blamed on, unless it was still moving, as in a loop that never ends.
+pub fn stuck_thread(result: &CaseResult) -> Option<&ThreadState> {
+    let first = result.threads.first().filter(|_| result.verdict == Verdict::Hang);
+    first.filter(|thread| thread.at_fault || thread.seconds >= STUCK_SECONDS)
+}
+
+/// The first line of a result's message, without its file and line, which are a candidate's.
+pub fn cause(result: &CaseResult) -> &str {
+    let message = result.message.lines().next().unwrap_or_default();
+    let located = message.strip_prefix(&result.heading.file).and_then(|rest| rest.split_once(": "));
+    located.map_or(message, |(_, cause)| cause)
+}
+
+/// A bare address differs in every process.
+fn is_a_place(frame: &str) -> bool {
+    !frame.starts_with("0x") && !SYSTEM_LIBRARIES.iter().any(|library| frame.contains(library))
+}

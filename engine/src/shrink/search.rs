@@ -1,0 +1,193 @@
+//! Tries edits side by side, and keeps each that leaves a sound test with the same failure.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::dependencies::{self, Dependencies, Reach};
+use super::edit::Edit;
+use super::failure::Failure;
+use super::guards::Guards;
+use super::hazards::Hazards;
+use super::lab::{Lab, Objection, Planned};
+use super::protection::Protection;
+use super::subject::Subject;
+use crate::outcome::counted;
+use crate::tree::{self, Scenario};
+use crate::trials::Halt;
+
+/// How often the steps that a guard blames are taken away too, before an edit is given up.
+const MOST_REPAIRS: usize = 4;
+
+pub struct Candidate<'a> {
+    pub scenario: Scenario,
+    /// For the runtime under test.
+    pub planned: Planned<'a>,
+    pub hazards: Arc<Hazards>,
+}
+
+pub struct Search<'s, 'a> {
+    subject: &'s mut Subject<'a>,
+    guards: &'s mut Guards<'a>,
+    best: Candidate<'a>,
+    protection: Protection,
+    /// Each candidate that was the best in its turn.
+    accepted: &'s mut Vec<Scenario>,
+    deadline: Option<Instant>,
+    progress: &'s dyn Fn(&str),
+}
+
+/// An edit, with what it makes of the best candidate.
+struct Draft<T> {
+    edit: Edit,
+    result: T,
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    pub fn new(
+        subject: &'s mut Subject<'a>,
+        guards: &'s mut Guards<'a>,
+        best: Candidate<'a>,
+        accepted: &'s mut Vec<Scenario>,
+        deadline: Option<Instant>,
+        progress: &'s dyn Fn(&str),
+    ) -> Self {
+        let protection =
+            Protection::new(&best.scenario, &best.planned, &subject.wanted, guards.doubt.is_some());
+        Self { subject, guards, best, protection, accepted, deadline, progress }
+    }
+
+    /// A smaller file may have fewer dependencies.
+    pub fn renew_protection(&mut self) {
+        let freezes = self.guards.doubt.is_some();
+        self.protection = Protection::new(self.best(), &self.best.planned, self.failure(), freezes);
+    }
+
+    pub fn best(&self) -> &Scenario {
+        &self.best.scenario
+    }
+
+    pub fn failure(&self) -> &Failure {
+        &self.subject.wanted
+    }
+
+    pub fn protection(&self) -> &Protection {
+        &self.protection
+    }
+
+    pub fn dependencies(&self, reach: Reach) -> Dependencies {
+        dependencies::find(self.best(), &self.best.planned, self.failure(), reach)
+    }
+
+    /// Whether a smaller buffer could let a kernel stray unnoticed.
+    pub fn has_unwatched_kernels(&self) -> bool {
+        !self.guards.passes_on_cpu && !self.best.planned.case.program.images.is_empty()
+    }
+
+    /// How many edits have been kept.
+    pub fn successes(&self) -> usize {
+        self.accepted.len()
+    }
+
+    /// Tries each in turn, on what the earlier ones have left. Says whether any was kept.
+    pub fn attempt(&mut self, edits: impl IntoIterator<Item = Edit>) -> Result<bool, Halt> {
+        let (mut waiting, before) = (VecDeque::from_iter(edits), self.successes());
+        let (jobs, mut postponed) = (self.subject.lab.jobs.get(), Vec::new());
+        let is_in_time =
+            |deadline: Option<Instant>| deadline.is_none_or(|deadline| Instant::now() < deadline);
+        while !waiting.is_empty() && is_in_time(self.deadline) {
+            let mut sound = Vec::new();
+            while sound.len() < jobs && !waiting.is_empty() && is_in_time(self.deadline) {
+                sound.extend(self.screen(waiting.drain(..jobs.min(waiting.len())).collect())?);
+            }
+            let verdicts =
+                self.subject.try_out(&Vec::from_iter(sound.iter().map(|it| &it.result.planned)))?;
+            let mut good =
+                sound.into_iter().zip(verdicts).filter_map(|(draft, fails)| fails.then_some(draft));
+            if let Some(first) = good.next() {
+                self.adopt(first.result);
+            }
+            // The others were good on the file before. Most often they are good together too, which one run can show.
+            postponed.extend(good.map(|draft| draft.edit));
+            if waiting.is_empty() && !postponed.is_empty() {
+                waiting.push_back(Edit::All(std::mem::take(&mut postponed)));
+            }
+        }
+        Ok(self.successes() > before)
+    }
+
+    fn adopt(&mut self, candidate: Candidate<'a>) {
+        let steps = candidate.planned.written.steps;
+        if steps < self.best.planned.written.steps {
+            (self.progress)(&counted(steps, "step"));
+        }
+        self.accepted.push(candidate.scenario.clone());
+        self.best = candidate;
+    }
+
+    /// Those that the guards have nothing against. No other candidate reaches the runtime under test.
+    fn screen(&mut self, edits: Vec<Edit>) -> Result<Vec<Draft<Candidate<'a>>>, Halt> {
+        let changed = |edit: Edit| Some(Draft { result: edited(self.best(), &edit)?, edit });
+        let mut drafts = Vec::from_iter(edits.into_iter().filter_map(changed));
+        let mut sound = Vec::new();
+        for _ in 0..=MOST_REPAIRS {
+            let (lab, best, protection) = (self.subject.lab, &self.best, &self.protection);
+            let mut valid: Vec<_> =
+                drafts.into_par_iter().filter_map(|draft| made_valid(draft, lab, best, protection)).collect();
+            valid.retain(|draft| !self.subject.is_known_to_pass(&draft.result.planned));
+            let written = Vec::from_iter(valid.iter().map(|draft| Arc::clone(&draft.result.planned.written)));
+            drafts = Vec::new();
+            for (Draft { edit, result }, verdict) in
+                valid.into_iter().zip(self.guards.screen(&written, &best.hazards)?)
+            {
+                match verdict {
+                    Ok(hazards) => sound.push(Draft { edit, result: Candidate { hazards, ..result } }),
+                    Err(objection) => {
+                        drafts.extend(repaired(Draft { edit, result: result.scenario }, objection))
+                    }
+                }
+            }
+        }
+        Ok(sound)
+    }
+}
+
+/// Nothing if the edit changes nothing.
+fn edited(scenario: &Scenario, edit: &Edit) -> Option<Scenario> {
+    let mut copy = scenario.clone();
+    edit.apply(&mut copy);
+    (copy != *scenario).then_some(copy)
+}
+
+/// What depends on a part that was removed goes with it. An edit of a value gets no such help.
+fn repaired(
+    Draft { edit, result }: Draft<Scenario>,
+    Objection(blamed): Objection,
+) -> Option<Draft<Scenario>> {
+    let removes_parts = edit.parts().iter().all(|part| matches!(part, Edit::Remove(_) | Edit::Undeclare(_)));
+    let repair = removes_parts.then_some(Edit::Remove(blamed))?;
+    Some(Draft { result: edited(&result, &repair)?, edit: Edit::All(vec![edit, repair]) })
+}
+
+/// The planner knows which steps use a name that has gone, so it is asked until it finds no fault.
+fn made_valid<'a>(
+    mut draft: Draft<Scenario>,
+    lab: Lab<'a>,
+    best: &Candidate,
+    protection: &Protection,
+) -> Option<Draft<Candidate<'a>>> {
+    loop {
+        let is_kept = protection.is_kept(&draft.edit, &best.scenario, &draft.result);
+        match lab.plan(&Arc::new(tree::write(&draft.result))) {
+            Ok(planned) if is_kept || planned.behaviour == best.planned.behaviour => {
+                let result =
+                    Candidate { scenario: draft.result, planned, hazards: Arc::clone(&best.hazards) };
+                return Some(Draft { edit: draft.edit, result });
+            }
+            Err(objection) if is_kept => draft = repaired(draft, objection)?,
+            _ => return None,
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The runtime under test: how the first file fails there, and whether a candidate does the same.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use super::failure::{Failure, stuck_thread};
+use super::lab::{Behaviour, Lab, Patience, Planned};
+use crate::outcome::{CaseResult, Exit, Verdict};
+use crate::trials::Halt;
+
+/// The chance of passing over a candidate that fails as often as the first file did.
+const MISS: f64 = 0.05;
+/// How long a candidate must stand still at the place of a hang, until that proves too short.
+const FIRST_STANDSTILL: Duration = Duration::from_millis(200);
+
+pub struct Subject<'a> {
+    pub lab: Lab<'a>,
+    pub wanted: Failure,
+    pub patience: Patience,
+    /// How many runs measure a rate.
+    runs: u32,
+    /// How many runs a candidate gets.
+    tries: u32,
+    /// How long the first file stood still, if it hung.
+    whole_standstill: Duration,
+    verdicts: HashMap<Behaviour, bool>,
+}
+
+pub struct Rate {
+    pub matching: u32,
+    pub total: u32,
+}
+
+impl<'a> Subject<'a> {
+    /// A rare failure is given ten times the runs.
+    pub fn measure(lab: Lab<'a>, first: &Planned, runs: u32) -> Result<(Self, Rate), Halt> {
+        let most = runs.saturating_mul(10) as usize;
+        let run = |count: usize, patience: &Patience| -> Result<Vec<CaseResult>, Halt> {
+            lab.run(&vec![(first, patience); count])?.into_iter().map(judged).collect()
+        };
+        let mut results = Vec::new();
+        let (mut wanted, whole_standstill) = loop {
+            let mut failures = results.iter().filter_map(|it| Some((Failure::of(it, &first.written)?, it)));
+            if let Some((failure, result)) = failures.next() {
+                break (failure, Duration::from_secs_f64(stuck_thread(result).map_or(0.0, |it| it.seconds)));
+            }
+            if results.len() >= most {
+                let message = format!("the case passed {most} runs, so there is nothing to shrink");
+                return Err(Halt(Exit::Failure, message));
+            }
+            results.extend(run(
+                lab.jobs.get().min(runs as usize).min(most - results.len()),
+                &Patience::ENDLESS,
+            )?);
+        };
+
+        let lasting = FIRST_STANDSTILL.min(whole_standstill / 2);
+        let early = Patience { hang: wanted.spot.clone().map(|spot| (spot, lasting)), usual_time: None };
+        results.extend(run((runs as usize).saturating_sub(results.len()), &early)?);
+        let mut matching = results.iter().filter(|it| wanted.absorb(it, &first.written, lasting)).count();
+        // Only a second failure shows which of its values vary.
+        while matching < 2 && wanted.has_details() && results.len() < most {
+            let result = run(1, &early)?.remove(0);
+            matching += usize::from(wanted.absorb(&result, &first.written, lasting));
+            results.push(result);
+        }
+
+        let rate = Rate { matching: matching as u32, total: results.len() as u32 };
+        let chance = f64::from(rate.matching) / f64::from(rate.total);
+        let tries = (MISS.ln() / (1.0 - chance).ln()).ceil().max(1.0) as u32;
+        let patience = Patience { hang: early.hang, ..Patience::learnt_from(&results) };
+        let verdicts = HashMap::from([(first.behaviour, true)]);
+        Ok((Self { lab, wanted, patience, runs, tries, whole_standstill, verdicts }, rate))
+    }
+
+    pub fn is_known_to_pass(&self, candidate: &Planned) -> bool {
+        self.verdicts.get(&candidate.behaviour) == Some(&false)
+    }
+
+    /// Says of each whether it has the failure.
+    pub fn try_out(&mut self, candidates: &[&Planned]) -> Result<Vec<bool>, Halt> {
+        let mut open = candidates.to_vec();
+        open.retain(|candidate| !self.verdicts.contains_key(&candidate.behaviour));
+        let mut tries_left = self.tries as usize;
+        while tries_left > 0 && !open.is_empty() {
+            let copies = (self.lab.jobs.get() / open.len()).clamp(1, tries_left);
+            let runs = Vec::from_iter(open.iter().flat_map(|&it| vec![(it, &self.patience); copies]));
+            for ((candidate, _), result) in runs.iter().zip(self.lab.run(&runs)?) {
+                if self.has_failure(candidate, &result) {
+                    self.verdicts.insert(candidate.behaviour, true);
+                }
+            }
+            open.retain(|candidate| !self.verdicts.contains_key(&candidate.behaviour));
+            tries_left -= copies;
+        }
+        Ok(candidates.iter().map(|it| *self.verdicts.entry(it.behaviour).or_default()).collect())
+    }
+
+    /// Measures a candidate again, as `run` would run it. Gives its rate and one of its failures, if it has any.
+    pub fn confirm(&self, candidate: &Planned) -> Result<Option<(Rate, CaseResult)>, Halt> {
+        let total = self.runs.max(self.tries);
+        // Sharing the cores could be what makes a timed step fail. Of a hang's runs, only `tries` wait for the timeout.
+        let jobs = if self.wanted.is_a_hang() { self.lab.jobs } else { NonZeroUsize::MIN };
+        let early = Patience { usual_time: None, ..self.patience.clone() };
+        let runs =
+            (0..total).map(|run| (candidate, if run < self.tries { &Patience::ENDLESS } else { &early }));
+        let results = Lab { jobs, ..self.lab }.run(&Vec::from_iter(runs))?;
+        let matching = results.iter().filter(|result| self.has_failure(candidate, result)).count() as u32;
+        let whole_runs = if early.hang.is_some() { self.tries } else { total };
+        let proof = results.into_iter().take(whole_runs as usize).find(|it| self.has_failure(candidate, it));
+        Ok(proof.map(|proof| (Rate { matching, total }, proof)))
+    }
+
+    /// For when a slow call was taken for the hang. False if there is no longer time to wait.
+    pub fn wait_longer_for_hangs(&mut self) -> bool {
+        let longest = self.whole_standstill / 2;
+        let Some((_, lasting)) = self.patience.hang.as_mut().filter(|(_, lasting)| *lasting < longest) else {
+            return false;
+        };
+        *lasting = longest.min(*lasting * 4);
+        self.patience.usual_time = self.patience.usual_time.max(Some(*lasting));
+        self.verdicts.retain(|_, has_failed| !*has_failed);
+        true
+    }
+
+    fn has_failure(&self, candidate: &Planned, result: &CaseResult) -> bool {
+        let lasting = self.patience.hang.as_ref().map_or(Duration::ZERO, |(_, lasting)| *lasting);
+        self.wanted.recurs_in(result, &candidate.written, lasting)
+    }
+}
+
+fn judged(result: CaseResult) -> Result<CaseResult, Halt> {
+    let cause = super::failure::cause(&result);
+    match result.verdict {
+        Verdict::Skip => Err(Halt(Exit::Failure, format!("the case is skipped here: {cause}"))),
+        Verdict::Error => Err(Halt::error(&result.message)),
+        _ => Ok(result),
+    }
+}
