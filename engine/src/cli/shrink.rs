@@ -62,7 +62,7 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
         pose,
         ..Settings::default()
     };
-    let (own, posed) = (settings(Pose::Never), settings(Pose::Like(machine.clone())));
+    let (own, posed) = (settings(Pose::Never), settings(Pose::Like(machine.clone().into())));
     let lab = |machine, compiler, settings| Lab {
         trials: Trials { machine, compiler },
         settings,

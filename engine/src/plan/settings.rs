@@ -31,7 +31,7 @@ pub enum Pose {
     Never,
     /// As a vendor's, if the case `requires` that.
     AsRequired,
-    Like(Machine),
+    Like(Box<Machine>),
 }
 
 impl Settings {
