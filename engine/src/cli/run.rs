@@ -129,7 +129,7 @@ pub fn run(options: &RunOptions) -> Ended {
         observed: options.observe,
         known_failure_lists: suite.known_failure_lists.clone(),
     };
-    let sources = request.observed.then(|| suite.sources()).unwrap_or_default();
+    let sources = if request.observed { suite.sources() } else { Default::default() };
     let invocation = Invocation { request, sources, warnings: suite.warnings.clone(), ..run.invocation() };
     let summary =
         report::during(&reports, &invocation, &suite.headings, |events| supervisor::run(&run, events));

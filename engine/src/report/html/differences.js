@@ -30,7 +30,10 @@ function differenceView({ location, ways, other_ways }, names) {
  * @param {Contrast} contrast
  * @param {Platform[]} platforms
  */
-export function contrastView({ columns, change_count, changes, timing, edited_files }, platforms) {
+export function contrastView(
+  { columns, change_count, timing_count, changes, timing, edited_files },
+  platforms,
+) {
   const names = columns.map((column) => platforms[column].name);
   const unlisted = change_count - changes.length;
   const notes = [
@@ -40,15 +43,15 @@ export function contrastView({ columns, change_count, changes, timing, edited_fi
   const timed = element(
     "summary",
     "",
-    `Timing, which is no change, explains ${counted(timing.length, "step")}`,
+    `Timing, which is no change, explains ${counted(timing_count, "step")}`,
   );
   return element(
     "section",
     "contrast",
     element("h3", "", `${names.join(" against ")}: ${counted(change_count, "changed step")}`),
-    ...changes.map((step) => element("div", "differs", differenceView(step, names))),
+    ...changes.map((step) => element("div", "differing", differenceView(step, names))),
     ...notes.map((note) => note && element("p", "note", note)),
-    timing.length > 0 &&
+    timing_count > 0 &&
       element("details", "skip", timed, ...timing.map((step) => differenceView(step, names))),
   );
 }

@@ -16,8 +16,9 @@ const MOST_STEPS: usize = 200;
 pub struct Contrast<'a> {
     id: &'a str,
     columns: [usize; 2],
-    /// It may be more than are listed.
+    /// Each count may be more than are listed.
     change_count: usize,
+    timing_count: usize,
     changes: Vec<Difference>,
     timing: Vec<Difference>,
     edited_files: Vec<String>,
@@ -50,10 +51,11 @@ pub fn contrasts<'a>(contents: &Contents<'a>, platforms: &Platforms) -> impl Ite
             id: &pair[0].1.result.heading.id,
             columns: pair.map(|(column, _)| column),
             change_count: steps.change_count(),
+            timing_count: steps.timing().count(),
             changes: steps.changes().take(MOST_STEPS).collect(),
             timing: steps.timing().take(MOST_STEPS).collect(),
             edited_files: steps.edited_files.into_iter().collect(),
         };
-        (contrast.change_count > 0 || !contrast.timing.is_empty()).then_some(contrast)
+        (contrast.change_count + contrast.timing_count > 0).then_some(contrast)
     })
 }

@@ -87,7 +87,7 @@ export function drawRows(rows, selected, select) {
         )
       : element("span", "cell absent", "–");
   const drawn = shown.map((row) => {
-    const changes = differs(row) && element("b", "differs", `≠ ${changesIn(row.contrasts)}`);
+    const changes = differs(row) && element("b", "differing", `≠ ${changesIn(row.contrasts)}`);
     const name = button("name", () => select(worstOf(row)), changes, ...caseName(row.id));
     name.title = row.id;
     return element("div", row.id === selected?.id ? "row current" : "row", name, ...row.cells.map(cell));

@@ -12,7 +12,7 @@ const search = /** @type {HTMLInputElement} */ (part("search"));
 /** In place of a platform's number, it shows the list of warnings. */
 const WARNINGS = "warnings";
 /** Among the verdicts to filter by, it stands for the rows whose steps differ. */
-const DIFFERS = "differs";
+const DIFFERS = "differing";
 const differing = allRows.filter(differs).length;
 
 /** @type {Row[]} */

@@ -69,8 +69,9 @@ interface Excerpt {
 interface Contrast {
   id: string;
   columns: [number, number];
-  /** More than are listed, if the page has no room for all. */
+  /** Each count is more than are listed, if the page has no room for all. */
   change_count: number;
+  timing_count: number;
   changes: Difference[];
   timing: Difference[];
   edited_files: string[];
