@@ -94,6 +94,9 @@ fn a_wrong_answer_is_a_change_only_where_a_gate_or_a_sync_fixes_it() {
     with("early hipStreamQuery 1").exits(1).says("three-polls.yaml:6");
     with("late hipStreamQuery 2").exits(0);
     with("late hipStreamQuery 3").exits(1).says("three-polls.yaml:10");
+    // The mark keeps it a change where threads make the other run's answer a matter of timing.
+    let case = only_case(&mut planted("early hipStreamQuery 1", "three-polls"), 0);
+    assert_eq!(labelled(&case, "behind the gate")[0]["answers"][0]["defies_order"], true);
 }
 
 #[test]
