@@ -18,7 +18,7 @@ steps:
   - {last_error: , expect: any}
   - release: g
   # Nothing fixes these.
-  - {query: s, expect: any}
+  - {query: e, expect: any}
   - {last_error: , expect: any}
   - {last_error: , expect: any}
   - sync: later
