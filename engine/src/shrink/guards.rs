@@ -23,8 +23,6 @@ pub struct Guards<'a> {
     pub control: Option<String>,
     /// Why the steps that the failing step depends on have to stay as they are, if they do.
     pub doubt: Option<String>,
-    /// What `races` does not understand.
-    pub gaps: Vec<String>,
 }
 
 /// The runtimes besides the one under test.
@@ -89,9 +87,19 @@ impl<'a> Guards<'a> {
             doubt: no_control
                 .map(|why| format!("there is no control, because {why}"))
                 .or(unexamined.map(|why| format!("races are looked for on cpu, and the case {why}"))),
-            gaps: hazards.iter().flat_map(|hazards| hazards.gaps.clone()).collect(),
         };
         Ok((guards, hazards.unwrap_or_default()))
+    }
+
+    /// What the user should know before trusting a file with these hazards.
+    pub fn warnings(&self, hazards: &Hazards) -> Vec<String> {
+        let doubt = self.doubt.iter().map(|doubt| {
+            format!("{doubt}. Every step that the failing step depends on is kept, and the test itself may be at fault")
+        });
+        let mistake =
+            hazards.mistakes.first().map(|it| format!("`races` finds a mistake in the test itself: {it}"));
+        let gaps = hazards.gaps.iter().map(|gap| format!("a new race may be missed, because {gap}"));
+        doubt.chain(mistake).chain(gaps).collect()
     }
 
     /// Gives the hazards of each candidate that has no more than `before`, and that passes on the controls.

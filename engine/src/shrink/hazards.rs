@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::lab::{Behaviour, Lab, Objection, Patience, Planned};
 use crate::outcome::CaseResult;
-use crate::races::{Analysis, Coverage, Recording, analyse_run};
+use crate::races::{Analysis, Coverage, Recording, Severity, analyse_run};
 use crate::span::Location;
 use crate::tree::{Owner, Written};
 use crate::trials::Halt;
@@ -14,6 +14,8 @@ use crate::trials::Halt;
 pub struct Hazards {
     /// The steps of each race, use outside a life, and deadlock.
     findings: HashSet<Vec<Owner>>,
+    /// The titles of those that are errors.
+    pub mistakes: Vec<String>,
     /// How many bytes that nothing wrote a step reads, of the buffer of that name.
     unwritten: HashMap<(Owner, String), u64>,
     /// The run, if it ended before it had come to the failing step.
@@ -85,7 +87,9 @@ impl<'a> Examiner<'a> {
         let stopped_at = Objection::to_result(&result, &planned.written);
         let is_cut_short = matches!(analysis.coverage, Coverage::Skipped | Coverage::Failed)
             && self.failing_step.as_ref().is_none_or(|step| !stopped_at.0.contains(step));
+        let errors = findings.clone().filter(|finding| finding.severity == Severity::Error);
         Hazards {
+            mistakes: errors.map(|finding| finding.title.clone()).collect(),
             findings: findings
                 .map(|it| it.places.iter().filter_map(|(place, _)| owner(place)).collect())
                 .collect(),

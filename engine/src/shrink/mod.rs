@@ -31,7 +31,7 @@ pub use guards::Others;
 use guards::{Guards, Locate};
 pub use lab::Lab;
 use lab::Planned;
-use search::{Candidate, Search};
+use search::{Accepted, Candidate, Search};
 use subject::{Rate, Subject};
 
 pub struct Shrinker<'a> {
@@ -83,13 +83,16 @@ impl<'a> Shrinker<'a> {
         (self.progress)(&format!("{}: {failure}, in {matching} of {total} runs", counted(steps, "step")));
 
         let (guards, start) = self.guard(&first, &subject, &locate)?;
-        warnings(&guards).iter().for_each(|warning| (self.progress)(&format!("warning: {warning}")));
-        let mut state = State { accepted: vec![first], guards };
+        guards
+            .warnings(&start.hazards)
+            .iter()
+            .for_each(|warning| (self.progress)(&format!("warning: {warning}")));
+        let mut state = State { accepted: vec![start.accepted()], guards };
         let confirmation = match self.reduce(&mut subject, &mut state, start, &locate) {
             Err(Halt(Exit::Interrupted, _)) => None,
             confirmed => Some(confirmed?),
         };
-        let small = tree::write(state.smallest());
+        let small = tree::write(&state.smallest().scenario);
         Ok(Shrunk {
             steps: [steps, small.steps],
             text: small.text,
@@ -97,7 +100,7 @@ impl<'a> Shrinker<'a> {
             confirmation: confirmation.map(|(Rate { matching, total }, proof)| {
                 (format!("fails {matching} of {total}"), failure::cause(&proof).to_owned())
             }),
-            warnings: warnings(&state.guards),
+            warnings: state.guards.warnings(&state.smallest().hazards),
             control: state.guards.control,
         })
     }
@@ -125,7 +128,7 @@ impl<'a> Shrinker<'a> {
 
             // What kept a guard away may have been one of the steps that have gone.
             if state.guards.doubt.is_some() && state.accepted.len() > before {
-                (state.guards, start) = self.guard(state.smallest(), subject, locate)?;
+                (state.guards, start) = self.guard(&state.smallest().scenario, subject, locate)?;
                 if let (None, Some(control)) = (&state.guards.doubt, &state.guards.control) {
                     (self.progress)(&format!(
                         "the smaller file passes on {control}, which is its control from here on"
@@ -133,12 +136,12 @@ impl<'a> Shrinker<'a> {
                     continue;
                 }
             }
-            if let Some(confirmation) = subject.confirm(&self.plan(state.smallest())?)? {
+            if let Some(confirmation) = subject.confirm(&self.plan(&state.smallest().scenario)?)? {
                 return Ok(confirmation);
             }
             (self.progress)("the smallest file did not fail again, so shrinking goes back to one that does");
             let confirmation = self.go_back(subject, &mut state.accepted)?;
-            (state.guards, start) = self.guard(state.smallest(), subject, locate)?;
+            (state.guards, start) = self.guard(&state.smallest().scenario, subject, locate)?;
             if !subject.wait_longer_for_hangs() {
                 return Ok(confirmation);
             }
@@ -146,11 +149,11 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Drops the candidates from the one that was accepted by luck. The last is known not to fail.
-    fn go_back(&self, subject: &Subject, accepted: &mut Vec<Scenario>) -> Result<(Rate, CaseResult), Halt> {
+    fn go_back(&self, subject: &Subject, accepted: &mut Vec<Accepted>) -> Result<(Rate, CaseResult), Halt> {
         let (mut failing, mut passing, mut confirmation) = (0, accepted.len() - 1, None);
         while failing < passing {
             let middle = failing.midpoint(passing);
-            match subject.confirm(&self.plan(&accepted[middle])?)? {
+            match subject.confirm(&self.plan(&accepted[middle].scenario)?)? {
                 None => passing = middle,
                 confirmed => (failing, confirmation) = (middle + 1, confirmed),
             }
@@ -185,21 +188,14 @@ impl<'a> Shrinker<'a> {
 /// What an interruption leaves.
 struct State<'a> {
     /// The first file, and each candidate that was the best in its turn.
-    accepted: Vec<Scenario>,
+    accepted: Vec<Accepted>,
     guards: Guards<'a>,
 }
 
 impl State<'_> {
-    fn smallest(&self) -> &Scenario {
+    fn smallest(&self) -> &Accepted {
         self.accepted.last().expect("the first file stays")
     }
-}
-
-fn warnings(guards: &Guards) -> Vec<String> {
-    let doubt = guards.doubt.iter().map(|doubt| {
-        format!("{doubt}. Every step that the failing step depends on is kept, and the test itself may be at fault")
-    });
-    doubt.chain(guards.gaps.iter().map(|gap| format!("a new race may be missed, because {gap}"))).collect()
 }
 
 /// Gives each step an origin of its own, which those of one YAML alias lack. Returns the old ones, by the new offsets.

@@ -28,13 +28,24 @@ pub struct Candidate<'a> {
     pub hazards: Arc<Hazards>,
 }
 
+/// What is remembered of a candidate that was the best in its turn.
+pub struct Accepted {
+    pub scenario: Scenario,
+    pub hazards: Arc<Hazards>,
+}
+
+impl Candidate<'_> {
+    pub fn accepted(&self) -> Accepted {
+        Accepted { scenario: self.scenario.clone(), hazards: Arc::clone(&self.hazards) }
+    }
+}
+
 pub struct Search<'s, 'a> {
     subject: &'s mut Subject<'a>,
     guards: &'s mut Guards<'a>,
     best: Candidate<'a>,
     protection: Protection,
-    /// Each candidate that was the best in its turn.
-    accepted: &'s mut Vec<Scenario>,
+    accepted: &'s mut Vec<Accepted>,
     deadline: Option<Instant>,
     progress: &'s dyn Fn(&str),
 }
@@ -50,7 +61,7 @@ impl<'s, 'a> Search<'s, 'a> {
         subject: &'s mut Subject<'a>,
         guards: &'s mut Guards<'a>,
         best: Candidate<'a>,
-        accepted: &'s mut Vec<Scenario>,
+        accepted: &'s mut Vec<Accepted>,
         deadline: Option<Instant>,
         progress: &'s dyn Fn(&str),
     ) -> Self {
@@ -123,7 +134,7 @@ impl<'s, 'a> Search<'s, 'a> {
         if steps < self.best.planned.written.steps {
             (self.progress)(&counted(steps, "step"));
         }
-        self.accepted.push(candidate.scenario.clone());
+        self.accepted.push(candidate.accepted());
         self.best = candidate;
     }
 

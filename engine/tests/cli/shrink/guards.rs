@@ -159,3 +159,18 @@ fn another_build_is_a_control() {
     finished.says("on simulated hip 7.2: fail with invalid_value").says("It passes on simulated hip 6.3.");
     assert_has(&small, &["requires: runtime_version >= 700", "hipMemSetAccess"], &["memcpy"]);
 }
+
+#[test]
+fn a_race_that_the_original_had_is_a_warning_while_it_stays() {
+    let scenario = "
+streams: [a, b]
+buffers: {dev: {size: 1}}
+steps:
+  - memset: {buffer: dev, value: 1, stream: a}
+  - memset: {buffer: dev, value: 2, stream: b}";
+    let warning = "`races` finds a mistake in the test itself: a race on bytes 0..1 of `dev`";
+    let (finished, small) = shrunk(scenario, &mut on_faulty_runtime("crash hipMemsetAsync 2"));
+    assert!(finished.stderr.contains(warning) && small.contains(warning), "{small}");
+    let (_, small) = shrunk(scenario, &mut on_faulty_runtime("crash hipMemsetAsync 1"));
+    assert!(!small.contains("Warning"), "{small}");
+}
