@@ -37,8 +37,16 @@ pub fn conclude(summary: &Summary, fail_on_skip: bool, is_strict: bool) -> Exit 
 }
 
 pub fn write_output(path: &std::path::Path, text: &str) -> Result<(), Exit> {
-    report::replace_file(path, text)
-        .map_err(|error| complain(Exit::Error, format_args!("cannot write {}: {error}", path.display())))
+    report::replace_file(path, text).map_err(|error| cannot_write(path, &error))
+}
+
+/// For a command that takes long to come to its output.
+pub fn check_output(path: &std::path::Path) -> Result<(), Exit> {
+    report::check_writable(path).map_err(|error| cannot_write(path, &error))
+}
+
+fn cannot_write(path: &std::path::Path, error: &std::io::Error) -> Exit {
+    complain(Exit::Error, format_args!("cannot write {}: {error}", path.display()))
 }
 
 pub fn halt(trials::Halt(exit, cause): trials::Halt) -> Exit {

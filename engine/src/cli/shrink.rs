@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::ending::{Ended, complain, halt, print, write_output};
+use super::ending::{Ended, check_output, complain, halt, print, write_output};
 use super::options::{SuiteOptions, only_case, time_limit};
 use super::rerun_line::flag;
 use crate::api::{Backend, dotted};
@@ -48,6 +48,7 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
     let machine = options.suite.runtime.machine()?;
     let (asked, compiler) = (options.suite.settings(&machine)?, Kernels::new(&machine));
     let case = only_case(&options.suite.suite(&machine, &compiler, &asked)?, &options.out)?;
+    check_output(&options.out)?;
 
     let cpu = probe::machine(&cpu_like(&machine)).map_err(|cause| complain(Exit::Error, cause))?;
     let other_build =
@@ -97,12 +98,10 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
 
 /// Writes the file, and says the same on the terminal as in its header.
 fn hand_over(shrunk: Shrunk, id: &str, runtime: &str, out: &Path) -> Ended {
-    let Shrunk { text, steps: [before, after], failure, confirmation, control, warnings } = shrunk;
-    let exit = if confirmation.is_some() { Exit::Success } else { Exit::Interrupted };
-    let (rate, message) = confirmation.unzip();
-    let outcome =
-        format!("{} on {runtime}: {failure}", rate.as_deref().unwrap_or("shrinking was interrupted"));
-    let remarks = (message.into_iter())
+    let Shrunk { text, steps: [before, after], failure, message, rate, control, warnings } = shrunk;
+    let exit = if rate.is_some() { Exit::Success } else { Exit::Interrupted };
+    let outcome = format!("{} on {runtime}: {failure}", rate.as_deref().unwrap_or("has failed"));
+    let remarks = ((message != failure).then_some(message).into_iter())
         .chain(control.map(|control| format!("It passes on {control}.")))
         .chain(warnings.iter().map(|warning| format!("Warning: {warning}.")));
     let (remarks, before) = (Vec::from_iter(remarks), counted(before, "step"));

@@ -5,9 +5,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
-/// A hash of each part, so that the board has room for it however long the parts are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Gist(Vec<u64>);
+pub struct Gist {
+    /// A hash of each, so that the board has room for them however long they are.
+    pub parts: Vec<u64>,
+    /// Whether a value that came is zero, as most of new memory is.
+    pub has_zero: bool,
+}
 
 impl Gist {
     pub const MOST_PARTS: usize = 32;
@@ -18,10 +22,9 @@ impl Gist {
             part.to_string().hash(&mut hasher);
             hasher.finish()
         };
-        Self(parts.into_iter().take(Self::MOST_PARTS).map(|part| hash(&part)).collect())
-    }
-
-    pub fn parts(&self) -> &[u64] {
-        &self.0
+        Self {
+            parts: parts.into_iter().take(Self::MOST_PARTS).map(|part| hash(&part)).collect(),
+            has_zero: false,
+        }
     }
 }

@@ -226,6 +226,7 @@ impl Assertion {
         if !shown.is_empty() {
             message += &format!(" ({})", shown.join(", "));
         }
-        Some((message, Gist::of([&self.written].into_iter().chain(&shown))))
+        let has_zero = self.operands.iter().any(|(.., value)| matches!(value.evaluate(environment), Ok(0)));
+        Some((message, Gist { has_zero, ..Gist::of([&self.written].into_iter().chain(&shown)) }))
     }
 }

@@ -24,7 +24,7 @@ pub use findings::Severity;
 use order::Clocks;
 use replay::{Limits, Replayed};
 use script::Script;
-pub use unwritten::UnwrittenRead;
+pub use unwritten::UnwrittenBytes;
 
 /// Each reading of a script can only take order away, so stopping early never causes a false finding.
 const MOST_READINGS: usize = 8;
@@ -47,7 +47,7 @@ pub struct Analysis {
     pub notes: Vec<String>,
     pub coverage: Coverage,
     /// They are no findings, since a test need not care what it copies.
-    pub unwritten_reads: Vec<UnwrittenRead>,
+    pub unwritten: Vec<UnwrittenBytes>,
 }
 
 /// The file in which one run lists its steps.
@@ -88,7 +88,7 @@ pub fn analyse_run(case: &Case, recording: &Recording, result: &CaseResult) -> R
     entries.truncate(full_at.unwrap_or(entries.len()));
 
     let has_hung = result.verdict == Verdict::Hang && full_at.is_none();
-    let (findings, unwritten_reads, is_final) = examine(&decode::script(case, &entries), has_hung);
+    let (findings, unwritten, is_final) = examine(&decode::script(case, &entries), has_hung);
 
     let mut notes = Vec::new();
     if full_at.is_some() {
@@ -121,11 +121,11 @@ pub fn analyse_run(case: &Case, recording: &Recording, result: &CaseResult) -> R
             notes.push(format!("it did not reach its end: {}", result.message));
         }
     }
-    Ok(Analysis { findings, notes, coverage, unwritten_reads })
+    Ok(Analysis { findings, notes, coverage, unwritten })
 }
 
 /// Also says whether the order was final, so that another reading could find no more.
-fn examine(script: &Script, has_hung: bool) -> (Vec<Finding>, Vec<UnwrittenRead>, bool) {
+fn examine(script: &Script, has_hung: bool) -> (Vec<Finding>, Vec<UnwrittenBytes>, bool) {
     let (mut clocks, mut limits, mut readings) = (Clocks::default(), Limits::new(), 0);
     loop {
         let replayed = replay::replay(script, &mut clocks, limits);
@@ -135,11 +135,11 @@ fn examine(script: &Script, has_hung: bool) -> (Vec<Finding>, Vec<UnwrittenRead>
             _ => {
                 let deadlock = has_hung.then(|| findings::deadlocks::find(script, &replayed)).flatten();
                 let Replayed { mut order, accesses, watches, tighter_limits, .. } = replayed;
-                let unwritten_reads = unwritten::find(script, &order, &accesses, &watches);
+                let unwritten = unwritten::find(script, &order, &accesses, &watches);
                 let unordered = findings::among(script, &mut order, accesses);
                 return (
                     deadlock.into_iter().chain(unordered).collect(),
-                    unwritten_reads,
+                    unwritten,
                     tighter_limits.is_none(),
                 );
             }

@@ -1,4 +1,4 @@
-//! Finds the steps that read bytes which nothing has written.
+//! Finds the steps that read bytes which nothing has written, and those that are the first to write some.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -11,9 +11,10 @@ use crate::span::Location;
 /// A read counts the bytes in no more gaps than this, so that its time is bounded.
 const MOST_GAPS: usize = 256;
 
-pub struct UnwrittenRead {
+pub struct UnwrittenBytes {
     pub place: Location,
     pub buffer: String,
+    pub is_read: bool,
     /// The most that the step met at one time.
     pub bytes: u64,
 }
@@ -42,7 +43,7 @@ impl Gaps {
     }
 }
 
-pub fn find(script: &Script, order: &Order, accesses: &[Access], watches: &[Watch]) -> Vec<UnwrittenRead> {
+pub fn find(script: &Script, order: &Order, accesses: &[Access], watches: &[Watch]) -> Vec<UnwrittenBytes> {
     let mut touches = Vec::new();
     for Access { touch, doer, site, is_kernel } in accesses {
         // A kernel may read what it writes, unless it is known to store one value.
@@ -58,23 +59,26 @@ pub fn find(script: &Script, order: &Order, accesses: &[Access], watches: &[Watc
 
     // What no step creates, such as a `__device__` variable, starts with its values.
     let mut buffers: HashMap<Object, Gaps> = HashMap::new();
-    let mut most: BTreeMap<(u32, &str), u64> = BTreeMap::new();
+    let mut most: BTreeMap<(u32, &str, bool), u64> = BTreeMap::new();
     for (_, site, object, bytes, manner) in touches {
         let facts = &script.objects[object];
         match (manner, buffers.get_mut(&object)) {
             (Manner::Create, None) => _ = buffers.insert(object, Gaps(BTreeMap::from([(0, facts.size)]))),
-            (Manner::Write, Some(gaps)) => gaps.close(&bytes),
-            (Manner::Read, Some(gaps)) if let count @ 1.. = gaps.count(&bytes) => {
-                let most = most.entry((site, &facts.name)).or_default();
+            (Manner::Read | Manner::Write, Some(gaps)) if let count @ 1.. = gaps.count(&bytes) => {
+                let most = most.entry((site, &facts.name, manner == Manner::Read)).or_default();
                 *most = count.max(*most);
+                if manner == Manner::Write {
+                    gaps.close(&bytes);
+                }
             }
             _ => {}
         }
     }
-    let read = |((site, buffer), bytes): ((u32, &str), u64)| UnwrittenRead {
+    let found = |((site, buffer, is_read), bytes): ((u32, &str, bool), u64)| UnwrittenBytes {
         place: script.location(site),
         buffer: buffer.to_owned(),
+        is_read,
         bytes,
     };
-    most.into_iter().map(read).collect()
+    most.into_iter().map(found).collect()
 }

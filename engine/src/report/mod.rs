@@ -22,6 +22,7 @@ use std::path::Path;
 use crossbeam::channel::Receiver;
 
 use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
+pub use file::check_writable;
 use file::{Contents, Files};
 pub use merge::merge;
 pub use outputs::{Options, is_same_file};

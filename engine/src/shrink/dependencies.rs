@@ -12,7 +12,7 @@ use super::outline::{
 use crate::api::types::HandleKind;
 use crate::api::{Function, Type};
 use crate::effects::{self, Effect, Work};
-use crate::program::{Action, Argument, Call, Expectation, Holds, Program};
+use crate::program::{Action, Call, Expectation, Holds, Program};
 use crate::tree::{Op, Origin, Owner, Scenario};
 
 /// They change nothing.
@@ -30,6 +30,10 @@ enum Thing<'a> {
     Settings,
     LastError,
     DataFiles,
+    /// How much memory and the like the process and its device have in use.
+    Usage,
+    /// What runs inside the step at this position.
+    Inside(usize),
 }
 
 #[derive(Default)]
@@ -41,7 +45,6 @@ struct Role<'a> {
     /// Whether its answer depends on that progress.
     asks_about_work: bool,
     is_sync: bool,
-    stores_zeros: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,8 +60,10 @@ pub struct Dependencies {
     /// With the failing step, and the steps that hold any of them.
     pub steps: HashSet<Origin>,
     pub names: HashSet<String>,
-    /// Those of the steps that fill memory with zeros.
-    pub zero_fills: Vec<Origin>,
+    /// Whether one of the steps asks how much is in use.
+    pub measures_usage: bool,
+    /// The steps that the failing one's thread never came to.
+    pub unreached: Vec<Origin>,
 }
 
 pub fn find(scenario: &Scenario, planned: &Planned, failure: &Failure, reach: Reach) -> Dependencies {
@@ -77,22 +82,24 @@ pub fn find(scenario: &Scenario, planned: &Planned, failure: &Failure, reach: Re
     needs.push(Thing::Settings);
     let mut work_matters = failure.is_a_hang() || failing.is_some_and(|failing| roles[failing].is_sync);
     let (mut waiting, mut work) = (Vec::from_iter(failing), Vec::new());
-    let mut found = Dependencies::default();
+    needs.extend(failing.map(Thing::Inside));
+    let unreached = too_late.iter().map(|&position| entries[position].step.origin).collect();
+    let mut found = Dependencies { unreached, ..Dependencies::default() };
     while !(waiting.is_empty() && needs.is_empty()) {
         for position in waiting.drain(..).filter(|&it| found.steps.insert(entries[it].step.origin)) {
             let role = &roles[position];
             needs.extend(&role.needs);
             work.extend(&role.work);
             work_matters |= role.asks_about_work;
-            found.zero_fills.extend(role.stores_zeros.then_some(entries[position].step.origin));
         }
         if work_matters {
             needs.append(&mut work);
         }
         for thing in needs.drain(..) {
+            found.measures_usage |= thing == Thing::Usage;
             match thing {
                 Thing::Name(name) => _ = found.names.insert(name.to_owned()),
-                Thing::WorkIn(Some(_)) => {}
+                Thing::WorkIn(Some(_)) | Thing::Inside(_) => {}
                 _ if reach == Reach::Names => continue,
                 _ => {}
             }
@@ -128,10 +135,12 @@ fn roles<'a>(scenario: &'a Scenario, entries: &[Entry<'a>], planned: &'a Planned
     let (case, program) = (&planned.case, &planned.case.program);
     let owner =
         |site: u32| planned.written.owner(case.sources.location(program.sites[site as usize].span).line);
-    let live: HashSet<_> = (0..program.sites.len() as u32).filter_map(owner).collect();
     let mut actions: HashMap<_, Vec<&Action>> = HashMap::new();
     for step in program.bodies().flat_map(|(_, body)| body.every_step()) {
         actions.entry(owner(step.site)).or_default().push(&step.action);
+        let used_at = |&site: &u32| program.sites[site as usize].used_at;
+        std::iter::successors(used_at(&step.site), used_at)
+            .for_each(|site| _ = actions.entry(owner(site)).or_default());
     }
     let variables = || program.bodies().flat_map(|(_, body)| &body.variables);
     let streams = variables().filter(|variable| variable.holds == Holds::Handle(HandleKind::Stream));
@@ -156,14 +165,17 @@ fn roles<'a>(scenario: &'a Scenario, entries: &[Entry<'a>], planned: &'a Planned
             .extend(used.filter_map(|routine| routine.keys.get("params")).flat_map(members).map(Thing::Name));
         role.asks_about_work = ["within", "measure"].iter().any(|key| step.keys.get(key).is_some());
         let is_onlooker = op_name(step).is_some_and(|op| ONLOOKERS.contains(&op)) && !role.asks_about_work;
-        if is_onlooker || !live.contains(&owner) {
-            return role;
+        // A step under a `when` that is false for the whole case has no entry.
+        let Some(actions) = actions.get(&Some(&owner)).filter(|_| !is_onlooker) else { return role };
+        role.affects.extend(ancestors(entries, position).map(Thing::Inside));
+        if role.asks_about_work || step.keys.get("new_threads").is_some() {
+            role.needs.push(Thing::Inside(position));
         }
         let mut own_calls = Vec::new();
-        for action in actions.get(&Some(&owner)).into_iter().flatten() {
+        for action in actions {
             match action {
                 Action::Call(call) => own_calls.push(call),
-                Action::Fill { value, .. } => role.stores_zeros |= value.as_constant() == Some(0),
+                Action::ProcessInfo { .. } => role.needs.push(Thing::Usage),
                 _ => {}
             }
         }
@@ -208,6 +220,13 @@ impl Role<'_> {
         });
         let is_about_work = stream.or(event).is_some();
 
+        match function {
+            Function::MemGetInfo | Function::MemPoolGetAttribute | Function::DeviceGetGraphMemAttribute => {
+                self.needs.push(Thing::Usage)
+            }
+            _ if matches!(effect, Effect::None) && has_outputs => {}
+            _ => self.affects.push(Thing::Usage),
+        }
         if is_about_work || moves_data(function) {
             self.needs.push(Thing::DeviceSync);
             self.affects.push(Thing::AllWork);
@@ -232,10 +251,6 @@ impl Role<'_> {
                 self.work.push(Thing::AllWork);
             }
             Effect::Synchronize { .. } => self.is_sync = true,
-            Effect::Fill { value, .. } => {
-                self.stores_zeros =
-                    call.arguments.get(value as usize).and_then(Argument::as_constant) == Some(0)
-            }
             Effect::Query { .. } => self.asks_about_work = true,
             Effect::None | Effect::OnGraph(_) if is_about_work && has_outputs => self.asks_about_work = true,
             Effect::None if !has_outputs && !names_an_object && call.returned.is_none() => {

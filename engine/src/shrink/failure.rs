@@ -1,10 +1,12 @@
 //! What two runs must share to have failed in the same way.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
+use super::outline::{ancestors, op_name, outline};
 use crate::outcome::{CaseResult, Phase, StrayKind, ThreadState, Verdict};
 use crate::supervisor::STUCK_SECONDS;
-use crate::tree::{Owner, Written};
+use crate::tree::{Owner, Scenario, Written};
 
 /// A crash in one of these is the doing of whoever called it.
 const SYSTEM_LIBRARIES: [&str; 7] =
@@ -15,10 +17,11 @@ pub struct Failure {
     kind: Kind,
     /// The step or the key that the result points at.
     pub step: Option<Owner>,
-    /// Nothing unless it is a hang in which a thread stood still.
+    /// Nothing unless it is a hang in which a thread stood still, or never left a loop.
     pub spot: Option<Spot>,
     /// What was expected and what came. A part is forgotten once two runs of one file differ in it.
     gist: Vec<Option<u64>>,
+    pub has_zero: bool,
     /// The frame of a crash, which is forgotten in the same way.
     pub place: Option<String>,
 }
@@ -39,23 +42,36 @@ struct Kind {
 
 /// Where a thread hangs.
 #[derive(Clone, PartialEq)]
-pub struct Spot {
-    step: Option<Owner>,
-    call: Option<String>,
+pub enum Spot {
+    Stuck {
+        step: Option<Owner>,
+        call: Option<String>,
+    },
+    /// It still moves, among the steps of an outermost loop.
+    Looping(HashSet<Owner>),
 }
 
 impl Spot {
-    fn of(thread: &ThreadState, written: &Written) -> Self {
-        let step = thread.location.as_ref().and_then(|at| written.owner(at.line));
-        Self { step: step.cloned(), call: thread.call.clone() }
+    fn stuck(thread: &ThreadState, written: &Written) -> Self {
+        Self::Stuck { step: step_of(thread, written).cloned(), call: thread.call.clone() }
     }
 
-    /// Whether a thread has been here for that long, or for its `stall`.
+    /// Whether a thread is here. One that is stuck must have been for that long, or for its `stall`.
     pub fn holds_one_of(&self, threads: &[ThreadState], written: &Written, lasting: Duration) -> bool {
-        threads.iter().any(|thread| {
-            (thread.at_fault || thread.seconds >= lasting.as_secs_f64()) && Self::of(thread, written) == *self
+        threads.iter().any(|thread| match self {
+            Self::Stuck { .. } => {
+                (thread.at_fault || thread.seconds >= lasting.as_secs_f64())
+                    && Self::stuck(thread, written) == *self
+            }
+            Self::Looping(steps) => {
+                !is_stuck(thread) && step_of(thread, written).is_some_and(|it| steps.contains(it))
+            }
         })
     }
+}
+
+fn step_of<'w>(thread: &ThreadState, written: &'w Written) -> Option<&'w Owner> {
+    written.owner(thread.location.as_ref()?.line)
 }
 
 impl Failure {
@@ -83,10 +99,15 @@ impl Failure {
         Some(Self {
             kind,
             step: step.filter(|step| is_to_blame || matches!(step, Owner::Step(_))),
-            spot: stuck_thread(result).map(|thread| Spot::of(thread, written)),
-            gist: result.gist.parts().iter().copied().map(Some).collect(),
+            spot: stuck_thread(result).map(|thread| Spot::stuck(thread, written)),
+            gist: result.gist.parts.iter().copied().map(Some).collect(),
+            has_zero: result.gist.has_zero,
             place: frames.into_iter().find(|frame| is_a_place(frame)).cloned(),
         })
+    }
+
+    pub fn is_a_wrong_status(&self) -> bool {
+        self.kind.status.is_some()
     }
 
     pub fn is_a_hang(&self) -> bool {
@@ -95,7 +116,30 @@ impl Failure {
 
     /// The step that a candidate cannot do without.
     pub fn vital_step(&self) -> Option<&Owner> {
-        self.kind.culprit.as_ref().or(self.spot.as_ref().and_then(|spot| spot.step.as_ref()))
+        match &self.spot {
+            Some(Spot::Stuck { step, .. }) => step.as_ref(),
+            _ => self.kind.culprit.as_ref(),
+        }
+    }
+
+    /// For a hang whose thread still moved, which is the same one only in the same loop.
+    pub fn find_its_loop(&mut self, scenario: &Scenario) {
+        let entries = outline(scenario);
+        let with_holders = |position| [position].into_iter().chain(ancestors(&entries, position));
+        let latest = entries.iter().position(|entry| self.step == Some(Owner::Step(entry.step.origin)));
+        let outermost = latest
+            .and_then(|it| with_holders(it).filter(|&it| op_name(entries[it].step) == Some("repeat")).last());
+        if let (true, None, Some(outermost)) = (self.is_a_hang(), &self.spot, outermost) {
+            let inside =
+                (outermost..entries.len()).take_while(|&it| with_holders(it).any(|it| it == outermost));
+            self.spot = Some(Spot::Looping(inside.map(|it| Owner::Step(entries[it].step.origin)).collect()));
+            self.step = Some(Owner::Step(entries[outermost].step.origin));
+        }
+    }
+
+    /// For an assertion on amounts such as free memory, which any other allocation shifts. Its condition comes first.
+    pub fn forget_values(&mut self) {
+        self.gist.truncate(1);
     }
 
     /// Whether it has a value or a place, which may differ in the next run.
@@ -125,16 +169,20 @@ impl Failure {
     fn of_same_kind(&self, result: &CaseResult, written: &Written, lasting: Duration) -> Option<Self> {
         let other = Self::of(result, written).filter(|other| other.kind == self.kind)?;
         let is_same_hang = match &self.spot {
-            // Which of several stuck threads comes first may vary.
-            Some(spot) if spot.step.is_some() => spot.holds_one_of(&result.threads, written, lasting),
-            spot => *spot == other.spot,
+            Some(Spot::Stuck { step: None, .. }) | None => self.spot == other.spot,
+            // Which of several threads comes first may vary.
+            Some(spot) => spot.holds_one_of(&result.threads, written, lasting),
         };
         is_same_hang.then_some(other)
     }
 
-    pub fn described(&self) -> String {
-        let Kind { verdict, phase, status, signal, .. } = &self.kind;
-        let cause = status.iter().chain(signal).map(|cause| format!(" with {cause}"));
+    /// In a few words, given one result that has it.
+    pub fn described(&self, result: &CaseResult) -> String {
+        let Kind { verdict, phase, signal, .. } = &self.kind;
+        if *verdict == Verdict::Fail {
+            return cause(result).to_owned();
+        }
+        let cause = signal.iter().map(|signal| format!(" with {signal}"));
         let phase = (*phase == Some(Phase::Exit)).then(|| " in the exit phase".to_owned());
         let place = self.place.iter().map(|place| format!(" at {place}"));
         [verdict.name().to_owned()].into_iter().chain(cause).chain(phase).chain(place).collect()
@@ -144,7 +192,13 @@ impl Failure {
 /// The thread that a hang is blamed on, unless it was still moving, as in a loop that never ends.
 pub fn stuck_thread(result: &CaseResult) -> Option<&ThreadState> {
     let first = result.threads.first().filter(|_| result.verdict == Verdict::Hang);
-    first.filter(|thread| thread.at_fault || thread.seconds >= STUCK_SECONDS)
+    first.filter(|thread| is_stuck(thread))
+}
+
+/// A loop that polls spends most of its time in its `sleep`.
+fn is_stuck(thread: &ThreadState) -> bool {
+    let is_polling = thread.pass > Some(0) && thread.op.as_deref() == Some("sleep");
+    thread.at_fault || thread.seconds >= STUCK_SECONDS && !is_polling
 }
 
 /// The first line of a result's message, without its file and line, which are a candidate's.

@@ -42,6 +42,7 @@ impl<'a> Guards<'a> {
         first: &Arc<Written>,
         subject: &Subject,
         Others { cpu, library }: Others<'a>,
+        patience: &Patience,
         locate: Locate,
     ) -> Result<(Self, Arc<Hazards>), Halt> {
         let told = |result: &CaseResult| {
@@ -57,8 +58,10 @@ impl<'a> Guards<'a> {
         };
 
         let is_cpu_tested = subject.lab.trials.machine.runtime.backend == Backend::Cpu;
-        let on_cpu = if is_cpu_tested { None } else { Some(Control::new(cpu, first)?) };
-        let on_library = library.map(|lab| Control::new(lab, first)).transpose()?;
+        let on_cpu =
+            if is_cpu_tested { None } else { Some(Control::new(cpu, first, patience, subject.rigour())?) };
+        let on_library =
+            library.map(|lab| Control::new(lab, first, patience, subject.rigour())).transpose()?;
         let asked = library.unwrap_or(cpu);
         let no_control = match on_library.as_ref().or(on_cpu.as_ref()) {
             None => Some("cpu is the runtime under test".to_owned()),
@@ -72,7 +75,7 @@ impl<'a> Guards<'a> {
             }
             Some(_) => Patience::ENDLESS,
         };
-        let mut examiner = Examiner::new(cpu, subject.wanted.vital_step().cloned(), patience);
+        let mut examiner = Examiner::new(cpu, subject.wanted.clone(), patience);
         let hazards = examiner.examine(std::slice::from_ref(first))?.remove(0).ok();
         let unexamined = match &hazards {
             None => Some(format!("is not valid there ({})", cpu.fault_in(first))),
@@ -89,6 +92,12 @@ impl<'a> Guards<'a> {
                 .or(unexamined.map(|why| format!("races are looked for on cpu, and the case {why}"))),
         };
         Ok((guards, hazards.unwrap_or_default()))
+    }
+
+    pub fn confirm(&self, candidate: &Arc<Written>, runs: u32) -> Result<bool, Halt> {
+        self.controls
+            .iter()
+            .try_fold(true, |has_passed, control| Ok(has_passed && control.confirms(candidate, runs)?))
     }
 
     /// What the user should know before trusting a file with these hazards.
@@ -133,11 +142,11 @@ impl<'a> Guards<'a> {
     }
 }
 
-/// Such as `cpu` or `simulated hip 6.3`.
+/// Such as `cpu`. Two builds may have one version, so a library's path follows that.
 fn title(lab: Lab) -> String {
-    let machine = lab.trials.machine;
-    match machine.runtime.backend {
-        Backend::Cpu => machine.runtime.title(),
-        _ => format!("{} {}", machine.runtime.title(), dotted(machine.runtime_version)),
+    let (machine, runtime) = (lab.trials.machine, &lab.trials.machine.runtime);
+    match &runtime.library {
+        None => runtime.title(),
+        Some(path) => format!("{} {} ({})", runtime.title(), dotted(machine.runtime_version), path.display()),
     }
 }

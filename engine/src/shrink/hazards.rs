@@ -1,9 +1,12 @@
-//! The mistakes that `races` finds in a candidate. It may have only those that the file before it had.
+//! What could make a candidate fail by its own fault. It may have only the hazards that the file before it had.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::failure::Failure;
 use super::lab::{Behaviour, Lab, Objection, Patience, Planned};
+use crate::api::Function;
+use crate::effects::{self, Effect};
 use crate::outcome::CaseResult;
 use crate::races::{Analysis, Coverage, Recording, Severity, analyse_run};
 use crate::span::Location;
@@ -16,8 +19,10 @@ pub struct Hazards {
     findings: HashSet<Vec<Owner>>,
     /// The titles of those that are errors.
     pub mistakes: Vec<String>,
-    /// How many bytes that nothing wrote a step reads, of the buffer of that name.
-    unwritten: HashMap<(Owner, String), u64>,
+    /// How many bytes that nothing wrote a step meets, in the buffer of that name, and whether it reads them.
+    unwritten: HashMap<(Owner, String, bool), u64>,
+    /// The polls whose answer no gate or sync fixes.
+    pub loose_polls: HashSet<Owner>,
     /// The run, if it ended before it had come to the failing step.
     pub cut_short: Option<CaseResult>,
     stopped_at: Objection,
@@ -37,7 +42,8 @@ impl Hazards {
         };
         let racing = self.findings.iter().filter(is_new).filter_map(|steps| steps.last());
         let reads = self.unwritten.iter().filter(|(read, bytes)| before.unwritten.get(read) < Some(bytes));
-        let blamed = Vec::from_iter(racing.chain(reads.map(|((step, _), _)| step)).cloned());
+        let polls = self.loose_polls.difference(&before.loose_polls);
+        let blamed = Vec::from_iter(racing.chain(reads.map(|((step, ..), _)| step)).chain(polls).cloned());
         (!blamed.is_empty()).then_some(Objection(blamed))
     }
 }
@@ -45,14 +51,14 @@ impl Hazards {
 pub struct Examiner<'a> {
     /// Its machine is `cpu`.
     lab: Lab<'a>,
-    failing_step: Option<Owner>,
+    failure: Failure,
     patience: Patience,
     known: HashMap<Behaviour, Arc<Hazards>>,
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(lab: Lab<'a>, failing_step: Option<Owner>, patience: Patience) -> Self {
-        Self { lab, failing_step, patience, known: HashMap::new() }
+    pub fn new(lab: Lab<'a>, failure: Failure, patience: Patience) -> Self {
+        Self { lab, failure, patience, known: HashMap::new() }
     }
 
     pub fn examine(
@@ -65,9 +71,13 @@ impl<'a> Examiner<'a> {
         let recordings: Vec<_> = runs.iter().map(|_| Recording::create()).collect::<Result<_, _>>()?;
         let results = self.lab.run_as(&runs, &|position, case| recordings[position].instrument(case))?;
         let first_patience = (self.patience.usual_time.is_none()).then(|| Patience::learnt_from(&results));
-        for ((&(planned, _), recording), result) in runs.iter().zip(&recordings).zip(results) {
+        let polls = self.loose_polls(&runs)?;
+        for (((&(planned, _), recording), result), loose_polls) in
+            runs.iter().zip(&recordings).zip(results).zip(polls)
+        {
             let analysis = analyse_run(&planned.case, recording, &result)?;
-            self.known.insert(planned.behaviour, Arc::new(self.hazards(planned, analysis, result)));
+            let hazards = self.hazards(planned, analysis, loose_polls, result);
+            self.known.insert(planned.behaviour, Arc::new(hazards));
         }
         if let Some(patience) = first_patience {
             self.patience = patience;
@@ -75,18 +85,43 @@ impl<'a> Examiner<'a> {
         Ok(plans.into_iter().map(|plan| plan.map(|it| Arc::clone(&self.known[&it.behaviour]))).collect())
     }
 
-    fn hazards(&self, planned: &Planned, analysis: Analysis, result: CaseResult) -> Hazards {
+    /// Observing a run tells which answers depend on timing.
+    fn loose_polls(&self, runs: &[(&Planned, &Patience)]) -> Result<Vec<HashSet<Owner>>, Halt> {
+        let is_poll = |&function: &Function| {
+            function == Function::EventElapsedTime
+                || matches!(effects::kind_of(function), Effect::Query { .. })
+        };
+        if !runs.iter().any(|(planned, _)| planned.case.program.functions.iter().any(is_poll)) {
+            return Ok(vec![HashSet::new(); runs.len()]);
+        }
+        let results = self.lab.run_as(runs, &|_, case| case.observed_if(true))?;
+        let polls = |(&(planned, _), result): (&(&Planned, _), CaseResult)| {
+            let loose =
+                result.observations.into_iter().flat_map(|it| it.steps).filter(|it| it.timing.readiness);
+            loose.filter_map(|step| planned.written.owner(step.location.line.line).cloned()).collect()
+        };
+        Ok(runs.iter().zip(results).map(polls).collect())
+    }
+
+    fn hazards(
+        &self,
+        planned: &Planned,
+        analysis: Analysis,
+        loose_polls: HashSet<Owner>,
+        result: CaseResult,
+    ) -> Hazards {
         let owner = |place: &Location| planned.written.owner(place.line).cloned();
         let findings = analysis.findings.iter();
         let mut unwritten = HashMap::new();
-        for read in analysis.unwritten_reads {
-            let Some(step) = owner(&read.place) else { continue };
-            let most = unwritten.entry((step, read.buffer)).or_default();
-            *most = read.bytes.max(*most);
+        // If a write is lost, a check finds what was there before. Zeros there must be ones that a step has written.
+        for met in analysis.unwritten.into_iter().filter(|met| met.is_read || self.failure.has_zero) {
+            let Some(step) = owner(&met.place) else { continue };
+            let most = unwritten.entry((step, met.buffer, met.is_read)).or_default();
+            *most = met.bytes.max(*most);
         }
         let stopped_at = Objection::to_result(&result, &planned.written);
         let is_cut_short = matches!(analysis.coverage, Coverage::Skipped | Coverage::Failed)
-            && self.failing_step.as_ref().is_none_or(|step| !stopped_at.0.contains(step));
+            && self.failure.vital_step().is_none_or(|step| !stopped_at.0.contains(step));
         let errors = findings.clone().filter(|finding| finding.severity == Severity::Error);
         Hazards {
             mistakes: errors.map(|finding| finding.title.clone()).collect(),
@@ -94,6 +129,7 @@ impl<'a> Examiner<'a> {
                 .map(|it| it.places.iter().filter_map(|(place, _)| owner(place)).collect())
                 .collect(),
             unwritten,
+            loose_polls,
             cut_short: is_cut_short.then_some(result),
             stopped_at,
             gaps: if analysis.coverage == Coverage::Part { analysis.notes } else { Vec::new() },

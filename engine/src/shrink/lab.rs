@@ -60,6 +60,9 @@ pub struct Patience {
 impl Patience {
     pub const ENDLESS: Self = Self { hang: None, usual_time: None };
 
+    /// Nothing tells when a loop began, so its time counts from the start, and must be this much longer.
+    pub const LOOP_FACTOR: u32 = 5;
+
     pub fn learnt_from<'r>(results: impl IntoIterator<Item = &'r CaseResult>) -> Self {
         let busy = |result: &CaseResult| result.seconds - stuck_thread(result).map_or(0.0, |it| it.seconds);
         let longest = results.into_iter().map(busy).fold(0.0, f64::max);
@@ -72,12 +75,16 @@ impl Patience {
         let is_overdue = self.usual_time.is_some_and(|usual| {
             elapsed > 3 * usual + Duration::from_secs(5) || standstill > 2 * usual + Duration::from_secs(1)
         });
-        is_overdue
-            || self.hang.as_ref().is_some_and(|(spot, lasting)| {
-                standstill >= *lasting
-                    && free().all(|thread| thread.op.as_deref() != Some("sleep"))
-                    && spot.holds_one_of(threads, written, *lasting)
-            })
+        let is_the_hang = |(spot, lasting): &(Spot, Duration)| {
+            let has_lasted = match spot {
+                Spot::Stuck { .. } => {
+                    standstill >= *lasting && free().all(|it| it.op.as_deref() != Some("sleep"))
+                }
+                Spot::Looping(_) => elapsed >= Self::LOOP_FACTOR * *lasting,
+            };
+            has_lasted && spot.holds_one_of(threads, written, *lasting)
+        };
+        is_overdue || self.hang.as_ref().is_some_and(is_the_hang)
     }
 }
 

@@ -30,9 +30,12 @@ use crate::trials::Halt;
 pub use guards::Others;
 use guards::{Guards, Locate};
 pub use lab::Lab;
-use lab::Planned;
+use lab::{Patience, Planned};
 use search::{Accepted, Candidate, Search};
 use subject::{Rate, Subject};
+
+/// A file's rate, and one of its runs that failed.
+type Confirmation = (Rate, CaseResult);
 
 pub struct Shrinker<'a> {
     /// Of the runtime under test.
@@ -48,12 +51,15 @@ pub struct Shrunk {
     pub text: String,
     /// Before and after.
     pub steps: [usize; 2],
+    /// In a few words.
     pub failure: String,
-    /// `fails k of n`, and the message of one of those runs. Nothing if shrinking was interrupted.
-    pub confirmation: Option<(String, String)>,
+    /// The message of one of its runs.
+    pub message: String,
+    /// `fails k of n`. Nothing if shrinking was interrupted.
+    pub rate: Option<String>,
     /// The control, which it passes on.
     pub control: Option<String>,
-    /// Each guard that was missing, and what follows from that.
+    /// What the user should know before trusting it.
     pub warnings: Vec<String>,
 }
 
@@ -78,30 +84,40 @@ impl<'a> Shrinker<'a> {
         };
 
         let planned = self.plan(&first)?;
-        let (mut subject, Rate { matching, total }) = Subject::measure(self.lab, &planned, self.runs)?;
-        let (steps, failure) = (planned.written.steps, subject.wanted.described());
+        let (mut subject, sample) = Subject::measure(self.lab, &first, &planned, self.runs)?;
+        let (steps, Rate { matching, total }) = (planned.written.steps, subject.rate);
+        let failure = subject.wanted.described(&sample);
         (self.progress)(&format!("{}: {failure}, in {matching} of {total} runs", counted(steps, "step")));
 
-        let (guards, start) = self.guard(&first, &subject, &locate)?;
-        guards
-            .warnings(&start.hazards)
-            .iter()
-            .for_each(|warning| (self.progress)(&format!("warning: {warning}")));
-        let mut state = State { accepted: vec![start.accepted()], guards };
-        let confirmation = match self.reduce(&mut subject, &mut state, start, &locate) {
-            Err(Halt(Exit::Interrupted, _)) => None,
-            confirmed => Some(confirmed?),
+        let (guards, start) = self.guard(&first, &subject, &Patience::ENDLESS, &locate)?;
+        for warning in guards.warnings(&start.hazards) {
+            (self.progress)(&format!("warning: {warning}"));
+        }
+        let mut state = State { accepted: vec![start.accepted()], guards, is_out_of_time: false };
+        let (rate, proof) = match self.reduce(&mut subject, &mut state, start, &locate) {
+            Err(Halt(Exit::Interrupted, _)) => (None, sample),
+            confirmed => confirmed.map(|(rate, proof)| (Some(rate), proof))?,
         };
+
+        let mut warnings = state.guards.warnings(&state.smallest().hazards);
+        let caveats = [
+            (rate.is_none(), "shrinking was interrupted, so the failure was not confirmed"),
+            (state.is_out_of_time, "the time of --for ran out, so a smaller file may exist"),
+            (
+                rate.is_some_and(|it| subject.has_weakened(it)),
+                "the original failed in every run, and this file does not",
+            ),
+        ];
+        warnings.extend(caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned()));
         let small = tree::write(&state.smallest().scenario);
         Ok(Shrunk {
             steps: [steps, small.steps],
             text: small.text,
-            failure,
-            confirmation: confirmation.map(|(Rate { matching, total }, proof)| {
-                (format!("fails {matching} of {total}"), failure::cause(&proof).to_owned())
-            }),
-            warnings: state.guards.warnings(&state.smallest().hazards),
+            failure: subject.wanted.described(&proof),
+            message: failure::cause(&proof).to_owned(),
+            rate: rate.map(|Rate { matching, total }| format!("fails {matching} of {total}")),
             control: state.guards.control,
+            warnings,
         })
     }
 
@@ -112,11 +128,13 @@ impl<'a> Shrinker<'a> {
         state: &mut State<'a>,
         mut start: Candidate<'a>,
         locate: Locate,
-    ) -> Result<(Rate, CaseResult), Halt> {
+    ) -> Result<Confirmation, Halt> {
         let deadline = self.time.map(|time| Instant::now() + time);
+        // A control that hung on the first file need not wait for the timeout again.
+        let hang = subject.wanted.spot.clone().map(|spot| (spot, Duration::from_secs(1)));
+        let brisk = Patience { hang, usual_time: None };
         loop {
-            let before = state.accepted.len();
-            let State { accepted, guards } = state;
+            let (before, State { accepted, guards, .. }) = (state.accepted.len(), &mut *state);
             passes::shrink_fully(&mut Search::new(
                 subject,
                 guards,
@@ -125,52 +143,78 @@ impl<'a> Shrinker<'a> {
                 deadline,
                 self.progress,
             ))?;
+            state.is_out_of_time = deadline.is_some_and(|deadline| Instant::now() >= deadline);
 
             // What kept a guard away may have been one of the steps that have gone.
             if state.guards.doubt.is_some() && state.accepted.len() > before {
-                (state.guards, start) = self.guard(&state.smallest().scenario, subject, locate)?;
-                if let (None, Some(control)) = (&state.guards.doubt, &state.guards.control) {
+                let (guards, smallest) = self.guard(&state.smallest().scenario, subject, &brisk, locate)?;
+                if let (None, Some(control)) = (&guards.doubt, &guards.control) {
                     (self.progress)(&format!(
                         "the smaller file passes on {control}, which is its control from here on"
                     ));
+                    (state.guards, start) = (guards, smallest);
                     continue;
                 }
             }
-            if let Some(confirmation) = subject.confirm(&self.plan(&state.smallest().scenario)?)? {
+            if let Some(confirmation) = self.confirm(state.smallest(), subject, &state.guards)? {
                 return Ok(confirmation);
             }
-            (self.progress)("the smallest file did not fail again, so shrinking goes back to one that does");
-            let confirmation = self.go_back(subject, &mut state.accepted)?;
-            (state.guards, start) = self.guard(&state.smallest().scenario, subject, locate)?;
-            if !subject.wait_longer_for_hangs() {
-                return Ok(confirmation);
+            (self.progress)(
+                "the smallest file did not hold up in more runs, so shrinking goes back to one that does",
+            );
+            let confirmation = self.go_back(subject, state)?;
+            let is_last_round = !subject.may_demand_more();
+            if !is_last_round {
+                subject.demand_more();
+            }
+            (state.guards, start) = self.guard(&state.smallest().scenario, subject, &brisk, locate)?;
+            if is_last_round {
+                let lost =
+                    || Halt(Exit::Failure, "the failure did not come back; try more --runs".to_owned());
+                return confirmation.ok_or_else(lost);
             }
         }
     }
 
-    /// Drops the candidates from the one that was accepted by luck. The last is known not to fail.
-    fn go_back(&self, subject: &Subject, accepted: &mut Vec<Accepted>) -> Result<(Rate, CaseResult), Halt> {
-        let (mut failing, mut passing, mut confirmation) = (0, accepted.len() - 1, None);
-        while failing < passing {
-            let middle = failing.midpoint(passing);
-            match subject.confirm(&self.plan(&accepted[middle].scenario)?)? {
-                None => passing = middle,
-                confirmed => (failing, confirmation) = (middle + 1, confirmed),
+    /// A file that fails less often than the first will do only when no stricter search is left to try.
+    fn confirm(
+        &self,
+        file: &Accepted,
+        subject: &Subject,
+        guards: &Guards,
+    ) -> Result<Option<Confirmation>, Halt> {
+        let planned = self.plan(&file.scenario)?;
+        if !guards.confirm(&planned.written, self.runs)? {
+            return Ok(None);
+        }
+        Ok(subject
+            .confirm(&planned)?
+            .filter(|&(rate, _)| !(subject.has_weakened(rate) && subject.may_demand_more())))
+    }
+
+    /// Drops the candidates from the one that was accepted by luck. The last is known not to hold up.
+    fn go_back(&self, subject: &Subject, state: &mut State) -> Result<Option<Confirmation>, Halt> {
+        let (mut good, mut bad, mut confirmation) = (0, state.accepted.len() - 1, None);
+        while good < bad {
+            let middle = good.midpoint(bad);
+            match self.confirm(&state.accepted[middle], subject, &state.guards)? {
+                None => bad = middle,
+                confirmed => (good, confirmation) = (middle + 1, confirmed),
             }
         }
-        accepted.truncate(failing.max(1));
-        confirmation
-            .ok_or_else(|| Halt(Exit::Failure, "the failure did not come back; try more --runs".to_owned()))
+        state.accepted.truncate(good.max(1));
+        Ok(confirmation)
     }
 
     fn guard(
         &self,
         scenario: &Scenario,
         subject: &Subject,
+        patience: &Patience,
         locate: Locate,
     ) -> Result<(Guards<'a>, Candidate<'a>), Halt> {
         let planned = self.plan(scenario)?;
-        let (guards, hazards) = Guards::of(&planned.written, subject, self.others, locate)?;
+        let (guards, hazards) = Guards::of(&planned.written, subject, self.others, patience, locate)?;
         Ok((guards, Candidate { scenario: scenario.clone(), planned, hazards }))
     }
 
@@ -190,6 +234,7 @@ struct State<'a> {
     /// The first file, and each candidate that was the best in its turn.
     accepted: Vec<Accepted>,
     guards: Guards<'a>,
+    is_out_of_time: bool,
 }
 
 impl State<'_> {

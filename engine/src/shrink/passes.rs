@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::dependencies::Reach;
 use super::edit::Edit;
 use super::outline::{declared_names, is_declaration, members, op_name, outline, words_of_step};
-use super::path::{Part, Path, Root, parts};
+use super::path::{Holder, Part, Path, Root, Turn, parts};
 use super::search::Search;
 use crate::expr::{self, Form, Type, format_duration};
 use crate::span::Excerpt;
@@ -34,6 +34,7 @@ pub fn shrink_fully(search: &mut Search) -> Result<(), Halt> {
         remove_steps(search)?;
         unwrap_steps(search)?;
         remove_values(search)?;
+        remove_routine_params(search)?;
         lower_amounts(search)?;
         write_axes_in(search)?;
         tidy(search)?;
@@ -60,7 +61,9 @@ fn remove_unrelated(search: &mut Search) -> Result<(), Halt> {
             Edit::Undeclare(names.map(str::to_owned).collect()),
         ])
     };
-    search.attempt([Reach::Names, Reach::Everything].map(all_but_needed)).map(drop)
+    let guesses = [Reach::Names, Reach::Everything].map(all_but_needed);
+    let unreached = search.dependencies(Reach::Names).unreached.into_iter().map(Owner::Step).collect();
+    search.attempt(guesses.into_iter().chain([Edit::Remove(unreached)])).map(drop)
 }
 
 /// All of them, then halves, and so on down to each alone. Later ones go first, as they use earlier ones.
@@ -157,6 +160,21 @@ fn editable_parts<'s>(search: &'s Search) -> impl Iterator<Item = Part<'s>> {
 
 fn remove_values(search: &mut Search) -> Result<(), Halt> {
     let edits = Vec::from_iter(editable_parts(search).map(|part| Edit::RemoveValue(part.path)));
+    search.attempt(edits).map(drop)
+}
+
+/// A param and the values that are passed for it are each invalid without the other.
+fn remove_routine_params(search: &mut Search) -> Result<(), Halt> {
+    let is_under =
+        |part: &Part, key: &str| matches!(&part.path.turns[..], [.., Turn::Key(it), _] if it == key);
+    let is_param =
+        |part: &Part| matches!(part.path.root, Root::Keys(Holder::Routine(_))) && is_under(part, "params");
+    let mut edits = Vec::new();
+    for param in editable_parts(search).filter(is_param) {
+        let name = param.key.or(param.value.text());
+        let passed = editable_parts(search).filter(|part| is_under(part, "with") && part.key == name);
+        edits.push(Edit::All(passed.map(|it| it.path).chain([param.path]).map(Edit::RemoveValue).collect()));
+    }
     search.attempt(edits).map(drop)
 }
 

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::dependencies::{self, Reach};
 use super::edit::Edit;
 use super::failure::Failure;
-use super::lab::Planned;
 use super::outline::{ancestors, op_name, outline};
 use super::path::{Path, Root, Turn};
+use super::search::Candidate;
 use crate::tree::{Origin, Owner, Scenario};
 
 pub struct Protection {
@@ -20,8 +20,12 @@ pub struct Protection {
 }
 
 impl Protection {
-    /// With `freezes`, it protects all that the failing step depends on.
-    pub fn new(scenario: &Scenario, planned: &Planned, failure: &Failure, freezes: bool) -> Self {
+    /// With a doubt about the guards, it protects all that the failing step depends on.
+    pub fn new(
+        Candidate { scenario, planned, hazards }: &Candidate,
+        failure: &Failure,
+        has_doubt: bool,
+    ) -> Self {
         let entries = outline(scenario);
         let vital = entries.iter().position(|it| failure.vital_step() == Some(&Owner::Step(it.step.origin)));
         let holders = vital.into_iter().flat_map(|it| ancestors(&entries, it)).map(|it| entries[it].step);
@@ -29,19 +33,19 @@ impl Protection {
         let mut steps: HashSet<_> =
             holders.chain(vital.map(|it| entries[it].step)).map(|it| it.origin).collect();
 
-        let needed = dependencies::find(
-            scenario,
-            planned,
-            failure,
-            if freezes { Reach::Everything } else { Reach::Names },
-        );
-        if freezes {
+        // A control passes by luck where a judged answer depends on timing.
+        let needed = dependencies::find(scenario, planned, failure, Reach::Everything);
+        let hinges_on_timing = vital.map(|it| entries[it].step).is_some_and(|vital| match op_name(vital) {
+            Some("assert") => {
+                needed.steps.iter().any(|&step| hazards.loose_polls.contains(&Owner::Step(step)))
+            }
+            _ => failure.is_a_wrong_status() && hazards.loose_polls.contains(&Owner::Step(vital.origin)),
+        });
+        let frozen_names = (has_doubt || hinges_on_timing).then(|| {
             steps.extend(needed.steps);
-        } else if vital.is_some_and(|it| matches!(op_name(entries[it].step), Some("check" | "assert"))) {
-            // New memory is mostly zeros, so no run would show that a stale zero has become an undefined value.
-            steps.extend(needed.zero_fills);
-        }
-        Self { steps, frozen_names: freezes.then_some(needed.names), loops }
+            needed.names
+        });
+        Self { steps, frozen_names, loops }
     }
 
     pub fn covers(&self, step: Origin) -> bool {

@@ -65,15 +65,13 @@ impl<'s, 'a> Search<'s, 'a> {
         deadline: Option<Instant>,
         progress: &'s dyn Fn(&str),
     ) -> Self {
-        let protection =
-            Protection::new(&best.scenario, &best.planned, &subject.wanted, guards.doubt.is_some());
+        let protection = Protection::new(&best, &subject.wanted, guards.doubt.is_some());
         Self { subject, guards, best, protection, accepted, deadline, progress }
     }
 
     /// A smaller file may have fewer dependencies.
     pub fn renew_protection(&mut self) {
-        let freezes = self.guards.doubt.is_some();
-        self.protection = Protection::new(self.best(), &self.best.planned, self.failure(), freezes);
+        self.protection = Protection::new(&self.best, self.failure(), self.guards.doubt.is_some());
     }
 
     pub fn best(&self) -> &Scenario {

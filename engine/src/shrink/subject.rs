@@ -4,15 +4,19 @@ use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use super::dependencies::{self, Reach};
 use super::failure::{Failure, stuck_thread};
 use super::lab::{Behaviour, Lab, Patience, Planned};
 use crate::outcome::{CaseResult, Exit, Verdict};
+use crate::tree::Scenario;
 use crate::trials::Halt;
 
 /// The chance of passing over a candidate that fails as often as the first file did.
 const MISS: f64 = 0.05;
 /// How long a candidate must stand still at the place of a hang, until that proves too short.
 const FIRST_STANDSTILL: Duration = Duration::from_millis(200);
+
+const MOST_RIGOUR: u32 = 9;
 
 pub struct Subject<'a> {
     pub lab: Lab<'a>,
@@ -22,28 +26,38 @@ pub struct Subject<'a> {
     runs: u32,
     /// How many runs a candidate gets.
     tries: u32,
-    /// How long the first file stood still, if it hung.
-    whole_standstill: Duration,
+    /// How many times over a candidate must show the failure.
+    rigour: u32,
+    /// Of the first file.
+    pub rate: Rate,
+    /// The longest that it makes sense to wait for a hang.
+    longest_wait: Duration,
     verdicts: HashMap<Behaviour, bool>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Rate {
     pub matching: u32,
     pub total: u32,
 }
 
 impl<'a> Subject<'a> {
-    /// A rare failure is given ten times the runs.
-    pub fn measure(lab: Lab<'a>, first: &Planned, runs: u32) -> Result<(Self, Rate), Halt> {
+    /// Also gives the first run that failed. A rare failure is given ten times the runs.
+    pub fn measure(
+        lab: Lab<'a>,
+        scenario: &Scenario,
+        first: &Planned,
+        runs: u32,
+    ) -> Result<(Self, CaseResult), Halt> {
         let most = runs.saturating_mul(10) as usize;
         let run = |count: usize, patience: &Patience| -> Result<Vec<CaseResult>, Halt> {
             lab.run(&vec![(first, patience); count])?.into_iter().map(judged).collect()
         };
         let mut results = Vec::new();
-        let (mut wanted, whole_standstill) = loop {
+        let (mut wanted, sample) = loop {
             let mut failures = results.iter().filter_map(|it| Some((Failure::of(it, &first.written)?, it)));
             if let Some((failure, result)) = failures.next() {
-                break (failure, Duration::from_secs_f64(stuck_thread(result).map_or(0.0, |it| it.seconds)));
+                break (failure, CaseResult::clone(result));
             }
             if results.len() >= most {
                 let message = format!("the case passed {most} runs, so there is nothing to shrink");
@@ -55,7 +69,11 @@ impl<'a> Subject<'a> {
             )?);
         };
 
-        let lasting = FIRST_STANDSTILL.min(whole_standstill / 2);
+        wanted.find_its_loop(scenario);
+        let endured =
+            stuck_thread(&sample).map_or(sample.seconds / f64::from(Patience::LOOP_FACTOR), |it| it.seconds);
+        let longest_wait = Duration::from_secs_f64(endured / 2.0);
+        let lasting = FIRST_STANDSTILL.min(longest_wait);
         let early = Patience { hang: wanted.spot.clone().map(|spot| (spot, lasting)), usual_time: None };
         results.extend(run((runs as usize).saturating_sub(results.len()), &early)?);
         let mut matching = results.iter().filter(|it| wanted.absorb(it, &first.written, lasting)).count();
@@ -66,12 +84,16 @@ impl<'a> Subject<'a> {
             results.push(result);
         }
 
-        let rate = Rate { matching: matching as u32, total: results.len() as u32 };
+        if dependencies::find(scenario, first, &wanted, Reach::Names).measures_usage {
+            wanted.forget_values();
+        }
+
+        let rate = Rate { matching: matching.max(1) as u32, total: results.len() as u32 };
         let chance = f64::from(rate.matching) / f64::from(rate.total);
         let tries = (MISS.ln() / (1.0 - chance).ln()).ceil().max(1.0) as u32;
         let patience = Patience { hang: early.hang, ..Patience::learnt_from(&results) };
         let verdicts = HashMap::from([(first.behaviour, true)]);
-        Ok((Self { lab, wanted, patience, runs, tries, whole_standstill, verdicts }, rate))
+        Ok((Self { lab, wanted, patience, runs, tries, rigour: 1, rate, longest_wait, verdicts }, sample))
     }
 
     pub fn is_known_to_pass(&self, candidate: &Planned) -> bool {
@@ -80,21 +102,28 @@ impl<'a> Subject<'a> {
 
     /// Says of each whether it has the failure.
     pub fn try_out(&mut self, candidates: &[&Planned]) -> Result<Vec<bool>, Halt> {
-        let mut open = candidates.to_vec();
-        open.retain(|candidate| !self.verdicts.contains_key(&candidate.behaviour));
-        let mut tries_left = self.tries as usize;
+        let mut failing = candidates.to_vec();
+        failing.retain(|candidate| !self.verdicts.contains_key(&candidate.behaviour));
+        for _ in 0..self.rigour {
+            failing = self.those_that_fail(failing)?;
+        }
+        self.verdicts.extend(failing.iter().map(|candidate| (candidate.behaviour, true)));
+        Ok(candidates.iter().map(|it| *self.verdicts.entry(it.behaviour).or_default()).collect())
+    }
+
+    fn those_that_fail<'c, 'p>(&self, mut open: Vec<&'c Planned<'p>>) -> Result<Vec<&'c Planned<'p>>, Halt> {
+        let (mut failing, mut tries_left) = (Vec::new(), self.tries as usize);
         while tries_left > 0 && !open.is_empty() {
             let copies = (self.lab.jobs.get() / open.len()).clamp(1, tries_left);
             let runs = Vec::from_iter(open.iter().flat_map(|&it| vec![(it, &self.patience); copies]));
-            for ((candidate, _), result) in runs.iter().zip(self.lab.run(&runs)?) {
-                if self.has_failure(candidate, &result) {
-                    self.verdicts.insert(candidate.behaviour, true);
-                }
-            }
-            open.retain(|candidate| !self.verdicts.contains_key(&candidate.behaviour));
+            let results = self.lab.run(&runs)?;
+            let mut own_results = results.chunks(copies);
+            failing.extend(open.extract_if(.., |candidate| {
+                own_results.next().into_iter().flatten().any(|result| self.has_failure(candidate, result))
+            }));
             tries_left -= copies;
         }
-        Ok(candidates.iter().map(|it| *self.verdicts.entry(it.behaviour).or_default()).collect())
+        Ok(failing)
     }
 
     /// Measures a candidate again, as `run` would run it. Gives its rate and one of its failures, if it has any.
@@ -112,16 +141,32 @@ impl<'a> Subject<'a> {
         Ok(proof.map(|proof| (Rate { matching, total }, proof)))
     }
 
-    /// For when a slow call was taken for the hang. False if there is no longer time to wait.
-    pub fn wait_longer_for_hangs(&mut self) -> bool {
-        let longest = self.whole_standstill / 2;
-        let Some((_, lasting)) = self.patience.hang.as_mut().filter(|(_, lasting)| *lasting < longest) else {
-            return false;
-        };
-        *lasting = longest.min(*lasting * 4);
-        self.patience.usual_time = self.patience.usual_time.max(Some(*lasting));
+    /// Whether the first file failed in every run, and a file with this rate does not.
+    pub fn has_weakened(&self, rate: Rate) -> bool {
+        self.rate.matching == self.rate.total && rate.matching < rate.total
+    }
+
+    pub fn may_demand_more(&self) -> bool {
+        match &self.patience.hang {
+            Some((_, lasting)) if *lasting < self.longest_wait => true,
+            _ => self.rigour < MOST_RIGOUR,
+        }
+    }
+
+    /// For when a candidate was accepted by luck, or a slow call was taken for the hang.
+    pub fn demand_more(&mut self) {
+        match &mut self.patience.hang {
+            Some((_, lasting)) if *lasting < self.longest_wait => {
+                *lasting = self.longest_wait.min(*lasting * 4);
+                self.patience.usual_time = self.patience.usual_time.max(Some(*lasting * 2));
+            }
+            _ => self.rigour *= 3,
+        }
         self.verdicts.retain(|_, has_failed| !*has_failed);
-        true
+    }
+
+    pub fn rigour(&self) -> u32 {
+        self.rigour
     }
 
     fn has_failure(&self, candidate: &Planned, result: &CaseResult) -> bool {

@@ -68,13 +68,14 @@ pub fn check(thread: &Thread, check: &Check) -> Outcome {
     })?;
     let Some((element, actual, expected)) = first_wrong else { return Ok(()) };
     let margin = if tolerance > 0.0 { format!(" within a relative {tolerance:?}") } else { String::new() };
+    let has_zero = actual == 0;
     let (actual, expected) = (scalar.show(actual), scalar.show(expected));
     let message = format!(
         "element {element} of `{}` is {actual}, expected {expected}{margin} ({wrong} of {} differ)",
         region.name,
         memory.bytes / width as u64,
     );
-    Err(thread.fail_with((message, Gist::of([actual, expected, margin]))))
+    Err(thread.fail_with((message, Gist { has_zero, ..Gist::of([actual, expected, margin]) })))
 }
 
 #[inline(never)]

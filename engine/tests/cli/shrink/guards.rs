@@ -62,11 +62,59 @@ fn no_race_no_dead_handle_and_no_unwritten_read_is_added() {
 
 #[test]
 fn the_zeros_that_a_stale_read_finds_are_still_written() {
+    for first in ["fill: {buffer: host, value: element}", "launch: {kernel: set, args: [host, 0, 1]}"] {
+        let scenario = format!(
+            "
+buffers: {{host: {{size: 4, memory: pinned}}}}
+kernels: {{set: {{builtin: set}}}}
+steps: [{first}, memset: {{buffer: host, value: 1}}, sync_device, check: {{buffer: host, equals: 1}}]"
+        );
+        let (_, small) = shrunk(&scenario, &mut on_faulty_runtime("drop hipMemset"));
+        assert_has(&small, &[first.split_once(' ').expect("an op").0], &[]);
+    }
+}
+
+/// Without its gate or its slow kernel, each would pass on `cpu` most of the time, and fail on any faster runtime.
+#[test]
+fn a_poll_keeps_what_makes_its_answer_right() {
+    for (before, after, kept) in [
+        ("hold: {gate: g, stream: s}", "release: g", "hold"),
+        ("launch: {kernel: delay, stream: s, args: [200ms]}", "get_device", "200ms"),
+    ] {
+        let scenario = format!(
+            "
+streams: [s]
+events: [e]
+gates: [g]
+kernels: {{delay: {{builtin: delay}}}}
+steps: [device_count, {before}, record: {{event: e, stream: s}}, {{query: e, expect: not_ready}}, {after}, sync: s]"
+        );
+        let (finished, small) = shrunk(&scenario, &mut on_faulty_runtime("early hipEventRecord"));
+        assert!(!finished.stderr.contains("goes back"), "{}", finished.stderr);
+        assert_has(&small, &[kept], &["device_count"]);
+    }
+}
+
+#[test]
+fn without_a_control_a_leak_keeps_its_free() {
+    for steps in [
+        "{mem_info: free, save: before}, alloc: {name: a, size: 64MiB}, free: a, {mem_info: free, save: after}, assert: after == before",
+        "{leak_check: {times: 10, warmup: 2, device_memory: 0}, steps: [alloc: {name: a, size: 1MiB}, free: a]}",
+    ] {
+        let mut command = on_faulty_runtime("leak hipFree");
+        command.arg("--against").arg(FaultyRuntime::library());
+        let (_, small) = shrunk(&format!("steps: [device_count, {steps}]"), &mut command);
+        assert_has(&small, &["free: a", "MiB"], &["device_count"]);
+    }
+}
+
+#[test]
+fn without_a_control_a_step_that_never_runs_still_goes() {
     let scenario = "
-buffers: {host: {size: 1, memory: pinned}}
-steps: [fill: {buffer: host, value: 0}, memset: {buffer: host, value: 1}, sync_device, check: {buffer: host, equals: 1}]";
-    let (_, small) = shrunk(scenario, &mut on_faulty_runtime("drop hipMemset"));
-    assert_has(&small, &["fill"], &[]);
+matrix: {shape: [rows]}
+buffers: {h: {size: 1, memory: pinned}}
+steps: [{when: shape == 'flat', steps: [fill: {buffer: h, value: 2}]}, fill: {buffer: h, value: 1}, check: {buffer: h, equals: 3}]";
+    assert_has(&shrunk(scenario, &mut on_cpu()).1, &["value: 1"], &["shape"]);
 }
 
 #[test]
@@ -139,7 +187,10 @@ fn a_library_that_fails_too_is_no_control_and_a_missing_one_is_an_error() {
     let mut command = on_faulty_runtime("crash hipDeviceSynchronize");
     let (finished, small) =
         shrunk("steps: [sync_device]", command.arg("--against").arg(FaultyRuntime::library()));
-    finished.says("the case does not pass on hip 7.99 (case.yaml:1: SIGSEGV").says(DEPENDENCIES_ARE_KEPT);
+    finished
+        .says("the case does not pass on hip 7.99 (")
+        .says("(case.yaml:1: SIGSEGV")
+        .says(DEPENDENCIES_ARE_KEPT);
     assert!(!small.contains("It passes"), "{small}");
 
     let folder = Folder::new();
@@ -156,7 +207,9 @@ fn another_build_is_a_control() {
     let scenario = format!("requires: runtime_version >= 700\n{}", scenario.expect("the file"));
     let (finished, small) =
         shrunk(&scenario, new(&["shrink", "--runs", "1", "--against"]).arg(old.library()));
-    finished.says("on simulated hip 7.2: fail with invalid_value").says("It passes on simulated hip 6.3.");
+    finished
+        .says("on simulated hip 7.2: hipMemSetAccess returned invalid_value")
+        .says("It passes on simulated hip 6.3 (");
     assert_has(&small, &["requires: runtime_version >= 700", "hipMemSetAccess"], &["memcpy"]);
 }
 

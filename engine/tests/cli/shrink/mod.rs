@@ -153,19 +153,37 @@ matrix: {kind: [pinned], other: [1]}
 counters: [idle]
 streams: {s: {priority: 0}, spare: {}}
 buffers: {host: {size: 64, memory: '${kind}'}, dev: {size: 64}}
-routines: {never: [sync_device]}
+routines: {never: [sync_device], wait: {params: [idly], steps: [sync: s]}}
 steps:
   - {device_count: , save: count}
   - {memset: {buffer: host, value: 7, stream: s}, when: other == 1, expect: any, measure: took}
-  - sync: s
+  - {use: wait, with: {idly: 1}}
   - check: {buffer: host, equals: 7}";
     let (_, small) = shrunk(scenario, &mut on_faulty_runtime("corrupt hipMemsetAsync"));
     let body = "streams: [s]
 buffers: {host: {size: 1, memory: pinned}}
+routines:
+  wait:
+    - sync: s
 steps:
   - memset: {buffer: host, value: 7, stream: s}
-  - sync: s
+  - use: wait
   - check: {buffer: host, equals: 7}
 ";
     assert!(small.ends_with(&format!("# It passes on cpu.\n{body}")), "{small}");
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_found_first_and_a_search_that_was_cut_short_says_so() {
+    let folder = Folder::new();
+    folder.write("case.yaml", "steps: [device_count, fail: it]");
+    let finished =
+        folder.on_cpu("shrink case.yaml --out nowhere/small.yaml").finish().exits(3).says("cannot write");
+    assert!(!finished.stderr.contains("runs"), "{}", finished.stderr);
+    folder
+        .on_cpu("shrink case.yaml --out small.yaml --for 1ns")
+        .finish()
+        .exits(0)
+        .says("has 2 of the 2 steps");
+    assert!(folder.read("small.yaml").contains("# Warning: the time of --for ran out"));
 }

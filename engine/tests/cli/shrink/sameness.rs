@@ -103,3 +103,32 @@ fn a_slow_call_is_not_taken_for_the_hang() {
     finished.says("goes back to one that does").says("timed out after 3s");
     assert_has(&small, &["repeat: 2"], &["get_device"]);
 }
+
+#[test]
+fn a_loop_that_never_ends_stays_the_same_loop() {
+    let scenario = "
+timeout: 2s
+streams: [s]
+latches: [done]
+steps:
+  - {repeat: 3, steps: [get_device]}
+  - sync: s
+  - {repeat: {until: done}, steps: [{query: s, save: is_over}, {raise: done, when: is_over}, sleep: 60ms]}";
+    let (finished, small) = shrunk(scenario, &mut on_faulty_runtime("late hipStreamQuery"));
+    finished.says("timed out after 2s").says("It passes on cpu.");
+    assert_has(&small, &["until: done", "query", "raise"], &["get_device"]);
+}
+
+/// It fails always with its second `let`, and without that half of the time. `cpu` has more memory, and so passes.
+#[test]
+fn a_certain_failure_stays_certain() {
+    let scenario = "
+steps:
+  - {mem_info: total, save: total}
+  - let: {least: 1}
+  - let: {least: 2}
+  - {when: total == 4GiB and noise(pid) % 2 < least, steps: [fail: it]}";
+    let mut command = crate::test_libraries::FaultyRuntime::runner("", ["shrink", "--runs", "20"]);
+    let (finished, _) = shrunk(scenario, &mut command);
+    finished.says("fails 20 of 20");
+}

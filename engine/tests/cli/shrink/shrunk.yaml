@@ -1,6 +1,5 @@
 # Shrunk from case[memory=pinned], which has 9 steps.
-# fails 2 of 2 on hip 7.99: fail
-# pass 29: element 0 of `host` is 6, expected 7 (1 of 1 differ)
+# fails 2 of 2 on hip 7.99: pass 29: element 0 of `host` is 6, expected 7 (1 of 1 differ)
 # It passes on cpu.
 params: {passes: 31}
 buffers:
