@@ -18,6 +18,9 @@ use crate::tree::{Op, Origin, Owner, Scenario};
 /// They change nothing.
 const ONLOOKERS: [&str; 3] = ["check", "assert", "print"];
 
+/// They decide when their thread goes on.
+const WAITS: [&str; 3] = ["wait", "barrier", "wait_inside"];
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Thing<'a> {
     Name(&'a str),
@@ -34,6 +37,8 @@ enum Thing<'a> {
     Usage,
     /// What runs inside the step at this position.
     Inside(usize),
+    /// The waits in the group or the routine of this name, or else in the main thread.
+    WaitsIn(Option<&'a str>),
 }
 
 #[derive(Default)]
@@ -157,9 +162,8 @@ fn roles<'a>(scenario: &'a Scenario, entries: &[Entry<'a>], planned: &'a Planned
         let mut role = Role::default();
         let holders = ancestors(entries, position).map(|holder| entries[holder].step);
         role.needs.extend(holders.chain([step]).flat_map(names_in).map(Thing::Name));
-        if let Home::Group(body) | Home::Routine(body) = entry.home {
-            role.needs.push(Thing::Name(&body.name));
-        }
+        let body = entry.home.name();
+        role.needs.extend(body.map(Thing::Name).into_iter().chain([Thing::WaitsIn(body)]));
         let used = scenario.routines.iter().filter(|routine| names_in(step).any(|name| name == routine.name));
         role.needs
             .extend(used.filter_map(|routine| routine.keys.get("params")).flat_map(members).map(Thing::Name));
@@ -168,6 +172,7 @@ fn roles<'a>(scenario: &'a Scenario, entries: &[Entry<'a>], planned: &'a Planned
         // A step under a `when` that is false for the whole case has no entry.
         let Some(actions) = actions.get(&Some(&owner)).filter(|_| !is_onlooker) else { return role };
         role.affects.extend(ancestors(entries, position).map(Thing::Inside));
+        role.affects.extend(op_name(step).filter(|op| WAITS.contains(op)).map(|_| Thing::WaitsIn(body)));
         if role.asks_about_work || step.keys.get("new_threads").is_some() {
             role.needs.push(Thing::Inside(position));
         }

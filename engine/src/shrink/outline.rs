@@ -13,7 +13,14 @@ pub enum Home<'a> {
     Routine(&'a Body),
 }
 
-impl Home<'_> {
+impl<'a> Home<'a> {
+    pub fn name(self) -> Option<&'a str> {
+        match self {
+            Self::Main => None,
+            Self::Group(body) | Self::Routine(body) => Some(&body.name),
+        }
+    }
+
     pub fn is(self, other: Self) -> bool {
         match (self, other) {
             (Self::Main, Self::Main) => true,

@@ -159,7 +159,8 @@ impl<'a> Watch<'a> {
             });
         let timed_out = self.case.timeout.filter(|&limit| elapsed >= limit).or_else(|| {
             let is_hung = self.policy.is_hung?;
-            let threads = Vec::from_iter(self.snapshot(0).into_iter().map(|thread| thread.state));
+            let threads = self.family.living().flat_map(|process| self.threads.snapshot(self.case, process));
+            let threads = Vec::from_iter(threads.map(|thread| thread.state));
             is_hung(self.position, elapsed, &threads).then_some(elapsed)
         });
         stalled.or(timed_out.map(|limit| (self.likeliest_holdup(), Ending::TimedOut(limit))))

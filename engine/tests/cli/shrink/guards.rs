@@ -227,3 +227,18 @@ steps:
     let (_, small) = shrunk(scenario, &mut on_faulty_runtime("crash hipMemsetAsync 1"));
     assert!(!small.contains("Warning"), "{small}");
 }
+
+/// Without its `wait`, the thread may release the gate too early, which hangs at the same step.
+#[test]
+fn without_a_control_a_deadlock_keeps_the_wait_that_causes_it() {
+    let scenario = "
+timeout: 500ms
+streams: [s]
+gates: [g]
+latches: [go]
+threads: {opener: {steps: [wait: go, device_count, release: g]}}
+steps: [hold: {gate: g, stream: s}, sync: s, raise: go]";
+    let (finished, small) = shrunk(scenario, &mut on_cpu());
+    finished.says("a mistake in the test itself: a deadlock");
+    assert_has(&small, &["wait: go", "release: g"], &["device_count"]);
+}
