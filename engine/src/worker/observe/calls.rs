@@ -131,8 +131,15 @@ impl Observer {
             if succeeded {
                 let unsteady = self.unsteady[watched.site as usize];
                 let has_unsteady_kernel = self.has_unsteady_kernels && !call.kernel_words().is_empty();
-                let is_unsteady =
-                    unsteady.count || unsteady.inputs || is_racy || is_of_c || has_unsteady_kernel;
+                let parameters =
+                    call.function().map_or(&[][..], |function| function.description().parameters);
+                let is_marked = parameters.iter().any(|parameter| parameter.is_unsteady);
+                let is_unsteady = unsteady.count
+                    || unsteady.inputs
+                    || is_racy
+                    || is_of_c
+                    || has_unsteady_kernel
+                    || is_marked;
                 learn(knowledge, watched, intent.effect.unwrap_or(Effect::None), &touches, work, is_unsteady);
             }
         });
