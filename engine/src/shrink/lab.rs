@@ -73,7 +73,8 @@ impl Patience {
         let free = || threads.iter().filter(|thread| thread.stopped.is_none());
         let standstill = Duration::from_secs_f64(free().map(|it| it.seconds).reduce(f64::min).unwrap_or(0.0));
         let is_overdue = self.usual_time.is_some_and(|usual| {
-            elapsed > 3 * usual + Duration::from_secs(2) || standstill > 2 * usual + Duration::from_secs(1)
+            elapsed > 3 * usual + Duration::from_secs(2)
+                || standstill > 2 * usual + Duration::from_millis(500)
         });
         let is_the_hang = |(spot, lasting): &(Spot, Duration)| {
             let has_lasted = match spot {

@@ -1,6 +1,5 @@
 //! Tries edits side by side, and keeps each that leaves a sound test with the same failure.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -20,6 +19,8 @@ use crate::trials::Halt;
 
 /// How often the steps that a guard blames are taken away too, before an edit is given up.
 const MOST_REPAIRS: usize = 4;
+/// In a batch of only one for each, a slow candidate would leave the other jobs idle.
+const EDITS_FOR_EACH_JOB: usize = 8;
 
 pub struct Candidate<'a> {
     pub scenario: Scenario,
@@ -100,31 +101,41 @@ impl<'s, 'a> Search<'s, 'a> {
         self.accepted.len()
     }
 
-    /// Tries each in turn, on what the earlier ones have left. Says whether any was kept.
+    /// Keeps as many of the edits as go together, and prefers the earlier ones. Says whether it kept any.
     pub fn attempt(&mut self, edits: impl IntoIterator<Item = Edit>) -> Result<bool, Halt> {
-        let (mut waiting, before) = (VecDeque::from_iter(edits), self.successes());
-        let (jobs, mut postponed) = (self.subject.lab.jobs.get(), Vec::new());
-        let is_in_time =
-            |deadline: Option<Instant>| deadline.is_none_or(|deadline| Instant::now() < deadline);
-        while !waiting.is_empty() && is_in_time(self.deadline) {
-            let mut sound = Vec::new();
-            while sound.len() < jobs && !waiting.is_empty() && is_in_time(self.deadline) {
-                sound.extend(self.screen(waiting.drain(..jobs.min(waiting.len())).collect())?);
-            }
-            let verdicts =
-                self.subject.try_out(&Vec::from_iter(sound.iter().map(|it| &it.result.planned)))?;
-            let mut good =
-                sound.into_iter().zip(verdicts).filter_map(|(draft, fails)| fails.then_some(draft));
-            if let Some(first) = good.next() {
-                self.adopt(first.result);
-            }
-            // The others were good on the file before. Most often they are good together too, which one run can show.
-            postponed.extend(good.map(|draft| draft.edit));
-            if waiting.is_empty() && !postponed.is_empty() {
-                waiting.push_back(Edit::All(std::mem::take(&mut postponed)));
-            }
+        let (edits, before) = (Vec::from_iter(edits), self.successes());
+        let mut postponed = Vec::new();
+        for batch in edits.chunks(EDITS_FOR_EACH_JOB * self.subject.lab.jobs.get()) {
+            postponed.extend(self.adopt_first_good(batch.to_vec())?);
         }
+        self.adopt_together(&postponed)?;
         Ok(self.successes() > before)
+    }
+
+    /// Each was good on an earlier file. Most often they are good together too, which one run can show.
+    fn adopt_together(&mut self, edits: &[Edit]) -> Result<(), Halt> {
+        let before = self.successes();
+        self.adopt_first_good(vec![Edit::All(edits.to_vec())])?;
+        if self.successes() == before && edits.len() > 1 {
+            let (earlier, later) = edits.split_at(edits.len() / 2);
+            self.adopt_together(earlier)?;
+            self.adopt_together(later)?;
+        }
+        Ok(())
+    }
+
+    /// Tries the edits side by side, each alone. Gives the other good ones.
+    fn adopt_first_good(&mut self, edits: Vec<Edit>) -> Result<Vec<Edit>, Halt> {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Ok(Vec::new());
+        }
+        let sound = self.screen(edits)?;
+        let verdicts = self.subject.try_out(&Vec::from_iter(sound.iter().map(|it| &it.result.planned)))?;
+        let mut good = sound.into_iter().zip(verdicts).filter_map(|(draft, fails)| fails.then_some(draft));
+        if let Some(first) = good.next() {
+            self.adopt(first.result);
+        }
+        Ok(good.map(|draft| draft.edit).collect())
     }
 
     fn adopt(&mut self, candidate: Candidate<'a>) {
