@@ -120,8 +120,12 @@ impl<'a> Examiner<'a> {
             *most = met.bytes.max(*most);
         }
         let stopped_at = Objection::to_result(&result, &planned.written);
-        let is_cut_short = matches!(analysis.coverage, Coverage::Skipped | Coverage::Failed)
-            && self.failure.vital_step().is_none_or(|step| !stopped_at.0.contains(step));
+        let has_come_far_enough = self
+            .failure
+            .vital_step()
+            .is_some_and(|it| matches!(it, Owner::Step(_)) && stopped_at.0.contains(it));
+        let is_cut_short =
+            matches!(analysis.coverage, Coverage::Skipped | Coverage::Failed) && !has_come_far_enough;
         let errors = findings.clone().filter(|finding| finding.severity == Severity::Error);
         Hazards {
             mistakes: errors.map(|finding| finding.title.clone()).collect(),
