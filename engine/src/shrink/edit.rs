@@ -7,7 +7,7 @@ use super::path::{Path, find_step};
 use crate::tree::{Op, Origin, Owner, Scenario, Step, Value};
 
 /// It names what it changes, so it still applies once other edits have been made. What has gone meanwhile is passed over.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Edit {
     /// Steps, and groups of threads.
     Remove(Vec<Owner>),
@@ -53,6 +53,10 @@ impl Edit {
             Self::Set(path, new) => path.value(scenario).into_iter().for_each(|old| *old = new.clone()),
             Self::All(edits) => edits.iter().for_each(|edit| edit.apply(scenario)),
         }
+    }
+
+    pub fn removes_parts(&self) -> bool {
+        self.parts().iter().all(|part| matches!(part, Self::Remove(_) | Self::Undeclare(_)))
     }
 
     /// Itself, or the edits that it is made of.

@@ -46,6 +46,8 @@ pub struct Search<'s, 'a> {
     guards: &'s mut Guards<'a>,
     best: Candidate<'a>,
     protection: Protection,
+    /// The edits of values that have had their runs. They get another chance only once a step has gone.
+    tried: Vec<Edit>,
     accepted: &'s mut Vec<Accepted>,
     deadline: Option<Instant>,
     progress: &'s dyn Fn(&str),
@@ -67,7 +69,7 @@ impl<'s, 'a> Search<'s, 'a> {
         progress: &'s dyn Fn(&str),
     ) -> Self {
         let protection = Protection::new(&best, &subject.wanted, guards.doubt.is_some());
-        Self { subject, guards, best, protection, accepted, deadline, progress }
+        Self { subject, guards, best, protection, tried: Vec::new(), accepted, deadline, progress }
     }
 
     /// A smaller file may have fewer dependencies.
@@ -142,6 +144,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let steps = candidate.planned.written.steps;
         if steps < self.best.planned.written.steps {
             (self.progress)(&counted(steps, "step"));
+            self.tried.clear();
         }
         self.accepted.push(candidate.accepted());
         self.best = candidate;
@@ -156,7 +159,12 @@ impl<'s, 'a> Search<'s, 'a> {
             let (lab, best, protection) = (self.subject.lab, &self.best, &self.protection);
             let mut valid: Vec<_> =
                 drafts.into_par_iter().filter_map(|draft| made_valid(draft, lab, best, protection)).collect();
-            valid.retain(|draft| !self.subject.is_known_to_pass(&draft.result.planned));
+            valid.retain(|Draft { edit, result }| {
+                let is_idle = result.planned.behaviour == best.planned.behaviour;
+                !self.subject.is_known_to_pass(&result.planned) && (is_idle || !self.tried.contains(edit))
+            });
+            self.tried
+                .extend(valid.iter().map(|draft| draft.edit.clone()).filter(|edit| !edit.removes_parts()));
             let written = Vec::from_iter(valid.iter().map(|draft| Arc::clone(&draft.result.planned.written)));
             drafts = Vec::new();
             for (Draft { edit, result }, verdict) in
@@ -186,8 +194,7 @@ fn repaired(
     Draft { edit, result }: Draft<Scenario>,
     Objection(blamed): Objection,
 ) -> Option<Draft<Scenario>> {
-    let removes_parts = edit.parts().iter().all(|part| matches!(part, Edit::Remove(_) | Edit::Undeclare(_)));
-    let repair = removes_parts.then_some(Edit::Remove(blamed))?;
+    let repair = edit.removes_parts().then_some(Edit::Remove(blamed))?;
     Some(Draft { result: edited(&result, &repair)?, edit: Edit::All(vec![edit, repair]) })
 }
 
