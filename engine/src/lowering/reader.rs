@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::api::Backend;
-use crate::api::Release;
 use crate::api::constants::{self, Constant};
+use crate::api::{Backend, Release};
 use crate::expr::{
     self, Domain, Environment, Expr, FOREVER, Fault, Input, Operator, Piece, Scalar, Slot, Template, Type,
     Typed, Unary,

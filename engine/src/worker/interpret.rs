@@ -23,8 +23,7 @@ use crate::api::{Returned, Status};
 use crate::board::{FailureKind, Moment, Slots};
 use crate::expr::{Expr, FOREVER, Fault, Template, format_duration};
 use crate::os;
-use crate::outcome::Gist;
-use crate::outcome::Phase;
+use crate::outcome::{Gist, Phase};
 use crate::program::{Action, Growth, Leakable, ProcessAction, ProcessFact, Repeat};
 
 /// Runs the main thread's steps on the calling thread. A spawned process is `passed` its parameters' values.

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::support::{Finish, Finished, Folder, SimulatedHip, repository};
+use crate::test_libraries::FaultyRuntime;
 
 struct Runs(Folder);
 
@@ -228,4 +229,17 @@ fn three_steps_differ_between_hip_6_3_and_7_2() {
     }
     let said = folder.runner(["compare", "old.json", "new.json"]).finish().exits(1).says("3 changes\n");
     assert_eq!(said.stdout, block("$ scenario-runner compare old.json new.json\n"));
+}
+
+#[test]
+fn a_crash_that_moves_to_another_step_is_a_change() {
+    let folder = Folder::new();
+    folder.write("case.yaml", "steps:\n  - sync_device\n  - sync_device");
+    for (nth, report) in [(1, "a.json"), (1, "b.json"), (2, "c.json")] {
+        let arguments = ["run", "case.yaml", "--observe", "--json", report];
+        let mut command = FaultyRuntime::runner(&format!("crash hipDeviceSynchronize {nth}"), arguments);
+        command.current_dir(folder.path("")).finish().exits(1);
+    }
+    folder.runner(["compare", "a.json", "b.json"]).finish().exits(0);
+    folder.runner(["compare", "a.json", "c.json"]).finish().exits(1).says("B: case.yaml:3: ");
 }

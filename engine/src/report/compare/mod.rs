@@ -150,14 +150,14 @@ impl<'a> Pair<'a> {
         for &before in &first.cases {
             match later.get(&before.heading.id) {
                 Some(&after) => {
-                    pair.add([before, after], depth.metrics);
+                    let run = |result: &'a CaseResult, all: &'a [Invocation]| Run {
+                        result,
+                        invocation: &all[result.invocation],
+                    };
+                    let runs = [run(before, first.invocations), run(after, second.invocations)];
+                    pair.add([before, after], depth.steps && has_moved(runs, &mut edits), depth.metrics);
                     if depth.steps {
-                        let runs = [(before, first.invocations), (after, second.invocations)];
-                        let run = |(result, all): (&'a CaseResult, &'a [Invocation])| Run {
-                            result,
-                            invocation: &all[result.invocation],
-                        };
-                        pair.add_steps(runs.map(run), &mut edits);
+                        pair.add_steps(runs, &mut edits);
                     }
                 }
                 None => pair.changes.push(Change { id: &before.heading.id, results: [Some(before), None] }),
@@ -174,7 +174,7 @@ impl<'a> Pair<'a> {
         pair
     }
 
-    fn add(&mut self, results: [&'a CaseResult; 2], rules: Option<Rules>) {
+    fn add(&mut self, results: [&'a CaseResult; 2], has_moved: bool, rules: Option<Rules>) {
         self.common += 1;
         let [before, after] = results.map(|result| {
             // Between two runs of one back end, the file may have been edited.
@@ -183,7 +183,7 @@ impl<'a> Pair<'a> {
         });
         if self.is_differential && (before.0 == Verdict::Skip || after.0 == Verdict::Skip) {
             self.skipped += usize::from(before.0 != after.0);
-        } else if before != after {
+        } else if before != after || has_moved {
             self.changes.push(Change { id: &results[0].heading.id, results: results.map(Some) });
         }
         // A case that was cut short measured something else.
@@ -215,4 +215,17 @@ impl<'a> Pair<'a> {
     pub fn regressions(&self) -> usize {
         self.shifts.iter().filter(|shift| shift.judgement == Judgement::Regressed).count()
     }
+}
+
+/// Whether two observed runs of one text each have a step at fault, and not the same one. A step that crashes or
+/// hangs gives no answer, so no observation would show that.
+fn has_moved(runs: [Run; 2], edits: &mut Edits) -> bool {
+    let culprits = runs.map(|Run { result, invocation }| {
+        let is_at_fault = match &result.threads[..] {
+            [only] if only.seconds >= result.seconds / 2.0 => true,
+            threads => threads.iter().any(|thread| thread.at_fault),
+        };
+        result.location.as_ref().filter(|_| invocation.request.observed && is_at_fault)
+    });
+    matches!(culprits, [Some(one), Some(other)] if one.line != other.line && edits.edited(&one.file, runs).is_none())
 }
