@@ -55,10 +55,12 @@ pub struct Patience {
     pub hang: Option<(Spot, Duration)>,
     /// How long the first file took to end or to get stuck. A smaller one has no reason to take much longer.
     pub usual_time: Option<Duration>,
+    /// How long everything must stand still, wherever that is.
+    pub any_standstill: Option<Duration>,
 }
 
 impl Patience {
-    pub const ENDLESS: Self = Self { hang: None, usual_time: None };
+    pub const ENDLESS: Self = Self { hang: None, usual_time: None, any_standstill: None };
 
     /// Nothing tells when a loop began, so its time counts from the start, and must be this much longer.
     pub const LOOP_FACTOR: u32 = 5;
@@ -66,7 +68,7 @@ impl Patience {
     pub fn learnt_from<'r>(results: impl IntoIterator<Item = &'r CaseResult>) -> Self {
         let busy = |result: &CaseResult| result.seconds - stuck_thread(result).map_or(0.0, |it| it.seconds);
         let longest = results.into_iter().map(busy).fold(0.0, f64::max);
-        Self { hang: None, usual_time: Some(Duration::from_secs_f64(longest)) }
+        Self { usual_time: Some(Duration::from_secs_f64(longest)), ..Self::ENDLESS }
     }
 
     fn has_run_out(&self, elapsed: Duration, threads: &[ThreadState], written: &Written) -> bool {
@@ -76,16 +78,18 @@ impl Patience {
             elapsed > 3 * usual + Duration::from_secs(2)
                 || standstill > 2 * usual + Duration::from_millis(500)
         });
+        let has_stood_still =
+            |limit| standstill >= limit && free().all(|it| it.op.as_deref() != Some("sleep"));
         let is_the_hang = |(spot, lasting): &(Spot, Duration)| {
             let has_lasted = match spot {
-                Spot::Stuck { .. } => {
-                    standstill >= *lasting && free().all(|it| it.op.as_deref() != Some("sleep"))
-                }
+                Spot::Stuck { .. } => has_stood_still(*lasting),
                 Spot::Looping(_) => elapsed >= Self::LOOP_FACTOR * *lasting,
             };
             has_lasted && spot.holds_one_of(threads, written, *lasting)
         };
-        is_overdue || self.hang.as_ref().is_some_and(is_the_hang)
+        is_overdue
+            || self.any_standstill.is_some_and(has_stood_still)
+            || self.hang.as_ref().is_some_and(is_the_hang)
     }
 }
 

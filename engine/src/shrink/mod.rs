@@ -32,7 +32,7 @@ use guards::{Guards, Locate};
 pub use lab::Lab;
 use lab::{Patience, Planned};
 use search::{Accepted, Candidate, Search};
-use subject::{Rate, Subject};
+use subject::{Rate, Stop, Subject};
 
 /// A file's rate, and one of its runs that failed.
 type Confirmation = (Rate, CaseResult);
@@ -83,19 +83,33 @@ impl<'a> Shrinker<'a> {
             Some(case.sources.location(Span { file, start: offset, end: offset }))
         };
 
-        let planned = self.plan(&first)?;
-        let (mut subject, sample) = Subject::measure(self.lab, &first, &planned, self.runs)?;
+        let mut is_in_haste = true;
+        loop {
+            match self.shrink_tree(&first, is_in_haste, &locate) {
+                Ok(shrunk) => return Ok(shrunk),
+                Err(Stop::Halt(halt)) => return Err(halt),
+                Err(Stop::FalseStart) => {
+                    (self.progress)("the case was only slow there, so shrinking starts again")
+                }
+            }
+            is_in_haste = false;
+        }
+    }
+
+    fn shrink_tree(&self, first: &Scenario, is_in_haste: bool, locate: Locate) -> Result<Shrunk, Stop> {
+        let planned = self.plan(first)?;
+        let (mut subject, sample) = Subject::measure(self.lab, first, &planned, self.runs, is_in_haste)?;
         let (steps, Rate { matching, total }) = (planned.written.steps, subject.rate);
         let failure = subject.wanted.described(&sample);
         (self.progress)(&format!("{}: {failure}, in {matching} of {total} runs", counted(steps, "step")));
 
-        let (guards, start) = self.guard(&first, &subject, &Patience::ENDLESS, &locate)?;
+        let (guards, start) = self.guard(first, &subject, &Patience::ENDLESS, locate)?;
         for warning in guards.warnings(&start.hazards) {
             (self.progress)(&format!("warning: {warning}"));
         }
         let mut state = State { accepted: vec![start.accepted()], guards, is_out_of_time: false };
-        let (rate, proof) = match self.reduce(&mut subject, &mut state, start, &locate) {
-            Err(Halt(Exit::Interrupted, _)) => (None, sample),
+        let (rate, proof) = match self.reduce(&mut subject, &mut state, start, locate) {
+            Err(Stop::Halt(Halt(Exit::Interrupted, _))) => (None, sample),
             confirmed => confirmed.map(|(rate, proof)| (Some(rate), proof))?,
         };
 
@@ -128,11 +142,11 @@ impl<'a> Shrinker<'a> {
         state: &mut State<'a>,
         mut start: Candidate<'a>,
         locate: Locate,
-    ) -> Result<Confirmation, Halt> {
+    ) -> Result<Confirmation, Stop> {
         let deadline = self.time.map(|time| Instant::now() + time);
         // A control that hung on the first file need not wait for the timeout again.
         let hang = subject.wanted.spot.clone().map(|spot| (spot, Duration::from_secs(1)));
-        let brisk = Patience { hang, usual_time: None };
+        let brisk = Patience { hang, ..Patience::ENDLESS };
         loop {
             let (before, State { accepted, guards, .. }) = (state.accepted.len(), &mut *state);
             passes::shrink_fully(&mut Search::new(
@@ -171,7 +185,7 @@ impl<'a> Shrinker<'a> {
             if is_last_round {
                 let lost =
                     || Halt(Exit::Failure, "the failure did not come back; try more --runs".to_owned());
-                return confirmation.ok_or_else(lost);
+                return Ok(confirmation.ok_or_else(lost)?);
             }
         }
     }
@@ -180,9 +194,9 @@ impl<'a> Shrinker<'a> {
     fn confirm(
         &self,
         file: &Accepted,
-        subject: &Subject,
+        subject: &mut Subject,
         guards: &Guards,
-    ) -> Result<Option<Confirmation>, Halt> {
+    ) -> Result<Option<Confirmation>, Stop> {
         let planned = self.plan(&file.scenario)?;
         if !guards.confirm(&planned.written, self.runs)? {
             return Ok(None);
@@ -193,7 +207,7 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Drops the candidates from the one that was accepted by luck. The last is known not to hold up.
-    fn go_back(&self, subject: &Subject, state: &mut State) -> Result<Option<Confirmation>, Halt> {
+    fn go_back(&self, subject: &mut Subject, state: &mut State) -> Result<Option<Confirmation>, Stop> {
         let (mut good, mut bad, mut confirmation) = (0, state.accepted.len() - 1, None);
         while good < bad {
             let middle = good.midpoint(bad);

@@ -31,6 +31,7 @@ pub fn shrink_fully(search: &mut Search) -> Result<(), Halt> {
         remove_groups(search)?;
         remove_common_ops(search)?;
         remove_resources(search)?;
+        remove_bystanders(search)?;
         remove_steps(search)?;
         unwrap_steps(search)?;
         remove_values(search)?;
@@ -122,6 +123,16 @@ fn remove_resources(search: &mut Search) -> Result<(), Halt> {
     let unused = names(search).into_iter().filter(|name| !used.contains(name.as_str())).collect();
     search.attempt([Edit::Undeclare(unused)])?;
     remove_in_chunks(search, names, Edit::Undeclare)
+}
+
+/// These only watch or wait, so one candidate is often enough for all of them.
+fn remove_bystanders(search: &mut Search) -> Result<(), Halt> {
+    const BYSTANDERS: [&str; 7] = ["check", "assert", "print", "skip", "sleep", "last_error", "sync"];
+    let steps = outline(search.best()).into_iter().map(|entry| entry.step);
+    let steps = steps.filter(|step| op_name(step).is_some_and(|op| BYSTANDERS.contains(&op)));
+    let steps =
+        steps.filter(|step| !search.protection().covers(step.origin)).map(|step| Owner::Step(step.origin));
+    search.attempt([Edit::Remove(steps.collect())]).map(drop)
 }
 
 /// The outer steps of every thread first, and then the steps inside those.

@@ -32,7 +32,21 @@ pub struct Subject<'a> {
     pub rate: Rate,
     /// The longest that it makes sense to wait for a hang.
     longest_wait: Duration,
+    /// The first file, if no run of it has waited for the timeout yet.
+    unproven: Option<Planned<'a>>,
     verdicts: HashMap<Behaviour, bool>,
+}
+
+pub enum Stop {
+    Halt(Halt),
+    /// The first file was taken to hang where it was only slow.
+    FalseStart,
+}
+
+impl From<Halt> for Stop {
+    fn from(halt: Halt) -> Self {
+        Self::Halt(halt)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -43,16 +57,21 @@ pub struct Rate {
 
 impl<'a> Subject<'a> {
     /// Also gives the first run that failed. A rare failure is given ten times the runs.
+    ///
+    /// In haste, a long standstill counts as a hang, until [`Self::confirm`] waits for the timeout beside the result's run.
     pub fn measure(
         lab: Lab<'a>,
         scenario: &Scenario,
         first: &Planned,
         runs: u32,
+        is_in_haste: bool,
     ) -> Result<(Self, CaseResult), Halt> {
         let most = runs.saturating_mul(10) as usize;
         let run = |count: usize, patience: &Patience| -> Result<Vec<CaseResult>, Halt> {
             lab.run(&vec![(first, patience); count])?.into_iter().map(judged).collect()
         };
+        let timeout = first.case.timeout.filter(|_| is_in_haste && lab.jobs.get() > 1);
+        let any_standstill = timeout.map(|timeout| (timeout / 10).max(Duration::from_secs(1)));
         let mut results = Vec::new();
         let (mut wanted, sample) = loop {
             let mut failures = results.iter().filter_map(|it| Some((Failure::of(it, &first.written)?, it)));
@@ -65,16 +84,23 @@ impl<'a> Subject<'a> {
             }
             results.extend(run(
                 lab.jobs.get().min(runs as usize).min(most - results.len()),
-                &Patience::ENDLESS,
+                &Patience { any_standstill, ..Patience::ENDLESS },
             )?);
         };
 
         wanted.find_its_loop(scenario);
+        let stuck = stuck_thread(&sample);
+        let was_cut_short = stuck.is_some_and(|it| {
+            !it.at_fault && any_standstill.is_some_and(|limit| it.seconds >= limit.as_secs_f64())
+        });
+        let spared =
+            timeout.filter(|_| was_cut_short).map_or(0.0, |it| (it.as_secs_f64() - sample.seconds).max(0.0));
+        let unproven = was_cut_short.then(|| lab.plan(&first.written).ok()).flatten();
         let endured =
-            stuck_thread(&sample).map_or(sample.seconds / f64::from(Patience::LOOP_FACTOR), |it| it.seconds);
+            stuck.map_or(sample.seconds / f64::from(Patience::LOOP_FACTOR), |it| it.seconds + spared);
         let longest_wait = Duration::from_secs_f64(endured / 2.0);
         let lasting = FIRST_STANDSTILL.min(longest_wait);
-        let early = Patience { hang: wanted.spot.clone().map(|spot| (spot, lasting)), usual_time: None };
+        let early = Patience { hang: wanted.spot.clone().map(|spot| (spot, lasting)), ..Patience::ENDLESS };
         results.extend(run((runs as usize).saturating_sub(results.len()), &early)?);
         let mut matching = results.iter().filter(|it| wanted.absorb(it, &first.written, lasting)).count();
         // Only a second failure shows which of its values vary.
@@ -93,7 +119,10 @@ impl<'a> Subject<'a> {
         let tries = (MISS.ln() / (1.0 - chance).ln()).ceil().max(1.0) as u32;
         let patience = Patience { hang: early.hang, ..Patience::learnt_from(&results) };
         let verdicts = HashMap::from([(first.behaviour, true)]);
-        Ok((Self { lab, wanted, patience, runs, tries, rigour: 1, rate, longest_wait, verdicts }, sample))
+        Ok((
+            Self { lab, wanted, patience, runs, tries, rigour: 1, rate, longest_wait, unproven, verdicts },
+            sample,
+        ))
     }
 
     pub fn is_known_to_pass(&self, candidate: &Planned) -> bool {
@@ -127,14 +156,24 @@ impl<'a> Subject<'a> {
     }
 
     /// Measures a candidate again, as `run` would run it. Gives its rate and one of its failures, if it has any.
-    pub fn confirm(&self, candidate: &Planned) -> Result<Option<(Rate, CaseResult)>, Halt> {
+    pub fn confirm(&mut self, candidate: &Planned) -> Result<Option<(Rate, CaseResult)>, Stop> {
         let total = self.runs.max(self.tries);
         // Sharing the cores could be what makes a timed step fail. Of a hang's runs, only `tries` wait for the timeout.
         let jobs = if self.wanted.is_a_hang() { self.lab.jobs } else { NonZeroUsize::MIN };
         let early = Patience { usual_time: None, ..self.patience.clone() };
         let runs =
             (0..total).map(|run| (candidate, if run < self.tries { &Patience::ENDLESS } else { &early }));
-        let results = Lab { jobs, ..self.lab }.run(&Vec::from_iter(runs))?;
+        let unproven = self.unproven.take();
+        let proofs = Vec::from_iter(
+            unproven.iter().flat_map(|first| vec![(first, &Patience::ENDLESS); self.tries as usize]),
+        );
+        let jobs = jobs.saturating_add(unproven.is_some().into());
+        let mut results =
+            Lab { jobs, ..self.lab }.run(&Vec::from_iter(proofs.iter().copied().chain(runs)))?;
+        let of_first = Vec::from_iter(results.drain(..proofs.len()));
+        if unproven.is_some_and(|first| !of_first.iter().any(|result| self.has_failure(&first, result))) {
+            return Err(Stop::FalseStart);
+        }
         let matching = results.iter().filter(|result| self.has_failure(candidate, result)).count() as u32;
         let whole_runs = if early.hang.is_some() { self.tries } else { total };
         let proof = results.into_iter().take(whole_runs as usize).find(|it| self.has_failure(candidate, it));

@@ -132,3 +132,12 @@ steps:
     let (finished, _) = shrunk(scenario, &mut command);
     finished.says("fails 20 of 20");
 }
+
+#[test]
+fn a_slow_call_before_the_real_failure_is_not_taken_for_a_hang() {
+    let mut command = on_faulty_runtime("slow hipDeviceSynchronize,crash hipGetDevice");
+    command.args(["--jobs", "2"]).env("FAULTY_SLOW_MS", "1500");
+    let (finished, small) = shrunk("timeout: 10s\nsteps: [sync_device, get_device]", &mut command);
+    finished.says("shrinking starts again").says("was in hipGetDevice");
+    assert_has(&small, &["get_device"], &["sync_device"]);
+}
