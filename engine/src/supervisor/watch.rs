@@ -141,7 +141,7 @@ impl<'a> Watch<'a> {
         let area = self.board.process(process);
         let Some(pid) = area.pid().filter(|&pid| children::descends_from_this_process(pid)) else { return };
         self.crash_stack.get_or_insert_with(|| stacks::of_crash(self.board, &self.case.program, area));
-        children::resume(pid);
+        children::continue_stopped(pid);
     }
 
     /// The threads of one process, and of the others that are still there.

@@ -78,7 +78,7 @@ pub fn is_stopped(pid: u32) -> bool {
 }
 
 /// Lets a stopped process go on.
-pub fn resume(pid: u32) {
+pub fn continue_stopped(pid: u32) {
     if let Some(id) = other_than_init(pid) {
         // It fails only if the process has gone.
         _ = process::kill_process(id, process::Signal::CONT);

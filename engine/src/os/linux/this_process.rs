@@ -70,7 +70,7 @@ pub fn allow_tracing_by(pid: u32) {
     _ = set_ptracer(process_id(pid).map_or(PTracer::None, PTracer::ProcessID));
 }
 
-/// Stops every thread, until [`resume`](super::children::resume). A signal handler may call it.
+/// Stops every thread, until [`continue_stopped`](super::children::continue_stopped). A signal handler may call it.
 pub fn stop_until_resumed() {
     // SAFETY: it takes no pointer.
     unsafe { libc::raise(libc::SIGSTOP) };

@@ -186,7 +186,7 @@ pub fn is_stopped(_pid: u32) -> bool {
     false
 }
 
-pub fn resume(_pid: u32) {}
+pub fn continue_stopped(_pid: u32) {}
 
 pub fn descends_from_this_process(pid: u32) -> bool {
     let (Ok(job), Ok(process)) = (&*RUNNERS_JOB, open(pid)) else { return false };
