@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -28,6 +29,13 @@ struct Handles {
   std::map<uint64_t, Retained> retained;
 };
 
+// HIP files a handle among its buffers, as if it were the address of that many bytes. So, as in
+// AMD's driver, handles lie above the process's addresses, where none can border on a mapping.
+uint64_t new_handle(size_t size) {
+  static std::atomic<uint64_t> next{uint64_t{1} << 47};
+  return next.fetch_add(align_up(size, kPageSize));
+}
+
 bool read_properties(int file, Properties& properties) {
   struct stat status {};
   if (fstat(file, &status) != 0) return false;
@@ -39,13 +47,11 @@ bool read_properties(int file, Properties& properties) {
 // Takes over the file, which is -1 if it could not be opened.
 hsa_status_t adopt(int file, const Properties& properties, hsa_amd_vmem_alloc_handle_t* handle) {
   if (file < 0) return host_refused("a file for a virtual-memory handle");
-  void* place = mmap(nullptr, properties.size, PROT_NONE, kUnbacked, -1, 0);
-  if (place == MAP_FAILED || !charge(owner_of(properties.pool), properties.size)) {
-    if (place != MAP_FAILED) munmap(place, properties.size);
+  if (!charge(owner_of(properties.pool), properties.size)) {
     close(file);
     return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
   }
-  *handle = PhysicalMemory::retain(std::make_shared<PhysicalMemory>(file, place, properties));
+  *handle = PhysicalMemory::retain(std::make_shared<PhysicalMemory>(file, properties));
   return HSA_STATUS_SUCCESS;
 }
 
@@ -71,14 +77,16 @@ std::shared_ptr<PhysicalMemory> PhysicalMemory::of(hsa_amd_vmem_alloc_handle_t h
 hsa_amd_vmem_alloc_handle_t PhysicalMemory::retain(const std::shared_ptr<PhysicalMemory>& memory) {
   auto& handles = the<Handles>();
   const std::lock_guard lock(handles.mutex);
-  const uint64_t handle = to_handle(memory->place_);
+  const uint64_t handle = memory->handle_;
   ++handles.retained.try_emplace(handle, Retained{memory, 0}).first->second.references;
   return {handle};
 }
 
+PhysicalMemory::PhysicalMemory(int file, Properties properties)
+    : file_(file), handle_(new_handle(properties.size)), properties_(properties) {}
+
 PhysicalMemory::~PhysicalMemory() {
   close(file_);
-  munmap(place_, properties_.size);
   refund(owner_of(properties_.pool), properties_.size);
 }
 

@@ -24,9 +24,8 @@ class PhysicalMemory {
   // Gives the memory's handle, which then needs one more release.
   static hsa_amd_vmem_alloc_handle_t retain(const std::shared_ptr<PhysicalMemory>& memory);
 
-  // Takes over the file, the place, and a charge of their size.
-  PhysicalMemory(int file, void* place, Properties properties)
-      : file_(file), place_(place), properties_(properties) {}
+  // Takes over the file, and a charge of its size.
+  PhysicalMemory(int file, Properties properties);
   PhysicalMemory(const PhysicalMemory&) = delete;
   PhysicalMemory& operator=(const PhysicalMemory&) = delete;
   ~PhysicalMemory();
@@ -36,9 +35,7 @@ class PhysicalMemory {
 
  private:
   int file_;
-  // The handle. HIP files it among its buffers as if it were the address of that many bytes, so it
-  // is the start of a range that nothing else can have.
-  void* place_;
+  uint64_t handle_;
   Properties properties_;
 };
 
