@@ -55,19 +55,26 @@ fn all_pass_on(runtime: &str, mut command: Command) {
         REDUCED.iter().filter(|param| !(runtime.starts_with("hip7") && param.starts_with(NOT_FOR_HIP_7)));
     command.args(["scenarios", "--strict"]).args(reduced.flat_map(|param| ["--set", param]));
     let (finished, report) = command.args(["--known-failures", INTERMITTENT]).finish_with_report();
-    let said = finished.exits(0).stdout;
     let cases = report["cases"].as_array().expect("the report lists cases");
     let column = |key| cases.iter().map(move |case| case[key].as_str().expect("it is text"));
 
     let intermittent = std::fs::read_to_string(repository(INTERMITTENT)).expect("the list");
-    let is_excused =
-        |id, verdict| verdict == "known_failure" && intermittent.contains(&format!("id: {id}\n"));
-    let verdicts = column("id").zip(column("verdict"));
-    let not_passed: BTreeMap<_, _> =
-        verdicts.filter(|&(id, verdict)| verdict != "pass" && !is_excused(id, verdict)).collect();
-    assert_eq!(not_passed, exceptions(runtime), "{said}");
-    // Such a line means that the case met something that the device lacks, or that the device is noisy.
-    assert!(!said.contains("simulated device: "), "{said}");
+    let mut exceptions = exceptions(runtime);
+    let mut complaints = Vec::new();
+    for (case, (id, verdict)) in cases.iter().zip(column("id").zip(column("verdict"))) {
+        let expected = exceptions.remove(id).unwrap_or("pass");
+        let is_excused = verdict == "known_failure" && intermittent.contains(&format!("id: {id}\n"));
+        // Such a line means that the case met something that the device lacks, or that the device is noisy.
+        let device_spoke = case.to_string().contains("simulated device: ");
+        if (verdict != expected && !is_excused) || device_spoke || case.get("warnings").is_some() {
+            complaints.push(format!("{id} should be a quiet `{expected}`, but is {case:#}"));
+        }
+    }
+    complaints.extend(exceptions.keys().map(|id| format!("{id} is listed as an exception, but did not run")));
+    // The whole run's output is so long that a log would cut the reason away.
+    assert!(complaints.is_empty(), "{}", complaints.join("\n"));
+    assert!(!finished.stderr.contains("simulated device: "), "{}", finished.stderr);
+    finished.exits(0);
 
     assert_eq!(column("file").map(repository).collect::<BTreeSet<_>>(), files());
 }
