@@ -1,11 +1,11 @@
-//! The shipped scenarios catch each fault that the faulty runtime can plant, and pass when it plants none.
+//! Scenarios catch each fault that the faulty runtime can plant, and pass when it plants none.
 
 use std::fs;
 use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{Finish, Finished, Folder, repository};
+use crate::support::{Finish, Finished, Folder, repository, runner};
 use crate::test_libraries::FaultyRuntime;
 
 const ROUND_TRIP: &str = "quick/callbacks/see-earlier-work.yaml";
@@ -126,4 +126,20 @@ fn a_callback_that_is_queued_despite_an_error_keeps_its_values() {
 #[test]
 fn a_callback_that_runs_twice_is_caught() {
     with_callbacks("twice hipLaunchHostFunc 50", "success").exits(1).says("ran this callback twice");
+}
+
+#[test]
+fn each_subtle_fault_fails_its_own_scenario_and_no_other() {
+    let run = ["run", "engine/tests/faulty-runtime/scenarios"];
+    runner(run).args(["--backend", "cpu"]).finish().exits(0).says("10 passed");
+    FaultyRuntime::runner("", run).finish().exits(0).says("10 passed");
+    for fault in FaultyRuntime::SUBTLE_FAULTS {
+        let (finished, report) = FaultyRuntime::runner(fault, run).finish_with_report();
+        let said = finished.exits(1).says("9 passed").stdout;
+        let cases = report["cases"].as_array().expect("the report lists cases");
+        let failed = cases.iter().find(|case| case["verdict"] != "pass").expect("a failure");
+        let (name, _call) = fault.split_once(' ').expect("two words");
+        let file = failed["file"].as_str().expect("a path");
+        assert!(file.ends_with(&format!("{name}.yaml")), "{fault}: {said}");
+    }
 }

@@ -26,7 +26,10 @@ fn library_with_flags(name: &str, flags: &[&str]) -> PathBuf {
         let partial = library.with_extension("partial");
         let mut compiler = compiler();
         compiler.args(["-std=c++17", "-shared", "-fPIC", "-pthread", "-o"]).arg(&partial).args(flags);
-        compiler.args(files.iter().filter(|file| file.extension() == Some("cpp".as_ref()))).finish().exits(0);
+        // As one unit, since reading the standard headers again for each source takes most of the time.
+        let mut sources = files.iter().filter(|file| file.extension() == Some("cpp".as_ref()));
+        compiler.arg(sources.next().expect("a source"));
+        compiler.args(sources.flat_map(|source| ["-include".as_ref(), source.as_os_str()])).finish().exits(0);
         fs::rename(partial, &library).expect("the library");
     }
     library
@@ -83,6 +86,20 @@ pub fn export_executor() -> PathBuf {
 pub struct FaultyRuntime;
 
 impl FaultyRuntime {
+    /// The faults that spare ordinary use. Each has a scenario, named after its first word, in the runtime's folder.
+    pub const SUBTLE_FAULTS: [&str; 10] = [
+        "reused hipStreamWaitEvent",
+        "stale hipGraphExecKernelNodeSetParams",
+        "short hipMemcpyAsync",
+        "pitch hipMemcpy2DAsync",
+        "unlink hipStreamWaitEvent",
+        "abandon hipStreamDestroy",
+        "aloof hipStreamCreateWithPriority",
+        "half hipMemsetD16Async",
+        "noisy hipEventQuery",
+        "dangle hipGraphDestroy",
+    ];
+
     pub fn library() -> PathBuf {
         library("faulty-runtime")
     }

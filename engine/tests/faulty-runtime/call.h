@@ -1,6 +1,7 @@
 // What every exported function has in common: statuses, the last error, and planted faults.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <mutex>
 #include <string_view>
@@ -16,15 +17,27 @@ enum Status : int {
   kInvalidValue = 1,
   kOutOfMemory = 2,
   kNotInitialized = 3,
-  kInvalidConfiguration = 9,
+  kInvalidPitch = 12,
+  kInvalidDirection = 21,
   kInvalidDeviceFunction = 98,
   kNoDevice = 100,
   kInvalidDevice = 101,
   kInvalidImage = 200,
   kFileNotFound = 301,
   kInvalidHandle = 400,
+  kIllegalState = 401,
   kNotFound = 500,
   kNotReady = 600,
+  kCaptureUnsupported = 900,
+  kCaptureInvalidated = 901,
+  kCaptureMerge = 902,
+  kCaptureUnmatched = 903,
+  kCaptureUnjoined = 904,
+  kCaptureIsolation = 905,
+  kCaptureImplicit = 906,
+  kCapturedEvent = 907,
+  kCaptureWrongThread = 908,
+  kGraphUpdateFailure = 910,
 };
 
 constexpr std::size_t kDeviceBytes = std::size_t{4} << 30;
@@ -44,6 +57,24 @@ Value& output(Value* pointer) {
   return *pointer;
 }
 
+template <class Value>
+void give_if_wanted(Value* pointer, const Value& value) {
+  if (pointer != nullptr) *pointer = value;
+}
+
+// Refuses a key that the map lacks.
+template <class Map>
+auto& find_in(Map& map, const typename Map::key_type& key, Status status = kInvalidValue) {
+  const auto found = map.find(key);
+  require(found != map.end(), status);
+  return found->second;
+}
+
+template <class List>
+bool contains(const List& list, const typename List::value_type& item) {
+  return std::find(list.begin(), list.end(), item) != list.end();
+}
+
 enum class Fault {
   kHang,
   kCrash,
@@ -57,7 +88,17 @@ enum class Fault {
   kBlind,
   kDeny,
   kTwice,
-  kLate
+  kLate,
+  kReused,
+  kStale,
+  kShort,
+  kPitch,
+  kUnlink,
+  kAbandon,
+  kAloof,
+  kHalf,
+  kNoisy,
+  kDangle
 };
 
 // Counts a call, and suffers the faults that any call can have.
@@ -68,6 +109,11 @@ void enter_phase(std::string_view name);
 
 // Whether the call that this thread entered last has the fault.
 bool has_fault(Fault fault);
+
+// Whether any call is to have the fault.
+bool is_planted(Fault fault);
+
+[[noreturn]] void crash();
 
 // Never returns if a hang has wedged the device with this physical number.
 void hang_if_wedged(int device);
@@ -85,6 +131,12 @@ int open_device();
 using Lock = std::unique_lock<std::mutex>;
 Lock lock_runtime();
 
+// Opens the thread's device, which may be slow, and then takes the runtime's lock.
+inline Lock lock_device() {
+  open_device();
+  return lock_runtime();
+}
+
 // The one instance of a type. It is never destroyed, since threads make calls during exit.
 template <class State>
 State& lasting() {
@@ -94,18 +146,25 @@ State& lasting() {
 
 inline thread_local Status last_error = kSuccess;
 
+// For a function that CUDA has only in its driver. As on `cpu`, it leaves the last error alone.
 template <class Body>
-Status call(std::string_view name, const Body& body) {
+Status driver_call(std::string_view name, const Body& body) {
   enter(name);
   try {
     body();
     return kSuccess;
   } catch (const Refusal& refusal) {
-    if (refusal.status != kNotReady) last_error = refusal.status;
     return refusal.status;
   } catch (const std::system_error&) {  // A stream's thread could not be created.
-    return last_error = kOutOfMemory;
+    return kOutOfMemory;
   }
+}
+
+template <class Body>
+Status call(std::string_view name, const Body& body) {
+  const Status status = driver_call(name, body);
+  if (status != kSuccess && (status != kNotReady || has_fault(Fault::kNoisy))) last_error = status;
+  return status;
 }
 
 }  // namespace faulty

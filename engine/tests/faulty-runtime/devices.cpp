@@ -55,6 +55,8 @@ Device& device_at(int ordinal) {
 
 // Numbered as in hipDeviceAttribute_t. The device has none of the other features.
 int attribute_of(const Device& device, int attribute) {
+  const bool is_amds_own = attribute >= 10'000 && attribute <= 10'020;
+  require((attribute >= 0 && attribute <= 92) || is_amds_own);
   const std::pair<int, int> values[] = {
       {3, 1},                     // CanMapHostMemory
       {8, 1},                     // ConcurrentKernels
@@ -89,7 +91,7 @@ int open_device() {
 Lock lock_runtime() { return Lock(lasting<std::mutex>()); }
 
 EXPORTED Status hipInit(unsigned flags) {
-  return call(__func__, [&] {
+  return driver_call(__func__, [&] {
     require(flags == 0);
     open_device();
   });
@@ -102,6 +104,11 @@ EXPORTED Status hipRuntimeGetVersion(int* version) {
 EXPORTED Status hipGetLastError() {
   enter(__func__);
   return std::exchange(last_error, kSuccess);
+}
+
+EXPORTED Status hipPeekAtLastError() {
+  enter(__func__);
+  return last_error;
 }
 
 EXPORTED Status hipGetDeviceCount(int* count) {
@@ -124,44 +131,53 @@ EXPORTED Status hipGetDevice(int* ordinal) {
 }
 
 EXPORTED Status hipSetDeviceFlags(unsigned flags) {
-  return call(__func__, [&] { require(flags < 0x20); });
+  const unsigned schedule = flags & 7U;  // It has at most one of its three bits.
+  return call(__func__, [&] { require(flags < 0x20 && (schedule & (schedule - 1)) == 0); });
 }
 
 EXPORTED Status hipDeviceGet(int* device, int ordinal) {
-  return call(__func__, [&] {
+  return driver_call(__func__, [&] {
+    require(device != nullptr);
     device_at(ordinal);
-    output(device) = ordinal;
+    *device = ordinal;
   });
 }
 
 EXPORTED Status hipDeviceTotalMem(std::size_t* bytes, int ordinal) {
-  return call(__func__, [&] {
+  return driver_call(__func__, [&] {
+    require(bytes != nullptr);
     device_at(ordinal);
-    output(bytes) = kDeviceBytes;
+    *bytes = kDeviceBytes;
   });
 }
 
 EXPORTED Status hipDeviceGetName(char* name, int length, int ordinal) {
-  return call(__func__, [&] {
-    std::snprintf(&output(name), length, "Faulty test device %d", device_at(ordinal).physical);
+  return driver_call(__func__, [&] {
+    require(name != nullptr && length > 0);
+    std::snprintf(name, length, "Faulty test device %d", device_at(ordinal).physical);
   });
 }
 
 EXPORTED Status hipDeviceGetPCIBusId(char* address, int length, int ordinal) {
   return call(__func__, [&] {
-    std::snprintf(&output(address), length, "fa17:%02x:00.0", device_at(ordinal).physical + 1);
+    require(address != nullptr && length > 0);
+    std::snprintf(address, length, "fa17:%02x:00.0", device_at(ordinal).physical + 1);
   });
 }
 
 EXPORTED Status hipGetDevicePropertiesR0600(Properties* properties, int ordinal) {
   return call(__func__, [&] {
+    require(properties != nullptr);
     device_at(ordinal);
-    output(properties) = {{}, "faulty", {}};
+    *properties = {{}, "faulty", {}};
   });
 }
 
 EXPORTED Status hipDeviceGetAttribute(int* value, int attribute, int ordinal) {
-  return call(__func__, [&] { output(value) = attribute_of(device_at(ordinal), attribute); });
+  return call(__func__, [&] {
+    require(value != nullptr);
+    *value = attribute_of(device_at(ordinal), attribute);
+  });
 }
 
 }  // namespace faulty

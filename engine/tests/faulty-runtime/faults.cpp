@@ -16,9 +16,10 @@ namespace faulty {
 namespace {
 
 // In the order of `Fault`.
-constexpr std::string_view kFaultNames[] = {"hang",    "crash", "exit",  "slow", "flood",
-                                            "corrupt", "drop",  "early", "leak", "blind",
-                                            "deny",    "twice", "late"};
+constexpr std::string_view kFaultNames[] = {
+    "hang",  "crash",  "exit",    "slow",  "flood", "corrupt", "drop",  "early",
+    "leak",  "blind",  "deny",    "twice", "late",  "reused",  "stale", "short",
+    "pitch", "unlink", "abandon", "aloof", "half",  "noisy",   "dangle"};
 
 struct Plant {
   unsigned fault = 0;
@@ -96,10 +97,7 @@ void enter(std::string_view name) {
     std::this_thread::sleep_for(std::chrono::milliseconds(setting("FAULTY_SLOW_MS", 500)));
   }
   if (has_fault(Fault::kExit)) std::_Exit(0);
-  if (has_fault(Fault::kCrash)) {
-    volatile int* volatile nowhere = nullptr;
-    *nowhere = 0;  // NOLINT(clang-analyzer-core.NullDereference): this is the fault.
-  }
+  if (has_fault(Fault::kCrash)) crash();
   if (has_fault(Fault::kHang)) {
     open_wedge_marker(physical_device(), "w");
     hang();
@@ -113,6 +111,19 @@ void enter_phase(std::string_view name) {
 }
 
 bool has_fault(Fault fault) { return (current_faults >> static_cast<unsigned>(fault) & 1U) != 0; }
+
+bool is_planted(Fault fault) {
+  const auto& plants = lasting<Plants>().all;
+  return std::any_of(plants.begin(), plants.end(), [&](const Plant& plant) {
+    return plant.fault == static_cast<unsigned>(fault);
+  });
+}
+
+void crash() {
+  volatile int* volatile nowhere = nullptr;
+  *nowhere = 0;  // NOLINT(clang-analyzer-core.NullDereference): this is the fault.
+  std::abort();
+}
 
 void hang_if_wedged(int device) {
   if (open_wedge_marker(device, "r")) hang();

@@ -1,7 +1,10 @@
 // Modules, registered kernels and launches.
+#include "kernels.h"
+
 #include <cstdio>
 #include <cstring>
 #include <map>
+#include <set>
 #include <string>
 
 #include "built_ins.h"
@@ -11,11 +14,14 @@
 namespace faulty {
 namespace {
 
-struct Dim3 {
-  unsigned x, y, z;
-};
-
 constexpr std::uint64_t kMostThreadsInBlock = 1024;
+constexpr Dim3 kGreatestBlock = {1024, 1024, 64};
+constexpr Dim3 kGreatestGrid = {INT32_MAX, 65535, 65535};
+constexpr std::size_t kMostSharedBytes = std::size_t{48} << 10;
+
+// The keys in a launch's `extra`.
+constexpr std::uintptr_t kBufferKey = 1;
+constexpr std::uintptr_t kBufferSizeKey = 2;
 
 struct Module {
   const Kernel* kernel;
@@ -36,6 +42,7 @@ struct Registration {
 struct Code {
   std::map<void*, std::unique_ptr<Module>> modules;
   std::map<const void*, Registration> by_host_stub;
+  std::set<const void*> given_kernels;  // Tells a module's kernel from a host stub.
 };
 
 // Null for anything but an image.
@@ -55,34 +62,92 @@ void load(void** handle, const char* image) {
 }
 
 Module& find_module(void* handle) {
-  const auto found = lasting<Code>().modules.find(handle);
-  require(found != lasting<Code>().modules.end(), kInvalidHandle);
-  return *found->second;
+  return *find_in(lasting<Code>().modules, handle, kInvalidHandle);
+}
+
+const Kernel& registered_kernel(const void* host_stub) {
+  const Kernel* const kernel =
+      find_in(lasting<Code>().by_host_stub, host_stub, kInvalidDeviceFunction).kernel;
+  require(kernel != nullptr, kInvalidDeviceFunction);
+  return *kernel;
 }
 
 std::uint64_t volume(Dim3 extent) { return std::uint64_t{extent.x} * extent.y * extent.z; }
 
-void launch(const Kernel* kernel, Dim3 grid, Dim3 block, void** arguments, void* stream) {
-  require(volume(grid) > 0 && volume(block) > 0 && volume(block) <= kMostThreadsInBlock,
-          kInvalidConfiguration);
+bool fits(Dim3 extent, Dim3 greatest) {
+  return extent.x <= greatest.x && extent.y <= greatest.y && extent.z <= greatest.z &&
+         volume(extent) > 0;
+}
+
+// The address of each argument in the buffer that `extra` names.
+std::vector<void*> unpack(const Kernel& kernel, void** extra) {
+  char* buffer = nullptr;
+  std::size_t size = 0;
+  for (;; extra += 2) {
+    const auto key = reinterpret_cast<std::uintptr_t>(extra[0]);
+    if (key == kBufferKey) {
+      buffer = static_cast<char*>(extra[1]);
+    } else if (key == kBufferSizeKey && extra[1] != nullptr) {
+      size = *static_cast<std::size_t*>(extra[1]);
+    } else {
+      break;
+    }
+  }
+  require(buffer != nullptr);
+  std::vector<void*> addresses;
+  std::size_t offset = 0;
+  for (const std::size_t bytes : kernel.parameter_sizes) {
+    offset = (offset + bytes - 1) / bytes * bytes;  // Each is aligned to its size.
+    require(offset + bytes <= size);
+    addresses.push_back(buffer + offset);
+    offset += bytes;
+  }
+  return addresses;
+}
+
+Work launch_work(const Kernel& kernel, Dim3 grid, Dim3 block, std::size_t shared_bytes,
+                 void** arguments, void** extra) {
+  require(fits(grid, kGreatestGrid) && fits(block, kGreatestBlock));
+  require(volume(block) <= kMostThreadsInBlock && shared_bytes <= kMostSharedBytes);
+  std::vector<void*> unpacked;
+  if (extra != nullptr) {
+    require(arguments == nullptr);
+    unpacked = unpack(kernel, extra);
+    arguments = unpacked.data();
+  }
   Launch launch{{}, volume(grid) * volume(block), std::uint64_t{grid.x} * block.x};
-  for (const std::size_t size : kernel->parameter_sizes) {
-    require(arguments != nullptr);
+  for (const std::size_t size : kernel.parameter_sizes) {
+    require(arguments != nullptr && *arguments != nullptr);
     std::memcpy(&launch.arguments.emplace_back(), *arguments++, size);
   }
-  if (has_fault(Fault::kDrop)) return;
-  submit(stream, [=] { kernel->run(launch); });
+  if (has_fault(Fault::kDrop)) return {Work::Kind::kKernel};
+  return {Work::Kind::kKernel, [run = kernel.run, launch] { run(launch); }};
 }
 
 }  // namespace
 
+Work kernel_work(const KernelParameters* parameters) {
+  require(parameters != nullptr);
+  const auto& [block, extra, function, grid, arguments, shared_bytes] = *parameters;
+  const bool is_loaded = lasting<Code>().given_kernels.count(function) == 1;
+  const Kernel& kernel =
+      is_loaded ? *static_cast<const Kernel*>(function) : registered_kernel(function);
+  return launch_work(kernel, grid, block, shared_bytes, arguments, extra);
+}
+
+Work kernel_work_in_place_of(const Work& old, const KernelParameters* parameters) {
+  Work work = kernel_work(parameters);
+  require(old.kind == work.kind);
+  return work;
+}
+
 EXPORTED Status hipModuleLoadData(void** module, const char* image) {
-  return call(__func__, [&] { load(module, image); });
+  return driver_call(__func__, [&] { load(module, image); });
 }
 
 EXPORTED Status hipModuleLoad(void** module, const char* path) {
-  return call(__func__, [&] {
-    require(path != nullptr);
+  return driver_call(__func__, [&] {
+    require(module != nullptr && path != nullptr);
     std::FILE* const file = std::fopen(path, "rb");
     require(file != nullptr, kFileNotFound);
     std::string image(kImageBytes, '\0');
@@ -94,7 +159,7 @@ EXPORTED Status hipModuleLoad(void** module, const char* path) {
 }
 
 EXPORTED Status hipModuleUnload(void* module) {
-  return call(__func__, [&] {
+  return driver_call(__func__, [&] {
     const Lock lock = lock_device();
     find_module(module);
     if (!has_fault(Fault::kLeak)) lasting<Code>().modules.erase(module);
@@ -102,34 +167,34 @@ EXPORTED Status hipModuleUnload(void* module) {
 }
 
 EXPORTED Status hipModuleGetFunction(const Kernel** kernel, void* module, const char* symbol) {
-  return call(__func__, [&] {
+  return driver_call(__func__, [&] {
     const Lock lock = lock_device();
+    require(kernel != nullptr && symbol != nullptr);
     const Kernel* const found = find_module(module).kernel;
-    require(symbol != nullptr);
     require(found->name == symbol, kNotFound);
-    output(kernel) = found;
+    lasting<Code>().given_kernels.insert(found);
+    *kernel = found;
   });
 }
 
 EXPORTED Status hipModuleLaunchKernel(const Kernel* kernel, unsigned grid_x, unsigned grid_y,
                                       unsigned grid_z, unsigned block_x, unsigned block_y,
-                                      unsigned block_z, unsigned /*shared*/, void* stream,
-                                      void** arguments, void** /*extra*/) {
-  return call(__func__, [&] {
+                                      unsigned block_z, unsigned shared_bytes, void* stream,
+                                      void** arguments, void** extra) {
+  return driver_call(__func__, [&] {
     const Lock lock = lock_device();
     require(kernel != nullptr, kInvalidHandle);
-    launch(kernel, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, arguments, stream);
+    submit(stream, launch_work(*kernel, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z},
+                               shared_bytes, arguments, extra));
   });
 }
 
 EXPORTED Status hipLaunchKernel(const void* host_stub, Dim3 grid, Dim3 block, void** arguments,
-                                std::size_t /*shared*/, void* stream) {
+                                std::size_t shared_bytes, void* stream) {
   return call(__func__, [&] {
     const Lock lock = lock_device();
-    const auto& registered = lasting<Code>().by_host_stub;
-    const auto found = registered.find(host_stub);
-    require(found != registered.end() && found->second.kernel != nullptr, kInvalidDeviceFunction);
-    launch(found->second.kernel, grid, block, arguments, stream);
+    const Kernel& kernel = registered_kernel(host_stub);
+    submit(stream, launch_work(kernel, grid, block, shared_bytes, arguments, nullptr));
   });
 }
 

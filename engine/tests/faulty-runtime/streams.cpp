@@ -13,28 +13,29 @@ namespace faulty {
 
 struct Command {
   std::vector<Point> after;
-  std::function<void()> work;
+  std::function<void()> run;
+  std::chrono::steady_clock::time_point queued;
 };
 
-// `kBlocking` streams and their device's `kDefault` stream wait for each other's earlier work.
-enum class Kind { kDefault, kBlocking, kNonBlocking, kPerThread };
-
 struct Stream {
-  int device = 0;
-  Kind kind = Kind::kBlocking;
+  StreamFacts facts = {};
+  bool is_aloof = false;  // The default stream overlooks it.
   bool is_destroyed = false;
   ThreadId worker = 0;  // Zero until it has started.
   std::deque<Command> queue;
   std::uint64_t submitted = 0;
   std::uint64_t finished = 0;
+  std::uint64_t demanded = 0;  // Something has waited for this many commands, or asked about them.
   std::condition_variable has_work;
   std::condition_variable has_finished;
 };
 
 namespace {
 
+constexpr std::uintptr_t kLegacyHandle = 1;
 constexpr std::uintptr_t kPerThreadHandle = 2;
 constexpr unsigned kNonBlockingFlag = 1;
+constexpr std::chrono::milliseconds kLongestHold{200};
 
 using SharedStream = std::shared_ptr<Stream>;
 
@@ -42,7 +43,16 @@ struct Streams {
   std::set<SharedStream> working;  // A destroyed stream stays until its work is done.
   std::map<void*, SharedStream> by_handle;
   std::map<int, SharedStream> default_by_device;
+  std::uint64_t started = 0;
 };
+
+// Whether `abandon` finds work pending must not depend on a thread's speed. So with that fault,
+// work starts only once it is demanded. The limit serves a program that only watches memory.
+void hold_until_demanded(Lock& lock, Stream& stream) {
+  stream.has_work.wait_until(lock, stream.queue.front().queued + kLongestHold, [&] {
+    return stream.demanded > stream.finished || stream.is_destroyed;
+  });
+}
 
 void work_through(const SharedStream& stream) {
   mask_worker_signals();
@@ -51,11 +61,12 @@ void work_through(const SharedStream& stream) {
   for (;;) {
     stream->has_work.wait(lock, [&] { return !stream->queue.empty() || stream->is_destroyed; });
     if (stream->queue.empty()) break;
+    if (is_planted(Fault::kAbandon)) hold_until_demanded(lock, *stream);
     const Command command = std::move(stream->queue.front());
     stream->queue.pop_front();
     for (const Point& point : command.after) wait_for(lock, point);
     lock.unlock();
-    command.work();
+    command.run();
     lock.lock();
     ++stream->finished;
     stream->has_finished.notify_all();
@@ -63,10 +74,9 @@ void work_through(const SharedStream& stream) {
   lasting<Streams>().working.erase(stream);
 }
 
-SharedStream start_stream(Kind kind) {
+SharedStream start_stream(Role role) {
   auto stream = std::make_shared<Stream>();
-  stream->device = open_device();
-  stream->kind = kind;
+  stream->facts = {++lasting<Streams>().started, open_device(), role};
   std::thread(work_through, stream).detach();
   lasting<Streams>().working.insert(stream);
   return stream;
@@ -88,76 +98,94 @@ struct PerThreadStreams {
   }
 };
 
-SharedStream find_or_start(std::map<int, SharedStream>& by_device, Kind kind) {
+SharedStream find_or_start(std::map<int, SharedStream>& by_device, Role role) {
   SharedStream& stream = by_device[open_device()];
-  if (!stream) stream = start_stream(kind);
+  if (!stream) stream = start_stream(role);
   return stream;
 }
 
 SharedStream find_stream(void* handle) {
   auto& streams = lasting<Streams>();
-  if (handle == nullptr) return find_or_start(streams.default_by_device, Kind::kDefault);
-  if (reinterpret_cast<std::uintptr_t>(handle) == kPerThreadHandle) {
+  const auto number = reinterpret_cast<std::uintptr_t>(handle);
+  if (number <= kLegacyHandle) return find_or_start(streams.default_by_device, Role::kDefault);
+  if (number == kPerThreadHandle) {
     thread_local PerThreadStreams own;
-    return find_or_start(own.by_device, Kind::kPerThread);
+    return find_or_start(own.by_device, Role::kBlocking);
   }
-  const auto found = streams.by_handle.find(handle);
-  require(found != streams.by_handle.end(), kInvalidHandle);
-  return found->second;
+  return find_in(streams.by_handle, handle, kInvalidHandle);
 }
 
 template <class Filter>
 std::vector<Point> pending_work(int device, const Filter& counts) {
   std::vector<Point> points;
   for (const SharedStream& stream : lasting<Streams>().working) {
-    if (stream->device == device && stream->finished < stream->submitted && counts(*stream)) {
+    if (stream->facts.device == device && stream->finished < stream->submitted && counts(*stream)) {
       points.push_back({stream, stream->submitted});
     }
   }
   return points;
 }
 
-bool blocks_default(const Stream& stream) {
-  return stream.kind == Kind::kBlocking || stream.kind == Kind::kPerThread;
+// Whether the one is the default stream, and waits for the other.
+bool answers_for(const Stream& one, const Stream& other) {
+  return one.facts.role == Role::kDefault && other.facts.role == Role::kBlocking && !other.is_aloof;
 }
 
 // What a query or a synchronization of the stream covers.
 std::vector<Point> outstanding(void* handle) {
   const SharedStream stream = find_stream(handle);
-  return pending_work(stream->device, [&](const Stream& other) {
-    return &other == stream.get() || (stream->kind == Kind::kDefault && blocks_default(other));
+  require_uncaptured(stream->facts);
+  permit_unsafe_call();
+  return pending_work(stream->facts.device, [&](const Stream& other) {
+    return &other == stream.get() || answers_for(*stream, other);
   });
 }
 
-void create(void** handle, unsigned flags) {
+void create_stream(void** handle, unsigned flags) {
   const Lock lock = lock_device();
   require(handle != nullptr && flags <= kNonBlockingFlag);
   const SharedStream stream =
-      start_stream(flags == kNonBlockingFlag ? Kind::kNonBlocking : Kind::kBlocking);
+      start_stream(flags == kNonBlockingFlag ? Role::kNonBlocking : Role::kBlocking);
+  stream->is_aloof = has_fault(Fault::kAloof);
   lasting<Streams>().by_handle[stream.get()] = stream;
   *handle = stream.get();
 }
 
 }  // namespace
 
-Point submit(void* handle, std::function<void()> work, const Point& after) {
+StreamFacts facts_of(void* handle) { return find_stream(handle)->facts; }
+
+Point enqueue(void* handle, std::function<void()> run, std::vector<Point> after) {
   const SharedStream stream = find_stream(handle);
-  std::vector<Point> points = pending_work(stream->device, [&](const Stream& other) {
-    return (stream->kind == Kind::kDefault && blocks_default(other)) ||
-           (other.kind == Kind::kDefault && blocks_default(*stream));
-  });
-  points.push_back(after);
-  stream->queue.push_back({std::move(points), std::move(work)});
+  const auto is_followed = [&](const Stream& other) {
+    return answers_for(*stream, other) ||
+           (stream->facts.role == Role::kBlocking && other.facts.role == Role::kDefault);
+  };
+  for (const Point& point : pending_work(stream->facts.device, is_followed)) after.push_back(point);
+  stream->queue.push_back({std::move(after), std::move(run), std::chrono::steady_clock::now()});
   stream->has_work.notify_one();
   return {stream, ++stream->submitted};
+}
+
+Point submit(void* handle, const Work& work) {
+  return try_capture(facts_of(handle), work) ? Point{} : enqueue(handle, work.run);
 }
 
 bool has_passed(const Point& point) {
   return !point.stream || point.stream->finished >= point.commands;
 }
 
+bool poll(const Point& point) {
+  if (has_passed(point)) return true;
+  if (point.stream->demanded < point.commands) {
+    point.stream->demanded = point.commands;
+    point.stream->has_work.notify_one();
+  }
+  return false;
+}
+
 void wait_for(Lock& lock, const Point& point) {
-  while (!has_passed(point)) point.stream->has_finished.wait(lock);
+  while (!poll(point)) point.stream->has_finished.wait(lock);
 }
 
 void wait_for_device(Lock& lock) {
@@ -179,15 +207,15 @@ void wait_for_live_workers(Lock& lock) {
 }
 
 EXPORTED Status hipStreamCreate(void** stream) {
-  return call(__func__, [&] { create(stream, 0); });
+  return call(__func__, [&] { create_stream(stream, 0); });
 }
 
 EXPORTED Status hipStreamCreateWithFlags(void** stream, unsigned flags) {
-  return call(__func__, [&] { create(stream, flags); });
+  return call(__func__, [&] { create_stream(stream, flags); });
 }
 
 EXPORTED Status hipStreamCreateWithPriority(void** stream, unsigned flags, int /*priority*/) {
-  return call(__func__, [&] { create(stream, flags); });
+  return call(__func__, [&] { create_stream(stream, flags); });
 }
 
 EXPORTED Status hipStreamDestroy(void* stream) {
@@ -195,6 +223,9 @@ EXPORTED Status hipStreamDestroy(void* stream) {
     const Lock lock = lock_device();
     const auto entry = lasting<Streams>().by_handle.extract(stream);
     require(!entry.empty(), kInvalidHandle);
+    if (has_fault(Fault::kAbandon)) {
+      for (Command& command : entry.mapped()->queue) command.run = [] {};
+    }
     if (!has_fault(Fault::kLeak)) retire(*entry.mapped());
   });
 }
@@ -212,13 +243,17 @@ EXPORTED Status hipStreamQuery(void* stream) {
   return call(__func__, [&] {
     const Lock lock = lock_device();
     require(!has_fault(Fault::kLate), kNotReady);
-    require(outstanding(stream).empty() || has_fault(Fault::kEarly), kNotReady);
+    const std::vector<Point> points = outstanding(stream);
+    require(std::all_of(points.begin(), points.end(), poll) || has_fault(Fault::kEarly), kNotReady);
   });
 }
 
 EXPORTED Status hipDeviceSynchronize() {
   return call(__func__, [&] {
     Lock lock = lock_device();
+    const int device = open_device();
+    refuse_captured([&](const StreamFacts& stream) { return stream.device == device; },
+                    kCaptureUnsupported);
     if (!has_fault(Fault::kEarly)) wait_for_device(lock);
   });
 }
@@ -227,8 +262,9 @@ EXPORTED Status hipLaunchHostFunc(void* stream, void (*function)(void*), void* d
   return call(__func__, [&] {
     const Lock lock = lock_device();
     require(function != nullptr);
-    submit(stream, [=] { function(data); });
-    if (has_fault(Fault::kTwice)) submit(stream, [=] { function(data); });
+    const Work work{Work::Kind::kHostFunction, [=] { function(data); }};
+    submit(stream, work);
+    if (has_fault(Fault::kTwice)) submit(stream, work);
     require(!has_fault(Fault::kDeny));
   });
 }

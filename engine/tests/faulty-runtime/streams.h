@@ -1,36 +1,26 @@
 // Streams: queues of work, each with a thread that runs it in order.
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <memory>
-#include <vector>
-
-#include "call.h"
+#include "captures.h"
 
 namespace faulty {
 
-struct Stream;
-
-// The moment at which a stream has finished this many commands. Without a stream, it has passed.
-struct Point {
-  std::shared_ptr<Stream> stream;
-  std::uint64_t commands = 0;
-};
-
-// Opens the thread's device, which may be slow, and then takes the runtime's lock.
-inline Lock lock_device() {
-  open_device();
-  return lock_runtime();
-}
-
 // The functions below need the runtime's lock.
 
-// Queues work on the stream with this handle, and gives the point at which it is done.
-Point submit(void* handle, std::function<void()> work, const Point& after = {});
+StreamFacts facts_of(void* handle);
+
+// Queues a command on the stream with this handle, and gives the point at which it is done.
+// The stream must not be in a capture.
+Point enqueue(void* handle, std::function<void()> run, std::vector<Point> after = {});
+
+// The same for work that can be captured. If it is, the point has passed.
+Point submit(void* handle, const Work& work);
 
 bool has_passed(const Point& point);
 void wait_for(Lock& lock, const Point& point);
+
+// `has_passed`, for a caller that may go on asking until it has.
+bool poll(const Point& point);
 
 // Waits for all the work that the thread's device has now.
 void wait_for_device(Lock& lock);
