@@ -18,6 +18,11 @@ std::string digest(const std::string& bytes) {
   return std::to_string(std::hash<std::string>()(bytes));
 }
 
+// Every export names ROCm's headers, which most machines that run the tests lack.
+bool may_add_headers(const std::string& option) {
+  return option == "-I" || (option.rfind("-I", 0) == 0 && access(&option[2], F_OK) == 0);
+}
+
 // Where an action's result is kept. Nowhere if it may depend on more than the key covers: on the
 // headers in a folder, or on the choice of a bundle's entries.
 std::optional<std::string> place_of(int action, Handle settings, Handle input) {
@@ -29,7 +34,7 @@ std::optional<std::string> place_of(int action, Handle settings, Handle input) {
   std::string key = compiler.dli_fname + comgr::read("action_info_get_isa_name", settings) +
                     std::to_string(action) + ' ' + std::to_string(language);
   for (const std::string& option : comgr::options(settings)) {
-    if (option.rfind("-I", 0) == 0) return {};
+    if (may_add_headers(option)) return {};
     key += option;
   }
   for (const Data& data : comgr::contents(input)) {

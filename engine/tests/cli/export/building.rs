@@ -57,8 +57,9 @@ fn own_folder(name: &str) -> PathBuf {
 }
 
 /// The templates that most programs use, and that take a quarter of the time to compile one.
-const INSTANCES: [&str; 6] = [
+const INSTANCES: [&str; 7] = [
     "std::vector<int>",
+    "std::vector<const char*>",
     "std::vector<std::string>",
     "std::set<int>",
     "std::map<std::string, std::string>",
