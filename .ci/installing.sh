@@ -1,9 +1,16 @@
 # shellcheck shell=bash
-# What the install scripts share: finding a version of HIP in Debian's suites, and installing a folder.
+# What the install scripts share: installing packages, finding a version of HIP in Debian's suites, and installing a folder.
 
 fail() {
   echo "error: $*" >&2
   exit 3
+}
+
+install_packages() {
+  if ! dpkg -s "$@" >/dev/null 2>&1; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  fi
 }
 
 # The archive that this system's own sources name, which apt knows without having any list.
