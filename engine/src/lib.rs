@@ -16,6 +16,7 @@ mod explain;
 mod explore;
 mod export;
 mod expr;
+mod fuzz;
 mod interrupt;
 mod limits;
 mod lowering;

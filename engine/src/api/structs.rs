@@ -33,7 +33,6 @@ pub struct Field {
     /// HIP's that have it, and CUDA's.
     versions: [Option<Versions>; 2],
     /// Whether C has another type of the same size for it.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the check against the headers asks"))]
     pub is_untyped: bool,
     /// Whether it may differ between two runs on one runtime.
     pub is_unsteady: bool,

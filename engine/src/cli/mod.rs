@@ -1,11 +1,13 @@
 //! Flags, commands and exit codes.
 
 mod compare;
+mod controls;
 mod devices;
 mod earlier;
 mod ending;
 mod explore;
 mod export;
+mod fuzz;
 mod inspect;
 mod manual;
 mod merge;
@@ -54,6 +56,8 @@ enum Command {
     Explore(explore::ExploreOptions),
     /// Make a failing case as small as it can be while it fails in the same way
     Shrink(shrink::ShrinkOptions),
+    /// Write programs, compare a runtime with a control on them, and shrink each bug that shows
+    Fuzz(Box<fuzz::FuzzOptions>),
     /// Write one case as a C++ program that stands alone
     Export(export::ExportOptions),
     /// Join the reports of shards and machines into one
@@ -77,11 +81,13 @@ pub fn main() -> ExitCode {
     match arguments.get(1).and_then(|first| first.to_str()) {
         Some("__worker") => worker::main(&arguments[2..]),
         Some("__helper") => return probe::helper_main(&arguments[2..]),
+        Some("__author") => return crate::fuzz::author_main(),
         Some("__keeper") => return crate::os::keeper_main(),
         _ => {}
     }
     let command = Arguments::parse_from(arguments).command;
-    let has_results_to_save = matches!(command, Command::Run(_) | Command::Explore(_) | Command::Shrink(_));
+    let has_results_to_save =
+        matches!(command, Command::Run(_) | Command::Explore(_) | Command::Shrink(_) | Command::Fuzz(_));
     if let Err(error) = interrupt::listen(if has_results_to_save { Stop::InGoodOrder } else { Stop::AtOnce })
     {
         return complain(Exit::Error, format_args!("cannot start threads: {error}")).into();
@@ -103,6 +109,7 @@ fn execute(command: Command) -> Ended {
         Command::Races(options) => races::races(&options),
         Command::Explore(options) => explore::explore(&options),
         Command::Shrink(options) => shrink::shrink(&options),
+        Command::Fuzz(options) => fuzz::fuzz(&options),
         Command::Export(options) => export::export(&options),
         Command::Merge(options) => merge::merge(&options),
         Command::Compare(options) => compare::compare(&options),

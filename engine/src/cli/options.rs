@@ -159,7 +159,7 @@ fn assignment(text: &str) -> Result<(String, String), String> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
-fn factor(text: &str) -> Result<f64, &'static str> {
+pub fn factor(text: &str) -> Result<f64, &'static str> {
     let factor = text.parse().ok().filter(|&factor: &f64| factor > 0.0 && factor.is_finite());
     factor.ok_or("write a number above 0, such as 2.5")
 }
@@ -184,7 +184,6 @@ impl SuiteOptions {
     }
 
     pub fn settings(&self, machine: &Machine) -> Result<Settings, Exit> {
-        let known_lists = self.known_lists.iter().map(|path| KnownList::read(path));
         let mut settings = Settings {
             overrides: self.overrides.clone(),
             timeout: self.timeout,
@@ -193,7 +192,7 @@ impl SuiteOptions {
             allowed_paths: self.allowed_paths.clone(),
             pose: Pose::Never,
             selection: self.selection.selection(),
-            known_lists: known_lists.collect::<Result<_, _>>().map_err(|faults| show_problems(&faults))?,
+            known_lists: read_known_lists(&self.known_lists)?,
         };
         if let Some(report) = &self.selection.rerun {
             earlier::adopt(report, &machine.runtime, self.seed.is_some(), &mut settings)
@@ -209,10 +208,7 @@ impl SuiteOptions {
         compiler: &'a dyn Compiler,
         settings: &'a Settings,
     ) -> Result<Suite<'a>, Exit> {
-        // Planning recurses as deep as steps and expressions may nest.
-        const PLANNER_STACK: usize = 64 << 20;
-        let planners = rayon::ThreadPoolBuilder::new().stack_size(PLANNER_STACK).build_global();
-        planners.map_err(|error| complain(Exit::Error, format_args!("cannot start threads: {error}")))?;
+        start_planners()?;
         let failures = settings.selection.earlier_failures.as_ref();
         let paths = match failures.filter(|_| self.paths.is_empty()) {
             Some(failures) => BTreeSet::from_iter(failures.values()).into_iter().map(PathBuf::from).collect(),
@@ -230,6 +226,21 @@ impl SuiteOptions {
         }
         Ok(suite)
     }
+}
+
+pub fn start_planners() -> Result<(), Exit> {
+    // Planning recurses as deep as steps and expressions may nest.
+    const PLANNER_STACK: usize = 64 << 20;
+    let planners = rayon::ThreadPoolBuilder::new().stack_size(PLANNER_STACK).build_global();
+    planners.map_err(|error| complain(Exit::Error, format_args!("cannot start threads: {error}")))
+}
+
+pub fn read_known_lists(paths: &[PathBuf]) -> Result<Vec<KnownList>, Exit> {
+    paths
+        .iter()
+        .map(|path| KnownList::read(path))
+        .collect::<Result<_, _>>()
+        .map_err(|faults| show_problems(&faults))
 }
 
 /// For a command that turns one case into the file `out`. Cases that `requires` skips give way to one that runs.

@@ -43,7 +43,7 @@ impl SelectionOptions {
     }
 }
 
-fn shard(text: &str) -> Result<Shard, String> {
+pub fn shard(text: &str) -> Result<Shard, String> {
     if text == "auto" {
         return slurm_task();
     }

@@ -7,18 +7,15 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::ending::{Ended, check_output, complain, halt, print, write_output};
+use super::controls::Controls;
+use super::ending::{Ended, check_output, halt, print, write_output};
 use super::options::{SuiteOptions, only_case, time_limit};
 use super::rerun_line::flag;
-use crate::api::{Backend, dotted};
+use crate::api::dotted;
 use crate::outcome::{Exit, counted};
-use crate::plan::{Pose, Settings};
-use crate::probe::{self, Kernels};
-use crate::program::{Machine, Runtime};
+use crate::probe::Kernels;
 use crate::report::harmless;
-use crate::shrink::{Lab, Others, Shrinker, Shrunk};
-use crate::supervisor::default_jobs;
-use crate::trials::Trials;
+use crate::shrink::{Shrinker, Shrunk};
 
 #[derive(Args)]
 pub struct ShrinkOptions {
@@ -50,36 +47,12 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
     let case = only_case(&options.suite.suite(&machine, &compiler, &asked)?, &options.out)?;
     check_output(&options.out)?;
 
-    let cpu = probe::machine(&cpu_like(&machine)).map_err(|cause| complain(Exit::Error, cause))?;
-    let other_build =
-        (options.against.as_os_str() != "cpu").then(|| open_control(&options.against, &machine));
-    let other_build = other_build.transpose()?;
-    let (cpu_compiler, other_compiler) = (Kernels::new(&cpu), other_build.as_ref().map(Kernels::new));
-    let Settings { seed, timeout_multiplier, .. } = asked;
-    let settings = |pose| Settings {
-        seed,
-        timeout_multiplier,
-        allowed_paths: asked.allowed_paths.clone(),
-        pose,
-        ..Settings::default()
-    };
-    let (own, posed) = (settings(Pose::Never), settings(Pose::Like(machine.clone().into())));
-    let lab = |machine, compiler, settings| Lab {
-        trials: Trials { machine, compiler },
-        settings,
-        path: &options.out,
-        pauses: options.pauses,
-        jobs: options.jobs.unwrap_or_else(|| usual_jobs(machine)),
-    };
+    let controls = Controls::open(&options.against, &machine, &asked)?;
+    let labs = controls.beside(&machine, &compiler);
+    let ((lab, others), seed) = (labs.all(&options.out, options.pauses, options.jobs), asked.seed);
     let shrinker = Shrinker {
-        lab: lab(&machine, &compiler, &own),
-        others: Others {
-            cpu: lab(&cpu, &cpu_compiler, &posed),
-            library: other_build
-                .as_ref()
-                .zip(other_compiler.as_ref())
-                .map(|(it, compiler)| lab(it, compiler, &posed)),
-        },
+        lab,
+        others,
         runs: options.runs,
         time: options.time,
         progress: &|line| _ = writeln!(std::io::stderr(), "{}", harmless(line)),
@@ -114,41 +87,4 @@ fn hand_over(shrunk: Shrunk, id: &str, runtime: &str, out: &Path) -> Ended {
     let lines: String = [summary].iter().chain(&remarks).map(|line| harmless(line) + "\n").collect();
     print(format_args!("{lines}"))?;
     Ok(exit)
-}
-
-/// With as many devices as the machine, and warps of its size.
-fn cpu_like(machine: &Machine) -> Runtime {
-    let has_wide_warps = machine.devices.first().is_some_and(|device| device.arch.starts_with("gfx9"));
-    let warp_size = if has_wide_warps { 64 } else { machine.runtime.cpu_warp_size };
-    Runtime::cpu(machine.devices.len() as u32, warp_size)
-}
-
-/// A build of the same runtime is likeliest. It shares the simulated device, if there is one.
-fn open_control(library: &Path, tested: &Machine) -> Result<Machine, Exit> {
-    let mut backends = vec![Backend::Hip, Backend::Cuda];
-    backends.retain(|&backend| backend == Backend::Hip || tested.runtime.simulation.is_none());
-    backends.sort_by_key(|&backend| backend != tested.runtime.backend);
-    let mut causes = Vec::new();
-    for backend in backends {
-        match probe::machine(&Runtime {
-            backend,
-            library: Some(library.to_owned()),
-            ..tested.runtime.clone()
-        }) {
-            Ok(machine) => return Ok(machine),
-            Err(cause) => causes.push(cause),
-        }
-    }
-    Err(complain(
-        Exit::Error,
-        format_args!("--against {} is no runtime here: {}", library.display(), causes[0]),
-    ))
-}
-
-fn usual_jobs(machine: &Machine) -> NonZeroUsize {
-    let jobs = match machine.runtime.has_real_gpus() {
-        true => NonZeroUsize::new(default_jobs(machine)),
-        false => std::thread::available_parallelism().ok(),
-    };
-    jobs.unwrap_or(NonZeroUsize::MIN)
 }

@@ -15,6 +15,7 @@
 mod admission;
 mod entry;
 mod execution;
+mod inspection;
 mod kernels;
 mod limits;
 mod memory;
@@ -25,6 +26,7 @@ mod state;
 pub use admission::VISIBLE_DEVICES;
 pub use entry::is_modelled;
 pub use execution::{Watch, explain_fault};
+pub use inspection::{NodeWork, nodes_of};
 pub use kernels::{Code, Image, KERNEL_TABLE, Launch, VARIABLE_TABLE};
 pub use limits::DEFAULT_WARP_SIZE;
 pub use observer::{Observer, observe_strays};

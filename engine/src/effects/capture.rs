@@ -166,6 +166,25 @@ impl Captures {
         refusal.map_or(Ok(capture.graph), Err)
     }
 
+    /// For a stream that is destroyed. The capture that began there ends with no graph, and any other that it is in is spoiled.
+    pub fn abandon<W: Work>(&mut self, graphs: &mut Graphs<W>, stream: StreamFacts) -> Result {
+        let place = self.open.iter().enumerate().find_map(|(index, it)| Some((index, it.member(stream)?)));
+        match place {
+            None => {}
+            Some((index, 0)) => {
+                let capture = self.open.remove(index);
+                if capture.owns_graph {
+                    graphs.destroy(capture.graph)?;
+                }
+            }
+            Some((index, member)) => {
+                self.open[index].members.remove(member);
+                self.open[index].is_spoiled = true;
+            }
+        }
+        Ok(())
+    }
+
     pub fn is_filling(&self, graph: GraphId) -> bool {
         self.open.iter().any(|capture| capture.graph == graph)
     }

@@ -200,6 +200,50 @@ pub enum Effect {
     OnGraph(OnGraph),
 }
 
+impl Effect {
+    /// The one that it gives work to.
+    pub fn stream(self) -> Option<Stream> {
+        match self {
+            Self::AllocateInStream { stream, .. }
+            | Self::FreeInStream { stream, .. }
+            | Self::Copy { stream, .. }
+            | Self::CopyBatch { stream, .. }
+            | Self::Fill { stream, .. }
+            | Self::WriteWord { stream, .. }
+            | Self::WaitForWord { stream, .. }
+            | Self::OperateOnWords { stream, .. }
+            | Self::Launch { stream, .. }
+            | Self::CallHost { stream, .. }
+            | Self::Queue { stream }
+            | Self::Record { stream, .. }
+            | Self::WaitForEvent { stream, .. }
+            | Self::OnGraph(OnGraph::Launch { stream, .. }) => Some(stream),
+            _ => None,
+        }
+    }
+
+    /// Where it writes the handle or the address of something new, which the caller must destroy.
+    pub fn made(self) -> Option<Output> {
+        match self {
+            Self::Create { handle: output }
+            | Self::CreateStream { stream: output, .. }
+            | Self::CreateEvent { event: output, .. } => Some(output),
+            Self::Allocate { buffer, .. } | Self::AllocateInStream { buffer, .. } => Some(buffer.output),
+            Self::OnGraph(effect) => effect.created(),
+            _ => None,
+        }
+    }
+
+    pub fn recorded_events(self) -> impl Iterator<Item = Event> {
+        let events = match self {
+            Self::Record { event, .. } => [Some(event), None],
+            Self::Launch { manner, .. } => manner.events,
+            _ => [None; 2],
+        };
+        events.into_iter().flatten()
+    }
+}
+
 /// Which of a pair such as `hipMemcpy` and `hipMemcpyAsync` a function is. Either may block, or return at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {

@@ -43,6 +43,11 @@ pub struct Point {
 }
 
 impl Point {
+    /// Whether all of the other's work is part of this.
+    fn covers(&self, other: &Self) -> bool {
+        other.calls.iter().all(|(queue, call)| self.calls.get(queue).is_some_and(|own| own >= call))
+    }
+
     pub fn join(&mut self, other: &Self) {
         fn raise<Key: Ord + Copy>(own: &mut BTreeMap<Key, u64>, other: &BTreeMap<Key, u64>) {
             for (&key, &number) in other {
@@ -341,6 +346,12 @@ impl Progress {
         }
     }
 
+    /// Whether work that the stream is given now would come after that point.
+    pub fn would_follow(&mut self, stream: Stream, caller: Caller, point: &Point) -> bool {
+        let queue = self.queue(stream, caller);
+        self.is_over(point) || self.tail_with(queue, Role::follows).covers(point)
+    }
+
     pub fn is_over(&self, point: &Point) -> bool {
         point.calls.iter().all(|(&queue, &call)| self.has_passed(queue, call))
     }
@@ -449,37 +460,5 @@ impl Progress {
             capture: None,
             is_destroyed: false,
         }
-    }
-}
-
-impl Effect {
-    /// The one that it gives work to.
-    pub fn stream(self) -> Option<Stream> {
-        match self {
-            Self::AllocateInStream { stream, .. }
-            | Self::FreeInStream { stream, .. }
-            | Self::Copy { stream, .. }
-            | Self::CopyBatch { stream, .. }
-            | Self::Fill { stream, .. }
-            | Self::WriteWord { stream, .. }
-            | Self::WaitForWord { stream, .. }
-            | Self::OperateOnWords { stream, .. }
-            | Self::Launch { stream, .. }
-            | Self::CallHost { stream, .. }
-            | Self::Queue { stream }
-            | Self::Record { stream, .. }
-            | Self::WaitForEvent { stream, .. }
-            | Self::OnGraph(OnGraph::Launch { stream, .. }) => Some(stream),
-            _ => None,
-        }
-    }
-
-    fn recorded_events(self) -> impl Iterator<Item = Event> {
-        let events = match self {
-            Self::Record { event, .. } => [Some(event), None],
-            Self::Launch { manner, .. } => manner.events,
-            _ => [None; 2],
-        };
-        events.into_iter().flatten()
     }
 }

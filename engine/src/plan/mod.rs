@@ -7,10 +7,11 @@ mod case;
 mod discover;
 pub mod keys;
 pub mod known_list;
+pub mod lists;
 mod matrix;
 mod names;
 mod optional;
-mod pattern;
+pub mod pattern;
 mod problem;
 mod scenario;
 mod select;
@@ -137,6 +138,18 @@ impl Files {
             context,
         })
     }
+}
+
+/// The first case of a scenario that the runner has written itself. Unlike a [`Suite`], this plans it only once.
+pub fn case_of_text(path: &Path, text: &str, context: Context) -> Result<Case, Vec<Problem>> {
+    // On a planner's thread, for its deep stack.
+    rayon::scope(|_| match Scenario::of_text(path, text.to_owned(), &[]) {
+        (Some(scenario), problems) if problems.is_empty() => {
+            let planned = case::plan(&scenario, 0, context).map(|case| case.expect("it has no `exclude`"));
+            planned.map_err(|refusal| refusal.0.into_iter().map(|fault| scenario.problem(fault)).collect())
+        }
+        (_, problems) => Err(problems),
+    })
 }
 
 fn unknown_override(name: &str, scenarios: &[Scenario]) -> Option<Problem> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Assertion, Instrument, Pauses, Program};
 use crate::os::Termination;
-use crate::outcome::{CaseHeading, Phase, Verdict};
+use crate::outcome::{CaseHeading, CaseResult, Phase, Verdict};
 use crate::span::{Diagnostic, Sources, Span};
 
 #[derive(Debug)]
@@ -67,6 +67,14 @@ pub struct KnownFailure {
     pub phase: Option<Phase>,
     pub reason: String,
     pub outlook: Outlook,
+}
+
+impl KnownFailure {
+    pub fn covers(&self, run: &CaseResult) -> bool {
+        Verdict::OF_A_BAD_RUN.contains(&run.verdict)
+            && self.verdict.is_none_or(|verdict| verdict == run.verdict)
+            && self.phase.is_none_or(|phase| Some(phase) == run.phase)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -95,14 +95,13 @@ impl Failure {
             culprit: step.clone().filter(|_| is_to_blame),
             call: crashed.and_then(|thread| thread.call.clone()),
         };
-        let frames = result.stacks.iter().flat_map(|stack| &stack.frames);
         Some(Self {
             kind,
             step: step.filter(|step| is_to_blame || matches!(step, Owner::Step(_))),
             spot: stuck_thread(result).map(|thread| Spot::stuck(thread, written)),
             gist: result.gist.parts.iter().copied().map(Some).collect(),
             has_zero: result.gist.has_zero,
-            place: frames.into_iter().find(|frame| is_a_place(frame)).cloned(),
+            place: place_of_crash(result),
         })
     }
 
@@ -208,7 +207,10 @@ pub fn cause(result: &CaseResult) -> &str {
     located.map_or(message, |(_, cause)| cause)
 }
 
-/// A bare address differs in every process.
-fn is_a_place(frame: &str) -> bool {
-    !frame.starts_with("0x") && !SYSTEM_LIBRARIES.iter().any(|library| frame.contains(library))
+/// The innermost frame that is the runtime's own. A bare address is none, since it differs in every process.
+pub fn place_of_crash(result: &CaseResult) -> Option<String> {
+    let is_a_place = |frame: &&String| {
+        !frame.starts_with("0x") && !SYSTEM_LIBRARIES.iter().any(|library| frame.contains(library))
+    };
+    result.stacks.iter().flat_map(|stack| &stack.frames).find(is_a_place).cloned()
 }

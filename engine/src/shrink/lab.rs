@@ -122,9 +122,13 @@ impl<'a> Lab<'a> {
         }
     }
 
-    fn check(&self, written: &Written) -> Result<Suite<'a>, Vec<Problem>> {
+    pub fn context(&self) -> Context<'a> {
         let Trials { machine, compiler } = self.trials;
-        let context = Context { machine, compiler, settings: self.settings };
+        Context { machine, compiler, settings: self.settings }
+    }
+
+    fn check(&self, written: &Written) -> Result<Suite<'a>, Vec<Problem>> {
+        let context = self.context();
         // On a planner's thread, for its deep stack.
         rayon::scope(|_| Files::of_text(self.path, &written.text, self.settings).check(context))
     }

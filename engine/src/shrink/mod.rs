@@ -27,6 +27,7 @@ use crate::program::Case;
 use crate::span::Span;
 use crate::tree::{self, Origin, Owner, Scenario, Value};
 use crate::trials::Halt;
+pub use failure::{cause, place_of_crash};
 pub use guards::Others;
 use guards::{Guards, Locate};
 pub use lab::Lab;

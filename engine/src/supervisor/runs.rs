@@ -48,7 +48,7 @@ impl<'a> Runs<'a> {
     }
 
     pub fn add(&mut self, mut run: CaseResult, scratch: Option<Scratch>) {
-        if let Some(known) = self.case.known_failures.iter().find(|known| covers(known, &run)) {
+        if let Some(known) = self.case.known_failures.iter().find(|known| known.covers(&run)) {
             run.original_verdict = Some(std::mem::replace(&mut run.verdict, Verdict::KnownFailure));
             run.known_reason = Some(known.reason.clone());
         }
@@ -107,11 +107,5 @@ fn by_entry(known: &KnownFailure, verdict: Verdict, message: &str, result: CaseR
 }
 
 pub fn is_known(case: &Case, run: &CaseResult) -> bool {
-    case.known_failures.iter().any(|known| covers(known, run))
-}
-
-fn covers(known: &KnownFailure, run: &CaseResult) -> bool {
-    Verdict::OF_A_BAD_RUN.contains(&run.verdict)
-        && known.verdict.is_none_or(|verdict| verdict == run.verdict)
-        && known.phase.is_none_or(|phase| Some(phase) == run.phase)
+    case.known_failures.iter().any(|known| known.covers(run))
 }

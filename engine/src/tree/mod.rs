@@ -3,6 +3,7 @@
 //! The tree knows a scenario's structure, and leaves its meaning to the planner. Only `read` imports from the rest of
 //! the engine, so that the tests of the binary can include the other files.
 
+pub mod build;
 mod layout;
 mod model;
 #[cfg(test)]

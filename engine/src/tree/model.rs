@@ -1,5 +1,7 @@
 //! The tree's types.
 
+use serde::{Deserialize, Serialize};
+
 use super::scalar::Scalar;
 
 /// The parts stand in the order in which they are written.
@@ -25,7 +27,7 @@ pub struct Body {
     pub steps: Vec<Step>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
     pub op: Op,
     /// The keys beside the op, such as `when`, `expect` and `save`.
@@ -36,13 +38,13 @@ pub struct Step {
 }
 
 /// Where a step was read from, which tells it from others like it. It plays no part in comparing trees.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Origin {
     pub file: u32,
     pub offset: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Op {
     /// A step with `steps` and no op.
     Group,
@@ -52,7 +54,7 @@ pub enum Op {
     Call { function: String, arguments: Vec<Value> },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     /// A key with nothing after it.
     Empty,
@@ -64,7 +66,7 @@ pub enum Value {
 }
 
 /// Its keys differ from each other, and their order counts.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Map(pub Vec<(String, Value)>);
 
 impl PartialEq for Step {

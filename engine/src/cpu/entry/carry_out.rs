@@ -132,7 +132,11 @@ pub unsafe fn effect(runtime: &Runtime, call: Call) -> Result {
 
 fn destroy(runtime: &Runtime, function: Function, Handle { kind, value }: Handle) -> Result {
     match kind {
-        HandleKind::Stream => runtime.streams.remove(value).map(|queue| queue.close()),
+        HandleKind::Stream => {
+            let queue = runtime.streams.remove(value)?;
+            queue.close();
+            runtime.capturing(|captures, graphs| captures.abandon(graphs, queue.facts))
+        }
         HandleKind::Event => runtime.events.remove(value).map(drop),
         HandleKind::Graph => graphs::destroy(runtime, Graph(value)),
         HandleKind::GraphNode => graphs::destroy_node(runtime, GraphNode(value)),

@@ -1,7 +1,7 @@
 //! The kinds of episode. One that can be wrong asks [`Generator::errs`] whether to be.
 
+use super::super::build::{call, fields, op};
 use super::super::model::{Op, Step, Value};
-use super::build::{call, fields, op};
 use super::expressions::literal;
 use super::{ELEMENTS, Generator};
 

@@ -3,13 +3,12 @@
 //! A program is a row of *episodes*: a few steps that leave nothing queued, and so can stand anywhere. To generate
 //! something new, add a function to a table in `episodes.rs`.
 
-mod build;
 mod episodes;
 mod expressions;
 
 use fastrand::Rng;
 
-use self::build::{fields, map, op};
+use super::build::{fields, map, op};
 use super::model::{Body, Scenario, Step, Value};
 
 /// Of each buffer, as `i32`.

@@ -7,6 +7,7 @@ use crate::support::{Finish, Folder, for_each, full_size};
 #[path = "../../../src/tree"]
 #[allow(dead_code, reason = "the rest is for `shrink`")]
 mod tree {
+    mod build;
     mod layout;
     mod model;
     pub mod random;

@@ -1,6 +1,6 @@
 //! Short ways to write the parts of a tree.
 
-use super::super::model::{Map, Op, Step, Value};
+use super::model::{Map, Op, Step, Value};
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
@@ -26,6 +26,7 @@ pub fn op(name: &str, fields: impl Into<Value>) -> Step {
     Step::new(Op::Named { name: name.to_owned(), fields: fields.into() })
 }
 
+#[cfg(test)]
 pub fn call<const N: usize>(function: &str, arguments: [impl Into<Value>; N]) -> Step {
     Step::new(Op::Call { function: function.to_owned(), arguments: arguments.map(Into::into).into() })
 }

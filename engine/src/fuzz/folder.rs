@@ -1,0 +1,89 @@
+//! The folder of `--out`: each finding's files, and all that a later run needs to go on.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::guide::Guide;
+use super::leads::Leads;
+use super::report::{Campaign, Finding, FuzzReport};
+use crate::report::replace_file;
+
+/// It starts with a dot so that `run` and a listing show only the findings.
+const STATE: &str = ".fuzz.json";
+
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    fuzz_version: u32,
+    pub campaign: Campaign,
+    /// In the order in which they were confirmed.
+    pub findings: Vec<Finding>,
+    pub guide: Guide,
+    pub leads: Leads,
+}
+
+pub struct Folder(PathBuf);
+
+impl State {
+    pub fn new(campaign: Campaign) -> Self {
+        Self {
+            fuzz_version: FuzzReport::VERSION,
+            campaign,
+            findings: Vec::new(),
+            guide: Guide::default(),
+            leads: Leads::default(),
+        }
+    }
+
+    pub fn report(&self) -> FuzzReport {
+        let [waiting, unconfirmed] = self.leads.without_findings(&self.guide);
+        let mut findings = self.findings.clone();
+        findings.sort_by(|left, right| (left.class, &left.name).cmp(&(right.class, &right.name)));
+        let campaigns = vec![Campaign { waiting, unconfirmed, ..self.campaign.clone() }];
+        FuzzReport { fuzz_version: self.fuzz_version, campaigns, findings }
+    }
+}
+
+impl Folder {
+    pub fn new(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+
+    /// Nothing if no run has used the folder.
+    pub fn read(&self) -> Result<Option<State>, String> {
+        let path = self.0.join(STATE);
+        let refusal = |cause: &dyn std::fmt::Display| format!("cannot read {}: {cause}", path.display());
+        let state: State = match std::fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            Err(error) => return Err(refusal(&error)),
+            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| refusal(&error))?,
+        };
+        match state.fuzz_version {
+            FuzzReport::VERSION => Ok(Some(state)),
+            other => Err(refusal(&format_args!(
+                "it has version {other}, and this runner reads version {}",
+                FuzzReport::VERSION
+            ))),
+        }
+    }
+
+    pub fn save(&self, state: &State) -> Result<(), String> {
+        self.write(STATE, &serde_json::to_string(state).expect("all of it is plain data"))
+    }
+
+    /// A known finding has no files.
+    pub fn add(&self, finding: &Finding) -> Result<(), String> {
+        if finding.known_reason.is_none() {
+            self.write(&format!("{}.yaml", finding.name), &finding.scenario)?;
+            self.write(&format!("{}.cpp", finding.name), &finding.program)?;
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<(), String> {
+        let path = self.0.join(name);
+        let written = std::fs::create_dir_all(&self.0).and_then(|()| replace_file(&path, text));
+        written.map_err(|error| format!("cannot write {}: {error}", path.display()))
+    }
+}

@@ -1,0 +1,269 @@
+//! The symptoms that programs have shown, each with a few programs to confirm it by.
+//!
+//! One symptom may have several causes. A *suspect* is a mark of a call that may be to blame, and the suspect that
+//! goes with a symptom most surely stands for one cause. A program that has none of those may have another.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::draft::{Call, Deed, Draft};
+use super::guide::{self, Guide, Mark};
+use super::judge::Difference;
+use super::repertoire::{self, kind_of};
+use super::report::{Class, Symptom};
+use crate::api::Release;
+
+const MOST_WITNESSES: usize = 12;
+/// A lead is given up after this many witnesses in a row that gave nothing new.
+const MOST_FAILED_TRIES: u32 = 3;
+/// A mark is avoided once this share of its calls have shown one symptom.
+const TELLING_SHARE: f64 = 0.3;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Leads(BTreeMap<String, Lead>);
+
+#[derive(Serialize, Deserialize)]
+pub struct Lead {
+    pub class: Class,
+    name: String,
+    programs: u64,
+    ends_judging: bool,
+    /// How many of those programs had each suspect.
+    hits: BTreeMap<Mark, u64>,
+    /// The shortest that no cause explains yet.
+    witnesses: Vec<Witness>,
+    /// The suspects that stand for the causes that have been looked into.
+    explained: BTreeSet<Mark>,
+    failed_tries: u32,
+    has_a_finding: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Witness {
+    /// What its finding would be called, if the call to blame is known.
+    pub name: Option<String>,
+    /// A scenario that fails on the runtime under test and passes on the control.
+    pub text: String,
+    length: usize,
+    pub suspects: Vec<Suspect>,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Suspect {
+    /// As the scenario spells it.
+    pub function: String,
+    marks: Vec<Mark>,
+}
+
+/// A difference, with the program that has shown it.
+pub struct Sighting<'a> {
+    pub difference: &'a Difference,
+    pub draft: &'a Draft,
+    pub release: Release,
+    pub seconds: f64,
+}
+
+impl Sighting<'_> {
+    /// The same for all that may have one cause.
+    fn key(&self) -> String {
+        let Difference { class, expected, got, output, .. } = self.difference;
+        let subject = self.culprit().map(|call| match kind_of(call.function) {
+            Some(kind) if !class.is_grave() || *class == Class::WrongOrder => format!("any {kind}"),
+            _ => guide::subject(call.function),
+        });
+        match output {
+            Some(output) => format!("{class:?}, {}, {output}", subject.unwrap_or_default()),
+            None => format!("{class:?}, {}, {expected}, {got}", subject.unwrap_or_default()),
+        }
+    }
+
+    fn culprit(&self) -> Option<&Call> {
+        self.draft.call(self.difference.line?)
+    }
+
+    /// Nothing if only shrinking can tell which call is to blame.
+    fn name(&self) -> Option<String> {
+        let Difference { class, expected, got, output, .. } = self.difference;
+        let function = self.culprit().map(|call| repertoire::name_of(call.function.original(), self.release));
+        let name = match (class, function) {
+            (Class::WrongData | Class::WrongOrder, _) => return None,
+            (_, None) if got.is_empty() => format!("{}-in-a-step", word(*class)),
+            (_, None) => format!("{}-{got}", word(*class)),
+            (Class::Crash | Class::Hang | Class::Failure, Some(function)) => {
+                format!("{}-in-{function}", word(*class))
+            }
+            (Class::WrongOutput, Some(function)) => format!("{function}-gives-wrong-{}", output.as_deref()?),
+            (Class::Refusal, Some(function)) => format!("{function}-gives-{got}"),
+            (_, Some(function)) => format!("{function}-gives-{got}-for-{expected}"),
+        };
+        Some(name.replace([' ', '.'], "-"))
+    }
+
+    fn suspects(&self) -> Vec<Suspect> {
+        let (lines, class) = (&self.draft.lines, self.difference.class);
+        let suspected = match self.difference.line.map(|line| (line, &lines[line].deed)) {
+            Some((line, Deed::Call(_))) if class != Class::WrongOrder => line..line + 1,
+            // Any call since the first touch may have lost an order.
+            Some((line, Deed::Check(check))) => check.history.first().copied().unwrap_or(0)..line,
+            Some((line, _)) => 0..line + 1,
+            None => 0..lines.len(),
+        };
+        let calls = suspected.filter_map(|line| self.draft.call(line));
+        let suspect = |call: &Call| Suspect {
+            function: repertoire::name_of(call.function, self.release).to_owned(),
+            marks: guide::marks(call.function, &call.states),
+        };
+        calls.map(suspect).collect()
+    }
+}
+
+pub fn word(class: Class) -> &'static str {
+    match class {
+        Class::Crash => "crash",
+        Class::Hang => "hang",
+        Class::WrongData => "wrong-data",
+        Class::WrongOrder => "wrong-order",
+        _ => "failure",
+    }
+}
+
+impl Leads {
+    /// `write` gives the witness's scenario. Without it the difference is harmless, and only steers.
+    pub fn note(&mut self, sighting: &Sighting, write: Option<&dyn Fn() -> String>) {
+        let (key, class, suspects) = (sighting.key(), sighting.difference.class, sighting.suspects());
+        let lead = self
+            .0
+            .entry(if write.is_some() { key } else { format!("harmless: {key}") })
+            .or_insert_with(|| Lead {
+                class,
+                name: sighting.name().unwrap_or_else(|| word(class).to_owned()),
+                programs: 0,
+                ends_judging: false,
+                hits: BTreeMap::new(),
+                witnesses: Vec::new(),
+                explained: BTreeSet::new(),
+                failed_tries: 0,
+                has_a_finding: false,
+            });
+        lead.programs += 1;
+        lead.ends_judging |= sighting.difference.ends_judging;
+        for mark in BTreeSet::from_iter(suspects.iter().flat_map(|it| &it.marks)) {
+            *lead.hits.entry(mark.clone()).or_default() += 1;
+        }
+        let length = sighting.difference.line.unwrap_or(0) + sighting.draft.lines.len();
+        let position = lead.witnesses.partition_point(|it| it.length <= length);
+        if let Some(write) = write.filter(|_| position < MOST_WITNESSES && !lead.explains(&suspects)) {
+            let witness =
+                Witness { name: sighting.name(), text: write(), length, suspects, seconds: sighting.seconds };
+            lead.witnesses.insert(position, witness);
+            lead.witnesses.truncate(MOST_WITNESSES);
+        }
+    }
+
+    /// It depends only on what programs have given, so that a seed gives the same programs however long shrinking takes.
+    pub fn marks_to_avoid(&self, guide: &Guide) -> BTreeSet<Mark> {
+        let mut avoided = BTreeSet::new();
+        for lead in self.0.values().filter(|lead| lead.ends_judging) {
+            let is_telling = |mark: &&Mark| lead.hits[*mark] > 1 && lead.share(mark, guide) >= TELLING_SHARE;
+            avoided.extend(lead.hits.keys().filter(is_telling).cloned());
+            // A hang costs as much as hundreds of programs.
+            avoided.extend(
+                lead.likeliest(lead.hits.keys(), guide)
+                    .filter(|_| lead.class == Class::Hang && lead.programs > 1)
+                    .cloned(),
+            );
+        }
+        avoided
+    }
+
+    /// A first finding for each symptom comes before a second for any that is no graver.
+    pub fn next(&self, guide: &Guide) -> Option<(String, Witness)> {
+        let open = self.0.iter().filter(|(_, lead)| lead.is_open(guide));
+        let (key, lead) =
+            open.min_by_key(|(_, lead)| (lead.class, lead.explained.len() as u32 + lead.failed_tries))?;
+        let position = lead.best_witness(guide)?;
+        Some((key.clone(), lead.witnesses[position].clone()))
+    }
+
+    pub fn class(&self, key: &str) -> Class {
+        self.0[key].class
+    }
+
+    /// The suspect that is likeliest to be to blame, and its mark.
+    pub fn blame<'s>(
+        &self,
+        key: &str,
+        suspects: &[&'s Suspect],
+        guide: &Guide,
+    ) -> Option<(&'s Suspect, Mark)> {
+        let mark = self.0[key].likeliest(suspects.iter().flat_map(|it| &it.marks), guide)?;
+        Some((suspects.iter().find(|it| it.marks.contains(mark))?, mark.clone()))
+    }
+
+    /// Takes in what became of a witness. `cause` is nothing if it was not confirmed.
+    pub fn settle(&mut self, key: &str, witness: &Witness, cause: Option<Mark>, is_new: bool) {
+        let lead = self.0.get_mut(key).expect("it has given the witness");
+        lead.failed_tries = if is_new { 0 } else { lead.failed_tries + 1 };
+        lead.has_a_finding |= cause.is_some();
+        lead.explained.extend(cause);
+        let witnesses = std::mem::take(&mut lead.witnesses).into_iter();
+        lead.witnesses =
+            witnesses.filter(|it| it.text != witness.text && !lead.explains(&it.suspects)).collect();
+    }
+
+    /// Those that are waiting, and those that were never confirmed.
+    pub fn without_findings(&self, guide: &Guide) -> [Vec<Symptom>; 2] {
+        [true, false].map(|is_open| {
+            let leads = self.0.values().filter(|lead| !lead.has_a_finding && lead.is_open(guide) == is_open);
+            let mut leads = Vec::from_iter(leads.filter(|lead| is_open || lead.failed_tries > 0));
+            leads.sort_by_key(|lead| lead.class);
+            leads
+                .into_iter()
+                .map(|lead| Symptom { name: lead.name.clone(), programs: lead.programs })
+                .collect()
+        })
+    }
+}
+
+impl Lead {
+    /// Of the calls with that mark. A mark that has seldom been seen counts for less.
+    fn share(&self, mark: &str, guide: &Guide) -> f64 {
+        let hits = self.hits.get(mark).copied().unwrap_or(0);
+        hits as f64 / (guide.count(mark).max(hits) + 3) as f64
+    }
+
+    /// A cause's mark is on most of the programs that have the symptom, and on few others.
+    fn score(&self, mark: &str, guide: &Guide) -> f64 {
+        self.share(mark, guide) * (self.hits.get(mark).copied().unwrap_or(0) as f64).powf(0.25)
+    }
+
+    fn likeliest<'m>(&self, marks: impl Iterator<Item = &'m Mark>, guide: &Guide) -> Option<&'m Mark> {
+        marks.max_by(|left, right| self.score(left, guide).total_cmp(&self.score(right, guide)))
+    }
+
+    fn explains(&self, suspects: &[Suspect]) -> bool {
+        suspects.iter().flat_map(|it| &it.marks).any(|mark| self.explained.contains(mark))
+    }
+
+    fn is_open(&self, guide: &Guide) -> bool {
+        self.failed_tries < MOST_FAILED_TRIES && self.best_witness(guide).is_some()
+    }
+
+    /// The shortest with the likeliest suspect. A second cause of a lesser symptom must have shown more than once.
+    fn best_witness(&self, guide: &Guide) -> Option<usize> {
+        let has = |witness: &Witness, mark: &Mark| witness.suspects.iter().any(|it| it.marks.contains(mark));
+        let marks = self.witnesses.iter().flat_map(|it| &it.suspects).flat_map(|it| &it.marks);
+        let is_enough = |mark: &&Mark| {
+            let witnesses = || self.witnesses.iter().filter(|it| has(it, mark)).count();
+            !self.has_a_finding
+                || self.class.is_grave()
+                || self.share(mark, guide) >= TELLING_SHARE && witnesses() > 2
+        };
+        match self.likeliest(marks.filter(is_enough), guide) {
+            Some(mark) => self.witnesses.iter().position(|it| has(it, mark)),
+            None => (!self.has_a_finding && !self.witnesses.is_empty()).then_some(0),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A campaign in words, for the terminal.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use super::report::{Campaign, FuzzReport, Sample, Symptom};
+use crate::outcome::counted;
+use crate::report::harmless;
+
+/// Of a longer list of symptoms.
+const SHOWN: usize = 10;
+
+pub fn of_totals(totals: Sample) -> String {
+    let rate = totals.programs as f64 / totals.fuzzing_seconds.max(f64::MIN_POSITIVE);
+    let [programs, functions, findings] =
+        [(totals.programs as usize, "program"), (totals.functions, "function"), (totals.findings, "finding")]
+            .map(|(count, noun)| counted(count, noun));
+    format!("{programs} at {rate:.0}/s, {functions}, {findings}")
+}
+
+/// What it tests.
+pub fn of_campaign(campaign: &Campaign) -> String {
+    let shard = campaign.shard.map(|shard| format!(", shard {}/{}", shard.index, shard.count));
+    format!("{} against {}{}", campaign.runtime, campaign.control, shard.unwrap_or_default())
+}
+
+/// `folder` has the findings' files.
+pub fn of_report(report: &FuzzReport, folder: &Path) -> String {
+    let mut lines = vec![String::new()];
+    for finding in &report.findings {
+        lines.push(match &finding.known_reason {
+            Some(reason) => format!("  {} is known: {reason}", finding.name),
+            None => format!(
+                "  {} ({})",
+                folder.join(format!("{}.yaml", finding.name)).display(),
+                counted(finding.steps, "step")
+            ),
+        });
+        lines.extend(finding.known_reason.is_none().then(|| format!("      {}", finding.message)));
+    }
+    lines.extend((!report.findings.is_empty()).then(String::new));
+    for campaign in &report.campaigns {
+        let totals = campaign.totals();
+        lines.push(format!("{}: {}, in {:.0}s", of_campaign(campaign), of_totals(totals), totals.seconds));
+        lines.push(format!(
+            "  reached {} of {} functions, {} of their statuses, and {} pairs of a function and a state",
+            totals.functions, campaign.callable_functions, totals.statuses, totals.pairs
+        ));
+        lines.extend(of_symptoms("not confirmed in a fresh process", &campaign.unconfirmed));
+        lines.extend(of_symptoms("left for the next run to confirm", &campaign.waiting));
+        lines.extend(campaign.warnings.iter().map(|warning| format!("  warning: {warning}")));
+    }
+    lines.iter().fold(String::new(), |mut text, line| {
+        let _ = writeln!(text, "{}", harmless(line));
+        text
+    })
+}
+
+fn of_symptoms(title: &str, symptoms: &[Symptom]) -> Option<String> {
+    let names = Vec::from_iter(symptoms.iter().take(SHOWN).map(|it| it.name.as_str())).join(", ");
+    let rest =
+        symptoms.len().checked_sub(SHOWN).filter(|&rest| rest > 0).map(|rest| format!(" and {rest} more"));
+    (!symptoms.is_empty()).then(|| format!("  {title}: {names}{}", rest.unwrap_or_default()))
+}

@@ -1,0 +1,192 @@
+//! Turns a witness into a finding: confirms it in a fresh process, shrinks it, and tells it from those before.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::guide::{Guide, Mark};
+use super::leads::{self, Leads, Witness};
+use super::repertoire::kind_of;
+use super::report::{Class, Finding};
+use crate::api::Function;
+use crate::outcome::{CaseResult, Exit, Verdict};
+use crate::plan;
+use crate::plan::known_list::KnownList;
+use crate::program::Case;
+use crate::report::harmless;
+use crate::shrink::{Lab, Others, Shrinker, Shrunk, cause, place_of_crash};
+use crate::supervisor::Policy;
+use crate::trials::Halt;
+
+/// How many runs a failure gets to show again.
+const RUNS: u32 = 2;
+const LONGEST_SHRINKING: Duration = Duration::from_secs(60);
+
+pub struct Triage<'a> {
+    pub lab: Lab<'a>,
+    pub others: Others<'a>,
+    pub known: &'a [KnownList],
+    /// The titles of the runtime under test and of the control.
+    pub titles: [String; 2],
+}
+
+pub enum Outcome {
+    Unconfirmed,
+    /// The position of the earlier finding that has its cause, and the function that it has shown in now.
+    Old(usize, Option<String>),
+    New(Box<Finding>),
+}
+
+/// A witness, with what is known so far.
+pub struct Inquiry<'a> {
+    pub key: &'a str,
+    pub witness: &'a Witness,
+    pub leads: &'a Leads,
+    pub guide: &'a Guide,
+    pub findings: &'a [Finding],
+    pub time_left: Option<Duration>,
+}
+
+impl Triage<'_> {
+    /// Also gives the mark that stands for the cause.
+    pub fn examine(&self, inquiry: &Inquiry) -> Result<(Outcome, Option<Mark>), Halt> {
+        let Inquiry { key, witness, leads, guide, findings, time_left } = *inquiry;
+        let class = leads.class(key);
+        let blame = |text: &str| {
+            let suspects =
+                Vec::from_iter(witness.suspects.iter().filter(|it| calls(text).contains(&*it.function)));
+            let (suspect, mark) = leads.blame(key, &suspects, guide).unzip();
+            (suspect.map(|it| it.function.clone()), Some(mark.unwrap_or_default()))
+        };
+        let case = self.plan("witness", &witness.text)?;
+        let Some(result) = self.confirm(&witness.text, class)? else {
+            return Ok((Outcome::Unconfirmed, None));
+        };
+        let place = place_of_crash(&result).filter(|_| class == Class::Crash);
+        let (function, mark) = blame(&witness.text);
+        let function = function.filter(|_| witness.suspects.len() == 1);
+        if let Some(old) = findings.iter().position(|it| place.is_some() && it.place == place) {
+            return Ok((Outcome::Old(old, function), mark));
+        }
+        let mut finding = Finding {
+            name: witness.name.as_deref().map(|name| unused_name(name, findings)).unwrap_or_default(),
+            class,
+            runtime: self.titles[0].clone(),
+            message: cause(&result).to_owned(),
+            signature: place.clone().unwrap_or_else(|| key.to_owned()),
+            place,
+            functions: BTreeSet::from_iter(function),
+            seconds: witness.seconds,
+            known_reason: None,
+            steps: 0,
+            scenario: String::new(),
+            program: String::new(),
+        };
+        finding.known_reason = self.known_reason(&finding.name, &result);
+        if finding.known_reason.is_some() {
+            return Ok((Outcome::New(Box::new(finding)), mark));
+        }
+
+        let time = Some(time_left.map_or(LONGEST_SHRINKING, |left| left.min(LONGEST_SHRINKING)));
+        let shrinker = Shrinker { lab: self.lab, others: self.others, runs: RUNS, time, progress: &|_| {} };
+        let shrunk = match shrinker.shrink(&case, &[], None) {
+            Ok(Shrunk { rate: None, .. }) => return Err(Halt(Exit::Interrupted, "interrupted".to_owned())),
+            Ok(Shrunk { control: None, .. }) | Err(Halt(Exit::Failure, _)) => {
+                return Ok((Outcome::Unconfirmed, None));
+            }
+            shrunk => shrunk?,
+        };
+        let (function, mark) = blame(&shrunk.text);
+        if finding.place.is_none() {
+            finding.signature = format!("{key}: {}", Vec::from_iter(kinds(&shrunk.text)).join(" "));
+        }
+        if let Some(old) = findings.iter().position(|it| it.signature == finding.signature) {
+            return Ok((Outcome::Old(old, function), mark));
+        }
+        if witness.name.is_none() {
+            let after = function.as_ref().map(|function| format!("-after-{function}")).unwrap_or_default();
+            finding.name = unused_name(&format!("{}{after}", leads::word(class)), findings);
+            finding.known_reason = self.known_reason(&finding.name, &result);
+            finding.functions.extend(function);
+        }
+        if finding.known_reason.is_none() {
+            self.write_up(&mut finding, shrunk)?;
+        }
+        Ok((Outcome::New(Box::new(finding)), mark))
+    }
+
+    fn plan(&self, name: &str, text: &str) -> Result<Case, Halt> {
+        plan::case_of_text(format!("{name}.yaml").as_ref(), text, self.lab.context()).map_err(|problems| {
+            Halt::error(format_args!(
+                "the runner wrote a program that is not valid:\n{}",
+                problems[0].render(false)
+            ))
+        })
+    }
+
+    /// A run of its own in which the program went wrong in that way.
+    fn confirm(&self, text: &str, class: Class) -> Result<Option<CaseResult>, Halt> {
+        let wanted = match class {
+            Class::Crash => Verdict::Crash,
+            Class::Hang => Verdict::Hang,
+            _ => Verdict::Fail,
+        };
+        let plan = |_| self.plan("witness", text).map_err(|Halt(_, fault)| fault);
+        let heading = [plan(0).map_err(Halt::error)?.heading];
+        for _ in 0..RUNS {
+            let policy = Policy { takes_crash_stacks: true, ..Policy::default() };
+            let result = self.lab.trials.run_all(&heading, &plan, None, policy)?.remove(0);
+            if result.verdict == wanted {
+                return Ok(Some(result));
+            }
+        }
+        Ok(None)
+    }
+
+    fn known_reason(&self, name: &str, result: &CaseResult) -> Option<String> {
+        let mut entries = self.known.iter().flat_map(|list| list.of_case(name, self.lab.trials.machine));
+        entries.find(|entry| !name.is_empty() && entry.covers(result)).map(|entry| entry.reason)
+    }
+
+    fn write_up(&self, finding: &mut Finding, shrunk: Shrunk) -> Result<(), Halt> {
+        let [runtime, control] = &self.titles;
+        let rate = shrunk.rate.unwrap_or_default();
+        let header = [
+            format!("Found by `fuzz`. It {rate} on {runtime}: {}", shrunk.failure),
+            format!("It passes on {control}."),
+        ];
+        let warnings = shrunk.warnings.iter().map(|warning| format!("Warning: {warning}."));
+        let header: String =
+            header.into_iter().chain(warnings).map(|line| format!("# {}\n", harmless(&line))).collect();
+        (finding.message, finding.steps, finding.scenario) =
+            (shrunk.message, shrunk.steps[1], header + &shrunk.text);
+        let case = self.plan(&finding.name, &finding.scenario)?;
+        let export = crate::export::export(&case, &format!("{}.cpp", finding.name));
+        finding.program = export
+            .map_err(|fault| Halt::error(format_args!("cannot export {}: {}", finding.name, fault.message)))?
+            .program;
+        Ok(())
+    }
+}
+
+/// The functions that a scenario calls by name.
+fn calls(text: &str) -> BTreeSet<&str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| Function::called(word).next().is_some())
+        .collect()
+}
+
+/// The kinds of effect in a scenario, apart from those that only make what the others need.
+fn kinds(text: &str) -> BTreeSet<&'static str> {
+    let functions = calls(text).into_iter().flat_map(Function::called);
+    let is_telling = |&function: &Function| crate::effects::kind_of(function).made().is_none();
+    functions.filter(is_telling).filter_map(kind_of).collect()
+}
+
+pub fn unused_name(wanted: &str, findings: &[Finding]) -> String {
+    let names =
+        (1..).map(|number| if number == 1 { wanted.to_owned() } else { format!("{wanted}-{number}") });
+    names
+        .into_iter()
+        .find(|name| findings.iter().all(|it| it.name != *name))
+        .expect("there is no end of them")
+}
