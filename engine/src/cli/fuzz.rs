@@ -16,13 +16,13 @@ use super::options::{RuntimeOptions, factor, read_known_lists, show_problems, st
 use super::reports::report_path;
 use super::selection::shard;
 use crate::api::{Backend, Family, dotted};
-use crate::fuzz::report::Campaign;
-use crate::fuzz::{Folder, Fuzzer, Harmless, News, Order, State, Triage, summary};
+use crate::fuzz::report::{Campaign, FuzzReport};
+use crate::fuzz::{Folder, Fuzzer, Harmless, News, Order, State, Triage, page, summary};
 use crate::outcome::{Exit, Shard};
 use crate::plan::Settings;
 use crate::probe::Kernels;
 use crate::program::Machine;
-use crate::report::harmless;
+use crate::report::{self, harmless};
 use crate::trials::Halt;
 
 /// Without a terminal, the totals are printed this often.
@@ -73,13 +73,19 @@ pub struct FuzzOptions {
     /// Write a JSON report
     #[arg(long, value_name = "FILE", value_parser = report_path)]
     json: Option<PathBuf>,
+    /// Write a self-contained HTML page, with plots of coverage and findings over time
+    #[arg(long, value_name = "FILE", value_parser = report_path)]
+    html: Option<PathBuf>,
     #[command(flatten)]
     runtime: RuntimeOptions,
 }
 
 pub fn fuzz(options: &FuzzOptions) -> Ended {
     let known = read_known_lists(&options.known_lists)?;
-    options.json.iter().try_for_each(|path| check_output(path))?;
+    let wanted =
+        report::Options { json: options.json.clone(), html: options.html.clone(), ..Default::default() };
+    wanted.check_distinct().map_err(|fault| complain(Exit::Usage, fault))?;
+    [&wanted.json, &wanted.html].into_iter().flatten().try_for_each(|path| check_output(path))?;
     let machine = options.runtime.machine()?;
     start_planners()?;
     let asked = Settings { timeout_multiplier: options.timeout_multiplier, ..Settings::default() };
@@ -117,14 +123,48 @@ pub fn fuzz(options: &FuzzOptions) -> Ended {
         Err(fault) => Err(fault),
         Ok(()) => Ok(if has_news { Exit::Failure } else { Exit::Success }),
     };
-    print(summary::of_report(&report, &options.out))?;
-    if let Some(path) = &options.json {
-        write_output(
-            path,
-            &(serde_json::to_string_pretty(&report).expect("all of it is plain data") + "\n"),
-        )?;
-    }
+    publish(&report, Some(&options.out), &wanted)?;
     exit.map_err(halt)
+}
+
+fn publish(report: &FuzzReport, folder: Option<&Path>, wanted: &report::Options) -> Ended {
+    wanted.json.iter().try_for_each(|path| write_output(path, &report.json()))?;
+    wanted.html.iter().try_for_each(|path| write_output(path, &page::html(report)))?;
+    print(summary::of_report(report, folder))
+}
+
+/// Nothing if the path is neither a folder nor a report of `fuzz`.
+pub fn read(path: &Path) -> Option<Result<FuzzReport, String>> {
+    if !path.is_dir() {
+        return FuzzReport::read(path);
+    }
+    let state = Folder::new(path)
+        .read()
+        .and_then(|state| state.ok_or_else(|| format!("{} is not a folder of `fuzz`", path.display())));
+    Some(state.map(|state| state.report()))
+}
+
+/// What `merge` does with findings.
+pub fn merge(reports: Vec<FuzzReport>, out: Option<&Path>, wanted: &report::Options) -> Ended {
+    if wanted.junit.is_some() || wanted.github.is_some() {
+        return Err(complain(
+            Exit::Usage,
+            "findings have only --json and --html reports; `run` on their folder gives the others",
+        ));
+    }
+    let report = FuzzReport::join(reports);
+    if let Some(path) = out {
+        if std::fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some()) {
+            return Err(complain(
+                Exit::Usage,
+                format_args!("{} is not empty; name a new folder after --out", path.display()),
+            ));
+        }
+        let written = report.findings.iter().try_for_each(|finding| Folder::new(path).add(finding));
+        written.map_err(|fault| complain(Exit::Error, fault))?;
+    }
+    publish(&report, out, wanted)?;
+    Ok(if report.findings.iter().any(|it| it.known_reason.is_none()) { Exit::Failure } else { Exit::Success })
 }
 
 fn title(machine: &Machine) -> String {

@@ -5,6 +5,7 @@ use clap::{Args, ValueEnum};
 
 use super::ending::{Ended, complain, print};
 use crate::api::Family;
+use crate::fuzz::report::FuzzReport;
 use crate::manual::{functions, reference, schema};
 use crate::outcome::Exit;
 use crate::report::{self, harmless};
@@ -52,6 +53,8 @@ enum Document {
     Report,
     /// The schema of known-failure lists
     KnownFailures,
+    /// The schema of the JSON report of `fuzz`
+    FuzzReport,
     /// Every key, op and status, in Markdown
     Reference,
 }
@@ -64,6 +67,9 @@ pub fn schema(options: &SchemaOptions) -> Ended {
         (Document::Reference, None) => print(reference::markdown()),
         (Document::Scenario, None) => print(schema::scenario()),
         (Document::Report, None) => print(format_args!("{:#}\n", report::json::schema().as_value())),
+        (Document::FuzzReport, None) => {
+            print(format_args!("{:#}\n", schemars::schema_for!(FuzzReport).as_value()))
+        }
         (Document::KnownFailures, None) => print(format_args!("{:#}\n", schema::known_failures())),
     }
 }

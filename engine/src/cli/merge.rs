@@ -5,15 +5,19 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::ending::{Ended, complain, conclude};
+use super::fuzz;
 use super::reports::{ReportOptions, refuse_replacing};
 use crate::outcome::{Exit, Summary};
 use crate::report::{self, json};
 
 #[derive(Args)]
 pub struct MergeOptions {
-    /// The JSON reports of shards and machines
+    /// The JSON reports of shards and machines, or the reports or folders of `fuzz`
     #[arg(required = true, value_name = "REPORT")]
     inputs: Vec<PathBuf>,
+    /// A new folder for the findings of `fuzz`
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// Exit with 1 if a case was skipped
     #[arg(long)]
     fail_on_skip: bool,
@@ -43,15 +47,27 @@ pub fn merge(options: &MergeOptions) -> Ended {
         let faults: Vec<_> = faults.iter().map(|fault| report::harmless(fault)).collect();
         complain(Exit::Usage, faults.join("\nerror: "))
     };
-    let (mut inputs, mut unreadable) = (Vec::new(), Vec::new());
+    let (mut inputs, mut findings, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
     for path in &options.inputs {
         match json::read(path) {
             Ok(report) => inputs.push((path.display().to_string(), report)),
-            Err(fault) => unreadable.push(fault),
+            Err(fault) => match fuzz::read(path).unwrap_or(Err(fault)) {
+                Ok(report) => findings.push(report),
+                Err(fault) => unreadable.push(fault),
+            },
         }
     }
     if !unreadable.is_empty() {
         return Err(refuse(unreadable));
+    }
+    match inputs.first() {
+        None => return fuzz::merge(findings, options.out.as_deref(), &wanted),
+        Some((name, _)) if !findings.is_empty() || options.out.is_some() => {
+            return Err(refuse(vec![format!(
+                "{name} is a report of `run`, which goes neither with findings nor with --out"
+            )]));
+        }
+        Some(_) => {}
     }
     let merged = report::merge(inputs, options.fail_on_skip).map_err(refuse)?;
     let report_failed = !report::publish(&wanted, &merged);

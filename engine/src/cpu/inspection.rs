@@ -35,9 +35,12 @@ pub fn nodes_of(executable: GraphExec) -> Option<Vec<NodeSummary>> {
     let summary = nodes.map(|(step, task)| NodeSummary {
         dependencies: step.dependencies.clone(),
         work: match task {
-            Some(Task::Kernel(command, ..) | Task::Copy(command, _) | Task::Fill(command)) => {
-                work_of(command)
-            }
+            Some(
+                Task::Kernel(command, ..)
+                | Task::Copy(command, _)
+                | Task::Fill(command)
+                | Task::Words(command, _),
+            ) => work_of(command),
             _ => NodeWork::Other,
         },
     });
@@ -48,6 +51,7 @@ fn work_of(command: &Command) -> NodeWork {
     match command {
         Command::Copy { to, from, .. } => NodeWork::Copy { to: to.bytes, from: from.bytes },
         Command::Fill { to, .. } => NodeWork::Fill(to.bytes),
+        Command::Store(word, _) => NodeWork::Fill(word.bytes()),
         Command::Launch(launch, _) => {
             let entry = launch.code.entry();
             let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));

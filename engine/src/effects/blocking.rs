@@ -79,6 +79,8 @@ pub fn fill(to: Memory, form: Form) -> Blocking {
     let (hip, cuda) = match (form, to) {
         (Form::Synchronous, Pinned | Mapped | Managed) => (Must, Must),
         (Form::Asynchronous, Pinned | Mapped) => (May, Never),
+        // HIP blocks unless the address is the start of a buffer.
+        (Form::Synchronous, Device) => (May, Never),
         _ => (Never, Never),
     };
     Blocking { hip, cuda }

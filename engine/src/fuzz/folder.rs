@@ -38,10 +38,10 @@ impl State {
 
     pub fn report(&self) -> FuzzReport {
         let [waiting, unconfirmed] = self.leads.without_findings(&self.guide);
-        let mut findings = self.findings.clone();
-        findings.sort_by(|left, right| (left.class, &left.name).cmp(&(right.class, &right.name)));
-        let campaigns = vec![Campaign { waiting, unconfirmed, ..self.campaign.clone() }];
-        FuzzReport { fuzz_version: self.fuzz_version, campaigns, findings }
+        FuzzReport::new(
+            vec![Campaign { waiting, unconfirmed, ..self.campaign.clone() }],
+            self.findings.clone(),
+        )
     }
 }
 
@@ -70,6 +70,11 @@ impl Folder {
 
     pub fn save(&self, state: &State) -> Result<(), String> {
         self.write(STATE, &serde_json::to_string(state).expect("all of it is plain data"))
+    }
+
+    /// Whether a finding of that name would replace a file.
+    pub fn has(&self, name: &str) -> bool {
+        ["yaml", "cpp"].iter().any(|extension| self.0.join(format!("{name}.{extension}")).exists())
     }
 
     /// A known finding has no files.

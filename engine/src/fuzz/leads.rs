@@ -35,6 +35,8 @@ pub struct Lead {
     witnesses: Vec<Witness>,
     /// The suspects that stand for the causes that have been looked into.
     explained: BTreeSet<Mark>,
+    tries: u32,
+    /// Since the last one that gave a new finding.
     failed_tries: u32,
     has_a_finding: bool,
 }
@@ -144,6 +146,7 @@ impl Leads {
                 hits: BTreeMap::new(),
                 witnesses: Vec::new(),
                 explained: BTreeSet::new(),
+                tries: 0,
                 failed_tries: 0,
                 has_a_finding: false,
             });
@@ -178,11 +181,9 @@ impl Leads {
         avoided
     }
 
-    /// A first finding for each symptom comes before a second for any that is no graver.
     pub fn next(&self, guide: &Guide) -> Option<(String, Witness)> {
         let open = self.0.iter().filter(|(_, lead)| lead.is_open(guide));
-        let (key, lead) =
-            open.min_by_key(|(_, lead)| (lead.class, lead.explained.len() as u32 + lead.failed_tries))?;
+        let (key, lead) = open.min_by_key(|(_, lead)| (lead.turn(), lead.tries, lead.class))?;
         let position = lead.best_witness(guide)?;
         Some((key.clone(), lead.witnesses[position].clone()))
     }
@@ -205,6 +206,7 @@ impl Leads {
     /// Takes in what became of a witness. `cause` is nothing if it was not confirmed.
     pub fn settle(&mut self, key: &str, witness: &Witness, cause: Option<Mark>, is_new: bool) {
         let lead = self.0.get_mut(key).expect("it has given the witness");
+        lead.tries += 1;
         lead.failed_tries = if is_new { 0 } else { lead.failed_tries + 1 };
         lead.has_a_finding |= cause.is_some();
         lead.explained.extend(cause);
@@ -228,6 +230,17 @@ impl Leads {
 }
 
 impl Lead {
+    /// The gravest come first, but a symptom with many causes must not keep the others waiting.
+    fn turn(&self) -> u32 {
+        let rank = match self.class {
+            class if class.is_grave() => 0,
+            Class::Refusal => 1,
+            Class::WrongOutput | Class::LastError => 2,
+            _ => 3,
+        };
+        rank + self.tries / 3
+    }
+
     /// Of the calls with that mark. A mark that has seldom been seen counts for less.
     fn share(&self, mark: &str, guide: &Guide) -> f64 {
         let hits = self.hits.get(mark).copied().unwrap_or(0);

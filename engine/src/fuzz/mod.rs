@@ -13,6 +13,7 @@ mod harmless;
 mod judge;
 mod layout;
 mod leads;
+pub mod page;
 mod repertoire;
 pub mod report;
 pub mod summary;
@@ -220,8 +221,15 @@ impl<'a> Fuzzer<'a> {
     ) -> Result<(), Halt> {
         let State { findings, guide, leads, .. } = &mut *self.state;
         (self.tell)(News::Shrinking(witness.name.as_deref().unwrap_or(leads::word(leads.class(key)))));
-        let (outcome, mark) =
-            self.triage.examine(&Inquiry { key, witness, leads, guide, findings, time_left })?;
+        let (outcome, mark) = self.triage.examine(&Inquiry {
+            key,
+            witness,
+            leads,
+            guide,
+            findings,
+            folder: &self.order.folder,
+            time_left,
+        })?;
         leads.settle(key, witness, mark, matches!(outcome, Outcome::New(_)));
         match outcome {
             Outcome::Unconfirmed => {}

@@ -1,11 +1,13 @@
 //! What a campaign has reached and found, as `--json` gives it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::outcome::Shard;
+use crate::spec;
 
 /// What `fuzz` has reached and found in one folder, or what `merge` has made of several.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -131,10 +133,74 @@ impl Class {
 
 impl FuzzReport {
     pub const VERSION: u32 = 1;
+
+    pub fn new(campaigns: Vec<Campaign>, mut findings: Vec<Finding>) -> Self {
+        findings.sort_by(|left, right| (left.class, &left.name).cmp(&(right.class, &right.name)));
+        Self { fuzz_version: Self::VERSION, campaigns, findings }
+    }
+
+    /// Nothing if the file is no report of `fuzz` at all.
+    pub fn read(path: &Path) -> Option<Result<Self, String>> {
+        let json: serde_json::Value = serde_json::from_str(&spec::read_text(path).ok()?).ok()?;
+        let refuse = |cause: &dyn std::fmt::Display| format!("cannot read {}: {cause}", path.display());
+        if *json.get("fuzz_version")? != Self::VERSION {
+            return Some(Err(refuse(&format_args!(
+                "this runner reads version {} of these reports",
+                Self::VERSION
+            ))));
+        }
+        Some(serde_json::from_value(json).map_err(|error| refuse(&error)).and_then(|report: Self| {
+            // It becomes part of a path.
+            let is_plain = |name: &str| {
+                !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it))
+            };
+            match report.findings.iter().find(|it| !is_plain(&it.name)) {
+                Some(finding) => Err(refuse(&format_args!("`{}` is no name for a finding", finding.name))),
+                None => Ok(report),
+            }
+        }))
+    }
+
+    /// Of the findings that have one cause on one runtime, it keeps the shortest.
+    pub fn join(reports: Vec<Self>) -> Self {
+        let (campaigns, all): (Vec<_>, Vec<_>) =
+            reports.into_iter().map(|it| (it.campaigns, it.findings)).unzip();
+        let (mut all, mut findings) = (all.concat(), Vec::<Finding>::new());
+        all.sort_by_key(|finding| finding.steps);
+        for finding in all {
+            match findings
+                .iter_mut()
+                .find(|it| (&it.runtime, &it.signature) == (&finding.runtime, &finding.signature))
+            {
+                Some(kept) => kept.functions.extend(finding.functions),
+                None => {
+                    let name = unused_name(&finding.name, |name| findings.iter().any(|it| it.name == name));
+                    // The first line of a program names its file.
+                    let program = finding.program.replace(&finding.name, &name);
+                    findings.push(Finding { name, program, ..finding });
+                }
+            }
+        }
+        Self::new(campaigns.concat(), findings)
+    }
+
+    pub fn json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("all of it is plain data") + "\n"
+    }
 }
 
 impl Campaign {
     pub fn totals(&self) -> Sample {
         self.samples.last().copied().unwrap_or_default()
     }
+}
+
+/// The wanted one, or else that with a number.
+pub fn unused_name(wanted: &str, is_used: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}-{number}"));
+    [wanted.to_owned()]
+        .into_iter()
+        .chain(numbered)
+        .find(|name| !is_used(name))
+        .expect("there is no end of them")
 }

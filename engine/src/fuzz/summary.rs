@@ -24,15 +24,18 @@ pub fn of_campaign(campaign: &Campaign) -> String {
     format!("{} against {}{}", campaign.runtime, campaign.control, shard.unwrap_or_default())
 }
 
-/// `folder` has the findings' files.
-pub fn of_report(report: &FuzzReport, folder: &Path) -> String {
+/// `folder` has the findings' files, if they have been written.
+pub fn of_report(report: &FuzzReport, folder: Option<&Path>) -> String {
     let mut lines = vec![String::new()];
     for finding in &report.findings {
         lines.push(match &finding.known_reason {
             Some(reason) => format!("  {} is known: {reason}", finding.name),
             None => format!(
                 "  {} ({})",
-                folder.join(format!("{}.yaml", finding.name)).display(),
+                folder.map_or(finding.name.clone(), |it| it
+                    .join(format!("{}.yaml", finding.name))
+                    .display()
+                    .to_string()),
                 counted(finding.steps, "step")
             ),
         });
@@ -42,13 +45,7 @@ pub fn of_report(report: &FuzzReport, folder: &Path) -> String {
     for campaign in &report.campaigns {
         let totals = campaign.totals();
         lines.push(format!("{}: {}, in {:.0}s", of_campaign(campaign), of_totals(totals), totals.seconds));
-        lines.push(format!(
-            "  reached {} of {} functions, {} of their statuses, and {} pairs of a function and a state",
-            totals.functions, campaign.callable_functions, totals.statuses, totals.pairs
-        ));
-        lines.extend(of_symptoms("not confirmed in a fresh process", &campaign.unconfirmed));
-        lines.extend(of_symptoms("left for the next run to confirm", &campaign.waiting));
-        lines.extend(campaign.warnings.iter().map(|warning| format!("  warning: {warning}")));
+        lines.extend(details(campaign).iter().map(|line| format!("  {line}")));
     }
     lines.iter().fold(String::new(), |mut text, line| {
         let _ = writeln!(text, "{}", harmless(line));
@@ -56,9 +53,21 @@ pub fn of_report(report: &FuzzReport, folder: &Path) -> String {
     })
 }
 
+pub fn details(campaign: &Campaign) -> Vec<String> {
+    let Sample { functions, statuses, pairs, .. } = campaign.totals();
+    let reached = format!(
+        "reached {functions} of {} functions, {statuses} of their statuses, and {pairs} pairs of a function and a state",
+        campaign.callable_functions
+    );
+    let unconfirmed = of_symptoms("not confirmed in a fresh process", &campaign.unconfirmed);
+    let waiting = of_symptoms("left for the next run to confirm", &campaign.waiting);
+    let warnings = campaign.warnings.iter().map(|warning| format!("warning: {warning}"));
+    [reached].into_iter().chain(unconfirmed).chain(waiting).chain(warnings).collect()
+}
+
 fn of_symptoms(title: &str, symptoms: &[Symptom]) -> Option<String> {
     let names = Vec::from_iter(symptoms.iter().take(SHOWN).map(|it| it.name.as_str())).join(", ");
     let rest =
         symptoms.len().checked_sub(SHOWN).filter(|&rest| rest > 0).map(|rest| format!(" and {rest} more"));
-    (!symptoms.is_empty()).then(|| format!("  {title}: {names}{}", rest.unwrap_or_default()))
+    (!symptoms.is_empty()).then(|| format!("{title}: {names}{}", rest.unwrap_or_default()))
 }

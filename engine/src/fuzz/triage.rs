@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::folder::Folder;
 use super::guide::{Guide, Mark};
 use super::leads::{self, Leads, Witness};
 use super::repertoire::kind_of;
-use super::report::{Class, Finding};
+use super::report::{self, Class, Finding};
 use crate::api::Function;
 use crate::outcome::{CaseResult, Exit, Verdict};
 use crate::plan;
@@ -43,13 +44,22 @@ pub struct Inquiry<'a> {
     pub leads: &'a Leads,
     pub guide: &'a Guide,
     pub findings: &'a [Finding],
+    pub folder: &'a Folder,
     pub time_left: Option<Duration>,
+}
+
+impl Inquiry<'_> {
+    fn unused_name(&self, wanted: &str) -> String {
+        report::unused_name(wanted, |name| {
+            self.folder.has(name) || self.findings.iter().any(|it| it.name == name)
+        })
+    }
 }
 
 impl Triage<'_> {
     /// Also gives the mark that stands for the cause.
     pub fn examine(&self, inquiry: &Inquiry) -> Result<(Outcome, Option<Mark>), Halt> {
-        let Inquiry { key, witness, leads, guide, findings, time_left } = *inquiry;
+        let Inquiry { key, witness, leads, guide, findings, time_left, .. } = *inquiry;
         let class = leads.class(key);
         let blame = |text: &str| {
             let suspects =
@@ -68,7 +78,7 @@ impl Triage<'_> {
             return Ok((Outcome::Old(old, function), mark));
         }
         let mut finding = Finding {
-            name: witness.name.as_deref().map(|name| unused_name(name, findings)).unwrap_or_default(),
+            name: witness.name.as_deref().map(|name| inquiry.unused_name(name)).unwrap_or_default(),
             class,
             runtime: self.titles[0].clone(),
             message: cause(&result).to_owned(),
@@ -104,7 +114,7 @@ impl Triage<'_> {
         }
         if witness.name.is_none() {
             let after = function.as_ref().map(|function| format!("-after-{function}")).unwrap_or_default();
-            finding.name = unused_name(&format!("{}{after}", leads::word(class)), findings);
+            finding.name = inquiry.unused_name(&format!("{}{after}", leads::word(class)));
             finding.known_reason = self.known_reason(&finding.name, &result);
             finding.functions.extend(function);
         }
@@ -180,13 +190,4 @@ fn kinds(text: &str) -> BTreeSet<&'static str> {
     let functions = calls(text).into_iter().flat_map(Function::called);
     let is_telling = |&function: &Function| crate::effects::kind_of(function).made().is_none();
     functions.filter(is_telling).filter_map(kind_of).collect()
-}
-
-pub fn unused_name(wanted: &str, findings: &[Finding]) -> String {
-    let names =
-        (1..).map(|number| if number == 1 { wanted.to_owned() } else { format!("{wanted}-{number}") });
-    names
-        .into_iter()
-        .find(|name| findings.iter().all(|it| it.name != *name))
-        .expect("there is no end of them")
 }

@@ -24,6 +24,7 @@ use crossbeam::channel::Receiver;
 use crate::outcome::{CaseHeading, Event, Events, Invocation, Summary, Verdict};
 pub use file::check_writable;
 use file::{Contents, Files};
+pub use html::PAGE_STYLE;
 pub use merge::merge;
 pub use outputs::{Options, is_same_file};
 use terminal::Terminal;

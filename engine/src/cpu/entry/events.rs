@@ -97,6 +97,8 @@ pub fn make_wait(runtime: &Runtime, stream: Stream, handle: Event, flags: u32) -
         runtime
             .captures
             .if_any(|all| all.refuse(|it| it == queue.facts, Status::STREAM_CAPTURE_ISOLATION))?;
+        // The default stream may be refused, whether or not the event has finished.
+        runtime.captures.if_any(|all| all.graph_of(queue.facts))?;
     }
     match event.wait_command()? {
         Some(command) => runtime.enqueue(&queue, command).map(drop),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use super::allocation::Extent;
 use crate::api::Status;
 use crate::cpu::result::{Result, require};
-use crate::effects::WordTest;
+use crate::effects::{Bytes, WordTest};
 
 /// Four or eight aligned bytes.
 #[derive(Clone)]
@@ -16,6 +16,10 @@ impl Word {
     pub fn new(extent: Extent) -> Result<Self> {
         require((extent.pointer() as usize).is_multiple_of(extent.size), Status::INVALID_VALUE)?;
         Ok(Self(extent))
+    }
+
+    pub fn bytes(&self) -> Bytes {
+        Bytes::row(self.0.address, self.0.size)
     }
 
     /// Replaces its value atomically, and returns the old one. One that has been freed stays zero.

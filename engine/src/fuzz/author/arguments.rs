@@ -205,7 +205,15 @@ impl<'a> Composer<'a> {
                 _ => self.chooser.random.i32(0..self.chooser.situation.devices),
             } as u64),
             Type::Enum(enumeration) => self.constant(enumeration, place, outer.is_empty()),
-            Type::Address | Type::Bytes(..) => place.map_or_else(Argument::null, |place| self.address(place)),
+            Type::Address | Type::Bytes(..) => {
+                // The driver's structs have a field for each side, of which one counts.
+                let is_on_the_device =
+                    |it: &Place| self.chooser.objects[it.buffer].buffer.memory == Memory::Device;
+                let counts = |it: &Place| {
+                    outer.is_empty() || !path.ends_with(if is_on_the_device(it) { "host" } else { "device" })
+                };
+                place.filter(counts).map_or_else(Argument::null, |place| self.address(place))
+            }
             Type::Handle(HandleKind::Kernel) => {
                 Argument::word(self.kernel_name(), self.device.kernel_handle(kernel))
             }
@@ -214,7 +222,7 @@ impl<'a> Composer<'a> {
             Type::HostFunction | Type::StreamCallback => {
                 Argument::word(Value::HostFunction(vec![op("sleep", "10us")]), do_nothing as *const () as u64)
             }
-            Type::Handle(kind) if OWNED.contains(&kind) && !name.ends_with("_out") => {
+            Type::Handle(kind) if OWNED.contains(&kind) => {
                 let defined = match effects::kind_of(self.function) {
                     Effect::OnGraph(effect) => effect.defined().map(super::states::of_node),
                     _ => None,
@@ -322,9 +330,9 @@ impl<'a> Composer<'a> {
         let (layout, tested) = (kind.layout(Release::CPU), kind.layout(self.release));
         let (mut written, mut bytes) = (Map::default(), vec![0; layout.size as usize]);
         for (field, offset) in layout.fields {
-            // A launch names its kernel once.
-            let is_second_kernel = field.is_untyped;
-            if is_second_kernel || !tested.fields.iter().any(|(other, _)| other.name == field.name) {
+            // The first is a second way to name a kernel.
+            let is_left_out = field.is_untyped || field.is_padding() || field.name.ends_with("_out");
+            if is_left_out || !tested.fields.iter().any(|(other, _)| other.name == field.name) {
                 continue;
             }
             let value = self.value(field.kind, field.name, outer)?;

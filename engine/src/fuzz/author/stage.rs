@@ -13,7 +13,7 @@ use crate::api::constants::host_flag;
 use crate::api::types::{Event, Stream};
 use crate::api::{Backend, Library, Memory, Reports, Status, Type};
 use crate::cpu;
-use crate::effects::blocking::Blocking;
+use crate::effects::blocking::{self, Blocking};
 use crate::effects::{self, Caller, Effect, OnGraph, Output, Work};
 use crate::fuzz::draft::{Call, Check, Deed, LARGEST_BUFFER, Line, PAGEABLE, PAGEABLE_BYTES, SEEN};
 
@@ -283,7 +283,11 @@ impl<'a> Stage<'a> {
             if self.objects[stream].is_owned { self.objects[stream].device } else { self.situation.device };
         self.ledger.add(touched, &point, Origin { stream, device });
         let has_bytes = touches.shape.is_some_and(|bytes| bytes.span() > 0);
-        if has_bytes && rules::blocking(effect, touches, &self.objects).is_some_and(Blocking::is_certain) {
+        let is_staged = matches!((effect, touches.copy), (Effect::Copy { form, .. }, Some([from, to])) if blocking::is_staged(from, to, form));
+        if has_bytes
+            && !is_staged
+            && rules::blocking(effect, touches, &self.objects).is_some_and(Blocking::is_certain)
+        {
             let work = Work::Stream(self.objects[stream].stream());
             self.ledger.follow(Effect::Synchronize { work }, Vec::new(), caller, true, 0);
         }

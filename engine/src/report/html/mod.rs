@@ -9,7 +9,8 @@ use super::file::Contents;
 
 const FRAME: &str = include_str!("page.html");
 const MARK: &str = "@@";
-const STYLES: [&str; 2] = [include_str!("page.css"), include_str!("detail.css")];
+pub const PAGE_STYLE: &str = include_str!("page.css");
+const STYLES: [&str; 2] = [PAGE_STYLE, include_str!("detail.css")];
 /// Each after those that it imports. They are joined into one module, so their names must differ.
 const SCRIPTS: [&str; 7] = [
     include_str!("elements.js"),
