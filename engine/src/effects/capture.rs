@@ -166,7 +166,7 @@ impl Captures {
         refusal.map_or(Ok(capture.graph), Err)
     }
 
-    /// For a stream that is destroyed. The capture that began there ends with no graph, and any other that it is in is spoiled.
+    /// For a stream that is destroyed. A capture that began there ends with no graph. Any other goes on without it.
     pub fn abandon<W: Work>(&mut self, graphs: &mut Graphs<W>, stream: StreamFacts) -> Result {
         let place = self.open.iter().enumerate().find_map(|(index, it)| Some((index, it.member(stream)?)));
         match place {
@@ -177,9 +177,10 @@ impl Captures {
                     graphs.destroy(capture.graph)?;
                 }
             }
+            // Its latest work must still be joined, and no other stream has this identity.
             Some((index, member)) => {
-                self.open[index].members.remove(member);
-                self.open[index].is_spoiled = true;
+                let stream = &mut self.open[index].members[member].stream;
+                *stream = StreamFacts { role: Role::NonBlocking, ..*stream };
             }
         }
         Ok(())

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use super::draft::Draft;
 use super::layout;
+use super::seen::{Ending, Seen};
 use crate::api::Backend;
-use crate::outcome::{CaseResult, Observation, Phase, ThreadState, Verdict};
+use crate::outcome::{CaseResult, Phase, ThreadState, Verdict};
 use crate::plan::{self, Problem};
 use crate::program::Case;
 use crate::shrink::{Lab, cause};
@@ -23,21 +24,6 @@ const MOST_PROGRAMS: usize = 512;
 const STANDSTILL: Duration = Duration::from_secs(2);
 /// A runtime may take longer to start and to end.
 const STANDSTILL_OUTSIDE: Duration = Duration::from_secs(10);
-
-/// What one program gave on one runtime.
-#[derive(Default)]
-pub struct Seen {
-    /// By line. One step may make several calls.
-    pub lines: Vec<Vec<Observation>>,
-    pub ending: Option<Ending>,
-}
-
-pub enum Ending {
-    /// It crashed, hung or failed, perhaps at one of its lines.
-    Bad(Box<CaseResult>, Option<usize>),
-    /// It was refused or skipped, which says nothing of the runtime.
-    Unfit(String),
-}
 
 pub struct Batches<'a> {
     lab: Lab<'a>,
@@ -103,7 +89,8 @@ impl<'a> Batches<'a> {
     /// Several for each job, so that a job is seldom idle while another waits for a hang.
     fn take_turn(&self, waiting: &mut Vec<Range<usize>>) -> Vec<Range<usize>> {
         let (jobs, left) = (self.lab.jobs.get(), waiting.iter().map(Range::len).sum::<usize>());
-        let size = self.usual_life.min(self.most_per_process).min(left.div_ceil(jobs)).max(1);
+        // Planning a program again costs far less than starting a process.
+        let size = (self.usual_life * 2).min(self.most_per_process).min(left.div_ceil(jobs)).max(1);
         let mut ranges = Vec::new();
         while ranges.len() < 8 * jobs
             && let Some(range) = waiting.pop()
@@ -169,15 +156,25 @@ impl<'a> Batches<'a> {
     ) -> Result<Vec<Range<usize>>, Halt> {
         let Range { start, end } = batch.programs;
         for program in start..end {
-            seen[program] = Seen { lines: vec![Vec::new(); drafts[program].lines.len()], ending: None };
+            seen[program] = Seen { answers: vec![None; drafts[program].lines.len()], ending: None };
         }
         let mut latest = None;
         for observation in result.observations.take().into_iter().flat_map(|it| it.steps) {
             if let Some((position, line)) = layout::place(&batch.written, observation.location.line.line) {
                 latest = latest.max(Some(position));
-                seen[start + position].lines[line].push(observation);
+                seen[start + position].add(line, observation);
             }
         }
+        if std::env::var_os("FT").is_some() && result.verdict != Verdict::Pass {
+            eprintln!("LOST {}", cause(&result));
+            if result.verdict == Verdict::Hang {
+                std::fs::write(
+                    "/tmp/k/hang.yaml",
+                    format!("{}\n# {:?} {:?}", batch.written.text, result.location, result.stacks),
+                )
+                .unwrap();
+            }
+        } //TMP
         let place = result.location.as_ref().and_then(|at| layout::place(&batch.written, at.line));
         let place = place.filter(|_| result.phase != Some(Phase::Exit));
         let (position, line) = match (result.verdict, place, latest) {

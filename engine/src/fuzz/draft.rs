@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::seen::Answer;
 use crate::api::Function;
 use crate::tree::Step;
 
@@ -35,6 +36,7 @@ pub enum Deed {
     Call(Call),
     /// A step that is not judged, such as a `fill`.
     Plain(Step),
+    Hold(Step),
     Check(Check),
     /// Gives work that lacks an order the time to overtake a gate.
     Pause,
@@ -47,8 +49,8 @@ pub struct Call {
     pub function: Function,
     pub step: Step,
     pub times: u32,
-    /// Whether it had an effect on `cpu`. All later lines count on the same happening wherever they run.
-    pub succeeds: bool,
+    /// What `cpu` gave. All later lines count on its having succeeded, or failed, wherever they run.
+    pub answer: Answer,
     /// Whether a capture was open, which an error may spoil.
     pub is_during_a_capture: bool,
     /// Whether it is unsafe or useless to go on once it has failed.
@@ -64,6 +66,7 @@ pub struct Call {
 pub struct Check {
     pub buffer: String,
     pub size: usize,
+    pub answer: Answer,
     /// `check` steps that cover those bytes.
     pub pieces: Vec<Step>,
     /// The lines that have touched the bytes.

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::repertoire::kind_of;
@@ -10,8 +9,6 @@ use crate::api::Function;
 
 /// A call that has been judged this often has little more to show.
 const FAMILIAR: u64 = 20;
-/// One in this many is still made, since what follows a known bug may be another.
-const PAST_A_BUG: u32 = 40;
 
 /// What may be said of a call: its function or its kind of effect, alone or with one of its states.
 ///
@@ -42,6 +39,12 @@ pub struct Guide {
     pub avoided: BTreeSet<Mark>,
 }
 
+pub enum Standing {
+    New,
+    Familiar,
+    Avoided,
+}
+
 impl Guide {
     pub fn count(&self, mark: &str) -> u64 {
         self.judged.get(mark).copied().unwrap_or(0)
@@ -53,13 +56,15 @@ impl Guide {
         if function.original() == function { weight } else { weight / 4 }
     }
 
-    /// Whether a call that has been drawn goes into the program.
-    pub fn takes(&self, function: Function, states: &BTreeSet<String>, random: &mut Rng) -> bool {
+    pub fn standing(&self, function: Function, states: &BTreeSet<String>) -> Standing {
         let marks = marks(function, states);
         if marks.iter().any(|mark| self.avoided.contains(mark)) {
-            return random.u32(..PAST_A_BUG) == 0;
+            Standing::Avoided
+        } else if marks.iter().any(|mark| self.count(mark) < FAMILIAR) {
+            Standing::New
+        } else {
+            Standing::Familiar
         }
-        marks.iter().any(|mark| self.count(mark) < FAMILIAR) || random.u32(..4) > 0
     }
 
     /// The pairs of a function and a state that have been judged.

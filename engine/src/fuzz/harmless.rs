@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::draft::Call;
 use super::judge::Difference;
+use super::seen::{NOT_READY, SUCCESS};
 use crate::api::{Backend, Status};
 use crate::lowering::{Field, Fields, Kind};
 use crate::plan::lists::{self, Format, PATTERNS, Platforms, each, text};
@@ -83,7 +84,7 @@ impl Entry {
     fn covers(&self, difference: &Difference, call: &Call) -> bool {
         let any = |patterns: &[String], text: &str| patterns.iter().any(|it| pattern::matches(it, text));
         let allows = |statuses: &[String], status: &str| {
-            let is_an_error = !["success", "not_ready"].contains(&status);
+            let is_an_error = ![SUCCESS, NOT_READY].contains(&status);
             statuses.is_empty() || statuses.iter().any(|it| it == status || it == ERROR && is_an_error)
         };
         let mut names =

@@ -2,18 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::batches::{Ending, Seen};
 use super::draft::{Call, Check, Deed, Draft};
 use super::layout::Expectations;
 use super::repertoire::kind_of;
 use super::report::Class;
+use super::seen::{Answer, Ending, NOT_READY, SUCCESS, Seen};
 use crate::api::{Function, Reports};
-use crate::outcome::{Observation, Phase, Verdict};
+use crate::outcome::{Phase, Verdict};
 use crate::tree::build::op;
 use crate::tree::{Step, Value};
-
-const SUCCESS: &str = "success";
-const NOT_READY: &str = "not_ready";
 
 /// One way in which a program went wrong.
 pub struct Difference {
@@ -35,36 +32,11 @@ pub struct Judgement {
     pub judged: usize,
 }
 
-/// What one line gave. For several calls or passes, the first status that is not success stands for them all.
-pub struct Answer<'a> {
-    pub status: &'a str,
-    is_timing: bool,
-    outputs: &'a BTreeMap<String, String>,
-}
-
-impl<'a> Answer<'a> {
-    pub fn of(seen: &'a Seen, line: usize) -> Option<Self> {
-        let observations: &[Observation] = seen.lines.get(line)?;
-        let (last, answers) = (observations.last()?, observations.iter().flat_map(|it| &it.answers));
-        let status = answers.filter_map(|it| it.given.status.as_deref()).find(|&status| status != SUCCESS);
-        let given = &last.answers.first()?.given;
-        Some(Self {
-            status: status.unwrap_or(SUCCESS),
-            is_timing: last.timing.readiness && !given.defies_order,
-            outputs: &given.outputs,
-        })
-    }
-
-    fn has_effect(&self) -> bool {
-        [SUCCESS, NOT_READY].contains(&self.status)
-    }
-}
-
 pub fn judge(draft: &Draft, control: &Seen, subject: &Seen) -> Judgement {
     let (mut differences, mut judged) = (Vec::new(), 0);
     let mut is_last_error_known = true;
     for (line, deed) in draft.lines.iter().map(|it| &it.deed).enumerate() {
-        let answers = Answer::of(control, line).zip(Answer::of(subject, line));
+        let answers = control.answer(line).zip(subject.answer(line));
         let (difference, goes_on) = match (deed, answers) {
             (Deed::Call(_) | Deed::Check(_), None) => break,
             (Deed::Call(call), Some((expected, got))) => {
@@ -75,13 +47,14 @@ pub fn judge(draft: &Draft, control: &Seen, subject: &Seen) -> Judgement {
                 is_last_error_known |=
                     reports == Reports::LastErrorOnce && draft.lines[line].thread.is_none();
                 // The lines after it were written for what the call did on `cpu`.
-                let is_as_written = [&expected, &got].iter().all(|it| it.has_effect() == call.succeeds);
+                let is_as_written =
+                    [expected, got].iter().all(|it| it.has_effect() == call.answer.has_effect());
                 let changes_nothing = kind_of(call.function).is_none() && !changes_an_object(call.function);
                 let may_spoil = call.is_during_a_capture
                     && expected.status != got.status
                     && !(expected.has_effect() && got.has_effect());
                 (
-                    compare(call, &expected, &got).filter(|_| !is_unknown),
+                    compare(call, expected, got).filter(|_| !is_unknown),
                     (is_as_written || changes_nothing) && !may_spoil,
                 )
             }
@@ -101,7 +74,7 @@ pub fn judge(draft: &Draft, control: &Seen, subject: &Seen) -> Judgement {
         }
     }
     if let Some(Ending::Bad(result, line)) = &subject.ending
-        && control.ending.is_none()
+        && !matches!(control.ending, Some(Ending::Unfit(_)))
     {
         let class = match result.verdict {
             Verdict::Crash => Some(Class::Crash),
@@ -135,8 +108,8 @@ fn changes_an_object(function: Function) -> bool {
 }
 
 fn compare(call: &Call, expected: &Answer, got: &Answer) -> Option<Difference> {
-    let class = match (expected.status, got.status) {
-        (SUCCESS, SUCCESS) => return compare_outputs(call, expected.outputs, got.outputs),
+    let class = match (&*expected.status, &*got.status) {
+        (SUCCESS, SUCCESS) => return compare_outputs(call, &expected.outputs, &got.outputs),
         (left, right) if left == right => return None,
         _ if expected.has_effect() && got.has_effect() && (expected.is_timing || got.is_timing) => {
             return None;
@@ -149,7 +122,7 @@ fn compare(call: &Call, expected: &Answer, got: &Answer) -> Option<Difference> {
         (_, SUCCESS | NOT_READY) => Class::Acceptance,
         _ => Class::OtherError,
     };
-    Some(Difference::new(class, expected.status, got.status))
+    Some(Difference::new(class, &expected.status, &got.status))
 }
 
 fn compare_outputs(
@@ -197,11 +170,11 @@ pub struct AsOnTheControl<'a> {
 
 impl Expectations for AsOnTheControl<'_> {
     fn of_call(&self, line: usize, call: &Call) -> (Option<Value>, Vec<Step>) {
-        let Some(expected) = Answer::of(self.control, line) else { return (Some("any".into()), Vec::new()) };
+        let Some(expected) = self.control.answer(line) else { return (Some("any".into()), Vec::new()) };
         let blamed = self.blamed.map(|(difference, _)| difference).filter(|it| it.line == Some(line));
-        let got = self.blamed.and_then(|(_, subject)| Answer::of(subject, line));
-        let is_timing = expected.is_timing || got.as_ref().is_some_and(|it| it.is_timing);
-        let expect = match expected.status {
+        let got = self.blamed.and_then(|(_, subject)| subject.answer(line));
+        let is_timing = expected.is_timing || got.is_some_and(|it| it.is_timing);
+        let expect = match &*expected.status {
             _ if blamed.is_none() && got.is_some_and(|it| it.status != expected.status) => Some("any".into()),
             _ if is_timing && expected.has_effect() => {
                 Some(Value::List(vec![SUCCESS.into(), NOT_READY.into()]))

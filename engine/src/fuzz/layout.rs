@@ -55,14 +55,14 @@ pub fn many(drafts: &[&Draft], tested: Backend) -> Written {
     // The runtime starts here, where no program is blamed for the time that it takes.
     scenario.setup.insert(0, in_setup(op("sync_device", Value::Empty)));
     for (position, draft) in drafts.iter().enumerate() {
-        add(&mut scenario, draft, position, &Observed, "300us");
+        add(&mut scenario, draft, position, &Observed, true);
     }
     tree::write(&scenario)
 }
 
 pub fn one(draft: &Draft, tested: Backend, expectations: &dyn Expectations) -> Written {
     let mut scenario = declarations(tested, TIMEOUT_OF_ONE);
-    add(&mut scenario, draft, 0, expectations, "20ms");
+    add(&mut scenario, draft, 0, expectations, false);
     tree::write(&scenario)
 }
 
@@ -100,7 +100,7 @@ fn add(
     draft: &Draft,
     position: usize,
     expectations: &dyn Expectations,
-    pause: &str,
+    is_among_many: bool,
 ) {
     let first_thread = scenario.threads.len() as u32 + 1;
     let name = |thread: u32| format!("helper{}", first_thread + thread);
@@ -122,9 +122,11 @@ fn add(
                 };
                 [step].into_iter().chain(after).collect()
             }
-            Deed::Plain(step) => vec![step.clone()],
+            // It fails where an earlier difference has left its stream in a capture.
+            Deed::Hold(step) if is_among_many => vec![step.clone().with("expect", "any")],
+            Deed::Plain(step) | Deed::Hold(step) => vec![step.clone()],
             Deed::Check(check) => expectations.of_check(index, check),
-            Deed::Pause => vec![op("sleep", pause)],
+            Deed::Pause => vec![op("sleep", if is_among_many { "300us" } else { "20ms" })],
             &Deed::Start(thread) => {
                 threads.insert(thread, vec![Step { origin, ..op("sleep", "0s") }]);
                 vec![op("start", name(thread))]

@@ -3,7 +3,7 @@
 //! One symptom may have several causes. A *suspect* is a mark of a call that may be to blame, and the suspect that
 //! goes with a symptom most surely stands for one cause. A program that has none of those may have another.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
@@ -15,9 +15,10 @@ use super::report::{Class, Symptom};
 use crate::api::Release;
 
 const MOST_WITNESSES: usize = 12;
-/// A lead is given up after this many witnesses in a row that gave nothing new.
+const MOST_LATEST: usize = 32;
+/// After this many witnesses in a row that gave nothing new, a lead rests until it has been seen twice as often.
 const MOST_FAILED_TRIES: u32 = 3;
-/// A mark is avoided once this share of its calls have shown one symptom.
+/// A mark stands for a cause once this share of its calls have shown one symptom.
 const TELLING_SHARE: f64 = 0.3;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -31,6 +32,8 @@ pub struct Lead {
     ends_judging: bool,
     /// How many of those programs had each suspect.
     hits: BTreeMap<Mark, u64>,
+    /// The suspects of the latest of them.
+    latest: VecDeque<BTreeSet<Mark>>,
     /// The shortest that no cause explains yet.
     witnesses: Vec<Witness>,
     /// The suspects that stand for the causes that have been looked into.
@@ -38,7 +41,10 @@ pub struct Lead {
     tries: u32,
     /// Since the last one that gave a new finding.
     failed_tries: u32,
+    programs_at_latest_try: u64,
     has_a_finding: bool,
+    /// The latest witness that was not confirmed.
+    unconfirmed: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -144,17 +150,21 @@ impl Leads {
                 programs: 0,
                 ends_judging: false,
                 hits: BTreeMap::new(),
+                latest: VecDeque::new(),
                 witnesses: Vec::new(),
                 explained: BTreeSet::new(),
                 tries: 0,
                 failed_tries: 0,
+                programs_at_latest_try: 0,
                 has_a_finding: false,
+                unconfirmed: None,
             });
         lead.programs += 1;
         lead.ends_judging |= sighting.difference.ends_judging;
-        for mark in BTreeSet::from_iter(suspects.iter().flat_map(|it| &it.marks)) {
-            *lead.hits.entry(mark.clone()).or_default() += 1;
-        }
+        let marks = BTreeSet::from_iter(suspects.iter().flat_map(|it| &it.marks).cloned());
+        marks.iter().for_each(|mark| *lead.hits.entry(mark.clone()).or_default() += 1);
+        lead.latest.truncate(MOST_LATEST - 1);
+        lead.latest.push_front(marks);
         let length = sighting.difference.line.unwrap_or(0) + sighting.draft.lines.len();
         let position = lead.witnesses.partition_point(|it| it.length <= length);
         if let Some(write) = write.filter(|_| position < MOST_WITNESSES && !lead.explains(&suspects)) {
@@ -167,18 +177,7 @@ impl Leads {
 
     /// It depends only on what programs have given, so that a seed gives the same programs however long shrinking takes.
     pub fn marks_to_avoid(&self, guide: &Guide) -> BTreeSet<Mark> {
-        let mut avoided = BTreeSet::new();
-        for lead in self.0.values().filter(|lead| lead.ends_judging) {
-            let is_telling = |mark: &&Mark| lead.hits[*mark] > 1 && lead.share(mark, guide) >= TELLING_SHARE;
-            avoided.extend(lead.hits.keys().filter(is_telling).cloned());
-            // A hang costs as much as hundreds of programs.
-            avoided.extend(
-                lead.likeliest(lead.hits.keys(), guide)
-                    .filter(|_| lead.class == Class::Hang && lead.programs > 1)
-                    .cloned(),
-            );
-        }
-        avoided
+        self.0.values().filter(|lead| lead.ends_judging).flat_map(|lead| lead.likely_causes(guide)).collect()
     }
 
     pub fn next(&self, guide: &Guide) -> Option<(String, Witness)> {
@@ -204,11 +203,17 @@ impl Leads {
     }
 
     /// Takes in what became of a witness. `cause` is nothing if it was not confirmed.
-    pub fn settle(&mut self, key: &str, witness: &Witness, cause: Option<Mark>, is_new: bool) {
+    pub fn settle(&mut self, key: &str, witness: &Witness, cause: Option<Mark>, is_new: bool, guide: &Guide) {
         let lead = self.0.get_mut(key).expect("it has given the witness");
         lead.tries += 1;
         lead.failed_tries = if is_new { 0 } else { lead.failed_tries + 1 };
         lead.has_a_finding |= cause.is_some();
+        lead.programs_at_latest_try = lead.programs;
+        if cause.is_none() {
+            lead.unconfirmed = Some(witness.text.clone());
+        }
+        // A function with no state would explain every other cause in it too.
+        let cause = cause.filter(|mark| mark.contains(": ") || lead.share(mark, guide) >= TELLING_SHARE);
         lead.explained.extend(cause);
         let witnesses = std::mem::take(&mut lead.witnesses).into_iter();
         lead.witnesses =
@@ -223,7 +228,11 @@ impl Leads {
             leads.sort_by_key(|lead| lead.class);
             leads
                 .into_iter()
-                .map(|lead| Symptom { name: lead.name.clone(), programs: lead.programs })
+                .map(|lead| Symptom {
+                    name: lead.name.clone(),
+                    programs: lead.programs,
+                    scenario: lead.unconfirmed.clone(),
+                })
                 .collect()
         })
     }
@@ -256,12 +265,30 @@ impl Lead {
         marks.max_by(|left, right| self.score(left, guide).total_cmp(&self.score(right, guide)))
     }
 
+    /// As few marks as explain its latest programs. A symptom that costs a process, or a wait, needs less proof.
+    fn likely_causes(&self, guide: &Guide) -> Vec<Mark> {
+        let least = match self.class {
+            Class::Hang => 0.002,
+            Class::Crash => 0.03,
+            _ => TELLING_SHARE,
+        };
+        let (mut open, mut causes) = (Vec::from_iter(&self.latest), Vec::new());
+        let is_telling = |mark: &&Mark| self.hits[*mark] > 1 && self.share(mark, guide) >= least;
+        while let Some(cause) = self.likeliest(open.iter().copied().flatten().filter(is_telling), guide) {
+            open.retain(|marks| !marks.contains(cause));
+            causes.push(cause.clone());
+        }
+        causes
+    }
+
     fn explains(&self, suspects: &[Suspect]) -> bool {
         suspects.iter().flat_map(|it| &it.marks).any(|mark| self.explained.contains(mark))
     }
 
     fn is_open(&self, guide: &Guide) -> bool {
-        self.failed_tries < MOST_FAILED_TRIES && self.best_witness(guide).is_some()
+        let is_resting =
+            self.failed_tries >= MOST_FAILED_TRIES && self.programs < 2 * self.programs_at_latest_try;
+        !is_resting && self.best_witness(guide).is_some()
     }
 
     /// The shortest with the likeliest suspect. A second cause of a lesser symptom must have shown more than once.

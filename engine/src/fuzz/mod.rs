@@ -1,7 +1,7 @@
 //! `fuzz`: writes programs, compares a runtime with a control on them, and shrinks what differs.
 //!
-//! It goes in rounds. The [`author`] writes a round's programs, [`batches`] runs them on both runtimes, and [`judge`]
-//! compares them. What differs becomes [`leads`], which steer the next round and which [`triage`] turns into findings.
+//! It goes in rounds. The [`author`] writes a round's programs, [`batches`] runs them, and [`judge`]
+//! compares their answers with the control's. What differs becomes [`leads`], which steer the next round and which [`triage`] turns into findings.
 
 mod author;
 mod authors;
@@ -16,6 +16,7 @@ mod leads;
 pub mod page;
 mod repertoire;
 pub mod report;
+mod seen;
 pub mod summary;
 mod triage;
 
@@ -28,13 +29,14 @@ use crate::shrink::cause;
 use crate::trials::Halt;
 use author::Brief;
 pub use authors::main as author_main;
-use batches::{Batches, Ending, Seen};
+use batches::Batches;
 use draft::Draft;
 pub use folder::{Folder, State};
 pub use harmless::Harmless;
-use judge::{Answer, AsOnTheControl};
+use judge::AsOnTheControl;
 use leads::Sighting;
 use report::{Finding, Sample};
+use seen::{Ending, Seen};
 pub use triage::Triage;
 use triage::{Inquiry, Outcome};
 
@@ -68,7 +70,8 @@ pub struct Fuzzer<'a> {
     triage: Triage<'a>,
     state: &'a mut State,
     subject: Batches<'a>,
-    control: Batches<'a>,
+    /// That of `--against LIBRARY`.
+    control: Option<Batches<'a>>,
     brief: Brief,
     /// The totals of earlier runs in the folder.
     earlier: Sample,
@@ -101,7 +104,7 @@ impl<'a> Fuzzer<'a> {
         let batches = |lab| Batches::new(lab, tested.runtime.backend, order.programs_per_process);
         Ok(Self {
             subject: batches(triage.lab),
-            control: batches(triage.others.library.unwrap_or(triage.others.cpu)),
+            control: triage.others.library.map(batches),
             brief: Brief {
                 seed: state.campaign.seed,
                 release: tested.release(),
@@ -160,12 +163,28 @@ impl<'a> Fuzzer<'a> {
         let drafts = authors::programs(&self.brief, &numbers, self.triage.others.cpu.jobs.min(cores))?;
         let drafts = Vec::from_iter(&drafts);
 
-        let on_the_control = self.control.run(&drafts)?;
+        let t1 = started.elapsed(); //TMP
+
+        let t2 = started.elapsed(); //TMP
+
         let on_the_subject = self.subject.run(&drafts)?;
+        let on_the_control = match &mut self.control {
+            Some(library) => library.run(&drafts)?,
+            None => drafts
+                .iter()
+                .zip(&on_the_subject)
+                .map(|(draft, subject)| Seen::by_the_author(draft, subject))
+                .collect(),
+        };
+        let t3 = started.elapsed(); //TMP
+
         for ((draft, control), subject) in drafts.into_iter().zip(&on_the_control).zip(&on_the_subject) {
             self.take_in(draft, control, subject)?;
         }
         self.state.guide.avoided = self.state.leads.marks_to_avoid(&self.state.guide);
+        if std::env::var_os("FT").is_some() {
+            eprintln!("{size}: {t1:.2?} {:.2?} {:.2?} {:.2?}", t2 - t1, t3 - t2, started.elapsed() - t3);
+        } //TMP
         self.totals.programs += size;
         self.totals.fuzzing_seconds += started.elapsed().as_secs_f64();
         Ok(())
@@ -197,7 +216,7 @@ impl<'a> Fuzzer<'a> {
                 .for_each(|mark| *guide.judged.entry(mark).or_default() += 1);
         }
         for (line, call) in (0..draft.lines.len()).filter_map(|line| Some((line, draft.call(line)?))) {
-            let (function, answer) = (repertoire::name_of(call.function, release), Answer::of(subject, line));
+            let (function, answer) = (repertoire::name_of(call.function, release), subject.answer(line));
             if answer.is_some() || last == Some(line) {
                 campaign.functions.insert(function.to_owned());
             }
@@ -230,7 +249,7 @@ impl<'a> Fuzzer<'a> {
             folder: &self.order.folder,
             time_left,
         })?;
-        leads.settle(key, witness, mark, matches!(outcome, Outcome::New(_)));
+        leads.settle(key, witness, mark, matches!(outcome, Outcome::New(_)), guide);
         match outcome {
             Outcome::Unconfirmed => {}
             Outcome::Old(position, function) => findings[position].functions.extend(function),

@@ -72,6 +72,9 @@ pub struct Symptom {
     pub name: String,
     /// How many programs showed it.
     pub programs: u64,
+    /// One of them that was tried in vain.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<String>,
 }
 
 /// One cause, confirmed in a fresh process.

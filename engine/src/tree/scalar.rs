@@ -74,7 +74,9 @@ fn is_visible(character: char) -> bool {
 fn needs_quotes(text: &str) -> bool {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let starts_well = unsigned.starts_with(|first: char| first.is_alphanumeric() || "_(./".contains(first));
-    let is_harmless = |character| is_visible(character) && !",[]{}:#?".contains(character);
+    let is_harmless = |character| {
+        is_visible(character) && !matches!(character, ',' | '[' | ']' | '{' | '}' | ':' | '#' | '?')
+    };
     // The reader takes an open parenthesis before a comma for a value that was cut short.
     let is_open = text.matches('(').count() > text.matches(')').count();
     !starts_well || text.ends_with(' ') || !text.chars().all(is_harmless) || is_open

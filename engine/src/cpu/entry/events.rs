@@ -97,11 +97,15 @@ pub fn make_wait(runtime: &Runtime, stream: Stream, handle: Event, flags: u32) -
         runtime
             .captures
             .if_any(|all| all.refuse(|it| it == queue.facts, Status::STREAM_CAPTURE_ISOLATION))?;
-        // The default stream may be refused, whether or not the event has finished.
-        runtime.captures.if_any(|all| all.graph_of(queue.facts))?;
     }
+    // The default stream may be refused, whatever the event's state.
+    let is_captured = runtime.captures.if_any(|all| all.graph_of(queue.facts))?.is_some();
     match event.wait_command()? {
         Some(command) => runtime.enqueue(&queue, command).map(drop),
+        // The wait is still work in its stream, which orders the default stream and the blocking ones.
+        None if !is_captured && queue.facts.role.follows().is_some() && event.latest()?.is_some() => {
+            runtime.enqueue(&queue, Command::Mark(None)).map(drop)
+        }
         None => Ok(()),
     }
 }

@@ -51,6 +51,7 @@ pub fn create(runtime: &Runtime, pool: &mut Pool, properties: &PoolProperties) -
     let is_on_device = properties.location.r#type as u32 == location_type::DEVICE.value(Backend::Cpu);
     require(is_pinned && is_on_device, Status::INVALID_VALUE)?;
     let device = runtime.device(properties.location.id).or(Err(Status::INVALID_VALUE))?;
+    runtime.captures.permit_unsafe_call()?;
     let mut state = PoolState::new(device.ordinal);
     if let Some(file) = descriptors::create(Shared::Pool, device.ordinal, 0, properties.handleTypes)? {
         state.sharing = Sharing::Exportable { file, is_exported: false.into() };
@@ -63,6 +64,7 @@ pub fn destroy(runtime: &Runtime, handle: usize) -> Result {
     let pool = Pool(handle);
     let device = &runtime.devices[find(runtime, pool)?.device];
     require(pool != device.default_pool, Status::INVALID_VALUE)?;
+    runtime.captures.permit_unsafe_call()?;
     _ = device.current_pool.compare_exchange(pool.0, device.default_pool.0, Relaxed, Relaxed);
     runtime.pools.remove(pool.0).map(drop)
 }

@@ -3,7 +3,7 @@
 use super::choosing::{Chooser, Lack};
 use super::device::{Device, do_nothing};
 use super::objects::{Id, Kind};
-use super::sketch::{BLOCK, Place, Sketch};
+use super::sketch::{Place, Sketch};
 use crate::api::constants::{Enumeration, Member, direction, driver_memory_type};
 use crate::api::types::HandleKind;
 use crate::api::{
@@ -234,7 +234,7 @@ impl<'a> Composer<'a> {
                 let x = if path.contains("grid") || path.contains("numblocks") {
                     self.sketch.blocks()
                 } else {
-                    BLOCK
+                    self.sketch.threads()
                 };
                 Argument {
                     written: x.to_string().into(),
@@ -258,8 +258,8 @@ impl<'a> Composer<'a> {
             "depth" => depth,
             _ if name.ends_with("pitch") => place.map_or(0, |place| place.pitch),
             "griddimx" => self.sketch.blocks() as usize,
-            "globalworksizex" => (self.sketch.blocks() * BLOCK) as usize,
-            "blockdimx" | "localworksizex" | "blocksize" => BLOCK as usize,
+            "globalworksizex" => (self.sketch.blocks() * self.sketch.threads()) as usize,
+            "blockdimx" | "localworksizex" | "blocksize" => self.sketch.threads() as usize,
             _ if name.contains("dim") || name.contains("worksize") => 1,
             "data_size" => size_of::<i32>(),
             "value" if is_allocation => self.chooser.random.usize(..2),

@@ -92,7 +92,7 @@ pub fn described(function: Function, words: &Words) -> effects::Call<'_> {
     effects::Call { function, words, pointees: unsafe { Pointees::of_this_process() } }
 }
 
-/// The bytes of a live buffer that no queued work touches.
+/// The bytes of an output, or of a live buffer that no queued work touches.
 pub fn contents(address: u64, size: usize) -> Vec<u8> {
     // SAFETY: the host can reach all of `cpu`'s memory.
     unsafe { std::slice::from_raw_parts(address as *const u8, size) }.to_vec()

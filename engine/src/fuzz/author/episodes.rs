@@ -3,7 +3,7 @@
 use super::device::Capture;
 use super::menu::weighted;
 use super::objects::{EVENT, EXECUTABLE, GRAPH, Id, Kind, NODE, STREAM};
-use super::writer::Writer;
+use super::writer::{Act, Writer};
 use crate::api::Function;
 use crate::api::types::HandleKind;
 use crate::effects::Effect;
@@ -149,7 +149,8 @@ impl<'a> Author<'a> {
         let via = if self.writer.chance(50) { "kernel" } else { "callback" };
         let stage = &mut self.writer.stage;
         let name = stage.objects[held].name.clone();
-        stage.write(Deed::Plain(op("hold", fields([("gate", GATE), ("stream", &name), ("via", via)]))));
+        let hold = op("hold", fields([("gate", GATE), ("stream", &name), ("via", via)]));
+        stage.write(Deed::Hold(hold));
         stage.situation.is_gate_shut = true;
 
         let mut used = self.work(&[buffer, held]).unwrap_or_default();
@@ -230,11 +231,14 @@ impl<'a> Author<'a> {
     fn repeat(&mut self) -> Option<()> {
         const REPEATED: [(&str, u32); 5] =
             [("Launch", 2), ("Fill", 1), ("Copy", 1), ("Record", 2), ("LaunchGraph", 1)];
+        // One of these takes as long as a hundred programs.
+        self.writer.chance(15).then_some(())?;
         let kind = weighted(&REPEATED, &mut self.writer.random)?;
         let ready = self.writer.prepare_any(kind, &[]).filter(|_| !self.writer.stage.is_capturing())?;
         let is_slow = ready.touches.all.iter().any(|touch| touch.offsets.len() > 4096)
             || ready.touches.all.is_empty() && kind != "Record";
-        let times = if is_slow || matches!(ready.effect, Effect::OnGraph(_)) {
+        let is_cooperative = matches!(ready.effect, Effect::Launch { manner, .. } if manner.is_cooperative);
+        let times = if is_slow || is_cooperative || matches!(ready.effect, Effect::OnGraph(_)) {
             100
         } else {
             self.writer.random.u32(1000..3000)
@@ -245,6 +249,7 @@ impl<'a> Author<'a> {
 
     /// Checks what is left, and leaves the process as the program found it.
     fn end(&mut self) {
+        self.writer.act = Act::Finishing;
         let objects = &self.writer.stage.objects;
         for stream in Vec::from_iter(objects.live(STREAM).filter(|&id| objects[id].may_lead_a_capture)) {
             self.writer.usual(Function::StreamEndCapture, &[stream]);
@@ -255,7 +260,7 @@ impl<'a> Author<'a> {
         self.synchronize();
         self.unchecked().into_iter().for_each(|buffer| _ = self.writer.check(buffer));
 
-        self.writer.is_ending = true;
+        self.writer.act = Act::Destroying;
         self.destroy_all(EXECUTABLE, Function::GraphExecDestroy);
         self.destroy_all(GRAPH, Function::GraphDestroy);
         debug_assert!(self.own(NODE).is_empty());

@@ -1,6 +1,6 @@
 //! The functions that a program draws from, by their kinds of effect.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use fastrand::Rng;
 
@@ -25,40 +25,43 @@ pub struct Menu<'a> {
     pub release: Release,
     pub guide: &'a Guide,
     /// Each function with its weight. One that has no effect stands under its family's name.
-    kinds: BTreeMap<&'static str, Vec<(Function, u32)>>,
-    /// The functions of the families that were asked for. The others only serve them.
-    wanted: Vec<Function>,
+    kinds: BTreeMap<&'static str, Choices>,
+    functions: HashSet<Function>,
+}
+
+#[derive(Default)]
+struct Choices {
+    /// Those of the families that were asked for.
+    wanted: Vec<(Function, u32)>,
+    /// They only serve the wanted ones.
+    others: Vec<(Function, u32)>,
 }
 
 impl<'a> Menu<'a> {
     pub fn new(release: Release, functions: &[Function], families: &[String], guide: &'a Guide) -> Self {
-        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        let mut kinds = BTreeMap::<_, Choices>::new();
         for &function in functions {
-            let kind = kind_of(function).unwrap_or(function.description().family);
-            kinds.entry(kind).or_default().push((function, guide.weight(function)));
+            let family = function.description().family;
+            let choices = kinds.entry(kind_of(function).unwrap_or(family)).or_default();
+            let is_wanted = families.is_empty() || families.iter().any(|it| it == family);
+            if is_wanted { &mut choices.wanted } else { &mut choices.others }
+                .push((function, guide.weight(function)));
         }
-        let is_wanted = |function: &Function| {
-            families.is_empty() || families.iter().any(|it| it == function.description().family)
-        };
-        Self { release, guide, kinds, wanted: functions.iter().copied().filter(is_wanted).collect() }
+        Self { release, guide, kinds, functions: functions.iter().copied().collect() }
     }
 
     pub fn has(&self, function: Function) -> bool {
-        let kind = kind_of(function).unwrap_or(function.description().family);
-        self.kinds.get(kind).is_some_and(|functions| functions.iter().any(|&(it, _)| it == function))
+        self.functions.contains(&function)
     }
 
     pub fn wants(&self, kind: &str) -> bool {
-        self.kinds.get(kind).is_some_and(|functions| functions.iter().any(|(it, _)| self.wanted.contains(it)))
+        self.kinds.get(kind).is_some_and(|choices| !choices.wanted.is_empty())
     }
 
     /// One that was asked for, if that kind has any.
     pub fn draw(&self, kind: &str, random: &mut Rng) -> Option<Function> {
-        let mut functions = self.kinds.get(kind)?.clone();
-        if self.wants(kind) {
-            functions.retain(|(it, _)| self.wanted.contains(it));
-        }
-        weighted(&functions, random)
+        let choices = self.kinds.get(kind)?;
+        weighted(&choices.wanted, random).or_else(|| weighted(&choices.others, random))
     }
 
     /// The kinds that one program draws from. Each leaves many out, so that the rest meet often.

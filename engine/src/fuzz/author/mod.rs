@@ -3,6 +3,7 @@
 //! So it knows which handles live, which streams are captured and what each buffer holds, and it needs no rule for what
 //! a call should give. Arguments come from the description's types, and the call's effect then says whether they are safe.
 
+mod answers;
 mod arguments;
 mod choosing;
 mod data;

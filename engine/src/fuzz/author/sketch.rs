@@ -8,7 +8,7 @@ use crate::effects::{self, Effect};
 use crate::fuzz::draft::{KERNELS, LARGEST_BUFFER};
 use crate::program::{WordType, builtin};
 
-pub const BLOCK: u64 = 64;
+const BLOCK: u64 = 64;
 /// Small buffers are reused often. The large one takes other paths through a runtime.
 const SIZES: [usize; 8] = [64, 256, 256, 1000, 1024, 1024, 4096, 4096];
 
@@ -132,6 +132,11 @@ impl Sketch {
             Some(Place { buffer: buffer?, offset: offset * self.element, pitch: pitch * self.element })
         });
         Self { width: count * self.element, height, depth, to, from, ..self }
+    }
+
+    /// A kernel with no buffer needs only one.
+    pub fn threads(&self) -> u64 {
+        if self.to.is_some() { BLOCK } else { 1 }
     }
 
     pub fn blocks(&self) -> u64 {

@@ -8,7 +8,7 @@ use super::device::{self, Capture, Device, described};
 use super::ledger::{Ledger, Origin};
 use super::objects::{Buffer, EVENT, EXECUTABLE, GRAPH, Id, Kind, NODE, Object, Objects, STREAM};
 use super::touches::{Touch, Touches};
-use super::{data, rules, states};
+use super::{answers, data, rules, states};
 use crate::api::constants::host_flag;
 use crate::api::types::{Event, Stream};
 use crate::api::{Backend, Library, Memory, Reports, Status, Type};
@@ -110,6 +110,10 @@ impl<'a> Stage<'a> {
         let mut states = states::of_call(&composed, &touches, &self.objects);
         let moments = [
             (self.is_capturing(), "during a capture"),
+            (
+                self.objects.live(STREAM).any(|id| self.objects[id].capture == Capture::Spoiled),
+                "during a spoiled capture",
+            ),
             (self.situation.is_gate_shut, "behind a gate"),
             (self.situation.thread.is_some(), "on another thread"),
             (
@@ -197,12 +201,15 @@ impl<'a> Stage<'a> {
 
         let parameters = composed.function.description().parameters;
         let is_about_an_object = composed.chosen.iter().any(|&id| self.objects[id].is_owned);
-        let outputs = composed.outputs.into_iter().filter(|_| is_about_an_object && made.is_none());
+        // Any other output is a fact about the machine.
+        let has_outputs = is_about_an_object && made.is_none();
+        let answer = answers::of_call(&composed, status, has_outputs);
+        let outputs = composed.outputs.into_iter().filter(|_| has_outputs);
         self.write(Deed::Call(Call {
             function: composed.function,
             step: composed.step,
             times,
-            succeeds: succeeded,
+            answer,
             is_during_a_capture: was_capturing,
             is_vital: succeeded && (is_vital || made.is_some_and(|id| self.objects[id].kind == Kind::Buffer)),
             states: states.into_iter().collect(),
@@ -271,6 +278,15 @@ impl<'a> Stage<'a> {
             };
             self.ledger.follow(Effect::OnGraph(end), Vec::new(), caller, false, 0);
         }
+        // A runtime may queue nothing for such a call, which then orders no other streams either.
+        let is_idle = match effect {
+            Effect::WaitForEvent { event, .. } => {
+                self.objects.find(EVENT, event.0).is_some_and(|id| self.objects[id].is(states::UNRECORDED))
+            }
+            Effect::OnGraph(OnGraph::Launch { .. }) => touched.is_empty(),
+            _ => touches.shape.is_some_and(|bytes| bytes.span() == 0),
+        };
+        let succeeded = succeeded && !is_idle;
         let point =
             self.ledger.follow(effect, events, caller, succeeded, made.map_or(0, |id| self.objects[id].word));
         for touch in touched {
@@ -282,12 +298,9 @@ impl<'a> Stage<'a> {
         let device =
             if self.objects[stream].is_owned { self.objects[stream].device } else { self.situation.device };
         self.ledger.add(touched, &point, Origin { stream, device });
-        let has_bytes = touches.shape.is_some_and(|bytes| bytes.span() > 0);
+
         let is_staged = matches!((effect, touches.copy), (Effect::Copy { form, .. }, Some([from, to])) if blocking::is_staged(from, to, form));
-        if has_bytes
-            && !is_staged
-            && rules::blocking(effect, touches, &self.objects).is_some_and(Blocking::is_certain)
-        {
+        if !is_staged && rules::blocking(effect, touches, &self.objects).is_some_and(Blocking::is_certain) {
             let work = Work::Stream(self.objects[stream].stream());
             self.ledger.follow(Effect::Synchronize { work }, Vec::new(), caller, true, 0);
         }
@@ -317,9 +330,7 @@ impl<'a> Stage<'a> {
                 }
                 (Effect::Unpin { .. }, _) if succeeded => object.buffer.memory = Memory::Pageable,
                 (Effect::OnGraph(OnGraph::BeginCapture { .. }), STREAM) => object.may_lead_a_capture = true,
-                (Effect::OnGraph(OnGraph::EndCapture { .. }), STREAM) if succeeded => {
-                    object.may_lead_a_capture = false
-                }
+
                 // A capture that fails may destroy it, and one that ends gives it again.
                 (Effect::OnGraph(OnGraph::BeginCapture { .. }), GRAPH) => self.objects.retire(id),
                 _ if object.is_owned && effects::ended_argument(composed.function).is_some() => {
@@ -344,7 +355,18 @@ impl<'a> Stage<'a> {
         for id in Vec::from_iter(self.objects.live(STREAM)) {
             let stream = &self.objects[id];
             if stream.is_owned || stream.stream() == Stream::PER_THREAD && self.situation.thread.is_none() {
-                self.objects[id].capture = self.device.capture_of(stream.word);
+                let capture = self.device.capture_of(stream.word);
+                let stream = &mut self.objects[id];
+                if std::mem::replace(&mut stream.capture, capture) != Capture::None
+                    && capture == Capture::None
+                {
+                    stream.may_lead_a_capture = false;
+                    stream.note(if succeeded {
+                        "stream whose capture has ended"
+                    } else {
+                        "stream whose capture has failed"
+                    });
+                }
             }
         }
     }
@@ -378,10 +400,12 @@ impl<'a> Stage<'a> {
     pub fn check(&mut self, buffer: Id, visible: Id) {
         self.objects[buffer].buffer.is_unchecked = false;
         let (Buffer { size, history, .. }, visible) = (&self.objects[buffer].buffer, &self.objects[visible]);
-        let pieces = data::checks(&visible.name, &device::contents(visible.word, *size));
+        let bytes = device::contents(visible.word, *size);
+        let (answer, pieces) = (answers::of_bytes(&bytes), data::checks(&visible.name, &bytes));
         self.write(Deed::Check(Check {
             buffer: visible.name.clone(),
             size: *size,
+            answer,
             pieces,
             history: history.clone(),
         }));

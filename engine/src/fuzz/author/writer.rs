@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::arguments::{Composer, Manner};
+use super::arguments::{Composed, Composer, Manner};
 use super::choosing::{Chooser, Lack};
 use super::device::Capture;
 use super::ledger::Origin;
@@ -12,36 +12,47 @@ use super::stage::{Performed, Ready, Stage};
 use crate::api::types::HandleKind;
 use crate::api::{Function, Memory};
 use crate::fuzz::draft::SEEN;
+use crate::fuzz::guide::Standing;
 
-/// How often arguments are drawn before a function is given up.
-const DRAWS: u32 = 6;
+/// How often arguments are drawn before a call is given up.
+const DRAWS: u32 = 8;
 /// How deep the making of one object may need the making of another.
-const DEEPEST: u32 = 5;
+const DEEPEST: u32 = 3;
 const MISTAKES_PERCENT: u32 = 7;
+const BOLD_PERCENT: u32 = 10;
 /// With the largest buffer, this caps a program's memory.
 const MOST_OBJECTS_OF_A_KIND: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Act {
+    Middle,
+    /// From here on no call can be done without, so nothing steers.
+    Finishing,
+    Destroying,
+}
 
 pub struct Writer<'a> {
     pub stage: Stage<'a>,
     pub menu: &'a Menu<'a>,
     pub random: Rng,
-    /// Whether the program is destroying what it has made.
-    pub is_ending: bool,
+    pub act: Act,
+    /// Whether it still makes calls that are known to go wrong. What follows one bug may be another.
+    is_bold: bool,
     depth: u32,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(stage: Stage<'a>, menu: &'a Menu<'a>, random: Rng) -> Self {
-        Self { stage, menu, random, is_ending: false, depth: 0 }
+    pub fn new(stage: Stage<'a>, menu: &'a Menu<'a>, mut random: Rng) -> Self {
+        Self { stage, menu, is_bold: random.u32(..100) < BOLD_PERCENT, random, act: Act::Middle, depth: 0 }
     }
 
     pub fn chance(&mut self, percent: u32) -> bool {
         self.random.u32(..100) < percent
     }
 
-    /// A call that serves another, or the program's end. It has no mistake, and nothing steers it.
+    /// A call that serves another, or the program's end. It has no mistake.
     pub fn usual(&mut self, function: Function, wishes: &[Id]) -> Option<Performed> {
-        let ready = self.prepare(function, wishes, Manner::Usual)?;
+        let ready = self.prepare_usual(function, wishes)?;
         Some(self.perform(ready, 1))
     }
 
@@ -52,44 +63,64 @@ impl<'a> Writer<'a> {
     }
 
     pub fn prepare_any(&mut self, kind: &str, wishes: &[Id]) -> Option<Ready> {
-        (0..DRAWS).find_map(|_| {
-            let function = self.menu.draw(kind, &mut self.random)?;
-            let manner = if self.chance(MISTAKES_PERCENT) { Manner::Mistaken } else { Manner::Free };
-            self.prepare(function, wishes, manner)
+        self.prepare(wishes, &|writer| {
+            let function = writer.menu.draw(kind, &mut writer.random)?;
+            Some((function, if writer.chance(MISTAKES_PERCENT) { Manner::Mistaken } else { Manner::Free }))
         })
     }
 
-    pub fn prepare(&mut self, function: Function, wishes: &[Id], manner: Manner) -> Option<Ready> {
-        if !self.menu.has(function) || self.depth == DEEPEST {
-            return None;
-        }
-        self.depth += 1;
-        let ready = (0..DRAWS).find_map(|_| self.draw(function, wishes, manner));
-        self.depth -= 1;
-        ready
+    fn prepare_usual(&mut self, function: Function, wishes: &[Id]) -> Option<Ready> {
+        self.prepare(wishes, &|writer| writer.menu.has(function).then_some((function, Manner::Usual)))
     }
 
-    fn draw(&mut self, function: Function, wishes: &[Id], manner: Manner) -> Option<Ready> {
-        let Stage { objects, situation, device, .. } = &self.stage;
-        let (wishes, chosen) = (wishes.to_vec(), Vec::new());
-        let chooser = Chooser { objects, random: &mut self.random, situation: *situation, wishes, chosen };
-        let composed = match Composer::compose(function, chooser, device, self.menu.release, manner) {
-            Ok(composed) => composed,
-            Err(Lack(kind)) => {
-                self.make(kind);
-                return None;
-            }
-        };
-        let ready = self.stage.prepare(composed, self.is_ending)?;
-        if manner != Manner::Usual && !self.menu.guide.takes(function, &ready.states, &mut self.random) {
-            return None;
-        }
+    /// Draws until a call is allowed, and gives up as soon as it needs an object that cannot be made now.
+    fn prepare(
+        &mut self,
+        wishes: &[Id],
+        pick: &dyn Fn(&mut Self) -> Option<(Function, Manner)>,
+    ) -> Option<Ready> {
+        let (mut function, mut manner) = pick(self)?;
         for _ in 0..DRAWS {
-            let Some((origin, waiter)) = self.stage.rival(&ready) else {
+            let Stage { objects, situation, device, .. } = &self.stage;
+            let (wishes, chosen) = (wishes.to_vec(), Vec::new());
+            let chooser =
+                Chooser { objects, random: &mut self.random, situation: *situation, wishes, chosen };
+            match Composer::compose(function, chooser, device, self.menu.release, manner) {
+                Err(Lack(kind)) => _ = self.make(kind)?,
+                Ok(composed) => match self.admit(composed, manner) {
+                    Some(ready) => return Some(ready),
+                    None => (function, manner) = pick(self)?,
+                },
+            }
+        }
+        None
+    }
+
+    /// Writes the waits that it needs.
+    fn admit(&mut self, composed: Composed, manner: Manner) -> Option<Ready> {
+        let (function, is_destroying) = (composed.function, self.act == Act::Destroying);
+        let ready = self.stage.prepare(composed, is_destroying)?;
+        let standing = self.menu.guide.standing(function, &ready.states);
+        let percent = match standing {
+            _ if self.act != Act::Middle => 100,
+            Standing::Avoided => {
+                if self.is_bold {
+                    30
+                } else {
+                    0
+                }
+            }
+            Standing::Familiar if manner != Manner::Usual => 75,
+            Standing::Familiar | Standing::New => 100,
+        };
+        self.chance(percent).then_some(())?;
+        for waits in 0..DRAWS {
+            match self.stage.rival(&ready) {
+                Some((origin, waiter)) => self.wait_for(origin, waiter)?,
+                None if waits == 0 => return Some(ready),
                 // Its states are those of the moment after the waits.
-                return self.stage.prepare(ready.composed, self.is_ending);
-            };
-            self.wait_for(origin, waiter)?;
+                None => return self.stage.prepare(ready.composed, is_destroying),
+            }
         }
         None
     }
@@ -105,9 +136,16 @@ impl<'a> Writer<'a> {
 
     /// Gives the new object, if it could be made now.
     pub fn make(&mut self, kind: Kind) -> Option<Id> {
-        if self.stage.objects.live(kind).count() >= MOST_OBJECTS_OF_A_KIND {
+        if self.stage.objects.live(kind).count() >= MOST_OBJECTS_OF_A_KIND || self.depth == DEEPEST {
             return None;
         }
+        self.depth += 1;
+        let made = self.make_one(kind);
+        self.depth -= 1;
+        made
+    }
+
+    fn make_one(&mut self, kind: Kind) -> Option<Id> {
         let performed = match kind {
             STREAM => self.any("CreateStream", &[]),
             EVENT => self.any("CreateEvent", &[]),
@@ -210,7 +248,7 @@ impl<'a> Writer<'a> {
 
     /// A call that ends the process if it fails.
     pub fn vital(&mut self, function: Function) {
-        if let Some(ready) = self.prepare(function, &[], Manner::Usual) {
+        if let Some(ready) = self.prepare_usual(function, &[]) {
             self.stage.perform(ready, 1, true);
         }
     }
