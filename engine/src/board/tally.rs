@@ -68,8 +68,12 @@ impl Digest {
     }
 
     pub fn text(self, text: &str) -> Self {
+        self.bytes(text.as_bytes())
+    }
+
+    pub fn bytes(self, bytes: &[u8]) -> Self {
         let word = |bytes: &[u8]| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-        text.as_bytes().chunks(size_of::<u64>()).map(word).fold(self.word(text.len() as u64), Self::word)
+        bytes.chunks(size_of::<u64>()).map(word).fold(self.word(bytes.len() as u64), Self::word)
     }
 }
 

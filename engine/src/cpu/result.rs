@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::PoisonError;
 
-use crate::api::constants::Constant;
-use crate::api::{Backend, Status};
+use crate::api::constants::{Constant, Enumeration};
+use crate::api::{Backend, Release, Status};
 use crate::effects::Refusal;
 
 pub type Result<T = ()> = std::result::Result<T, Status>;
@@ -71,4 +71,10 @@ impl<T> From<PoisonError<T>> for Status {
     fn from(_: PoisonError<T>) -> Self {
         Self::UNKNOWN
     }
+}
+
+/// For a value that is not modelled, or is none of its enum's.
+pub fn refusal_of(enumeration: &Enumeration, value: i32, otherwise: Status) -> Status {
+    let member = enumeration.member_with(value as u64, Release::CPU);
+    member.and_then(|member| member.on(Release::CPU)).map_or(otherwise, |it| unmodelled(it.name))
 }

@@ -252,7 +252,8 @@ impl Captures {
         if stream.role == Role::Default {
             self.spoil(is_wanted, Status::STREAM_CAPTURE_IMPLICIT)?;
         }
-        let capture = self.open.iter_mut().find(|capture| is_wanted(capture)).ok_or(Status::INVALID_VALUE)?;
+        let capture =
+            self.open.iter_mut().find(|it| is_wanted(it) && !it.is_spoiled).ok_or(Status::INVALID_VALUE)?;
         match capture.member(stream) {
             Some(member) => capture.members[member].follow(&position.follows),
             None => capture.members.push(Member::new(stream, &position.follows)),

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Effect, OnGraph, Role, Work};
+use super::{Copied, Copying, Effect, OnGraph, Role, Work};
 use crate::api::types::{Event, HandleKind, Stream};
 
 /// What a poll must answer.
@@ -156,7 +156,14 @@ impl Progress {
         }
         let Some(stream) = effect.stream() else { return begun };
         let queue = self.queue(stream, intent.caller);
-        begun.after = self.tail_with(queue, Role::follows);
+        // A runtime may queue nothing for a call that has nothing to do, and then it orders no other stream.
+        let may_be_idle = match effect {
+            Effect::Copy { copied: Copied::Plain(Copying { to, .. }), .. } | Effect::Fill { to, .. } => {
+                to.span() == 0 && to.address != 0
+            }
+            _ => matches!(effect, Effect::WaitForEvent { .. }),
+        };
+        begun.after = self.tail_with(queue, if may_be_idle { |_| None } else { Role::follows });
         if let Effect::WaitForEvent { event, .. } = effect {
             begun.after.join(&self.surely_in(Work::Event(event), intent.caller));
         }

@@ -167,13 +167,6 @@ impl<'a> Batches<'a> {
         }
         if std::env::var_os("FT").is_some() && result.verdict != Verdict::Pass {
             eprintln!("LOST {}", cause(&result));
-            if result.verdict == Verdict::Hang {
-                std::fs::write(
-                    "/tmp/k/hang.yaml",
-                    format!("{}\n# {:?} {:?}", batch.written.text, result.location, result.stacks),
-                )
-                .unwrap();
-            }
         } //TMP
         let place = result.location.as_ref().and_then(|at| layout::place(&batch.written, at.line));
         let place = place.filter(|_| result.phase != Some(Phase::Exit));

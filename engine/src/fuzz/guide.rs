@@ -10,10 +10,13 @@ use crate::api::Function;
 /// A call that has been judged this often has little more to show.
 const FAMILIAR: u64 = 20;
 
-/// What may be said of a call: its function or its kind of effect, alone or with one of its states.
+/// What may be said of a call: its function, its kind of effect or one of its states, or a state with either.
 ///
 /// Such as `StreamWaitEvent: legacy stream`, or `any Copy: several rows`.
 pub type Mark = String;
+
+/// Starts a mark that is only a state.
+pub const ANY_CALL: &str = "any call: ";
 
 pub fn marks<'a>(function: Function, states: impl IntoIterator<Item = &'a String> + Copy) -> Vec<Mark> {
     let mut marks = Vec::new();
@@ -23,6 +26,7 @@ pub fn marks<'a>(function: Function, states: impl IntoIterator<Item = &'a String
         marks.extend(states.into_iter().map(|state| format!("{subject}: {state}")));
         marks.push(subject);
     }
+    marks.extend(states.into_iter().map(|state| format!("{ANY_CALL}{state}")));
     marks
 }
 

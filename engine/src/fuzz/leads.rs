@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::draft::{Call, Deed, Draft};
-use super::guide::{self, Guide, Mark};
+use super::guide::{self, ANY_CALL, Guide, Mark};
 use super::judge::Difference;
 use super::repertoire::{self, kind_of};
 use super::report::{Class, Symptom};
@@ -78,6 +78,9 @@ impl Sighting<'_> {
     fn key(&self) -> String {
         let Difference { class, expected, got, output, .. } = self.difference;
         let subject = self.culprit().map(|call| match kind_of(call.function) {
+            _ if [expected, got].iter().any(|status| status.starts_with("stream_capture")) => {
+                "a capture".to_owned()
+            }
             Some(kind) if !class.is_grave() || *class == Class::WrongOrder => format!("any {kind}"),
             _ => guide::subject(call.function),
         });
@@ -214,10 +217,17 @@ impl Leads {
         }
         // A function with no state would explain every other cause in it too.
         let cause = cause.filter(|mark| mark.contains(": ") || lead.share(mark, guide) >= TELLING_SHARE);
-        lead.explained.extend(cause);
-        let witnesses = std::mem::take(&mut lead.witnesses).into_iter();
-        lead.witnesses =
-            witnesses.filter(|it| it.text != witness.text && !lead.explains(&it.suspects)).collect();
+        // A state that a runtime gets wrong shows in many statuses.
+        let is_shared = !lead.class.is_grave() && cause.as_ref().is_some_and(|it| it.starts_with(ANY_CALL));
+        for (other, lead) in &mut self.0 {
+            if other == key || is_shared && !lead.class.is_grave() {
+                lead.explained.extend(cause.clone());
+                let witnesses = std::mem::take(&mut lead.witnesses).into_iter();
+                let is_done =
+                    |it: &Witness| other == key && it.text == witness.text || lead.explains(&it.suspects);
+                lead.witnesses = witnesses.filter(|it| !is_done(it)).collect();
+            }
+        }
     }
 
     /// Those that are waiting, and those that were never confirmed.

@@ -48,7 +48,6 @@ mod waits;
 
 use std::ffi::OsString;
 
-pub use data::Fnv;
 pub use job::Job;
 
 use self::endings::{ABORTED, leave_after_abort, note_exit, report_error};

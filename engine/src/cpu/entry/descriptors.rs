@@ -4,10 +4,12 @@ use std::io::ErrorKind;
 
 use crate::api::constants::handle_type;
 use crate::api::{Backend, Status};
-use crate::cpu::result::{Result, out_of_memory, require};
+use crate::cpu::result::{Result, out_of_memory, require, unmodelled};
 use crate::os::LabelledFile;
 
 const NONE: i32 = handle_type::NONE.value(Backend::Cpu) as i32;
+/// Only CUDA has a name for it.
+const FABRIC: i32 = 8;
 const DESCRIPTOR: i32 = handle_type::FILE_DESCRIPTOR.value(Backend::Cpu) as i32;
 
 #[derive(Clone, Copy)]
@@ -33,6 +35,7 @@ pub fn create(shared: Shared, device: usize, size: usize, kinds: i32) -> Result<
         DESCRIPTOR => {
             LabelledFile::new(&format!("{}{device}", shared.label()), size).map(Some).map_err(out_of_memory)
         }
+        FABRIC => Err(unmodelled("memory that is shared over a fabric")),
         _ => Err(Status::INVALID_VALUE),
     }
 }

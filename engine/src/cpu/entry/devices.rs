@@ -73,7 +73,9 @@ pub fn memory_info(runtime: &Runtime, free: Option<&mut usize>, total: Option<&m
 }
 
 pub fn limit(runtime: &Runtime, value: &mut usize, limit: i32) -> Result {
-    *value = runtime.current_device().limit(limit)?;
+    *value = runtime.current_device().limit(limit).map_err(|status| {
+        crate::cpu::result::refusal_of(&crate::api::constants::limit::TYPE, limit, status)
+    })?;
     Ok(())
 }
 

@@ -4,9 +4,9 @@ use super::{events, kernel_queries};
 use crate::api::constants::launch_attribute;
 use crate::api::structs::{Dim3, LaunchAttribute};
 use crate::api::types::Stream;
-use crate::api::{Backend, Release, Status};
+use crate::api::{Backend, Status};
 use crate::cpu::limits::MULTIPROCESSORS;
-use crate::cpu::result::{Result, require, unmodelled};
+use crate::cpu::result::{self, Result, require, unmodelled};
 use crate::cpu::state::Runtime;
 use crate::effects::{Call, Dimensions, Manner};
 
@@ -68,6 +68,5 @@ fn is_cooperative(manner: Manner, call: Call) -> Result<bool> {
 
 /// For an attribute of a launch or a stream that is not modelled, or is none.
 pub fn refusal_of(attribute: i32) -> Status {
-    let member = launch_attribute::TYPE.member_with(attribute as u64, Release::CPU);
-    member.and_then(|member| member.on(Release::CPU)).map_or(Status::INVALID_VALUE, |it| unmodelled(it.name))
+    result::refusal_of(&launch_attribute::TYPE, attribute, Status::INVALID_VALUE)
 }

@@ -55,6 +55,10 @@ pub fn free(runtime: &Runtime, function: Function, address: usize, accepted: &[M
 
 pub fn free_in_stream(runtime: &Runtime, address: usize, stream: Stream) -> Result {
     let queue = runtime.queue(stream)?;
+    require(
+        runtime.allocations.holding(address)?.is_none_or(|it| it.memory != Memory::Managed),
+        Status::NOT_SUPPORTED,
+    )?;
     let Some(allocation) = freeable(runtime, address, &[Memory::Device])? else { return Ok(()) };
     if graphs::node_memory::capture_free(runtime, &queue, address)? {
         return Ok(());
@@ -76,6 +80,7 @@ pub fn device_pointer(runtime: &Runtime, pointer: &mut usize, host: usize, _rese
 
 pub fn pin(runtime: &Runtime, bytes: Bytes, flags: u32) -> Result {
     require_flags(flags, register_flag::ALL)?;
+    runtime.captures.permit_unsafe_call()?;
     let (address, size) = (bytes.address, bytes.span());
     let end = address.checked_add(size).filter(|_| address != 0 && size != 0).ok_or(Status::INVALID_VALUE)?;
     let overlapping =

@@ -10,7 +10,7 @@ use crate::api::{Backend, Function, Memory, Status};
 use crate::cpu::kernels::{Code, Image};
 use crate::cpu::limits::{MAX_SHARED_BYTES, MAX_THREADS_PER_BLOCK};
 use crate::cpu::memory::{Allocation, Origin};
-use crate::cpu::result::{Result, require, unmodelled};
+use crate::cpu::result::{Result, refusal_of, require, unmodelled};
 use crate::cpu::state::{KernelState, ModuleState, Runtime, registered};
 
 const MAX_THREADS: i32 = function_attribute::MAX_THREADS_PER_BLOCK.value(Backend::Cpu) as i32;
@@ -125,7 +125,7 @@ pub fn attribute(runtime: &Runtime, value: &mut i32, attribute: i32, kernel: Ker
         CARVEOUT => kernel.code.entry().carveout.load(Relaxed),
 
         SHARED..=REGISTERS => return Err(unmodelled("what a GPU's compiler gives a kernel")),
-        _ => return Err(Status::INVALID_VALUE),
+        _ => return Err(refusal_of(&function_attribute::TYPE, attribute, Status::INVALID_VALUE)),
     };
     Ok(())
 }

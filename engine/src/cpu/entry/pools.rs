@@ -12,7 +12,7 @@ use crate::api::structs::PoolProperties;
 use crate::api::types::{In, Out, Pool, Stream};
 use crate::api::{Backend, Status};
 use crate::cpu::memory::{PoolState, Sharing};
-use crate::cpu::result::{Result, require};
+use crate::cpu::result::{Result, refusal_of, require};
 use crate::cpu::state::Runtime;
 use crate::effects::NewBuffer;
 
@@ -49,6 +49,12 @@ pub fn allocate(
 pub fn create(runtime: &Runtime, pool: &mut Pool, properties: &PoolProperties) -> Result {
     let is_pinned = properties.allocType as u32 == allocation_type::PINNED.value(Backend::Cpu);
     let is_on_device = properties.location.r#type as u32 == location_type::DEVICE.value(Backend::Cpu);
+    if properties.allocType > allocation_type::PINNED.value(Backend::Cpu) as i32 {
+        return Err(refusal_of(&allocation_type::TYPE, properties.allocType, Status::INVALID_VALUE));
+    }
+    if properties.location.r#type > location_type::DEVICE.value(Backend::Cpu) as i32 {
+        return Err(refusal_of(&location_type::TYPE, properties.location.r#type, Status::INVALID_VALUE));
+    }
     require(is_pinned && is_on_device, Status::INVALID_VALUE)?;
     let device = runtime.device(properties.location.id).or(Err(Status::INVALID_VALUE))?;
     runtime.captures.permit_unsafe_call()?;

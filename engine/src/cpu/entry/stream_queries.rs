@@ -25,7 +25,7 @@ pub fn device_as_result(runtime: &Runtime, stream: Stream) -> Result<usize> {
 }
 
 pub fn id(runtime: &Runtime, stream: Stream, id: &mut u64) -> Result {
-    *id = runtime.queue(stream)?.facts.identity as u64 + 1;
+    *id = runtime.uncaptured_queue(stream)?.facts.identity as u64 + 1;
     Ok(())
 }
 

@@ -23,13 +23,13 @@ pub fn create(runtime: &Runtime, stream: &mut Stream, flags: u32, priority: i32)
 }
 
 pub fn flags(runtime: &Runtime, stream: Stream, flags: &mut u32) -> Result {
-    let is_non_blocking = runtime.queue(stream)?.facts.role == Role::NonBlocking;
+    let is_non_blocking = runtime.uncaptured_queue(stream)?.facts.role == Role::NonBlocking;
     *flags = if is_non_blocking { stream_flag::NON_BLOCKING.value(Backend::Cpu) } else { 0 };
     Ok(())
 }
 
 pub fn priority(runtime: &Runtime, stream: Stream, priority: &mut i32) -> Result {
-    *priority = runtime.queue(stream)?.priority;
+    *priority = runtime.uncaptured_queue(stream)?.priority;
     Ok(())
 }
 

@@ -56,8 +56,11 @@ pub unsafe fn copy(runtime: &Runtime, copying: Copying, stream: Stream, form: Fo
     for device in peers.into_iter().flatten() {
         finish(&runtime.device(device)?.unfinished(&ORDERED)?)?;
     }
-    let queue =
-        if copying.devices.is_some() { runtime.uncaptured_queue(stream)? } else { runtime.queue(stream)? };
+    let queue = if copying.devices.is_some() || form == Form::Synchronous {
+        runtime.uncaptured_queue(stream)?
+    } else {
+        runtime.queue(stream)?
+    };
     // SAFETY: the caller's promise is the same.
     unsafe { queue_copy(runtime, &queue, [to, from], direction, form) }?;
     if peers.is_some() { finish(&current.unfinished(&ORDERED)?) } else { Ok(()) }
@@ -116,7 +119,10 @@ pub fn fill_command(runtime: &Runtime, bytes: Bytes, value: u32) -> Result<Optio
 }
 
 pub fn fill(runtime: &Runtime, bytes: Bytes, value: u32, stream: Stream, form: Form) -> Result {
-    let Some(Command::Fill { to, value }) = fill_command(runtime, bytes, value)? else { return Ok(()) };
+    let Some(Command::Fill { to, value }) = fill_command(runtime, bytes, value)? else {
+        // A capture may refuse even one of no bytes.
+        return runtime.captures.if_any(|all| all.graph_of(runtime.queue(stream)?.facts)).map(drop);
+    };
     let host_waits = blocking::fill(to.extent.memory(), form).on_cpu() || is_made_to_block(&to, form)?;
     submit(runtime, &*runtime.queue(stream)?, Command::Fill { to, value }, host_waits)
 }

@@ -1,18 +1,25 @@
 //! Words of memory that streams write and wait for. Each function checks one operation, and queues nothing.
 
-use crate::api::Status;
 use crate::api::structs::WordOperation;
+use crate::api::{Memory, Status};
 use crate::cpu::execution::Command;
-use crate::cpu::memory::{Awaited, Word};
+use crate::cpu::memory::{Awaited, Extent, Origin, Word};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::Runtime;
 use crate::effects::{Bytes, WordDeed, WordTest};
 
 const MOST_OPERATIONS: usize = 255;
 
+/// CUDA refuses managed memory, and that of a pool.
+fn extent(runtime: &Runtime, word: Bytes) -> Result<Extent> {
+    let extent = runtime.allocations.known_extent(word.address, word.width)?;
+    let is_pooled = extent.allocation.as_ref().is_some_and(|it| matches!(it.origin, Origin::Pooled(..)));
+    require(!is_pooled && extent.memory() != Memory::Managed, Status::INVALID_VALUE)?;
+    Ok(extent)
+}
+
 pub fn write_command(runtime: &Runtime, word: Bytes, value: u64) -> Result<Command> {
-    let extent = runtime.allocations.known_extent(word.address, word.width)?.writable()?;
-    Ok(Command::Store(Word::new(extent)?, value))
+    Ok(Command::Store(Word::new(extent(runtime, word)?.writable()?)?, value))
 }
 
 pub fn wait_command(
@@ -23,7 +30,7 @@ pub fn wait_command(
     mask: u64,
 ) -> Result<Command> {
     let test = WordTest::new(condition, value, mask, word.width).ok_or(Status::INVALID_VALUE)?;
-    let word = Word::new(runtime.allocations.known_extent(word.address, word.width)?)?;
+    let word = Word::new(extent(runtime, word)?)?;
     Ok(Command::Await(Awaited { word, test }))
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::arguments::Composed;
 use super::device::contents;
 use crate::api::{Backend, Release, Scalar, Status, Type};
+use crate::board::Digest;
 use crate::fuzz::seen::{Answer, SUCCESS};
-use crate::worker::Fnv;
 
 /// It has only the outputs that are numbers and constants.
 pub fn of_call(composed: &Composed, status: Status, has_outputs: bool) -> Answer {
@@ -46,6 +46,6 @@ fn show(kind: Type, address: u64) -> Option<String> {
 
 /// That of a `hash` step.
 pub fn of_bytes(bytes: &[u8]) -> Answer {
-    let outputs = [("hash".to_owned(), format!("{:016x}", Fnv::EMPTY.add(bytes).0))].into();
+    let outputs = [("hash".to_owned(), Digest::default().bytes(bytes).to_string())].into();
     Answer { status: SUCCESS.to_owned(), outputs, ..Answer::default() }
 }

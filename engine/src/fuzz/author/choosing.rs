@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::device::Capture;
-use super::objects::{Id, Kind, NODE, Object, Objects, STREAM};
+use super::objects::{GRAPH, Id, Kind, NODE, Object, Objects, STREAM};
 use crate::api::types::Stream;
 use crate::fuzz::draft::SEEN;
 
@@ -63,9 +63,15 @@ impl Chooser<'_> {
         if let Some(graph) = self.graph() {
             match kind {
                 NODE if self.chance(95) => candidates.retain(|&id| objects[id].graph == Some(graph)),
-                _ if candidates.contains(&graph) && self.chance(50) => candidates = vec![graph],
+                _ if candidates.contains(&graph) && !self.chosen.contains(&graph) && self.chance(50) => {
+                    candidates = vec![graph]
+                }
                 _ => {}
             }
+        }
+        // Such as a graph as its own child.
+        if kind == GRAPH && self.chance(90) {
+            candidates.retain(|id| !self.chosen.contains(id));
         }
         if let Some(node) = node.filter(|_| kind == NODE) {
             self.prefer(&mut candidates, 90, |it| it.is(node));
@@ -110,7 +116,7 @@ impl Chooser<'_> {
     /// The one that the arguments so far are about.
     fn graph(&self) -> Option<Id> {
         self.chosen.iter().find_map(|&id| match self.objects[id].kind {
-            super::objects::GRAPH => Some(id),
+            GRAPH => Some(id),
             _ => self.objects[id].graph,
         })
     }

@@ -6,7 +6,7 @@ use super::objects::Objects;
 use super::touches::Touches;
 use crate::api::constants::register_flag;
 use crate::api::types::HandleKind;
-use crate::api::{Backend, Reports};
+use crate::api::{Backend, Memory, Reports};
 use crate::effects::blocking::{self, Blocking, Blocks};
 use crate::effects::{self, Effect, OnGraph};
 
@@ -57,6 +57,7 @@ fn never_blocks(composed: &Composed, effect: Effect, touches: &Touches, objects:
     let may_be_pinned = touches.all.iter().any(|touch| objects[touch.buffer].buffer.may_be_pinned);
     match effect {
         Effect::Copy { copied, .. } if copied.is_between_devices() => false,
+        Effect::Copy { .. } if touches.copy.is_some_and(|ends| ends.contains(&Memory::Managed)) => false,
         Effect::Copy { .. } | Effect::Fill { .. } => {
             !may_be_pinned
                 && blocking(effect, touches, objects)

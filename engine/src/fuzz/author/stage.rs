@@ -240,6 +240,7 @@ impl<'a> Stage<'a> {
                     memory != Memory::Pinned || flags & host_flag::WRITE_COMBINED.value(Backend::Cpu) == 0;
                 object.buffer = Buffer { memory, size, is_pooled, suits_kernels, ..Buffer::default() };
                 object.states.extend(is_pooled.then(|| "memory from a pool".to_owned()));
+                object.states.extend((composed.sketch.height > 1).then(|| "pitched memory".to_owned()));
             }
             EVENT => object.note(states::UNRECORDED),
             NODE | EXECUTABLE => {
@@ -280,9 +281,6 @@ impl<'a> Stage<'a> {
         }
         // A runtime may queue nothing for such a call, which then orders no other streams either.
         let is_idle = match effect {
-            Effect::WaitForEvent { event, .. } => {
-                self.objects.find(EVENT, event.0).is_some_and(|id| self.objects[id].is(states::UNRECORDED))
-            }
             Effect::OnGraph(OnGraph::Launch { .. }) => touched.is_empty(),
             _ => touches.shape.is_some_and(|bytes| bytes.span() == 0),
         };

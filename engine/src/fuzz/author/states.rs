@@ -33,6 +33,9 @@ pub fn of_call(composed: &Composed, touches: &Touches, objects: &Objects) -> BTr
             Capture::Spoiled => Some("stream of a spoiled capture".to_owned()),
         });
     }
+    let mut handles = composed.chosen.iter().enumerate().filter(|&(_, &id)| objects[id].kind != Kind::Buffer);
+    let is_repeated = handles.any(|(position, id)| composed.chosen[..position].contains(id));
+    states.extend(is_repeated.then(|| "same handle twice".to_owned()));
     states.extend(touches.copy.map(|[from, to]| format!("from {} to {}", from.name(), to.name())));
     states.extend(shape(touches).map(str::to_owned));
     states

@@ -70,8 +70,8 @@ pub fn information(
     data: Option<&mut usize>,
     count: Option<&mut usize>,
 ) -> Result {
-    require(dependencies.is_some() || data.is_none(), Status::INVALID_VALUE)?;
     let State::Active(position) = state(runtime, stream, status)? else { return Ok(()) };
+    require(dependencies.is_some() || data.is_none(), Status::INVALID_VALUE)?;
     let length = position.follows.len();
     write(id, position.serial as u64);
     write(graph, Graph(position.graph));

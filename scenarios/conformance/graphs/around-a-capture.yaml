@@ -1,0 +1,61 @@
+name: around-a-capture
+description: What becomes of a capture when one of its streams is destroyed, or a call beside it is refused.
+tags: [conformance, graphs, streams]
+requires: backend != "hip"  # HIP crashes on several of these, which scenarios/bugs shows.
+matrix:
+  row: [origin_destroyed, fork_destroyed, joined_fork_destroyed, default_waits, empty_memset, stream_flags, stream_priority,
+        stream_id, pin, create_pool, destroy_pool, synchronous_copy, event_of_a_spoiled_capture]
+
+streams: [other]
+events: [e]
+buffers: {dev: {size: 256}, plain: {size: 4KiB, memory: pageable}}
+
+routines:
+  spoiled: [{hipStreamEndCapture: [s, g], expect: stream_capture_invalidated}]
+  fork: [hipEventRecord: [e, s], hipStreamWaitEvent: [fork, e, 0], hipMemsetAsync: [dev, 1, 16, fork]]
+
+steps:
+  - hipStreamCreate: [s]
+  - hipStreamCreate: [fork]
+  - hipMemPoolCreate: [pool, &properties {allocType: hipMemAllocationTypePinned, location: {type: hipMemLocationTypeDevice}}]
+  - {hipStreamBeginCapture: [s, hipStreamCaptureModeGlobal], when: row != "synchronous_copy"}
+
+  - when: row == "origin_destroyed"
+    steps:
+      - use: fork
+      - hipStreamDestroy: s
+      - hipStreamIsCapturing: [fork, status]
+      - assert: status == hipStreamCaptureStatusNone
+      - sync_device
+  - when: row == "fork_destroyed"
+    steps: [use: fork, hipStreamDestroy: fork, {hipStreamEndCapture: [s, g], expect: stream_capture_unjoined}]
+  - when: row == "joined_fork_destroyed"
+    steps: [use: fork, hipEventRecord: [e, fork], hipStreamWaitEvent: [s, e, 0], hipStreamDestroy: fork, hipStreamEndCapture: [s, g]]
+
+  - when: row == "default_waits"
+    steps: [{hipStreamWaitEvent: [default, e, 0], expect: stream_capture_implicit}, use: spoiled]
+  - when: row == "empty_memset"
+    steps: [{hipMemsetD8: [dev, 1, 0], expect: stream_capture_implicit}, use: spoiled]
+  - when: row == "stream_flags"
+    steps: [{hipStreamGetFlags: [s, flags], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "stream_priority"
+    steps: [{hipStreamGetPriority: [s, priority], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "stream_id"
+    steps: [{cudaStreamGetId: [s, id], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "pin"
+    steps: [{hipHostRegister: [plain, 4KiB, 0], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "create_pool"
+    steps: [{hipMemPoolCreate: [second, *properties], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "destroy_pool"
+    steps: [{hipMemPoolDestroy: pool, expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "synchronous_copy"
+    steps:
+      - hipStreamBeginCapture: [per_thread, hipStreamCaptureModeGlobal]
+      - {hipMemcpy_spt: [dev, dev + 128, 16, hipMemcpyDeviceToDevice], expect: stream_capture_unsupported}
+      - {hipStreamEndCapture: [per_thread, g], expect: stream_capture_invalidated}
+  - when: row == "event_of_a_spoiled_capture"
+    steps:
+      - hipEventRecord: [e, s]
+      - {sync: s, expect: stream_capture_unsupported}
+      - {hipStreamWaitEvent: [other, e, 0], expect: invalid_value}
+      - use: spoiled
