@@ -102,7 +102,7 @@ pub fn fuzz(options: &FuzzOptions) -> Ended {
     };
     let titles = [&machine, controls.machine()].map(title);
     let mut state = resume(options, &order.folder, &titles)?;
-    let (old_findings, campaign) = (state.findings.len(), &state.campaign);
+    let (known_before, campaign) = (state.failures(), &state.campaign);
     print(format_args!(
         "Fuzzing {} against {}, with seed {}\n",
         campaign.runtime, campaign.control, campaign.seed
@@ -115,8 +115,7 @@ pub fn fuzz(options: &FuzzOptions) -> Ended {
     let outcome = Fuzzer::new(&order, triage, &mut state, &tell).and_then(|mut fuzzer| fuzzer.run());
     drop(progress);
 
-    let (report, has_news) =
-        (state.report(), state.findings[old_findings..].iter().any(|it| it.known_reason.is_none()));
+    let (report, has_news) = (state.report(), state.failures() > known_before);
     let exit = match outcome {
         Err(fault @ Halt(Exit::Usage, _)) => return Err(halt(fault)),
         Err(Halt(Exit::Interrupted, _)) => Ok(Exit::Interrupted),

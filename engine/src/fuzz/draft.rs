@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::seen::Answer;
 use crate::api::Function;
-use crate::tree::Step;
+use crate::tree::{Step, Value};
 
 /// The built-in kernels that programs launch. The others work on floats, whose NaNs differ between devices.
 pub const KERNELS: [&str; 4] = ["set", "bump", "delay", "empty"];
@@ -48,6 +48,8 @@ pub enum Deed {
 pub struct Call {
     pub function: Function,
     pub step: Step,
+    /// The key, the name and the options of a declaration that makes the same, if there is one.
+    pub declaration: Option<(String, String, Value)>,
     pub times: u32,
     /// What `cpu` gave. All later lines count on its having succeeded, or failed, wherever they run.
     pub answer: Answer,

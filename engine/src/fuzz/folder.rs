@@ -12,6 +12,8 @@ use crate::report::replace_file;
 
 /// It starts with a dot so that `run` and a listing show only the findings.
 const STATE: &str = ".fuzz.json";
+/// The folder inside it for failures that could not be made short.
+pub const LONG: &str = "long";
 
 #[derive(Serialize, Deserialize)]
 pub struct State {
@@ -34,6 +36,11 @@ impl State {
             guide: Guide::default(),
             leads: Leads::default(),
         }
+    }
+
+    /// How many have been confirmed, apart from those that `--known-failures` lists.
+    pub fn failures(&self) -> usize {
+        self.findings.iter().filter(|it| it.known_reason.is_none()).count() + self.campaign.long.len()
     }
 
     pub fn report(&self) -> FuzzReport {
@@ -88,7 +95,8 @@ impl Folder {
 
     pub fn write(&self, name: &str, text: &str) -> Result<(), String> {
         let path = self.0.join(name);
-        let written = std::fs::create_dir_all(&self.0).and_then(|()| replace_file(&path, text));
+        let written = std::fs::create_dir_all(path.parent().unwrap_or(&self.0))
+            .and_then(|()| replace_file(&path, text));
         written.map_err(|error| format!("cannot write {}: {error}", path.display()))
     }
 }

@@ -12,10 +12,19 @@ harmless:
   - function: "*"
     expected: error
     got: error
-    state: [during a capture, captured event, "null *", "unknown *"]
+    state: [during a capture, captured event, on another thread, "null *", "unknown *"]
     backend: cuda
     reason: Such a call often has two mistakes, and a runtime may name either.
   - {function: cudaGetFuncBySymbol, got: success, state: "null *", backend: cuda, reason: The output is optional there.}
+
+  # What the vendors leave open
+  - function: ["hipMemset*", "hipMemcpy*", "hip*Alloc*", "hipMalloc*"]
+    got: [stream_capture_implicit, stream_capture_invalidated, stream_capture_unsupported]
+    state: "zero *"
+    reason: A call with nothing to do may or may not meet a capture.
+  - {function: hipStreamCopyAttributes, state: stream of a spoiled capture, reason: It may or may not meet a capture.}
+  - {function: hipMemPoolGetAccess, got: invalid_value, state: "*LocationTypeHost*", reason: A device's pool has no use there.}
+  - {function: hipPointerGetAttribute, output: "*", state: "*SYNC_MEMOPS", reason: No default is documented.}
 
   # The last error
   - function: "*LastError"

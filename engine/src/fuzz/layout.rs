@@ -25,6 +25,14 @@ pub fn place(written: &Written, line: usize) -> Option<(usize, usize)> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    AmongMany,
+    Alone,
+    /// Alone too, with its streams, events and buffers declared. That reads better, and seldom loses the bug.
+    Declared,
+}
+
 /// What the steps of a scenario say of their results.
 pub trait Expectations {
     /// Its `expect`, and the steps that follow it.
@@ -55,14 +63,14 @@ pub fn many(drafts: &[&Draft], tested: Backend) -> Written {
     // The runtime starts here, where no program is blamed for the time that it takes.
     scenario.setup.insert(0, in_setup(op("sync_device", Value::Empty)));
     for (position, draft) in drafts.iter().enumerate() {
-        add(&mut scenario, draft, position, &Observed, true);
+        add(&mut scenario, draft, position, &Observed, Style::AmongMany);
     }
     tree::write(&scenario)
 }
 
-pub fn one(draft: &Draft, tested: Backend, expectations: &dyn Expectations) -> Written {
+pub fn one(draft: &Draft, tested: Backend, expectations: &dyn Expectations, style: Style) -> Written {
     let mut scenario = declarations(tested, TIMEOUT_OF_ONE);
-    add(&mut scenario, draft, 0, expectations, false);
+    add(&mut scenario, draft, 0, expectations, style);
     tree::write(&scenario)
 }
 
@@ -100,7 +108,7 @@ fn add(
     draft: &Draft,
     position: usize,
     expectations: &dyn Expectations,
-    is_among_many: bool,
+    style: Style,
 ) {
     let first_thread = scenario.threads.len() as u32 + 1;
     let name = |thread: u32| format!("helper{}", first_thread + thread);
@@ -108,6 +116,17 @@ fn add(
     for (index, line) in draft.lines.iter().enumerate() {
         let origin = Origin { file: position as u32, offset: index as u32 };
         let steps = match &line.deed {
+            Deed::Call(Call { declaration: Some((key, name, options)), .. }) if style == Style::Declared => {
+                let mut declared = scenario
+                    .keys
+                    .get_mut(key)
+                    .and_then(Value::as_map)
+                    .map(std::mem::take)
+                    .unwrap_or_default();
+                declared.set(name, options.clone());
+                scenario.keys.set(key, Value::Map(declared));
+                continue;
+            }
             Deed::Call(call) => {
                 let (expect, after) = expectations.of_call(index, call);
                 let step = Step {
@@ -123,10 +142,10 @@ fn add(
                 [step].into_iter().chain(after).collect()
             }
             // It fails where an earlier difference has left its stream in a capture.
-            Deed::Hold(step) if is_among_many => vec![step.clone().with("expect", "any")],
+            Deed::Hold(step) if style == Style::AmongMany => vec![step.clone().with("expect", "any")],
             Deed::Plain(step) | Deed::Hold(step) => vec![step.clone()],
             Deed::Check(check) => expectations.of_check(index, check),
-            Deed::Pause => vec![op("sleep", if is_among_many { "300us" } else { "20ms" })],
+            Deed::Pause => vec![op("sleep", if style == Style::AmongMany { "300us" } else { "20ms" })],
             &Deed::Start(thread) => {
                 threads.insert(thread, vec![Step { origin, ..op("sleep", "0s") }]);
                 vec![op("start", name(thread))]

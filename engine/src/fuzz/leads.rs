@@ -3,6 +3,7 @@
 //! One symptom may have several causes. A *suspect* is a mark of a call that may be to blame, and the suspect that
 //! goes with a symptom most surely stands for one cause. A program that has none of those may have another.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ use super::guide::{self, ANY_CALL, Guide, Mark};
 use super::judge::Difference;
 use super::repertoire::{self, kind_of};
 use super::report::{Class, Symptom};
+use super::triage::Outcome;
 use crate::api::Release;
 
 const MOST_WITNESSES: usize = 12;
@@ -20,6 +22,7 @@ const MOST_LATEST: usize = 32;
 const MOST_FAILED_TRIES: u32 = 3;
 /// A mark stands for a cause once this share of its calls have shown one symptom.
 const TELLING_SHARE: f64 = 0.3;
+const VAGUE_SHARE: f64 = 0.15;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Leads(BTreeMap<String, Lead>);
@@ -42,7 +45,7 @@ pub struct Lead {
     /// Since the last one that gave a new finding.
     failed_tries: u32,
     programs_at_latest_try: u64,
-    has_a_finding: bool,
+    is_confirmed: bool,
     /// The latest witness that was not confirmed.
     unconfirmed: Option<String>,
 }
@@ -51,8 +54,10 @@ pub struct Lead {
 pub struct Witness {
     /// What its finding would be called, if the call to blame is known.
     pub name: Option<String>,
-    /// A scenario that fails on the runtime under test and passes on the control.
-    pub text: String,
+    /// Scenarios that should fail on the runtime under test and pass on the control. The first reads best.
+    pub texts: [String; 2],
+    /// The function whose status differed before the program crashed or hung.
+    pub after: Option<String>,
     length: usize,
     pub suspects: Vec<Suspect>,
     pub seconds: f64,
@@ -68,6 +73,8 @@ pub struct Suspect {
 /// A difference, with the program that has shown it.
 pub struct Sighting<'a> {
     pub difference: &'a Difference,
+    /// The difference that had ended the judging before this one. It may be the cause of a crash anywhere later.
+    pub earlier: Option<&'a Difference>,
     pub draft: &'a Draft,
     pub release: Release,
     pub seconds: f64,
@@ -77,6 +84,9 @@ impl Sighting<'_> {
     /// The same for all that may have one cause.
     fn key(&self) -> String {
         let Difference { class, expected, got, output, .. } = self.difference;
+        if let Some(call) = self.earlier_call() {
+            return format!("{class:?} after {}", guide::subject(call.function));
+        }
         let subject = self.culprit().map(|call| match kind_of(call.function) {
             _ if [expected, got].iter().any(|status| status.starts_with("stream_capture")) => {
                 "a capture".to_owned()
@@ -90,6 +100,10 @@ impl Sighting<'_> {
         }
     }
 
+    fn earlier_call(&self) -> Option<&Call> {
+        self.draft.call(self.earlier?.line?)
+    }
+
     fn culprit(&self) -> Option<&Call> {
         self.draft.call(self.difference.line?)
     }
@@ -100,7 +114,7 @@ impl Sighting<'_> {
         let function = self.culprit().map(|call| repertoire::name_of(call.function.original(), self.release));
         let name = match (class, function) {
             (Class::WrongData | Class::WrongOrder, _) => return None,
-            (_, None) if got.is_empty() => format!("{}-in-a-step", word(*class)),
+            (_, None) if got.is_empty() => return None,
             (_, None) => format!("{}-{got}", word(*class)),
             (Class::Crash | Class::Hang | Class::Failure, Some(function)) => {
                 format!("{}-in-{function}", word(*class))
@@ -114,13 +128,14 @@ impl Sighting<'_> {
 
     fn suspects(&self) -> Vec<Suspect> {
         let (lines, class) = (&self.draft.lines, self.difference.class);
-        let suspected = match self.difference.line.map(|line| (line, &lines[line].deed)) {
-            Some((line, Deed::Call(_))) if class != Class::WrongOrder => line..line + 1,
-            // Any call since the first touch may have lost an order.
-            Some((line, Deed::Check(check))) => check.history.first().copied().unwrap_or(0)..line,
-            Some((line, _)) => 0..line + 1,
-            None => 0..lines.len(),
-        };
+        let suspected =
+            match self.earlier.unwrap_or(self.difference).line.map(|line| (line, &lines[line].deed)) {
+                Some((line, Deed::Call(_))) if class != Class::WrongOrder => line..line + 1,
+                // Any call since the first touch may have lost an order.
+                Some((line, Deed::Check(check))) => check.history.first().copied().unwrap_or(0)..line,
+                Some((line, _)) => 0..line + 1,
+                None => 0..lines.len(),
+            };
         let calls = suspected.filter_map(|line| self.draft.call(line));
         let suspect = |call: &Call| Suspect {
             function: repertoire::name_of(call.function, self.release).to_owned(),
@@ -141,12 +156,12 @@ pub fn word(class: Class) -> &'static str {
 }
 
 impl Leads {
-    /// `write` gives the witness's scenario. Without it the difference is harmless, and only steers.
-    pub fn note(&mut self, sighting: &Sighting, write: Option<&dyn Fn() -> String>) {
+    /// `write` gives the witness's scenarios. Without it, the difference only steers.
+    pub fn note(&mut self, sighting: &Sighting, write: Option<&dyn Fn() -> [String; 2]>) {
         let (key, class, suspects) = (sighting.key(), sighting.difference.class, sighting.suspects());
         let lead = self
             .0
-            .entry(if write.is_some() { key } else { format!("harmless: {key}") })
+            .entry(if write.is_some() { key } else { format!("only steers: {key}") })
             .or_insert_with(|| Lead {
                 class,
                 name: sighting.name().unwrap_or_else(|| word(class).to_owned()),
@@ -159,7 +174,7 @@ impl Leads {
                 tries: 0,
                 failed_tries: 0,
                 programs_at_latest_try: 0,
-                has_a_finding: false,
+                is_confirmed: false,
                 unconfirmed: None,
             });
         lead.programs += 1;
@@ -171,8 +186,16 @@ impl Leads {
         let length = sighting.difference.line.unwrap_or(0) + sighting.draft.lines.len();
         let position = lead.witnesses.partition_point(|it| it.length <= length);
         if let Some(write) = write.filter(|_| position < MOST_WITNESSES && !lead.explains(&suspects)) {
-            let witness =
-                Witness { name: sighting.name(), text: write(), length, suspects, seconds: sighting.seconds };
+            let witness = Witness {
+                name: sighting.name(),
+                texts: write(),
+                after: sighting
+                    .earlier_call()
+                    .map(|call| repertoire::name_of(call.function, sighting.release).to_owned()),
+                length,
+                suspects,
+                seconds: sighting.seconds,
+            };
             lead.witnesses.insert(position, witness);
             lead.witnesses.truncate(MOST_WITNESSES);
         }
@@ -185,7 +208,8 @@ impl Leads {
 
     pub fn next(&self, guide: &Guide) -> Option<(String, Witness)> {
         let open = self.0.iter().filter(|(_, lead)| lead.is_open(guide));
-        let (key, lead) = open.min_by_key(|(_, lead)| (lead.turn(), lead.tries, lead.class))?;
+        let (key, lead) =
+            open.min_by_key(|(_, lead)| (lead.turn(guide), lead.tries, Reverse(lead.programs)))?;
         let position = lead.best_witness(guide)?;
         Some((key.clone(), lead.witnesses[position].clone()))
     }
@@ -205,15 +229,22 @@ impl Leads {
         Some((suspects.iter().find(|it| it.marks.contains(mark))?, mark.clone()))
     }
 
-    /// Takes in what became of a witness. `cause` is nothing if it was not confirmed.
-    pub fn settle(&mut self, key: &str, witness: &Witness, cause: Option<Mark>, is_new: bool, guide: &Guide) {
+    /// Takes in what became of a witness. `cause` is the mark that stands for its finding.
+    pub fn settle(
+        &mut self,
+        key: &str,
+        witness: &Witness,
+        outcome: &Outcome,
+        cause: Option<Mark>,
+        guide: &Guide,
+    ) {
         let lead = self.0.get_mut(key).expect("it has given the witness");
         lead.tries += 1;
-        lead.failed_tries = if is_new { 0 } else { lead.failed_tries + 1 };
-        lead.has_a_finding |= cause.is_some();
+        lead.failed_tries = if let Outcome::New(_) = outcome { 0 } else { lead.failed_tries + 1 };
+        lead.is_confirmed |= !matches!(outcome, Outcome::Unconfirmed);
         lead.programs_at_latest_try = lead.programs;
-        if cause.is_none() {
-            lead.unconfirmed = Some(witness.text.clone());
+        if let Outcome::Unconfirmed = outcome {
+            lead.unconfirmed = Some(witness.texts[1].clone());
         }
         // A function with no state would explain every other cause in it too.
         let cause = cause.filter(|mark| mark.contains(": ") || lead.share(mark, guide) >= TELLING_SHARE);
@@ -224,7 +255,7 @@ impl Leads {
                 lead.explained.extend(cause.clone());
                 let witnesses = std::mem::take(&mut lead.witnesses).into_iter();
                 let is_done =
-                    |it: &Witness| other == key && it.text == witness.text || lead.explains(&it.suspects);
+                    |it: &Witness| other == key && it.texts == witness.texts || lead.explains(&it.suspects);
                 lead.witnesses = witnesses.filter(|it| !is_done(it)).collect();
             }
         }
@@ -233,7 +264,7 @@ impl Leads {
     /// Those that are waiting, and those that were never confirmed.
     pub fn without_findings(&self, guide: &Guide) -> [Vec<Symptom>; 2] {
         [true, false].map(|is_open| {
-            let leads = self.0.values().filter(|lead| !lead.has_a_finding && lead.is_open(guide) == is_open);
+            let leads = self.0.values().filter(|lead| !lead.is_confirmed && lead.is_open(guide) == is_open);
             let mut leads = Vec::from_iter(leads.filter(|lead| is_open || lead.failed_tries > 0));
             leads.sort_by_key(|lead| lead.class);
             leads
@@ -250,14 +281,17 @@ impl Leads {
 
 impl Lead {
     /// The gravest come first, but a symptom with many causes must not keep the others waiting.
-    fn turn(&self) -> u32 {
+    fn turn(&self, guide: &Guide) -> u32 {
         let rank = match self.class {
             class if class.is_grave() => 0,
             Class::Refusal => 1,
             Class::WrongOutput | Class::LastError => 2,
             _ => 3,
         };
-        rank + self.tries / 3
+        // What goes with no call in particular is often damaged memory, which is slow to shrink.
+        let marks = self.witnesses.iter().flat_map(|it| &it.suspects).flat_map(|it| &it.marks);
+        let is_vague = self.likeliest(marks, guide).is_none_or(|mark| self.share(mark, guide) < VAGUE_SHARE);
+        rank + self.tries / 3 + if is_vague && self.programs < 10 { 2 } else { 0 }
     }
 
     /// Of the calls with that mark. A mark that has seldom been seen counts for less.
@@ -280,6 +314,7 @@ impl Lead {
         let least = match self.class {
             Class::Hang => 0.002,
             Class::Crash => 0.03,
+            Class::WrongData => 0.1,
             _ => TELLING_SHARE,
         };
         let (mut open, mut causes) = (Vec::from_iter(&self.latest), Vec::new());
@@ -307,13 +342,13 @@ impl Lead {
         let marks = self.witnesses.iter().flat_map(|it| &it.suspects).flat_map(|it| &it.marks);
         let is_enough = |mark: &&Mark| {
             let witnesses = || self.witnesses.iter().filter(|it| has(it, mark)).count();
-            !self.has_a_finding
+            !self.is_confirmed
                 || self.class.is_grave()
                 || self.share(mark, guide) >= TELLING_SHARE && witnesses() > 2
         };
         match self.likeliest(marks.filter(is_enough), guide) {
             Some(mark) => self.witnesses.iter().position(|it| has(it, mark)),
-            None => (!self.has_a_finding && !self.witnesses.is_empty()).then_some(0),
+            None => (!self.is_confirmed && !self.witnesses.is_empty()).then_some(0),
         }
     }
 }

@@ -31,9 +31,11 @@ use author::Brief;
 pub use authors::main as author_main;
 use batches::Batches;
 use draft::Draft;
+use folder::LONG;
 pub use folder::{Folder, State};
 pub use harmless::Harmless;
 use judge::AsOnTheControl;
+use layout::Style;
 use leads::Sighting;
 use report::{Finding, Sample};
 use seen::{Ending, Seen};
@@ -192,9 +194,13 @@ impl<'a> Fuzzer<'a> {
 
     fn take_in(&mut self, draft: &Draft, control: &Seen, subject: &Seen) -> Result<(), Halt> {
         let (release, State { campaign, guide, leads, .. }) = (self.brief.release, &mut *self.state);
-        let write = |blamed| layout::one(draft, release.backend, &AsOnTheControl { control, blamed }).text;
+        let write = |blamed, style| {
+            layout::one(draft, release.backend, &AsOnTheControl { control, blamed }, style).text
+        };
         if let Some(folder) = &self.order.keep {
-            folder.write(&format!("program-{}.yaml", draft.number), &write(None)).map_err(Halt::error)?;
+            folder
+                .write(&format!("program-{}.yaml", draft.number), &write(None, Style::Alone))
+                .map_err(Halt::error)?;
         }
         let trouble = match (&control.ending, &subject.ending) {
             (Some(Ending::Unfit(fault)), _) | (_, Some(Ending::Unfit(fault))) => {
@@ -222,12 +228,21 @@ impl<'a> Fuzzer<'a> {
             }
             campaign.statuses.extend(answer.map(|answer| format!("{function}: {}", answer.status)));
         }
+        let mut earlier = None;
         for difference in &judgement.differences {
             let call = difference.line.and_then(|line| draft.call(line));
-            let is_harmless = call.is_some_and(|call| self.order.harmless.covers(difference, call));
-            let sighting = Sighting { difference, draft, release, seconds: self.totals.seconds };
-            let write = || write(Some((difference, subject)));
-            leads.note(&sighting, (!is_harmless).then_some(&write));
+            let sighting = Sighting { difference, earlier, draft, release, seconds: self.totals.seconds };
+            let write =
+                || [Style::Declared, Style::Alone].map(|style| write(Some((difference, subject)), style));
+            match call.is_some_and(|call| self.order.harmless.covers(difference, call)) {
+                true => leads.note(&sighting, None),
+                false => leads.note(&sighting, Some(&write)),
+            }
+            // The call that has crashed is worth avoiding too.
+            if earlier.is_some() {
+                leads.note(&Sighting { earlier: None, ..sighting }, None);
+            }
+            earlier = Some(difference).filter(|it| it.ends_judging && call.is_some());
         }
         Ok(())
     }
@@ -238,7 +253,7 @@ impl<'a> Fuzzer<'a> {
         witness: &leads::Witness,
         time_left: Option<Duration>,
     ) -> Result<(), Halt> {
-        let State { findings, guide, leads, .. } = &mut *self.state;
+        let State { campaign, findings, guide, leads, .. } = &mut *self.state;
         (self.tell)(News::Shrinking(witness.name.as_deref().unwrap_or(leads::word(leads.class(key)))));
         let (outcome, mark) = self.triage.examine(&Inquiry {
             key,
@@ -249,9 +264,19 @@ impl<'a> Fuzzer<'a> {
             folder: &self.order.folder,
             time_left,
         })?;
-        leads.settle(key, witness, mark, matches!(outcome, Outcome::New(_)), guide);
+        leads.settle(key, witness, &outcome, mark, guide);
         match outcome {
             Outcome::Unconfirmed => {}
+            Outcome::Long(finding) => {
+                let name = finding.name.clone();
+                if campaign.long.get(&name).is_none_or(|&steps| finding.steps < steps) {
+                    self.order
+                        .folder
+                        .write(&format!("{LONG}/{name}.yaml"), &finding.scenario)
+                        .map_err(Halt::error)?;
+                    campaign.long.insert(name, finding.steps);
+                }
+            }
             Outcome::Old(position, function) => findings[position].functions.extend(function),
             Outcome::New(finding) => {
                 self.order.folder.add(&finding).map_err(Halt::error)?;

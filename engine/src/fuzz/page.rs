@@ -71,11 +71,9 @@ fn plot(title: &str, samples: &[Sample], figure: Figure) -> String {
 
 fn finding(finding: &Finding) -> String {
     let Finding { name, runtime, scenario, .. } = finding;
-    let (remark, body) = match &finding.known_reason {
-        Some(reason) => (format!("known: {reason}"), &finding.message),
-        None => (finding.message.clone(), scenario),
-    };
-    let [name, runtime, remark, body] = [name, runtime, &remark, body].map(escape);
+    let remark =
+        finding.known_reason.as_ref().map_or(finding.message.clone(), |reason| format!("known: {reason}"));
+    let [name, runtime, remark, body] = [name, runtime, &remark, scenario].map(escape);
     format!(
         "<details class=\"{}\"><summary><b>{name}</b> on {runtime}<small>{remark}</small></summary><pre>{body}</pre></details>\n",
         tone(finding)

@@ -1,6 +1,6 @@
 //! What a campaign has reached and found, as `--json` gives it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use schemars::JsonSchema;
@@ -40,6 +40,8 @@ pub struct Campaign {
     pub statuses: BTreeSet<String>,
     /// Its totals over time. The last is the present.
     pub samples: Vec<Sample>,
+    /// The failures that were confirmed, and stayed too long to be findings: the steps of each, by its name in `long/`.
+    pub long: BTreeMap<String, usize>,
     /// The symptoms that did not come back in a fresh process, or that the control has too.
     pub unconfirmed: Vec<Symptom>,
     /// Those that there was no time to confirm and shrink. The next run goes on with them.
@@ -99,9 +101,9 @@ pub struct Finding {
     /// The `reason` of its entry in `--known-failures`. Such a finding is not shrunk, and has no files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub known_reason: Option<String>,
-    /// How many steps its scenario has.
+    /// How many steps its scenario has. 0 for a known finding.
     pub steps: usize,
-    /// The text of `NAME.yaml`.
+    /// The text of `NAME.yaml`, or for a known finding the program that showed it.
     pub scenario: String,
     /// The text of `NAME.cpp`.
     pub program: String,

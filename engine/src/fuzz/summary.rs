@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use super::folder::LONG;
 use super::report::{Campaign, FuzzReport, Sample, Symptom};
 use crate::outcome::counted;
 use crate::report::harmless;
@@ -59,15 +60,19 @@ pub fn details(campaign: &Campaign) -> Vec<String> {
         "reached {functions} of {} functions, {statuses} of their statuses, and {pairs} pairs of a function and a state",
         campaign.callable_functions
     );
-    let unconfirmed = of_symptoms("not confirmed in a fresh process", &campaign.unconfirmed);
-    let waiting = of_symptoms("left for the next run to confirm", &campaign.waiting);
+    let names = |symptoms: &[Symptom]| Vec::from_iter(symptoms.iter().map(|it| it.name.clone()));
+    let long = listing(
+        &format!("confirmed, but not short, in {LONG}/"),
+        Vec::from_iter(campaign.long.keys().cloned()),
+    );
+    let unconfirmed = listing("not confirmed in a fresh process", names(&campaign.unconfirmed));
+    let waiting = listing("left for the next run to confirm", names(&campaign.waiting));
     let warnings = campaign.warnings.iter().map(|warning| format!("warning: {warning}"));
-    [reached].into_iter().chain(unconfirmed).chain(waiting).chain(warnings).collect()
+    [reached].into_iter().chain(long).chain(unconfirmed).chain(waiting).chain(warnings).collect()
 }
 
-fn of_symptoms(title: &str, symptoms: &[Symptom]) -> Option<String> {
-    let names = Vec::from_iter(symptoms.iter().take(SHOWN).map(|it| it.name.as_str())).join(", ");
-    let rest =
-        symptoms.len().checked_sub(SHOWN).filter(|&rest| rest > 0).map(|rest| format!(" and {rest} more"));
-    (!symptoms.is_empty()).then(|| format!("{title}: {names}{}", rest.unwrap_or_default()))
+fn listing(title: &str, names: Vec<String>) -> Option<String> {
+    let (shown, others) = names.split_at(names.len().min(SHOWN));
+    let rest = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    (!shown.is_empty()).then(|| format!("{title}: {}{rest}", shown.join(", ")))
 }

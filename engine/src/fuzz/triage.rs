@@ -9,18 +9,19 @@ use super::leads::{self, Leads, Witness};
 use super::repertoire::kind_of;
 use super::report::{self, Class, Finding};
 use crate::api::Function;
-use crate::outcome::{CaseResult, Exit, Verdict};
+use crate::outcome::{CaseResult, Exit, Phase, Verdict};
 use crate::plan;
 use crate::plan::known_list::KnownList;
 use crate::program::Case;
 use crate::report::harmless;
 use crate::shrink::{Lab, Others, Shrinker, Shrunk, cause, place_of_crash};
-use crate::supervisor::Policy;
+use crate::supervisor::{ENGINE_FRAMES, Policy};
 use crate::trials::Halt;
 
 /// How many runs a failure gets to show again.
 const RUNS: u32 = 2;
-const LONGEST_SHRINKING: Duration = Duration::from_secs(60);
+const MOST_STEPS: usize = 15;
+const LONGEST_SHRINKING: Duration = Duration::from_secs(40);
 
 pub struct Triage<'a> {
     pub lab: Lab<'a>,
@@ -35,6 +36,8 @@ pub enum Outcome {
     /// The position of the earlier finding that has its cause, and the function that it has shown in now.
     Old(usize, Option<String>),
     New(Box<Finding>),
+    /// It is confirmed, and too long to be a finding. Another witness may do better.
+    Long(Box<Finding>),
 }
 
 /// A witness, with what is known so far.
@@ -67,13 +70,17 @@ impl Triage<'_> {
             let (suspect, mark) = leads.blame(key, &suspects, guide).unzip();
             (suspect.map(|it| it.function.clone()), Some(mark.unwrap_or_default()))
         };
-        let case = self.plan("witness", &witness.text)?;
-        let Some(result) = self.confirm(&witness.text, class)? else {
+        let Some((text, result)) = self.confirm(witness, class)? else {
             return Ok((Outcome::Unconfirmed, None));
         };
-        let place = place_of_crash(&result).filter(|_| class == Class::Crash);
-        let (function, mark) = blame(&witness.text);
-        let function = function.filter(|_| witness.suspects.len() == 1);
+        let place = place_of_crash(&result).filter(|place| class == Class::Crash && place != ENGINE_FRAMES);
+        let function = result
+            .threads
+            .first()
+            .filter(|it| it.at_fault || class == Class::Hang)
+            .and_then(|it| it.call.clone());
+        let (suspect, mark) = blame(text);
+        let function = if class.is_grave() { function } else { suspect };
         if let Some(old) = findings.iter().position(|it| place.is_some() && it.place == place) {
             return Ok((Outcome::Old(old, function), mark));
         }
@@ -88,7 +95,7 @@ impl Triage<'_> {
             seconds: witness.seconds,
             known_reason: None,
             steps: 0,
-            scenario: String::new(),
+            scenario: text.to_owned(),
             program: String::new(),
         };
         finding.known_reason = self.known_reason(&finding.name, &result);
@@ -96,7 +103,12 @@ impl Triage<'_> {
             return Ok((Outcome::New(Box::new(finding)), mark));
         }
 
-        let time = Some(time_left.map_or(LONGEST_SHRINKING, |left| left.min(LONGEST_SHRINKING)));
+        // The C library aborts on damaged memory, and what that depends on is slow to find.
+        let is_damage = result.signal.as_deref() == Some("SIGABRT")
+            || result.phase == Some(Phase::Exit) && class == Class::Crash;
+        let longest = if is_damage { LONGEST_SHRINKING / 5 } else { LONGEST_SHRINKING };
+        let (case, time) =
+            (self.plan("witness", text)?, Some(time_left.map_or(longest, |left| left.min(longest))));
         let shrinker = Shrinker { lab: self.lab, others: self.others, runs: RUNS, time, progress: &|_| {} };
         let shrunk = match shrinker.shrink(&case, &[], None) {
             Ok(Shrunk { rate: None, .. }) => return Err(Halt(Exit::Interrupted, "interrupted".to_owned())),
@@ -105,21 +117,32 @@ impl Triage<'_> {
             }
             shrunk => shrunk?,
         };
-        let (function, mark) = blame(&shrunk.text);
-        if finding.place.is_none() {
-            finding.signature = format!("{key}: {}", Vec::from_iter(kinds(&shrunk.text)).join(" "));
+        let (suspect, mark) = blame(&shrunk.text);
+        // Only a step that differs has this, besides the one that fails.
+        let after = witness
+            .after
+            .as_ref()
+            .filter(|it| shrunk.text.contains("expect: any") && calls(&shrunk.text).contains(it.as_str()));
+        match (after, &finding.place) {
+            (Some(_), _) => key.clone_into(&mut finding.signature),
+            (None, None) => {
+                finding.signature = format!("{key}: {}", Vec::from_iter(kinds(&shrunk.text)).join(" "))
+            }
+            (None, Some(_)) => {}
         }
         if let Some(old) = findings.iter().position(|it| it.signature == finding.signature) {
-            return Ok((Outcome::Old(old, function), mark));
+            return Ok((Outcome::Old(old, finding.functions.pop_first()), mark));
         }
-        if witness.name.is_none() {
-            let after = function.as_ref().map(|function| format!("-after-{function}")).unwrap_or_default();
+        if after.is_some() || witness.name.is_none() {
+            let after = suspect.as_ref().map(|function| format!("-after-{function}")).unwrap_or_default();
             finding.name = inquiry.unused_name(&format!("{}{after}", leads::word(class)));
             finding.known_reason = self.known_reason(&finding.name, &result);
-            finding.functions.extend(function);
         }
         if finding.known_reason.is_none() {
             self.write_up(&mut finding, shrunk)?;
+        }
+        if finding.steps > MOST_STEPS {
+            return Ok((Outcome::Long(Box::new(finding)), None));
         }
         Ok((Outcome::New(Box::new(finding)), mark))
     }
@@ -133,23 +156,34 @@ impl Triage<'_> {
         })
     }
 
-    /// A run of its own in which the program went wrong in that way.
-    fn confirm(&self, text: &str, class: Class) -> Result<Option<CaseResult>, Halt> {
+    /// The first of its scenarios that goes wrong in that way in a process of its own, with that run.
+    fn confirm<'w>(&self, witness: &'w Witness, class: Class) -> Result<Option<(&'w str, CaseResult)>, Halt> {
         let wanted = match class {
             Class::Crash => Verdict::Crash,
             Class::Hang => Verdict::Hang,
             _ => Verdict::Fail,
         };
-        let plan = |_| self.plan("witness", text).map_err(|Halt(_, fault)| fault);
-        let heading = [plan(0).map_err(Halt::error)?.heading];
-        for _ in 0..RUNS {
-            let policy = Policy { takes_crash_stacks: true, ..Policy::default() };
-            let result = self.lab.trials.run_all(&heading, &plan, None, policy)?.remove(0);
-            if result.verdict == wanted {
-                return Ok(Some(result));
+        let [declared, plain] = &witness.texts;
+        for text in [declared].into_iter().chain(std::iter::repeat_n(plain, RUNS as usize)) {
+            let (case, policy) =
+                (self.plan("witness", text)?, Policy { takes_crash_stacks: true, ..Policy::default() });
+            let plan = |_| self.plan("witness", text).map_err(|Halt(_, fault)| fault);
+            let result = self.lab.trials.run_all(&[case.heading], &plan, None, policy)?.remove(0);
+            if result.verdict == wanted && (text == plain || self.passes_on_the_control(text)?) {
+                return Ok(Some((text, result)));
             }
         }
         Ok(None)
+    }
+
+    fn passes_on_the_control(&self, text: &str) -> Result<bool, Halt> {
+        let control = self.others.library.unwrap_or(self.others.cpu);
+        let plan = || {
+            plan::case_of_text(control.path, text, control.context())
+                .map_err(|_| "it is not valid there".to_owned())
+        };
+        let Ok(case) = plan() else { return Ok(false) };
+        Ok(control.trials.run(&case.heading, &plan)?.verdict == Verdict::Pass)
     }
 
     fn known_reason(&self, name: &str, result: &CaseResult) -> Option<String> {

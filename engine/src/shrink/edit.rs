@@ -20,6 +20,13 @@ pub enum Edit {
     Ungroup(Origin),
     RemoveValue(Path),
     Set(Path, Value),
+    /// Takes a handle out of a direct call's list, and lowers the argument that counts the list.
+    RemoveHandle {
+        step: Origin,
+        list: usize,
+        count: usize,
+        handle: Value,
+    },
     All(Vec<Edit>),
 }
 
@@ -51,6 +58,14 @@ impl Edit {
             }
             Self::RemoveValue(path) => _ = path.remove(scenario),
             Self::Set(path, new) => path.value(scenario).into_iter().for_each(|old| *old = new.clone()),
+            Self::RemoveHandle { step, list, count, handle } => {
+                if let Some(Step { op: Op::Call { arguments, .. }, .. }) = find_step(scenario, *step)
+                    && let Value::List(items) = &mut arguments[*list]
+                {
+                    items.retain(|item| item != handle);
+                    arguments[*count] = Value::plain(items.len().to_string());
+                }
+            }
             Self::All(edits) => edits.iter().for_each(|edit| edit.apply(scenario)),
         }
     }

@@ -7,6 +7,7 @@ use super::edit::Edit;
 use super::outline::{declared_names, is_declaration, members, op_name, outline, words_of_step};
 use super::path::{Holder, Part, Path, Root, Turn, parts};
 use super::search::Search;
+use crate::api::{self, Function};
 use crate::expr::{self, Form, Type, format_duration};
 use crate::span::Excerpt;
 use crate::tree::{Map, Op, Owner, Value};
@@ -33,6 +34,7 @@ pub fn shrink_fully(search: &mut Search) -> Result<(), Halt> {
         remove_resources(search)?;
         remove_bystanders(search)?;
         remove_steps(search)?;
+        remove_handles_from_lists(search)?;
         unwrap_steps(search)?;
         remove_values(search)?;
         remove_routine_params(search)?;
@@ -150,6 +152,36 @@ fn remove_steps(search: &mut Search) -> Result<(), Halt> {
     search.attempt(routines).map(drop)
 }
 
+/// A node that another only depends on can go once that edge has.
+fn remove_handles_from_lists(search: &mut Search) -> Result<(), Halt> {
+    let mut edits = Vec::new();
+    for step in outline(search.best()).iter().map(|entry| entry.step) {
+        let Op::Call { function, arguments } = &step.op else { continue };
+        let mut forms = Function::called(function).map(|it| it.description().parameters);
+        let parameters = forms.find(|it| it.len() == arguments.len()).unwrap_or_default();
+        let lists = parameters.iter().zip(arguments).enumerate().filter_map(|(list, pair)| {
+            match (pair.0.kind, pair.1) {
+                (api::Type::List { of: api::Type::Handle(_), count, .. }, Value::List(handles)) => {
+                    Some((list, count, handles))
+                }
+                _ => None,
+            }
+        });
+        // Two lists are the ends of edges, and a count that is not the list's length is part of the test.
+        if let [(list, count, handles)] = Vec::from_iter(lists)[..]
+            && arguments[count].text() == Some(&handles.len().to_string())
+        {
+            edits.extend(handles.iter().map(|it| Edit::RemoveHandle {
+                step: step.origin,
+                list,
+                count,
+                handle: it.clone(),
+            }));
+        }
+    }
+    search.attempt(edits).map(drop)
+}
+
 fn unwrap_steps(search: &mut Search) -> Result<(), Halt> {
     let entries = outline(search.best());
     let holders = BTreeSet::from_iter(entries.iter().filter_map(|entry| entry.parent));
@@ -191,7 +223,10 @@ fn remove_routine_params(search: &mut Search) -> Result<(), Halt> {
 
 fn lower_amounts(search: &mut Search) -> Result<(), Halt> {
     let amounts = |search: &Search| -> Vec<(Path, String)> {
-        let may_lower_extents = !search.has_unwatched_kernels();
+        // A direct call keeps its arguments, and nothing checks those against a pageable buffer or in a call that `cpu` refuses.
+        let has_direct_calls =
+            outline(search.best()).iter().any(|entry| matches!(entry.step.op, Op::Call { .. }));
+        let may_lower_extents = !search.has_unwatched_kernels() && !has_direct_calls;
         let is_amount = |part: &Part| match part.key {
             Some(_) if part.path.section() == Some("params") => {
                 may_lower_extents

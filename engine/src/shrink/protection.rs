@@ -73,6 +73,7 @@ impl Protection {
             Edit::Remove(_) | Edit::RemoveRoutine(_) | Edit::All(_) => true,
             Edit::Undeclare(names) => !names.iter().any(|name| self.covers_name(name)),
             Edit::Unwrap(step) | Edit::Ungroup(step) => !self.covers(*step) || self.loops.contains(step),
+            Edit::RemoveHandle { step, .. } => !self.covers(*step),
             Edit::RemoveValue(path) => is_elsewhere(path),
             Edit::Set(path, _) => is_elsewhere(path) || self.counts_passes(path),
         }

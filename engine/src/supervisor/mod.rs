@@ -40,6 +40,7 @@ use crate::{interrupt, os};
 use executor::Executor;
 use gpus::Gpus;
 use process::Processes;
+pub use stacks::ENGINE_FRAMES;
 pub use threads::STUCK_SECONDS;
 
 pub struct Run<'a> {

@@ -14,7 +14,7 @@ use crate::program::Program;
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 const DEEPEST: usize = 64;
 /// Stands for each run of the engine's own frames, which say less than the thread's line does.
-const ENGINE_FRAMES: &str = "(the runner)";
+pub const ENGINE_FRAMES: &str = "(the runner)";
 
 /// Threads with the same frames share one stack. The scenario's own come first.
 pub fn of_case(board: &Board, program: &Program) -> Vec<NativeStack> {

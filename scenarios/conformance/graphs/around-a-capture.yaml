@@ -3,8 +3,9 @@ description: What becomes of a capture when one of its streams is destroyed, or 
 tags: [conformance, graphs, streams]
 requires: backend != "hip"  # HIP crashes on several of these, which scenarios/bugs shows.
 matrix:
-  row: [origin_destroyed, fork_destroyed, joined_fork_destroyed, default_waits, empty_memset, stream_flags, stream_priority,
-        stream_id, pin, create_pool, destroy_pool, synchronous_copy, event_of_a_spoiled_capture]
+  row: [origin_destroyed, fork_destroyed, joined_fork_destroyed, default_waits, null_event, stream_flags, stream_device,
+        stream_id, pin, create_pool, destroy_pool, trim_pool, allocate_beside, free_beside, synchronous_copy,
+        event_of_a_spoiled_capture]
 
 streams: [other]
 events: [e]
@@ -17,6 +18,7 @@ routines:
 steps:
   - hipStreamCreate: [s]
   - hipStreamCreate: [fork]
+  - hipMallocAsync: [pooled, 64, other]
   - hipMemPoolCreate: [pool, &properties {allocType: hipMemAllocationTypePinned, location: {type: hipMemLocationTypeDevice}}]
   - {hipStreamBeginCapture: [s, hipStreamCaptureModeGlobal], when: row != "synchronous_copy"}
 
@@ -34,12 +36,12 @@ steps:
 
   - when: row == "default_waits"
     steps: [{hipStreamWaitEvent: [default, e, 0], expect: stream_capture_implicit}, use: spoiled]
-  - when: row == "empty_memset"
-    steps: [{hipMemsetD8: [dev, 1, 0], expect: stream_capture_implicit}, use: spoiled]
+  - when: row == "null_event"
+    steps: [{hipStreamWaitEvent: [s, null, 0], expect: invalid_handle}, use: spoiled]
   - when: row == "stream_flags"
     steps: [{hipStreamGetFlags: [s, flags], expect: stream_capture_unsupported}, use: spoiled]
-  - when: row == "stream_priority"
-    steps: [{hipStreamGetPriority: [s, priority], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "stream_device"
+    steps: [{hipStreamGetDevice: [s, ordinal], expect: stream_capture_unsupported}, use: spoiled]
   - when: row == "stream_id"
     steps: [{cudaStreamGetId: [s, id], expect: stream_capture_unsupported}, use: spoiled]
   - when: row == "pin"
@@ -48,6 +50,12 @@ steps:
     steps: [{hipMemPoolCreate: [second, *properties], expect: stream_capture_unsupported}, use: spoiled]
   - when: row == "destroy_pool"
     steps: [{hipMemPoolDestroy: pool, expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "trim_pool"
+    steps: [{hipMemPoolTrimTo: [pool, 0], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "allocate_beside"
+    steps: [{hipMallocAsync: [more, 64, other], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "free_beside"
+    steps: [{hipFreeAsync: [pooled, other], expect: stream_capture_unsupported}, use: spoiled]
   - when: row == "synchronous_copy"
     steps:
       - hipStreamBeginCapture: [per_thread, hipStreamCaptureModeGlobal]

@@ -6,11 +6,11 @@ use super::{
     transfers, virtual_memory, words,
 };
 use crate::api::types::{Context, FileHandle, Graph, GraphExec, GraphNode, Handle, HandleKind};
-use crate::api::{Function, Status};
+use crate::api::{Function, Library, Memory, Status};
 use crate::cpu::result::{Result, require};
 use crate::cpu::state::Runtime;
 use crate::cpu::state::file_driver::DRIVER;
-use crate::effects::{self, Call, Effect, Work};
+use crate::effects::{self, Call, Effect, Size, Work};
 
 /// Whether the effect says all that a function does.
 pub fn is_known(effect: Effect) -> bool {
@@ -62,6 +62,11 @@ pub unsafe fn effect(runtime: &Runtime, call: Call) -> Result {
             Effect::Destroy { handle } => destroy(runtime, function, handle),
 
             Effect::Allocate { buffer, flags } => {
+                let is_empty = matches!(buffer.size, Size::Given(0)) && buffer.memory != Memory::Pinned;
+                require(
+                    !is_empty || function.description().library != Library::Driver,
+                    Status::INVALID_VALUE,
+                )?;
                 memory::allocate(runtime, Accept::accept(buffer.output)?, buffer, flags)
             }
             Effect::AllocateInStream { buffer, pool, stream } => {

@@ -2,11 +2,11 @@
 
 use std::cell::Cell;
 
-use crate::api::constants::peer_attribute;
+use crate::api::constants::{limit, peer_attribute};
 use crate::api::types::List;
 use crate::api::{Backend, Function, Pointees, Status};
 use crate::cpu::limits::MEMORY_BYTES;
-use crate::cpu::result::{Result, require, require_one_of};
+use crate::cpu::result::{Result, refusal_of, require, require_one_of};
 use crate::cpu::state::Runtime;
 
 thread_local! {
@@ -73,9 +73,8 @@ pub fn memory_info(runtime: &Runtime, free: Option<&mut usize>, total: Option<&m
 }
 
 pub fn limit(runtime: &Runtime, value: &mut usize, limit: i32) -> Result {
-    *value = runtime.current_device().limit(limit).map_err(|status| {
-        crate::cpu::result::refusal_of(&crate::api::constants::limit::TYPE, limit, status)
-    })?;
+    *value =
+        runtime.current_device().limit(limit).map_err(|status| refusal_of(&limit::TYPE, limit, status))?;
     Ok(())
 }
 

@@ -85,7 +85,10 @@ pub fn elapsed(runtime: &Runtime, milliseconds: &mut f32, from: Event, to: Event
 }
 
 pub fn make_wait(runtime: &Runtime, stream: Stream, handle: Event, flags: u32) -> Result {
-    let (event, queue) = (runtime.events.get(handle.0)?, runtime.queue(stream)?);
+    let queue = runtime.queue(stream)?;
+    let spoil =
+        |status| runtime.captures.if_any(|all| all.refuse(|it| it == queue.facts, status)).and(Err(status));
+    let event = runtime.events.get(handle.0).or_else(spoil)?;
     require_flags(flags, wait_flag::ALL)?;
     if flags != 0 {
         return runtime.capture(&queue, Task::Wait(handle, event));

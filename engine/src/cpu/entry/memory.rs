@@ -63,6 +63,7 @@ pub fn free_in_stream(runtime: &Runtime, address: usize, stream: Stream) -> Resu
     if graphs::node_memory::capture_free(runtime, &queue, address)? {
         return Ok(());
     }
+    runtime.captures.permit_unsafe_call()?;
     let memory = match allocation.graph_life() {
         Some(_) => GraphLife::end(&allocation)?,
         None => Arc::new(runtime.retire(allocation)?),

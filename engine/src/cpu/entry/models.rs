@@ -163,6 +163,7 @@ models! {
         GraphExecGetFlags => executables::flags(executable, flags);
         GraphUpload => executables::upload(executable, stream);
         GraphNodeGetEnabled => executables::is_enabled(executable, node, is_enabled);
+        GraphExecUpdate => executables::update_with_two_outputs(executable, graph, node, result);
         GraphExecUpdateWithInfo => executables::update(executable, graph, information);
         DeviceGetGraphMemAttribute => node_memory::attribute(device, attribute, value);
         DeviceSetGraphMemAttribute => node_memory::set_attribute(device, attribute, value);

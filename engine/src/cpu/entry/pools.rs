@@ -40,6 +40,7 @@ pub fn allocate(
         *pointer = address;
         return Ok(());
     }
+    runtime.captures.permit_unsafe_call()?;
     *pointer =
         runtime.allocate(&runtime.devices[pool.device], size, buffer.memory, Some(Arc::clone(&pool)))?;
     pool.note_allocated(size);
@@ -109,5 +110,6 @@ pub unsafe fn set_attribute(runtime: &Runtime, pool: Pool, attribute: i32, value
 }
 
 pub fn trim(runtime: &Runtime, pool: Pool, keep: usize) -> Result {
-    find(runtime, pool).map(|pool| pool.trim(keep))
+    let pool = find(runtime, pool)?;
+    runtime.captures.permit_unsafe_call().map(|()| pool.trim(keep))
 }

@@ -21,7 +21,7 @@ pub fn device(runtime: &Runtime, stream: Stream, device: &mut i32) -> Result {
 }
 
 pub fn device_as_result(runtime: &Runtime, stream: Stream) -> Result<usize> {
-    Ok(runtime.queue(stream)?.facts.device)
+    Ok(runtime.uncaptured_queue(stream)?.facts.device)
 }
 
 pub fn id(runtime: &Runtime, stream: Stream, id: &mut u64) -> Result {

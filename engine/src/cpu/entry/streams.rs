@@ -29,7 +29,7 @@ pub fn flags(runtime: &Runtime, stream: Stream, flags: &mut u32) -> Result {
 }
 
 pub fn priority(runtime: &Runtime, stream: Stream, priority: &mut i32) -> Result {
-    *priority = runtime.uncaptured_queue(stream)?.priority;
+    *priority = runtime.queue(stream)?.priority;
     Ok(())
 }
 

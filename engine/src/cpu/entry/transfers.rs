@@ -119,10 +119,7 @@ pub fn fill_command(runtime: &Runtime, bytes: Bytes, value: u32) -> Result<Optio
 }
 
 pub fn fill(runtime: &Runtime, bytes: Bytes, value: u32, stream: Stream, form: Form) -> Result {
-    let Some(Command::Fill { to, value }) = fill_command(runtime, bytes, value)? else {
-        // A capture may refuse even one of no bytes.
-        return runtime.captures.if_any(|all| all.graph_of(runtime.queue(stream)?.facts)).map(drop);
-    };
+    let Some(Command::Fill { to, value }) = fill_command(runtime, bytes, value)? else { return Ok(()) };
     let host_waits = blocking::fill(to.extent.memory(), form).on_cpu() || is_made_to_block(&to, form)?;
     submit(runtime, &*runtime.queue(stream)?, Command::Fill { to, value }, host_waits)
 }

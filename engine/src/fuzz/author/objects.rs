@@ -6,6 +6,9 @@ use std::ops::{Index, IndexMut, Range};
 use super::device::Capture;
 use crate::api::Memory;
 use crate::api::types::{HandleKind, Stream};
+use crate::effects::Effect;
+use crate::tree::build::fields;
+use crate::tree::{Map, Value};
 
 /// A position among the [`Objects`].
 pub type Id = usize;
@@ -85,6 +88,23 @@ impl Object {
 
     pub fn stream(&self) -> Stream {
         Stream(self.word as usize)
+    }
+
+    /// The key, the name and the options under which a scenario could declare what that effect has made.
+    pub fn declaration(&self, effect: Effect) -> Option<(String, String, Value)> {
+        let (key, options) = match effect {
+            Effect::CreateStream { flags: 0, .. } => ("streams", Value::Map(Map::default())),
+            Effect::CreateStream { .. } => {
+                ("streams", fields([("flags", Value::List(vec!["non_blocking".into()]))]))
+            }
+            Effect::CreateEvent { .. } => ("events", Value::Map(Map::default())),
+            Effect::Allocate { buffer, .. } => (
+                "buffers",
+                fields([("size", self.buffer.size.to_string()), ("memory", buffer.memory.name().to_owned())]),
+            ),
+            _ => return None,
+        };
+        Some((key.to_owned(), self.name.clone(), options))
     }
 
     pub fn is(&self, state: &str) -> bool {

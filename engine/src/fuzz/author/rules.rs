@@ -2,7 +2,7 @@
 
 use super::arguments::Composed;
 use super::choosing::Situation;
-use super::objects::Objects;
+use super::objects::{Objects, STREAM};
 use super::touches::Touches;
 use crate::api::constants::register_flag;
 use crate::api::types::HandleKind;
@@ -27,6 +27,13 @@ pub fn permit(
         Effect::Pin { flags, .. } => {
             let unsafe_flags = register_flag::READ_ONLY.value(Backend::Cpu) | 4;
             flags & unsafe_flags == 0
+        }
+        // A capture may take memory that the device cannot reach, and refuse nothing until the graph runs.
+        Effect::WriteWord { .. } if objects.live(STREAM).any(|id| objects[id].may_lead_a_capture) => {
+            touches.all.iter().all(|touch| {
+                let buffer = &objects[touch.buffer].buffer;
+                !buffer.is_pooled && buffer.memory != Memory::Managed
+            })
         }
         _ => is_ending || !(ends_a_life && is_in_a_graph),
     };
@@ -57,6 +64,7 @@ fn never_blocks(composed: &Composed, effect: Effect, touches: &Touches, objects:
     let may_be_pinned = touches.all.iter().any(|touch| objects[touch.buffer].buffer.may_be_pinned);
     match effect {
         Effect::Copy { copied, .. } if copied.is_between_devices() => false,
+        // CUDA has been seen to block in these.
         Effect::Copy { .. } if touches.copy.is_some_and(|ends| ends.contains(&Memory::Managed)) => false,
         Effect::Copy { .. } | Effect::Fill { .. } => {
             !may_be_pinned

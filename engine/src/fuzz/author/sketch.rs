@@ -99,7 +99,8 @@ impl Sketch {
             _ if parameters.iter().any(|it| matches!(it.kind, Type::Bytes(..) | Type::Address))
                 || matches!(effect, Effect::Fill { .. }) =>
             {
-                let may_be_pageable = chooser.chance(5) && !matches!(effect, Effect::WriteWord { .. });
+                let may_be_pageable =
+                    chooser.chance(5) && !matches!(effect, Effect::WriteWord { .. } | Effect::Fill { .. });
                 let buffer = chooser.buffer(|it| may_be_pageable || !is_pageable(it))?;
                 if is_whole {
                     whole(buffer, chooser)

@@ -10,7 +10,7 @@ use super::objects::{Buffer, EVENT, EXECUTABLE, GRAPH, Id, Kind, NODE, Object, O
 use super::touches::{Touch, Touches};
 use super::{answers, data, rules, states};
 use crate::api::constants::host_flag;
-use crate::api::types::{Event, Stream};
+use crate::api::types::{Event, HandleKind, Stream};
 use crate::api::{Backend, Library, Memory, Reports, Status, Type};
 use crate::cpu;
 use crate::effects::blocking::{self, Blocking};
@@ -25,6 +25,8 @@ pub struct Stage<'a> {
     /// The pageable buffer that the others are checked in.
     pub seen: Id,
     ledger: Ledger,
+    /// The names that calls have been given for their outputs.
+    outputs: BTreeSet<String>,
     /// What the graphs of the open captures are said to hold.
     captured: BTreeSet<String>,
     /// The states of a call that reads the main thread's last error.
@@ -76,8 +78,8 @@ impl<'a> Stage<'a> {
             address += size;
         }
         let situation = Situation { devices, ..Situation::default() };
-        let (lines, ledger, captured, last_error) = Default::default();
-        Self { device, objects, situation, lines, seen, ledger, captured, last_error }
+        let (lines, ledger, outputs, captured, last_error) = Default::default();
+        Self { device, objects, situation, lines, seen, ledger, outputs, captured, last_error }
     }
 
     pub fn write(&mut self, deed: Deed) {
@@ -199,6 +201,11 @@ impl<'a> Stage<'a> {
         self.follow_lives(&composed, effect, succeeded);
         self.follow_last_error(&composed, succeeded);
 
+        let is_first_use = composed.outputs.iter().all(|(_, name)| self.outputs.insert(name.clone()));
+        let may_be_declared =
+            is_first_use && !was_capturing && self.situation.device == 0 && composed.outputs.len() == 1;
+        let declaration =
+            made.filter(|_| may_be_declared).and_then(|id| self.objects[id].declaration(effect));
         let parameters = composed.function.description().parameters;
         let is_about_an_object = composed.chosen.iter().any(|&id| self.objects[id].is_owned);
         // Any other output is a fact about the machine.
@@ -208,6 +215,7 @@ impl<'a> Stage<'a> {
         self.write(Deed::Call(Call {
             function: composed.function,
             step: composed.step,
+            declaration,
             times,
             answer,
             is_during_a_capture: was_capturing,
@@ -319,6 +327,7 @@ impl<'a> Stage<'a> {
             object.is_in_a_graph |= match object.kind {
                 Kind::Buffer => is_defining || may_be_captured,
                 EVENT => is_defining || may_be_captured && is_external,
+                Kind::Handle(HandleKind::Pool) => may_be_captured,
                 _ => false,
             };
             match (effect, object.kind) {

@@ -166,6 +166,25 @@ pub fn update(
     require(mismatch.is_none(), Status::GRAPH_EXEC_UPDATE_FAILURE)
 }
 
+/// HIP's form.
+pub fn update_with_two_outputs(
+    runtime: &Runtime,
+    executable: GraphExec,
+    graph: Graph,
+    node: Option<&mut GraphNode>,
+    result: Option<&mut i32>,
+) -> Result {
+    let mut information = UpdateInfo { result: 0, errorNode: GraphNode(0), errorFromNode: GraphNode(0) };
+    let outcome = update(runtime, executable, graph, Some(&mut information));
+    if let Some(node) = node {
+        *node = information.errorNode;
+    }
+    if let Some(result) = result {
+        *result = information.result;
+    }
+    outcome
+}
+
 fn with_switch<T>(
     runtime: &Runtime,
     executable: GraphExec,

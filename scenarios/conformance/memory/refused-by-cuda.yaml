@@ -1,5 +1,5 @@
-name: kinds-that-streams-refuse
-description: CUDA's streams write and wait for no word of managed or pooled memory, and free no managed memory.
+name: memory-refused-by-cuda
+description: CUDA's streams write and wait for no word of managed or pooled memory, and free no managed memory. Its driver allocates no empty buffer.
 tags: [conformance, memory, streams]
 requires: backend != "hip"
 
@@ -18,3 +18,4 @@ steps:
   - {hipFreeAsync: [managed, s], expect: not_supported}
   - hipFreeAsync: [pooled, s]
   - sync: s
+  - {cuMemAlloc: [nothing, 0], expect: invalid_value}
