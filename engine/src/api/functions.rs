@@ -55,6 +55,12 @@ pub enum Reports {
     Events,
 }
 
+impl Reports {
+    pub fn is_the_last_error(self) -> bool {
+        matches!(self, Self::LastError | Self::LastErrorOnce)
+    }
+}
+
 /// Where a function queues work that no effect describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Queues {

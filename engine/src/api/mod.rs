@@ -29,7 +29,7 @@ pub use dynamic::DynamicFunction;
 pub use functions::{
     Description, Family, Function, Header, Library, Mapped, Mapping, Needs, Queues, Reports, parameters,
 };
-pub use kinds::{BufferSize, Direction, Quantity, Type};
+pub use kinds::{BufferSize, Direction, Extent, Quantity, Type};
 pub use memory::Memory;
 pub use pointees::Pointees;
 pub use results::{CResult, Count, Returned, Returns};

@@ -165,9 +165,6 @@ impl<'a> Batches<'a> {
                 seen[start + position].add(line, observation);
             }
         }
-        if std::env::var_os("FT").is_some() && result.verdict != Verdict::Pass {
-            eprintln!("LOST {}", cause(&result));
-        } //TMP
         let place = result.location.as_ref().and_then(|at| layout::place(&batch.written, at.line));
         let place = place.filter(|_| result.phase != Some(Phase::Exit));
         let (position, line) = match (result.verdict, place, latest) {

@@ -71,8 +71,12 @@ pub struct Check {
     pub answer: Answer,
     /// `check` steps that cover those bytes.
     pub pieces: Vec<Step>,
-    /// The lines that have touched the bytes.
-    pub history: Vec<usize>,
+}
+
+impl Call {
+    pub fn reads_the_last_error(&self) -> bool {
+        self.function.description().reports.is_the_last_error()
+    }
 }
 
 impl Draft {

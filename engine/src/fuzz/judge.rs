@@ -41,8 +41,7 @@ pub fn judge(draft: &Draft, control: &Seen, subject: &Seen) -> Judgement {
             (Deed::Call(_) | Deed::Check(_), None) => break,
             (Deed::Call(call), Some((expected, got))) => {
                 let reports = call.function.description().reports;
-                let is_unknown =
-                    !is_last_error_known && matches!(reports, Reports::LastError | Reports::LastErrorOnce);
+                let is_unknown = !is_last_error_known && call.reads_the_last_error();
                 is_last_error_known &= expected.status == got.status;
                 is_last_error_known |=
                     reports == Reports::LastErrorOnce && draft.lines[line].thread.is_none();
@@ -114,9 +113,9 @@ fn compare(call: &Call, expected: &Answer, got: &Answer) -> Option<Difference> {
         _ if expected.has_effect() && got.has_effect() && (expected.is_timing || got.is_timing) => {
             return None;
         }
-        _ if matches!(call.function.description().reports, Reports::LastError | Reports::LastErrorOnce) => {
-            Class::LastError
-        }
+        // A poll that was free to give it has left it as the last error.
+        (_, NOT_READY) if got.is_timing && call.reads_the_last_error() => return None,
+        _ if call.reads_the_last_error() => Class::LastError,
         (NOT_READY, SUCCESS) => Class::WrongOrder,
         (SUCCESS | NOT_READY, _) => Class::Refusal,
         (_, SUCCESS | NOT_READY) => Class::Acceptance,

@@ -13,6 +13,7 @@ use super::guide::{self, ANY_CALL, Guide, Mark};
 use super::judge::Difference;
 use super::repertoire::{self, kind_of};
 use super::report::{Class, Symptom};
+use super::seen::{NOT_READY, SUCCESS};
 use super::triage::Outcome;
 use crate::api::Release;
 
@@ -95,6 +96,11 @@ impl Sighting<'_> {
             _ => guide::subject(call.function),
         });
         match output {
+            // Which error was lost or kept makes no other cause.
+            _ if *class == Class::LastError => {
+                let kept = if [SUCCESS, NOT_READY].contains(&&**got) { got } else { "an error" };
+                format!("{class:?}, {kept}")
+            }
             Some(output) => format!("{class:?}, {}, {output}", subject.unwrap_or_default()),
             None => format!("{class:?}, {}, {expected}, {got}", subject.unwrap_or_default()),
         }
@@ -131,8 +137,7 @@ impl Sighting<'_> {
         let suspected =
             match self.earlier.unwrap_or(self.difference).line.map(|line| (line, &lines[line].deed)) {
                 Some((line, Deed::Call(_))) if class != Class::WrongOrder => line..line + 1,
-                // Any call since the first touch may have lost an order.
-                Some((line, Deed::Check(check))) => check.history.first().copied().unwrap_or(0)..line,
+
                 Some((line, _)) => 0..line + 1,
                 None => 0..lines.len(),
             };
@@ -206,8 +211,12 @@ impl Leads {
         self.0.values().filter(|lead| lead.ends_judging).flat_map(|lead| lead.likely_causes(guide)).collect()
     }
 
-    pub fn next(&self, guide: &Guide) -> Option<(String, Witness)> {
-        let open = self.0.iter().filter(|(_, lead)| lead.is_open(guide));
+    /// Unless it is the last chance, a vague one waits for more programs.
+    pub fn next(&self, guide: &Guide, is_last_chance: bool) -> Option<(String, Witness)> {
+        let open = self
+            .0
+            .iter()
+            .filter(|(_, lead)| lead.is_open(guide) && (is_last_chance || !lead.is_vague(guide)));
         let (key, lead) =
             open.min_by_key(|(_, lead)| (lead.turn(guide), lead.tries, Reverse(lead.programs)))?;
         let position = lead.best_witness(guide)?;
@@ -288,10 +297,14 @@ impl Lead {
             Class::WrongOutput | Class::LastError => 2,
             _ => 3,
         };
-        // What goes with no call in particular is often damaged memory, which is slow to shrink.
+        rank + self.tries / 3 + if self.is_vague(guide) { 2 } else { 0 }
+    }
+
+    /// What is rare and goes with no call in particular is often damaged memory, which is slow to shrink.
+    fn is_vague(&self, guide: &Guide) -> bool {
         let marks = self.witnesses.iter().flat_map(|it| &it.suspects).flat_map(|it| &it.marks);
-        let is_vague = self.likeliest(marks, guide).is_none_or(|mark| self.share(mark, guide) < VAGUE_SHARE);
-        rank + self.tries / 3 + if is_vague && self.programs < 10 { 2 } else { 0 }
+        self.programs < 8
+            && self.likeliest(marks, guide).is_none_or(|mark| self.share(mark, guide) < VAGUE_SHARE)
     }
 
     /// Of the calls with that mark. A mark that has seldom been seen counts for less.
@@ -302,7 +315,7 @@ impl Lead {
 
     /// A cause's mark is on most of the programs that have the symptom, and on few others.
     fn score(&self, mark: &str, guide: &Guide) -> f64 {
-        self.share(mark, guide) * (self.hits.get(mark).copied().unwrap_or(0) as f64).powf(0.25)
+        self.share(mark, guide) * self.hits.get(mark).copied().unwrap_or(0) as f64
     }
 
     fn likeliest<'m>(&self, marks: impl Iterator<Item = &'m Mark>, guide: &Guide) -> Option<&'m Mark> {

@@ -140,10 +140,9 @@ impl<'a> Fuzzer<'a> {
             }
             let fuzzing = self.totals.fuzzing_seconds;
             let is_late = self.order.time.zip(time_left).is_some_and(|(time, left)| left < time / 5);
-            let may_shrink = is_late
-                || programs_left == Some(0)
-                || self.totals.seconds - fuzzing < SHRINKING_SHARE * fuzzing;
-            match self.state.leads.next(&self.state.guide).filter(|_| may_shrink) {
+            let is_last_chance = is_late || programs_left == Some(0);
+            let may_shrink = is_last_chance || self.totals.seconds - fuzzing < SHRINKING_SHARE * fuzzing;
+            match self.state.leads.next(&self.state.guide, is_last_chance).filter(|_| may_shrink) {
                 Some((key, witness)) => self.look_into(&key, &witness, time_left)?,
                 None if programs_left == Some(0) => return Ok(()),
                 None => self.round(programs_left)?,
@@ -165,10 +164,6 @@ impl<'a> Fuzzer<'a> {
         let drafts = authors::programs(&self.brief, &numbers, self.triage.others.cpu.jobs.min(cores))?;
         let drafts = Vec::from_iter(&drafts);
 
-        let t1 = started.elapsed(); //TMP
-
-        let t2 = started.elapsed(); //TMP
-
         let on_the_subject = self.subject.run(&drafts)?;
         let on_the_control = match &mut self.control {
             Some(library) => library.run(&drafts)?,
@@ -178,15 +173,11 @@ impl<'a> Fuzzer<'a> {
                 .map(|(draft, subject)| Seen::by_the_author(draft, subject))
                 .collect(),
         };
-        let t3 = started.elapsed(); //TMP
 
         for ((draft, control), subject) in drafts.into_iter().zip(&on_the_control).zip(&on_the_subject) {
             self.take_in(draft, control, subject)?;
         }
         self.state.guide.avoided = self.state.leads.marks_to_avoid(&self.state.guide);
-        if std::env::var_os("FT").is_some() {
-            eprintln!("{size}: {t1:.2?} {:.2?} {:.2?} {:.2?}", t2 - t1, t3 - t2, started.elapsed() - t3);
-        } //TMP
         self.totals.programs += size;
         self.totals.fuzzing_seconds += started.elapsed().as_secs_f64();
         Ok(())

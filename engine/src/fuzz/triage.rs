@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::folder::Folder;
-use super::guide::{Guide, Mark};
+use super::guide::{self, Guide, Mark};
 use super::leads::{self, Leads, Witness};
 use super::repertoire::kind_of;
 use super::report::{self, Class, Finding};
@@ -103,10 +103,11 @@ impl Triage<'_> {
             return Ok((Outcome::New(Box::new(finding)), mark));
         }
 
-        // The C library aborts on damaged memory, and what that depends on is slow to find.
+        // The C library aborts on damaged memory, and what that depends on is slow to find. So is what changes from run to run.
         let is_damage = result.signal.as_deref() == Some("SIGABRT")
             || result.phase == Some(Phase::Exit) && class == Class::Crash;
-        let longest = if is_damage { LONGEST_SHRINKING / 5 } else { LONGEST_SHRINKING };
+        let is_steady = class == Class::Hang || cause(&self.run(text)?) == cause(&result);
+        let longest = if is_damage || !is_steady { LONGEST_SHRINKING / 5 } else { LONGEST_SHRINKING };
         let (case, time) =
             (self.plan("witness", text)?, Some(time_left.map_or(longest, |left| left.min(longest))));
         let shrinker = Shrinker { lab: self.lab, others: self.others, runs: RUNS, time, progress: &|_| {} };
@@ -125,6 +126,11 @@ impl Triage<'_> {
             .filter(|it| shrunk.text.contains("expect: any") && calls(&shrunk.text).contains(it.as_str()));
         match (after, &finding.place) {
             (Some(_), _) => key.clone_into(&mut finding.signature),
+            (None, None) if witness.name.is_none() => {
+                let blamed =
+                    suspect.iter().flat_map(|name| Function::called(name)).map(guide::subject).next();
+                finding.signature = format!("{key} after {}", blamed.unwrap_or_default());
+            }
             (None, None) => {
                 finding.signature = format!("{key}: {}", Vec::from_iter(kinds(&shrunk.text)).join(" "))
             }
@@ -165,15 +171,19 @@ impl Triage<'_> {
         };
         let [declared, plain] = &witness.texts;
         for text in [declared].into_iter().chain(std::iter::repeat_n(plain, RUNS as usize)) {
-            let (case, policy) =
-                (self.plan("witness", text)?, Policy { takes_crash_stacks: true, ..Policy::default() });
-            let plan = |_| self.plan("witness", text).map_err(|Halt(_, fault)| fault);
-            let result = self.lab.trials.run_all(&[case.heading], &plan, None, policy)?.remove(0);
+            let result = self.run(text)?;
             if result.verdict == wanted && (text == plain || self.passes_on_the_control(text)?) {
                 return Ok(Some((text, result)));
             }
         }
         Ok(None)
+    }
+
+    fn run(&self, text: &str) -> Result<CaseResult, Halt> {
+        let (case, policy) =
+            (self.plan("witness", text)?, Policy { takes_crash_stacks: true, ..Policy::default() });
+        let plan = |_| self.plan("witness", text).map_err(|Halt(_, fault)| fault);
+        Ok(self.lab.trials.run_all(&[case.heading], &plan, None, policy)?.remove(0))
     }
 
     fn passes_on_the_control(&self, text: &str) -> Result<bool, Halt> {

@@ -127,13 +127,21 @@ void join_capture(const StreamFacts& stream, const Position& position) {
   }
   if (stream.role == Role::kDefault) spoil(is_wanted, kCaptureImplicit);
   Capture* const capture = find_capture(is_wanted);
-  require(capture != nullptr);
+  require(capture != nullptr && !capture->is_spoiled);
   if (own == nullptr) capture->members.push_back({stream, {}});
   Member* const member = capture->member(stream);
   const bool unlinks = has_fault(Fault::kUnlink) && member == capture->members.data();
   std::vector<std::size_t>& follows = unlinks ? capture->unlinked : member->follows;
   for (const std::size_t node : position.follows) {
     if (!contains(follows, node)) follows.push_back(node);
+  }
+}
+
+void leave_capture(const StreamFacts& stream) {
+  lasting<Captures>().open.remove_if(
+      [&](Capture& capture) { return capture.member(stream) == capture.members.data(); });
+  if (Capture* const capture = capture_holding(stream)) {
+    capture->member(stream)->stream.role = Role::kNonBlocking;
   }
 }
 

@@ -35,6 +35,10 @@ bool try_capture(const StreamFacts& stream, const Work& work);
 // Makes the stream wait for a captured event, which pulls it into that capture.
 void join_capture(const StreamFacts& stream, const Position& position);
 
+// For a stream that is destroyed. A capture that began there ends, and any other goes on without
+// it.
+void leave_capture(const StreamFacts& stream);
+
 // Refuses a call if a capture has one of these streams.
 void refuse_captured(const std::function<bool(const StreamFacts&)>& is_affected, Status status);
 

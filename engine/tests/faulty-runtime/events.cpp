@@ -61,8 +61,8 @@ void make_wait(void* stream, const Event& event) {
     return other.identity == facts.identity;
   };
   refuse_captured(is_waiting, kCaptureIsolation);
-  if (has_passed(event.recorded)) return;
   require_uncaptured(facts);
+  if (has_passed(event.recorded)) return;
   if (has_fault(Fault::kEarly) || (has_fault(Fault::kReused) && event.is_reused)) return;
   const auto nothing = [] {};
   enqueue(stream, nothing, {event.recorded});
@@ -145,8 +145,10 @@ EXPORTED Status hipEventElapsedTime(float* milliseconds, void* from, void* to) {
 EXPORTED Status hipStreamWaitEvent(void* stream, void* handle, unsigned flags) {
   return call(__func__, [&] {
     const Lock lock = lock_device();
-    const std::shared_ptr<Event>& event = find_event(handle);
     const StreamFacts facts = facts_of(stream);
+    const auto is_waiting = [&](const StreamFacts& it) { return it.identity == facts.identity; };
+    if (handle == nullptr) refuse_captured(is_waiting, kInvalidHandle);
+    const std::shared_ptr<Event>& event = find_event(handle);
     require(flags <= kExternalWait);
     if (flags == kExternalWait) {
       require(try_capture(facts, external_wait(event)), kIllegalState);
@@ -154,6 +156,8 @@ EXPORTED Status hipStreamWaitEvent(void* stream, void* handle, unsigned flags) {
       join_capture(facts, *position);
     } else if (event->time) {
       make_wait(stream, *event);
+    } else {
+      position_of(facts);  // A capture may refuse even a wait for nothing.
     }
   });
 }

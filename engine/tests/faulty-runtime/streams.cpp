@@ -9,6 +9,8 @@
 #include <set>
 #include <thread>
 
+#include "captures.h"
+
 namespace faulty {
 
 struct Command {
@@ -221,8 +223,9 @@ EXPORTED Status hipStreamCreateWithPriority(void** stream, unsigned flags, int /
 EXPORTED Status hipStreamDestroy(void* stream) {
   return call(__func__, [&] {
     const Lock lock = lock_device();
+    require(lasting<Streams>().by_handle.count(stream) != 0, kInvalidHandle);
+    leave_capture(facts_of(stream));
     const auto entry = lasting<Streams>().by_handle.extract(stream);
-    require(!entry.empty(), kInvalidHandle);
     if (has_fault(Fault::kAbandon)) {
       for (Command& command : entry.mapped()->queue) command.run = [] {};
     }

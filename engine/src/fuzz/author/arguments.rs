@@ -7,7 +7,8 @@ use super::sketch::{Place, Sketch};
 use crate::api::constants::{Enumeration, Member, direction, driver_memory_type};
 use crate::api::types::HandleKind;
 use crate::api::{
-    Backend, Direction, Function, MAX_ARGUMENTS, Memory, Release, Scalar, StructKind, Type, Words,
+    Backend, Direction, Extent, Function, MAX_ARGUMENTS, Memory, Quantity, Release, Scalar, StructKind, Type,
+    Words,
 };
 use crate::effects::{self, Effect};
 use crate::fuzz::draft::KERNELS;
@@ -185,7 +186,13 @@ impl<'a> Composer<'a> {
                 let item = self.value(*of, name, "")?;
                 self.list(vec![item])
             }
-            _ => self.value(kind, name, "")?,
+            _ => {
+                // A pitch goes with the bytes that name it, whatever it is called.
+                let bytes = parameters.iter().find(|it| {
+                    matches!(it.kind, Type::Bytes(_, Extent { pitch: Quantity::Given(at), .. }) if *at == position)
+                });
+                self.value(kind, &bytes.map_or(name.to_owned(), |it| format!("{}pitch", it.name)), "")?
+            }
         })
     }
 

@@ -89,15 +89,14 @@ impl<'a> Author<'a> {
 
     /// It may leave the capture open, or a fork unjoined, for later calls to meet.
     fn capture(&mut self) -> Option<()> {
-        self.one_of(Kind::Buffer, 2);
-        let origin = self.one_of(STREAM, 2)?;
+        let (buffer, origin) = (self.one_of(Kind::Buffer, 2)?, self.one_of(STREAM, 2)?);
         self.writer.any("BeginCapture", &[origin])?;
-        for _ in 0..self.writer.random.u32(1..8) {
+        for _ in 0..self.writer.random.u32(1..6) {
             let members = self.captured_streams();
             let member = self.writer.random.choice(members)?;
             match self.writer.random.u32(..10) {
-                0..2 => _ = self.one_of(STREAM, 2).and_then(|other| self.writer.link(member, other)),
-                2..4 => _ = self.single(),
+                0..3 => _ = self.fork(member, buffer),
+                3..5 => _ = self.single(),
                 _ => _ = self.work(&[member]),
             }
         }
@@ -106,12 +105,20 @@ impl<'a> Author<'a> {
                 self.writer.link(member, origin);
             }
         }
-        if self.writer.chance(30) {
-            self.work(&[origin]);
+        // What the forks have written is written again, so a join that is lost will show.
+        if self.writer.chance(60) {
+            self.work(&[buffer, origin]);
         }
         self.writer.chance(90).then_some(())?;
         let graph = self.writer.any("EndCapture", &[origin])?.made?;
         self.writer.chance(70).then(|| self.replay_of(graph))?
+    }
+
+    fn fork(&mut self, member: Id, buffer: Id) -> Option<()> {
+        let others = Vec::from_iter(self.own(STREAM).into_iter().filter(|&other| other != member));
+        let other = self.writer.random.choice(others)?;
+        self.writer.link(member, other)?;
+        self.work(&[buffer, other]).map(drop)
     }
 
     fn replay(&mut self) -> Option<()> {

@@ -61,8 +61,6 @@ pub struct Buffer {
     pub may_be_pinned: bool,
     /// Whether a call has written it since it was last checked.
     pub is_unchecked: bool,
-    /// The lines that have touched it.
-    pub history: Vec<usize>,
 }
 
 #[derive(Default)]

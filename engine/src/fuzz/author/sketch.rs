@@ -2,7 +2,7 @@
 
 use super::choosing::{Chooser, Lack};
 use super::objects::{Id, Object};
-use crate::api::{Function, Memory, Type};
+use crate::api::{Function, Memory, Quantity, Type};
 use crate::effects::graph::Defined;
 use crate::effects::{self, Effect};
 use crate::fuzz::draft::{KERNELS, LARGEST_BUFFER};
@@ -154,7 +154,7 @@ fn dimensions(function: Function) -> u32 {
             3
         }
         Type::Struct(kind) if kind.fields().iter().any(|it| it.name.eq_ignore_ascii_case("height")) => 2,
-        Type::Bytes(_, extent) if matches!(extent.height, crate::api::Quantity::Given(_)) => 2,
+        Type::Bytes(_, extent) if matches!(extent.height, Quantity::Given(_)) => 2,
         _ => 1,
     };
     function.description().parameters.iter().map(|it| of(it.kind)).max().unwrap_or(1)

@@ -128,7 +128,7 @@ impl<'a> Stage<'a> {
             (composed.chosen.iter().any(|&id| self.ledger.is_busy(id)), "busy stream"),
         ];
         states.extend(moments.into_iter().filter(|(holds, _)| *holds).map(|(_, state)| state.to_owned()));
-        if reads_the_last_error(&composed) && self.situation.thread.is_none() {
+        if composed.function.description().reports.is_the_last_error() && self.situation.thread.is_none() {
             states.extend(self.last_error.iter().map(|&state| state.to_owned()));
         }
         Some(Ready { composed, effect, touches, states })
@@ -251,6 +251,7 @@ impl<'a> Stage<'a> {
                 object.states.extend((composed.sketch.height > 1).then(|| "pitched memory".to_owned()));
             }
             EVENT => object.note(states::UNRECORDED),
+
             NODE | EXECUTABLE => {
                 object.graph = composed.chosen.iter().copied().find(|&id| self.objects[id].kind == GRAPH)
             }
@@ -296,9 +297,7 @@ impl<'a> Stage<'a> {
         let point =
             self.ledger.follow(effect, events, caller, succeeded, made.map_or(0, |id| self.objects[id].word));
         for touch in touched {
-            let buffer = &mut self.objects[touch.buffer].buffer;
-            buffer.history.push(self.lines.len());
-            buffer.is_unchecked |= touch.is_write;
+            self.objects[touch.buffer].buffer.is_unchecked |= touch.is_write;
         }
         let (Some(stream), Some(point), true) = (stream, point, succeeded) else { return };
         let device =
@@ -406,19 +405,9 @@ impl<'a> Stage<'a> {
     /// `visible` is the buffer itself, or else the one that it has been copied to.
     pub fn check(&mut self, buffer: Id, visible: Id) {
         self.objects[buffer].buffer.is_unchecked = false;
-        let (Buffer { size, history, .. }, visible) = (&self.objects[buffer].buffer, &self.objects[visible]);
+        let (Buffer { size, .. }, visible) = (&self.objects[buffer].buffer, &self.objects[visible]);
         let bytes = device::contents(visible.word, *size);
         let (answer, pieces) = (answers::of_bytes(&bytes), data::checks(&visible.name, &bytes));
-        self.write(Deed::Check(Check {
-            buffer: visible.name.clone(),
-            size: *size,
-            answer,
-            pieces,
-            history: history.clone(),
-        }));
+        self.write(Deed::Check(Check { buffer: visible.name.clone(), size: *size, answer, pieces }));
     }
-}
-
-fn reads_the_last_error(composed: &Composed) -> bool {
-    matches!(composed.function.description().reports, Reports::LastError | Reports::LastErrorOnce)
 }

@@ -9,6 +9,7 @@ use super::touches::Touches;
 use crate::effects::graph::Defined;
 use crate::effects::{Effect, OnGraph};
 use crate::fuzz::draft::LARGEST_BUFFER;
+use crate::fuzz::guide;
 use crate::fuzz::repertoire::{kind_of, variant};
 
 pub const UNRECORDED: &str = "unrecorded event";
@@ -81,6 +82,9 @@ pub fn follow(
         |kind: Kind, objects: &Objects| composed.chosen.iter().copied().find(|&id| objects[id].kind == kind);
     if let Some(made) = made {
         let noun = objects[made].name.trim_end_matches(char::is_numeric).to_owned();
+        if [STREAM, EVENT].contains(&objects[made].kind) {
+            objects[made].note(format!("{noun} made with {}", guide::subject(composed.function)));
+        }
         objects[made].states.extend(composed.states.iter().map(|state| format!("{noun} made with {state}")));
     }
     for event in effect.recorded_events().filter_map(|event| objects.find(EVENT, event.0)).collect::<Vec<_>>()

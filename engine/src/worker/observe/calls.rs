@@ -5,8 +5,9 @@ use std::cell::Cell;
 use super::memory::{Buffers, Due, Touches};
 use super::outputs::{self, Left};
 use super::watched::WatchedCall;
-use super::{Knowledge, Observer};
+use super::{Gates, Knowledge, Observer};
 use crate::api::{Entry, MAX_ARGUMENTS, Memory, Reports, Returned, Status, Words};
+use crate::board::Slots;
 use crate::effects::{
     self, Begun, Caller, Effect, Form, Glance, Intent, OnGraph, Progress, Readiness, Size, Work, blocking,
 };
@@ -112,7 +113,12 @@ impl Observer {
                 (readiness, returned.status),
                 (Some(Readiness::Ready), Status::NOT_READY) | (Some(Readiness::NotReady), Status::SUCCESS)
             );
-            let is_open = readiness.is_some_and(|it| it == Readiness::Open || self.has_unsteady_gates)
+            let may_miss_a_gate = match self.gates {
+                Gates::None => false,
+                Gates::OfTheMainThread => thread.slot_number() != Slots::MAIN,
+                Gates::Unsteady => true,
+            };
+            let is_open = readiness.is_some_and(|it| it == Readiness::Open || may_miss_a_gate)
                 || (intent.effect.is_none() && returned.status == Status::NOT_READY);
             let own = Timing { readiness: is_open, racy: is_racy, ..Timing::NONE };
             let timing = Timing { outputs: is_of_c, ..with_last_error(watched.reports(), own) };

@@ -17,7 +17,7 @@ use crate::effects::Progress;
 use crate::expr::{Scalar, Type};
 use crate::limits;
 use crate::outcome::{Given, Timing};
-use crate::program::{Action, Code, Program, Region, Unsteady};
+use crate::program::{Action, Code, Program, Region, Step, Unsteady};
 use memory::{Buffers, Due, Touches};
 use outputs::LIKELY_ADDRESSES;
 use watched::WatchedCall;
@@ -25,14 +25,22 @@ use watched::WatchedCall;
 /// A kernel whose source has one of these may write what differs from run to run.
 const UNSTEADY_IN_KERNELS: [&str; 5] = ["clock", "globaltimer", "realtime", "smid", "malloc("];
 
+/// Whether a poll comes at the same side of each `release` in every run.
+#[derive(Clone, Copy)]
+enum Gates {
+    None,
+    /// It does if the main thread makes it too.
+    OfTheMainThread,
+    Unsteady,
+}
+
 pub struct Observer {
     /// By site.
     unsteady: &'static [Unsteady],
     /// The same.
     calls: HashMap<u32, WatchedCall>,
     has_unsteady_kernels: bool,
-    /// Whether a poll may find a gate shut in one run, and the work behind it over in another.
-    has_unsteady_gates: bool,
+    gates: Gates,
     /// By process. The child of a fork starts afresh, since a thread that it lacks may hold its parent's lock.
     knowledge: Vec<OnceLock<Box<Mutex<Knowledge>>>>,
 }
@@ -58,13 +66,23 @@ impl Observer {
             Action::Call(call) => Some((step.site, WatchedCall::new(step.site, call, program))),
             _ => None,
         }));
-        let has_unsteady_gates = steps.iter().any(|step| {
-            let holds = calls.get(&step.site).is_some_and(|call| call.hold.is_some());
-            (holds || matches!(step.action, Action::Release(_)))
-                && (unsteady[step.site as usize].count || !program.groups.is_empty())
-        });
+        let uses_a_gate = |step: &&Step| {
+            calls.get(&step.site).is_some_and(|call| call.hold.is_some())
+                || matches!(step.action, Action::Release(_))
+        };
+        let mut in_groups = program.groups.iter().flat_map(|group| group.body.every_step());
+        let gates =
+            if steps.iter().copied().filter(uses_a_gate).any(|step| unsteady[step.site as usize].count)
+                || in_groups.any(|step| uses_a_gate(&step))
+            {
+                Gates::Unsteady
+            } else if steps.iter().any(uses_a_gate) {
+                Gates::OfTheMainThread
+            } else {
+                Gates::None
+            };
         let knowledge = (0..limits::PROCESSES).map(|_| OnceLock::new()).collect();
-        Some(Self { unsteady, calls, has_unsteady_kernels, has_unsteady_gates, knowledge })
+        Some(Self { unsteady, calls, has_unsteady_kernels, gates, knowledge })
     }
 
     /// Runs a step that fills, checks, reads or hashes host memory.
