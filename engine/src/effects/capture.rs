@@ -186,6 +186,11 @@ impl Captures {
         Ok(())
     }
 
+    /// Whether that position's capture is still open.
+    pub fn has(&self, position: &Position) -> bool {
+        self.open.iter().any(|capture| capture.serial == position.serial)
+    }
+
     pub fn is_filling(&self, graph: GraphId) -> bool {
         self.open.iter().any(|capture| capture.graph == graph)
     }

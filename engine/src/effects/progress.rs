@@ -161,7 +161,13 @@ impl Progress {
             Effect::Copy { copied: Copied::Plain(Copying { to, .. }), .. } | Effect::Fill { to, .. } => {
                 to.span() == 0 && to.address != 0
             }
-            _ => matches!(effect, Effect::WaitForEvent { .. }),
+            _ => matches!(
+                effect,
+                Effect::WaitForEvent { .. }
+                    | Effect::AllocateInStream { .. }
+                    | Effect::FreeInStream { .. }
+                    | Effect::Queue { .. }
+            ),
         };
         begun.after = self.tail_with(queue, if may_be_idle { |_| None } else { Role::follows });
         if let Effect::WaitForEvent { event, .. } = effect {

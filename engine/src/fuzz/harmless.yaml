@@ -18,10 +18,12 @@ harmless:
   - {function: cudaGetFuncBySymbol, got: success, state: "null *", backend: cuda, reason: The output is optional there.}
 
   # What the vendors leave open
-  - function: ["hipMemset*", "hipMemcpy*", "hip*Alloc*", "hipMalloc*"]
+  - function: ["hipMemset*", "hipMemcpy*", "*Alloc*", "*alloc*"]
     got: [stream_capture_implicit, stream_capture_invalidated, stream_capture_unsupported]
     state: "zero *"
     reason: A call with nothing to do may or may not meet a capture.
+  - {function: cudaMallocManaged, got: success, state: zero size, backend: cuda, reason: CUDA does not read the flags then.}
+  - {function: "cudaMemRangeGetAttribute*", got: invalid_context, backend: cuda, reason: It does not bind a context to a new thread.}
   - {function: hipStreamCopyAttributes, state: stream of a spoiled capture, reason: It may or may not meet a capture.}
   - {function: hipMemPoolGetAccess, got: invalid_value, state: "*LocationTypeHost*", reason: A device's pool has no use there.}
   - {function: hipPointerGetAttribute, output: "*", state: "*SYNC_MEMOPS", reason: No default is documented.}

@@ -54,7 +54,7 @@ pub fn judge(draft: &Draft, control: &Seen, subject: &Seen) -> Judgement {
                     && !(expected.has_effect() && got.has_effect());
                 (
                     compare(call, expected, got).filter(|_| !is_unknown),
-                    (is_as_written || changes_nothing) && !may_spoil,
+                    (is_as_written || changes_nothing) && !may_spoil && !got.defies_order,
                 )
             }
             (Deed::Check(_), Some((expected, got))) if expected.outputs != got.outputs => {

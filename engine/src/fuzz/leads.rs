@@ -16,6 +16,7 @@ use super::report::{Class, Symptom};
 use super::seen::{NOT_READY, SUCCESS};
 use super::triage::Outcome;
 use crate::api::Release;
+use crate::effects::{self, Effect};
 
 const MOST_WITNESSES: usize = 12;
 const MOST_LATEST: usize = 32;
@@ -141,7 +142,16 @@ impl Sighting<'_> {
                 Some((line, _)) => 0..line + 1,
                 None => 0..lines.len(),
             };
-        let calls = suspected.filter_map(|line| self.draft.call(line));
+        // What a call has only made is a state of the calls that use it.
+        let has_done_something = |call: &&Call| match effects::kind_of(call.function) {
+            Effect::OnGraph(effect) if effect.defined().is_some() => true,
+            Effect::None | Effect::Query { .. } => false,
+            effect => effect.made().is_none(),
+        };
+        let is_one_call = suspected.len() == 1;
+        let calls = suspected
+            .filter_map(|line| self.draft.call(line))
+            .filter(|it| is_one_call || has_done_something(it));
         let suspect = |call: &Call| Suspect {
             function: repertoire::name_of(call.function, self.release).to_owned(),
             marks: guide::marks(call.function, &call.states),
@@ -275,7 +285,8 @@ impl Leads {
         [true, false].map(|is_open| {
             let leads = self.0.values().filter(|lead| !lead.is_confirmed && lead.is_open(guide) == is_open);
             let mut leads = Vec::from_iter(leads.filter(|lead| is_open || lead.failed_tries > 0));
-            leads.sort_by_key(|lead| lead.class);
+            leads.sort_by_key(|lead| (lead.class, &lead.name));
+            leads.dedup_by_key(|lead| lead.name.clone());
             leads
                 .into_iter()
                 .map(|lead| Symptom {

@@ -52,6 +52,21 @@ pub struct Inquiry<'a> {
 }
 
 impl Inquiry<'_> {
+    /// Nothing unless an earlier finding has the same signature.
+    fn old(&self, finding: &mut Finding) -> Option<Outcome> {
+        let position = self.findings.iter().position(|it| it.signature == finding.signature)?;
+        Some(Outcome::Old(position, finding.functions.pop_first()))
+    }
+
+    /// An earlier finding whose culprit and kinds of effect the shrunk scenario still needs, and which so explains it.
+    fn contained_in(&self, text: &str, class: Class) -> Option<usize> {
+        self.findings.iter().position(|old| {
+            old.class == class
+                && old.functions.iter().any(|function| calls(text).contains(function.as_str()))
+                && kinds(&old.scenario).is_subset(&kinds(text))
+        })
+    }
+
     fn unused_name(&self, wanted: &str) -> String {
         report::unused_name(wanted, |name| {
             self.folder.has(name) || self.findings.iter().any(|it| it.name == name)
@@ -85,7 +100,7 @@ impl Triage<'_> {
             return Ok((Outcome::Old(old, function), mark));
         }
         let mut finding = Finding {
-            name: witness.name.as_deref().map(|name| inquiry.unused_name(name)).unwrap_or_default(),
+            name: inquiry.unused_name(witness.name.as_deref().unwrap_or(leads::word(class))),
             class,
             runtime: self.titles[0].clone(),
             message: cause(&result).to_owned(),
@@ -100,7 +115,7 @@ impl Triage<'_> {
         };
         finding.known_reason = self.known_reason(&finding.name, &result);
         if finding.known_reason.is_some() {
-            return Ok((Outcome::New(Box::new(finding)), mark));
+            return Ok((inquiry.old(&mut finding).unwrap_or_else(|| Outcome::New(Box::new(finding))), mark));
         }
 
         // The C library aborts on damaged memory, and what that depends on is slow to find. So is what changes from run to run.
@@ -136,8 +151,11 @@ impl Triage<'_> {
             }
             (None, Some(_)) => {}
         }
-        if let Some(old) = findings.iter().position(|it| it.signature == finding.signature) {
-            return Ok((Outcome::Old(old, finding.functions.pop_first()), mark));
+        if let Some(old) = inquiry.old(&mut finding) {
+            return Ok((old, mark));
+        }
+        if let Some(old) = inquiry.contained_in(&shrunk.text, class).filter(|_| witness.name.is_none()) {
+            return Ok((Outcome::Old(old, None), mark));
         }
         if after.is_some() || witness.name.is_none() {
             let after = suspect.as_ref().map(|function| format!("-after-{function}")).unwrap_or_default();
@@ -183,7 +201,11 @@ impl Triage<'_> {
         let (case, policy) =
             (self.plan("witness", text)?, Policy { takes_crash_stacks: true, ..Policy::default() });
         let plan = |_| self.plan("witness", text).map_err(|Halt(_, fault)| fault);
-        Ok(self.lab.trials.run_all(&[case.heading], &plan, None, policy)?.remove(0))
+        match self.lab.trials.run_all(&[case.heading], &plan, None, policy)?.remove(0) {
+            // It never began, so it says nothing of the witness.
+            CaseResult { verdict: Verdict::Error, phase: None, message, .. } => Err(Halt::error(message)),
+            result => Ok(result),
+        }
     }
 
     fn passes_on_the_control(&self, text: &str) -> Result<bool, Halt> {
@@ -198,7 +220,7 @@ impl Triage<'_> {
 
     fn known_reason(&self, name: &str, result: &CaseResult) -> Option<String> {
         let mut entries = self.known.iter().flat_map(|list| list.of_case(name, self.lab.trials.machine));
-        entries.find(|entry| !name.is_empty() && entry.covers(result)).map(|entry| entry.reason)
+        entries.find(|entry| entry.covers(result)).map(|entry| entry.reason)
     }
 
     fn write_up(&self, finding: &mut Finding, shrunk: Shrunk) -> Result<(), Halt> {

@@ -36,6 +36,7 @@ fn generated_files_are_current() {
     for (document, path) in [
         ("scenario", "schemas/scenario.schema.json"),
         ("report", "schemas/report.schema.json"),
+        ("fuzz-report", "schemas/fuzz-report.schema.json"),
         ("known-failures", "schemas/known-failures.schema.json"),
     ] {
         is_current(path, &[document]);

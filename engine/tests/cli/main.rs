@@ -23,6 +23,8 @@ mod faulty_runtime;
 #[cfg(unix)]
 mod files;
 mod functions;
+#[cfg(unix)]
+mod fuzz;
 mod github;
 mod golden;
 mod gpus;

@@ -137,6 +137,10 @@ void join_capture(const StreamFacts& stream, const Position& position) {
   }
 }
 
+bool is_open(const Position& position) {
+  return find_capture([&](Capture& it) { return it.serial == position.capture; }) != nullptr;
+}
+
 void leave_capture(const StreamFacts& stream) {
   lasting<Captures>().open.remove_if(
       [&](Capture& capture) { return capture.member(stream) == capture.members.data(); });

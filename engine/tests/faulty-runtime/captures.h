@@ -35,6 +35,9 @@ bool try_capture(const StreamFacts& stream, const Work& work);
 // Makes the stream wait for a captured event, which pulls it into that capture.
 void join_capture(const StreamFacts& stream, const Position& position);
 
+// Whether the capture that has this position has not ended.
+bool is_open(const Position& position);
+
 // For a stream that is destroyed. A capture that began there ends, and any other goes on without
 // it.
 void leave_capture(const StreamFacts& stream);

@@ -150,6 +150,10 @@ EXPORTED Status hipStreamWaitEvent(void* stream, void* handle, unsigned flags) {
     if (handle == nullptr) refuse_captured(is_waiting, kInvalidHandle);
     const std::shared_ptr<Event>& event = find_event(handle);
     require(flags <= kExternalWait);
+    if (const auto& position = event->captured; position && !is_open(*position)) {
+      refuse_captured(is_waiting, kInvalidValue);
+      throw Refusal{kInvalidValue};
+    }
     if (flags == kExternalWait) {
       require(try_capture(facts, external_wait(event)), kIllegalState);
     } else if (const auto& position = event->captured) {

@@ -5,7 +5,8 @@ requires: backend != "hip"  # HIP crashes on several of these, which scenarios/b
 matrix:
   row: [origin_destroyed, fork_destroyed, joined_fork_destroyed, default_waits, null_event, stream_flags, stream_device,
         stream_id, pin, create_pool, destroy_pool, trim_pool, allocate_beside, free_beside, synchronous_copy,
-        event_of_a_spoiled_capture]
+        event_of_a_spoiled_capture, default_priority, get_attribute, set_attribute, get_access, set_access, elapsed_time,
+        event_of_an_ended_capture]
 
 streams: [other]
 events: [e]
@@ -19,7 +20,7 @@ steps:
   - hipStreamCreate: [s]
   - hipStreamCreate: [fork]
   - hipMallocAsync: [pooled, 64, other]
-  - hipMemPoolCreate: [pool, &properties {allocType: hipMemAllocationTypePinned, location: {type: hipMemLocationTypeDevice}}]
+  - hipMemPoolCreate: [pool, &properties {allocType: hipMemAllocationTypePinned, location: &device {type: hipMemLocationTypeDevice}}]
   - {hipStreamBeginCapture: [s, hipStreamCaptureModeGlobal], when: row != "synchronous_copy"}
 
   - when: row == "origin_destroyed"
@@ -36,6 +37,8 @@ steps:
 
   - when: row == "default_waits"
     steps: [{hipStreamWaitEvent: [default, e, 0], expect: stream_capture_implicit}, use: spoiled]
+  - when: row == "default_priority"
+    steps: [{hipStreamGetPriority: [legacy, priority], expect: stream_capture_implicit}, use: spoiled]
   - when: row == "null_event"
     steps: [{hipStreamWaitEvent: [s, null, 0], expect: invalid_handle}, use: spoiled]
   - when: row == "stream_flags"
@@ -52,6 +55,17 @@ steps:
     steps: [{hipMemPoolDestroy: pool, expect: stream_capture_unsupported}, use: spoiled]
   - when: row == "trim_pool"
     steps: [{hipMemPoolTrimTo: [pool, 0], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "get_attribute"
+    steps: [{hipMemPoolGetAttribute: [pool, hipMemPoolAttrReleaseThreshold, kept], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "set_attribute"
+    steps: [{hipMemPoolSetAttribute: [pool, hipMemPoolAttrReleaseThreshold, 0], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "get_access"
+    steps: [{hipMemPoolGetAccess: [access, pool, *device], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "set_access"
+    steps:
+      - hipMemPoolSetAccess: [pool, [{location: *device, flags: hipMemAccessFlagsProtReadWrite}], 1]
+        expect: stream_capture_unsupported
+      - use: spoiled
   - when: row == "allocate_beside"
     steps: [{hipMallocAsync: [more, 64, other], expect: stream_capture_unsupported}, use: spoiled]
   - when: row == "free_beside"
@@ -67,3 +81,12 @@ steps:
       - {sync: s, expect: stream_capture_unsupported}
       - {hipStreamWaitEvent: [other, e, 0], expect: invalid_value}
       - use: spoiled
+  - when: row == "event_of_an_ended_capture"
+    steps:
+      - hipEventRecord: [e, s]
+      - hipStreamEndCapture: [s, g]
+      - hipStreamBeginCapture: [s, hipStreamCaptureModeGlobal]
+      - {hipStreamWaitEvent: [s, e, hipEventWaitExternal], expect: invalid_value}
+      - use: spoiled
+  - when: row == "elapsed_time"
+    steps: [hipEventRecord: [e, s], {hipEventElapsedTime: [time, e, e], expect: captured_event}, hipStreamEndCapture: [s, g]]

@@ -73,7 +73,14 @@ pub fn query(runtime: &Runtime, event: Event) -> Result {
 }
 
 pub fn elapsed(runtime: &Runtime, milliseconds: &mut f32, from: Event, to: Event) -> Result {
-    let (from, to) = (uncaptured(runtime, from)?, uncaptured(runtime, to)?);
+    let (from, to) = (runtime.events.get(from.0)?, runtime.events.get(to.0)?);
+    // Unlike a query, this leaves the capture as it is.
+    for event in [&from, &to] {
+        if let Some(position) = &*event.captured.lock()? {
+            let is_open = runtime.captures.if_any(|captures| Ok(captures.has(position)))?;
+            return Err(if is_open { Status::CAPTURED_EVENT } else { Status::INVALID_VALUE });
+        }
+    }
     require(from.device == to.device, Status::INVALID_HANDLE)?;
     let clock =
         |event: &EventState| event.latest()?.and_then(|latest| latest.time).ok_or(Status::INVALID_HANDLE);
@@ -86,10 +93,17 @@ pub fn elapsed(runtime: &Runtime, milliseconds: &mut f32, from: Event, to: Event
 
 pub fn make_wait(runtime: &Runtime, stream: Stream, handle: Event, flags: u32) -> Result {
     let queue = runtime.queue(stream)?;
-    let spoil =
-        |status| runtime.captures.if_any(|all| all.refuse(|it| it == queue.facts, status)).and(Err(status));
-    let event = runtime.events.get(handle.0).or_else(spoil)?;
+    let spoiling = |status| {
+        _ = runtime.captures.if_any(|all| all.refuse(|it| it == queue.facts, status));
+        status
+    };
+    let event = runtime.events.get(handle.0).map_err(spoiling)?;
     require_flags(flags, wait_flag::ALL)?;
+    if let Some(position) = &*event.captured.lock()?
+        && !runtime.captures.if_any(|captures| Ok(captures.has(position)))?
+    {
+        return Err(spoiling(Status::INVALID_VALUE));
+    }
     if flags != 0 {
         return runtime.capture(&queue, Task::Wait(handle, event));
     }

@@ -23,6 +23,7 @@ pub unsafe fn set_access(
     count: usize,
 ) -> Result {
     let pool = pools::find(runtime, pool)?;
+    runtime.captures.permit_unsafe_call()?;
     // SAFETY: the caller promises it.
     for AccessDescription { location, flags } in unsafe { items(descriptions, count) }? {
         let access = locations::access(flags);
@@ -41,6 +42,7 @@ pub unsafe fn set_access(
 
 pub fn access(runtime: &Runtime, flags: &mut i32, pool: Pool, location: &Location) -> Result {
     let pool = pools::find(runtime, pool)?;
+    runtime.captures.permit_unsafe_call()?;
     let is_user = match locations::place(*location)? {
         Place::Device(device) => {
             pool.users.lock()?.contains(&runtime.device(device).or(Err(Status::INVALID_VALUE))?.ordinal)

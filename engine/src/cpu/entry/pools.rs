@@ -97,6 +97,7 @@ pub fn set_pool(runtime: &Runtime, device: i32, pool: Pool) -> Result {
 /// `value` must be null, or the address of the attribute's type.
 pub unsafe fn attribute(runtime: &Runtime, pool: Pool, attribute: i32, value: Out<usize>) -> Result {
     let found = find(runtime, pool)?.attribute(attribute)?;
+    runtime.captures.permit_unsafe_call()?;
     // SAFETY: the caller's promise is the same.
     unsafe { attribute_values::write(&pool_attribute::TYPE, attribute, value.0, found) }
 }
@@ -106,6 +107,7 @@ pub unsafe fn attribute(runtime: &Runtime, pool: Pool, attribute: i32, value: Ou
 pub unsafe fn set_attribute(runtime: &Runtime, pool: Pool, attribute: i32, value: In<usize>) -> Result {
     // SAFETY: the caller's promise is the same.
     let value = unsafe { attribute_values::read(&pool_attribute::TYPE, attribute, value.0) }?;
+    runtime.captures.permit_unsafe_call()?;
     find(runtime, pool)?.set_attribute(attribute, value)
 }
 

@@ -29,7 +29,9 @@ pub fn flags(runtime: &Runtime, stream: Stream, flags: &mut u32) -> Result {
 }
 
 pub fn priority(runtime: &Runtime, stream: Stream, priority: &mut i32) -> Result {
-    *priority = runtime.queue(stream)?.priority;
+    let queue = runtime.queue(stream)?;
+    runtime.captures.if_any(|all| all.graph_of(queue.facts))?;
+    *priority = queue.priority;
     Ok(())
 }
 

@@ -59,6 +59,10 @@ fn each_bug_comes_back_no_longer_than_it_was() {
     let Some(hip) = SimulatedHip::with_version("7.2") else { return };
     for entry in std::fs::read_dir(repository("scenarios/bugs")).expect("the folder") {
         let (path, folder) = (entry.expect("an entry").path(), Folder::new());
+        // What `fuzz` has found is there, and `shrink` has made those files.
+        if path.is_dir() {
+            continue;
+        }
         let run = |arguments: &[&str]| {
             let mut command = hip(arguments);
             command.current_dir(folder.path(""));

@@ -242,3 +242,17 @@ steps: [hold: {gate: g, stream: s}, sync: s, raise: go]";
     finished.says("a mistake in the test itself: a deadlock");
     assert_has(&small, &["wait: go", "release: g"], &["device_count"]);
 }
+
+#[test]
+fn a_direct_call_keeps_its_buffers_whole_and_loses_the_edges_that_it_can() {
+    let scenario = "
+buffers: {dev: {size: 256}, plain: {size: 256, memory: pageable}}
+steps:
+  - hipMemset: [dev, 7, 256]
+  - hipGraphCreate: [g, 0]
+  - hipGraphAddEmptyNode: [idle, g, [], 0]
+  - hipGraphAddMemcpyNode1D: [copy, g, [idle], 1, plain + 128, dev, 128, hipMemcpyDeviceToHost]
+";
+    let (_, small) = shrunk(scenario, &mut on_faulty_runtime("crash hipGraphAddMemcpyNode1D"));
+    assert_has(&small, &["plain: {size: 256", "[copy, g, [], 0, plain + 128"], &["idle"]);
+}

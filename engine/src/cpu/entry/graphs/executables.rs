@@ -64,7 +64,10 @@ fn make_with(
 ) -> std::result::Result<GraphExec, Unfit> {
     let uploaded = match parameters.flags & UPLOAD {
         0 => Ok(()),
-        _ => runtime.uncaptured_queue(parameters.uploadStream).map(drop),
+        _ => runtime
+            .uncaptured_queue(parameters.uploadStream)
+            .and_then(|queue| runtime.captures.if_any(|all| all.graph_of(queue.facts)))
+            .map(drop),
     };
     let made = uploaded
         .map_err(|status| (status, None))
