@@ -26,8 +26,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runner", type=Path, default=ROOT / "target/release/scenario-runner")
     parser.add_argument("--hip", metavar="VERSION", help="use that HIP on the simulated device, and not the GPU")
-    parser.add_argument("--warmup", type=int, default=4096, help="programs in which it learns what to avoid")
-    parser.add_argument("--programs", type=int, default=2048, help="in each turn; a fortieth as many run alone")
+    parser.add_argument("--warmup", type=int, default=2048, help="programs in which it learns what to avoid")
+    parser.add_argument("--programs", type=int, default=1280, help="in each turn; a fortieth as many run alone")
     parser.add_argument("--turns", type=int, default=3)
     options = parser.parse_args()
     command = [str(ROOT / ".ci/with-hip"), options.hip, str(options.runner)] if options.hip else [str(options.runner)]

@@ -58,15 +58,6 @@ impl Inquiry<'_> {
         Some(Outcome::Old(position, finding.functions.pop_first()))
     }
 
-    /// An earlier finding whose culprit and kinds of effect the shrunk scenario still needs, and which so explains it.
-    fn contained_in(&self, text: &str, class: Class) -> Option<usize> {
-        self.findings.iter().position(|old| {
-            old.class == class
-                && old.functions.iter().any(|function| calls(text).contains(function.as_str()))
-                && kinds(&old.scenario).is_subset(&kinds(text))
-        })
-    }
-
     fn unused_name(&self, wanted: &str) -> String {
         report::unused_name(wanted, |name| {
             self.folder.has(name) || self.findings.iter().any(|it| it.name == name)
@@ -153,9 +144,6 @@ impl Triage<'_> {
         }
         if let Some(old) = inquiry.old(&mut finding) {
             return Ok((old, mark));
-        }
-        if let Some(old) = inquiry.contained_in(&shrunk.text, class).filter(|_| witness.name.is_none()) {
-            return Ok((Outcome::Old(old, None), mark));
         }
         if after.is_some() || witness.name.is_none() {
             let after = suspect.as_ref().map(|function| format!("-after-{function}")).unwrap_or_default();

@@ -1,4 +1,4 @@
-description: A null output or a null description of a copy is refused.
+description: A null output or a null description of a copy does not crash.
 tags: [bugs, found, errors]
 known_failures:
   - when: backend == "hip" and runtime_version <= 702 and (call != "hipMemcpy3DAsync" or runtime_version == 702)
@@ -12,7 +12,8 @@ kernels: {empty: {builtin: empty, via: registered}}
 
 steps:
   - {when: call == "hipMemPtrGetInfo", hipMemPtrGetInfo: [dev, null], expect: invalid_value}
-  - {when: call == "hipGetFuncBySymbol", hipGetFuncBySymbol: [null, empty], expect: invalid_value}
+  # CUDA accepts this one.
+  - {when: call == "hipGetFuncBySymbol", hipGetFuncBySymbol: [null, empty], expect: [invalid_value, success]}
   - {when: call == "hipDrvMemcpy2DUnaligned", hipDrvMemcpy2DUnaligned: [null], expect: invalid_value}
   # HIP 7.2 checks this one only outside a capture.
   - when: call == "hipMemcpy3DAsync"

@@ -36,7 +36,8 @@ steps:
   - {use: copy, with: {from: managed, to: managed, sync: [blocks, blocks], async: [varies, returns]}}
   - when: shape == "plain"
     steps:
-      - {use: set, with: {to: device, sync: [returns, returns], async: [returns, returns]}}
+      # HIP's synchronous memset returns only if its address is the start of a buffer.
+      - {use: set, with: {to: device, sync: [varies, returns], async: [returns, returns]}}
       - {use: set, with: {to: pinned, sync: [blocks, blocks], async: [varies, returns]}}
       - {use: set, with: {to: managed, sync: [blocks, blocks], async: [returns, returns]}}
 

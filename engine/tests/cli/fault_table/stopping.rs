@@ -175,12 +175,6 @@ fn a_signal_while_kernels_compile_still_gives_a_report() {
 
 #[test]
 fn a_signal_stops_every_command_and_leaves_no_temporary_file() {
-    let folder = Folder::new();
-    let begin = "call: {function: creat, library: c, args: [{text: begun}, {i32: 0o600}], returns: errno}";
-    folder.write("waits.yaml", format!("timeout: forever\nsteps: [{{{begin}}}, sleep: forever]"));
-    folder.write("compiles.yaml", "kernels: {k: {code: '__global__ void k() {}'}}");
-    folder.write("compiler.sh", "touch \"$TMPDIR/half-done.o\" begun; exec sleep 300");
-    std::fs::create_dir(folder.path("temporary")).expect("a folder");
     for line in [
         "races waits.yaml",
         "explore waits.yaml",
@@ -189,6 +183,14 @@ fn a_signal_stops_every_command_and_leaves_no_temporary_file() {
         "races compiles.yaml",
         "export compiles.yaml --to hip --out case.cpp",
     ] {
+        // Each has its own folder, since a command with several workers may leave a second `begun`.
+        let folder = Folder::new();
+        let begin =
+            "call: {function: creat, library: c, args: [{text: begun}, {i32: 0o600}], returns: errno}";
+        folder.write("waits.yaml", format!("timeout: forever\nsteps: [{{{begin}}}, sleep: forever]"));
+        folder.write("compiles.yaml", "kernels: {k: {code: '__global__ void k() {}'}}");
+        folder.write("compiler.sh", "touch \"$TMPDIR/half-done.o\" begun; exec sleep 300");
+        std::fs::create_dir(folder.path("temporary")).expect("a folder");
         let mut command = folder.on_cpu(line);
         command.env("TMPDIR", folder.path("temporary")).env("CXX", "sh compiler.sh");
         let mut runner = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("it starts");
