@@ -154,6 +154,13 @@ fn remove_steps(search: &mut Search) -> Result<(), Halt> {
 
 /// A node that another only depends on can go once that edge has.
 fn remove_handles_from_lists(search: &mut Search) -> Result<(), Halt> {
+    // Without its edge from a slow kernel, a lost order shows only by chance.
+    if parts(search.best())
+        .iter()
+        .any(|part| part.key == Some("builtin") && part.value.text() == Some("delay"))
+    {
+        return Ok(());
+    }
     let mut edits = Vec::new();
     for step in outline(search.best()).iter().map(|entry| entry.step) {
         let Op::Call { function, arguments } = &step.op else { continue };

@@ -30,9 +30,14 @@ pub fn scenarios_in(folder: &str) -> Vec<PathBuf> {
 /// Tests them side by side, and goes on past those that fail.
 pub fn for_each<Item: Debug + Sync>(items: &[Item], test: impl Fn(&Item) + Sync) {
     assert!(!items.is_empty(), "there is nothing to test");
-    let fails = |item: &&Item| catch_unwind(AssertUnwindSafe(|| test(item))).is_err();
-    let failed: Vec<_> = items.par_iter().filter(fails).collect();
-    assert!(failed.is_empty(), "these went wrong, as shown above: {failed:#?}");
+    // What the pool's threads print is kept with whichever test started them, so the messages are repeated here.
+    let complaint = |item: &Item| {
+        let panic = catch_unwind(AssertUnwindSafe(|| test(item))).err()?;
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        Some(format!("{item:?}: {}", message.unwrap_or_default()))
+    };
+    let complaints: Vec<_> = items.par_iter().filter_map(complaint).collect();
+    assert!(complaints.is_empty(), "these went wrong:\n{}", complaints.join("\n"));
 }
 
 /// The binary, run from the repository.

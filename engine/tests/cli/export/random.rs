@@ -36,6 +36,10 @@ fn random_programs_give_the_same_verdict_and_output() {
         let export = hip.run(&Exported::of("hip", &file, &[]));
         let story = format!("{story}\nthe export: {}", export.stderr);
         assert_eq!(verdict(&export), reported_verdict(case), "{story}");
+        // How far the other threads get before a thread's failure stops them is up to the scheduler.
+        if case["message"].as_str().is_some_and(|message| message.contains(": thread ")) {
+            return;
+        }
         // It shows the program's values, and how far a failing one got. An export adds why it failed.
         let printed = export.stdout.split("fail: ").next();
         assert_eq!(printed, case["output"].as_str().or(Some("")), "{story}");
