@@ -48,10 +48,11 @@ fn step_count(holder: &Value) -> usize {
     holder["steps"].as_sequence().into_iter().flatten().map(|step| 1 + step_count(step)).sum()
 }
 
-/// A message without its place, and without the count of wrong elements.
+/// A message without its place, and without which elements are wrong or how many.
 fn cause(case: &Json) -> &str {
     let message = case["message"].as_str().expect("a message").rsplit(": ").next().expect("a text");
-    message.split(" (").next().expect("a text")
+    let message = message.split(" (").next().expect("a text");
+    message.trim_start_matches("element ").trim_start_matches(|letter: char| letter.is_ascii_digit())
 }
 
 #[test]
