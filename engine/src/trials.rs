@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::num::NonZeroUsize;
+use std::time::Instant;
 
 use crate::interrupt::Temporary;
 use crate::outcome::{CaseHeading, CaseResult, Event, Exit, Verdict};
@@ -17,12 +18,19 @@ impl Halt {
     pub fn error(cause: impl std::fmt::Display) -> Self {
         Self(Exit::Error, cause.to_string())
     }
+
+    /// By a signal, or by the deadline of the trials.
+    pub fn interrupted() -> Self {
+        Self(Exit::Interrupted, "interrupted".to_owned())
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Trials<'a> {
     pub machine: &'a Machine,
     pub compiler: &'a dyn Compiler,
+    /// No case starts after it.
+    pub deadline: Option<Instant>,
 }
 
 impl Trials<'_> {
@@ -60,7 +68,7 @@ impl Trials<'_> {
             wrapper: &[],
             live: false,
             traced: false,
-            policy,
+            policy: Policy { deadline: self.deadline, ..policy },
         };
         let (events, received) = crossbeam::channel::unbounded();
         let mut results = vec![None; headings.len()];
@@ -77,6 +85,6 @@ impl Trials<'_> {
             }
         });
         let results: Option<_> = results.into_iter().collect();
-        results.ok_or_else(|| Halt(Exit::Interrupted, "interrupted".to_owned()))
+        results.ok_or_else(Halt::interrupted)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::time::Instant;
 
 use super::ending::complain;
 use crate::api::Backend;
@@ -65,11 +66,12 @@ impl Labs<'_> {
         path: &'a Path,
         pauses: Option<u64>,
         jobs: Option<NonZeroUsize>,
+        deadline: Option<Instant>,
     ) -> (Lab<'a>, Others<'a>) {
         let Controls { cpu, library, settings } = self.controls;
         let ([own, posed], (tested, compiler)) = (settings.each_ref(), self.tested);
         let lab = |machine: &'a Machine, compiler: &'a Kernels, settings: &'a Settings| Lab {
-            trials: Trials { machine, compiler },
+            trials: Trials { machine, compiler, deadline },
             settings,
             path,
             pauses,

@@ -42,7 +42,7 @@ pub fn explore(options: &ExploreOptions) -> Ended {
     let budget = Budget { runs, time: options.time, stops_at_failure: options.fail_fast };
     let (backend, mut exit) = (machine.runtime.title(), Exit::Success);
     for (index, heading) in suite.headings.iter().enumerate() {
-        let trials = Trials { machine: &machine, compiler: &compiler };
+        let trials = Trials { machine: &machine, compiler: &compiler, deadline: None };
         let found =
             explore_case(trials, heading, &|| suite.case(index), options.pauses, &budget).map_err(halt)?;
         for Failures { first, seed, count } in &found.failures {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::io::Write;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
@@ -67,7 +67,8 @@ pub struct FuzzOptions {
     /// Multiply every time limit by this, for a slow machine or a sanitizer
     #[arg(long, value_name = "FACTOR", value_parser = factor)]
     timeout_multiplier: Option<f64>,
-    /// Also write every program to this folder, as a scenario that expects what the control gave
+    /// Also write every program to this folder, as a scenario that expects what the control gave,
+    /// and the programs of each process that went wrong
     #[arg(long, value_name = "DIR")]
     keep_programs: Option<PathBuf>,
     /// Write a JSON report
@@ -108,8 +109,9 @@ pub fn fuzz(options: &FuzzOptions) -> Ended {
         campaign.runtime, campaign.control, campaign.seed
     ))?;
 
+    let deadline = options.time.map(|time| Instant::now() + time);
     let labs = controls.beside(&machine, &compiler);
-    let (lab, others) = labs.all(Path::new("programs.yaml"), None, options.jobs);
+    let (lab, others) = labs.all(Path::new("programs.yaml"), None, options.jobs, deadline);
     let (triage, progress) = (Triage { lab, others, known: &known, titles }, Progress::new());
     let tell = |news: News| progress.show(news);
     let outcome = Fuzzer::new(&order, triage, &mut state, &tell).and_then(|mut fuzzer| fuzzer.run());
@@ -159,8 +161,7 @@ pub fn merge(reports: Vec<FuzzReport>, out: Option<&Path>, wanted: &report::Opti
                 format_args!("{} is not empty; name a new folder after --out", path.display()),
             ));
         }
-        let written = report.findings.iter().try_for_each(|finding| Folder::new(path).add(finding));
-        written.map_err(|fault| complain(Exit::Error, fault))?;
+        report.findings.iter().try_for_each(|finding| Folder::new(path).add(finding)).map_err(halt)?;
     }
     publish(&report, out, wanted)?;
     Ok(if report.findings.iter().any(|it| it.known_reason.is_none()) { Exit::Failure } else { Exit::Success })

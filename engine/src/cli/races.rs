@@ -28,7 +28,7 @@ pub fn races(options: &RacesOptions) -> Ended {
     show_warnings(&suite);
     let (mut severities, mut coverages) = (Vec::new(), Vec::new());
     for (index, heading) in suite.headings.iter().enumerate() {
-        let trials = Trials { machine: &machine, compiler: &compiler };
+        let trials = Trials { machine: &machine, compiler: &compiler, deadline: None };
         let analysis = analyse(trials, heading, &|| suite.case(index)).map_err(halt)?;
         show(&heading.id, &analysis)?;
         severities.extend(analysis.findings.iter().map(|finding| finding.severity));

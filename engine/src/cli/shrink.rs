@@ -49,7 +49,7 @@ pub fn shrink(options: &ShrinkOptions) -> Ended {
 
     let controls = Controls::open(&options.against, &machine, &asked)?;
     let labs = controls.beside(&machine, &compiler);
-    let ((lab, others), seed) = (labs.all(&options.out, options.pauses, options.jobs), asked.seed);
+    let ((lab, others), seed) = (labs.all(&options.out, options.pauses, options.jobs, None), asked.seed);
     let shrinker = Shrinker {
         lab,
         others,

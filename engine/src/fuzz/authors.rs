@@ -13,7 +13,6 @@ use super::author::{self, Brief};
 use super::draft::Draft;
 use super::repertoire;
 use crate::api::{Function, Release};
-use crate::outcome::Exit;
 use crate::program::{Machine, Runtime};
 use crate::trials::Halt;
 use crate::{backend, interrupt, os};
@@ -54,7 +53,7 @@ fn ask<T: DeserializeOwned>(request: &Request) -> Result<T, Halt> {
     };
     match exchange() {
         Ok(output) if output.status.success() => postcard::from_bytes(&output.stdout).map_err(Halt::error),
-        _ if interrupt::received().is_some() => Err(Halt(Exit::Interrupted, "interrupted".to_owned())),
+        _ if interrupt::received().is_some() => Err(Halt::interrupted()),
         Ok(output) => Err(Halt::error(format_args!(
             "the process that writes programs ended with {}: {}",
             output.status,

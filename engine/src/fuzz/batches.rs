@@ -7,6 +7,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::draft::Draft;
+use super::folder::Folder;
 use super::layout;
 use super::seen::{Ending, Seen};
 use crate::api::Backend;
@@ -18,6 +19,8 @@ use crate::supervisor::Policy;
 use crate::tree::Written;
 use crate::trials::Halt;
 
+/// The folder, inside that of `--keep-programs`, for the processes that went wrong.
+const PROCESSES: &str = "processes";
 /// Their steps stay well within what one run may observe.
 const MOST_PROGRAMS: usize = 512;
 /// No step of a program takes this long.
@@ -29,6 +32,8 @@ pub struct Batches<'a> {
     lab: Lab<'a>,
     tested: Backend,
     most_per_process: usize,
+    /// Where the programs of a process that goes wrong are written.
+    keep: Option<&'a Folder>,
     /// How many programs a process has lately got through. Planning many more would be wasted.
     usual_life: usize,
     /// Whether a process that goes wrong after its last program is worth running again in halves.
@@ -43,9 +48,14 @@ struct Batch {
 }
 
 impl<'a> Batches<'a> {
-    pub fn new(lab: Lab<'a>, tested: Backend, most_per_process: Option<usize>) -> Self {
+    pub fn new(
+        lab: Lab<'a>,
+        tested: Backend,
+        most_per_process: Option<usize>,
+        keep: Option<&'a Folder>,
+    ) -> Self {
         let most_per_process = most_per_process.unwrap_or(MOST_PROGRAMS).min(MOST_PROGRAMS);
-        Self { lab, tested, most_per_process, usual_life: 8, looks_into_exits: true, processes: 0 }
+        Self { lab, tested, most_per_process, keep, usual_life: 8, looks_into_exits: true, processes: 0 }
     }
 
     pub fn run(&mut self, drafts: &[&Draft]) -> Result<Vec<Seen>, Halt> {
@@ -167,6 +177,14 @@ impl<'a> Batches<'a> {
         }
         let place = result.location.as_ref().and_then(|at| layout::place(&batch.written, at.line));
         let place = place.filter(|_| result.phase != Some(Phase::Exit));
+        if let (Some(folder), Some(last)) = (self.keep, place.map(|it| it.0).or(latest))
+            && result.verdict != Verdict::Pass
+        {
+            let programs = &drafts[start..=start + last];
+            let name =
+                format!("{PROCESSES}/{}-in-program-{}.yaml", result.verdict.name(), programs[last].number);
+            folder.write(&name, &layout::many(programs, self.tested).text)?;
+        }
         let (position, line) = match (result.verdict, place, latest) {
             (Verdict::Pass, ..) => return Ok(Vec::new()),
             (Verdict::Skip | Verdict::Error, Some((position, _)), _) => {

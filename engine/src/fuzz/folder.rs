@@ -9,6 +9,7 @@ use super::guide::Guide;
 use super::leads::Leads;
 use super::report::{Campaign, Finding, FuzzReport};
 use crate::report::replace_file;
+use crate::trials::Halt;
 
 /// It starts with a dot so that `run` and a listing show only the findings.
 const STATE: &str = ".fuzz.json";
@@ -75,7 +76,7 @@ impl Folder {
         }
     }
 
-    pub fn save(&self, state: &State) -> Result<(), String> {
+    pub fn save(&self, state: &State) -> Result<(), Halt> {
         self.write(STATE, &serde_json::to_string(state).expect("all of it is plain data"))
     }
 
@@ -85,7 +86,7 @@ impl Folder {
     }
 
     /// A known finding has no files.
-    pub fn add(&self, finding: &Finding) -> Result<(), String> {
+    pub fn add(&self, finding: &Finding) -> Result<(), Halt> {
         if finding.known_reason.is_none() {
             self.write(&format!("{}.yaml", finding.name), &finding.scenario)?;
             self.write(&format!("{}.cpp", finding.name), &finding.program)?;
@@ -93,10 +94,10 @@ impl Folder {
         Ok(())
     }
 
-    pub fn write(&self, name: &str, text: &str) -> Result<(), String> {
+    pub fn write(&self, name: &str, text: &str) -> Result<(), Halt> {
         let path = self.0.join(name);
         let written = std::fs::create_dir_all(path.parent().unwrap_or(&self.0))
             .and_then(|()| replace_file(&path, text));
-        written.map_err(|error| format!("cannot write {}: {error}", path.display()))
+        written.map_err(|error| Halt::error(format_args!("cannot write {}: {error}", path.display())))
     }
 }

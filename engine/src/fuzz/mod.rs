@@ -19,28 +19,27 @@ pub mod report;
 mod seen;
 pub mod summary;
 mod triage;
+mod trial;
 
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use crate::interrupt;
 use crate::outcome::Exit;
-use crate::shrink::cause;
 use crate::trials::Halt;
 use author::Brief;
 pub use authors::main as author_main;
 use batches::Batches;
-use draft::Draft;
 use folder::LONG;
 pub use folder::{Folder, State};
+use guide::Guide;
 pub use harmless::Harmless;
-use judge::AsOnTheControl;
 use layout::Style;
-use leads::Sighting;
 use report::{Finding, Sample};
-use seen::{Ending, Seen};
+use seen::Seen;
 pub use triage::Triage;
 use triage::{Inquiry, Outcome};
+use trial::Trial;
 
 /// The first rounds are short, so that a bug which most programs meet is soon avoided.
 const ROUNDS: std::ops::RangeInclusive<u64> = 32..=1024;
@@ -103,17 +102,17 @@ impl<'a> Fuzzer<'a> {
             ));
         }
         state.campaign.callable_functions = functions.len();
-        let batches = |lab| Batches::new(lab, tested.runtime.backend, order.programs_per_process);
+        let batches = |lab, keep| Batches::new(lab, tested.runtime.backend, order.programs_per_process, keep);
         Ok(Self {
-            subject: batches(triage.lab),
-            control: triage.others.library.map(batches),
+            subject: batches(triage.lab, order.keep.as_ref()),
+            control: triage.others.library.map(|lab| batches(lab, None)),
             brief: Brief {
                 seed: state.campaign.seed,
                 release: tested.release(),
                 cpu: triage.others.cpu.trials.machine.runtime.clone(),
                 functions,
                 families: order.families.clone(),
-                guide: state.guide.clone(),
+                guide: Guide::default(),
             },
             earlier: state.campaign.totals(),
             totals: state.campaign.totals(),
@@ -125,16 +124,24 @@ impl<'a> Fuzzer<'a> {
         })
     }
 
-    /// The folder is up to date whenever this is between two pieces of work.
+    /// The folder is up to date whenever this is between two pieces of work. A signal or the deadline drops the one under way.
     pub fn run(&mut self) -> Result<(), Halt> {
+        match self.work() {
+            Err(Halt(Exit::Interrupted, _)) if interrupt::received().is_none() => self.save(),
+            ended => ended,
+        }
+    }
+
+    fn work(&mut self) -> Result<(), Halt> {
         loop {
             self.save()?;
-            let time_left = self.order.time.map(|time| time.saturating_sub(self.started.elapsed()));
+            if interrupt::received().is_some() {
+                return Err(Halt::interrupted());
+            }
+            let deadline = self.triage.lab.trials.deadline;
+            let time_left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
             let programs_left =
                 self.order.programs.map(|most| most - (self.totals.programs - self.earlier.programs));
-            if interrupt::received().is_some() {
-                return Err(Halt(Exit::Interrupted, "interrupted".to_owned()));
-            }
             if time_left == Some(Duration::ZERO) {
                 return Ok(());
             }
@@ -143,7 +150,7 @@ impl<'a> Fuzzer<'a> {
             let is_last_chance = is_late || programs_left == Some(0);
             let may_shrink = is_last_chance || self.totals.seconds - fuzzing < SHRINKING_SHARE * fuzzing;
             match self.state.leads.next(&self.state.guide, is_last_chance).filter(|_| may_shrink) {
-                Some((key, witness)) => self.look_into(&key, &witness, time_left)?,
+                Some((key, witness)) => self.look_into(&key, &witness)?,
                 None if programs_left == Some(0) => return Ok(()),
                 None => self.round(programs_left)?,
             }
@@ -175,7 +182,7 @@ impl<'a> Fuzzer<'a> {
         };
 
         for ((draft, control), subject) in drafts.into_iter().zip(&on_the_control).zip(&on_the_subject) {
-            self.take_in(draft, control, subject)?;
+            self.take_in(&Trial { draft, control, subject })?;
         }
         self.state.guide.avoided = self.state.leads.marks_to_avoid(&self.state.guide);
         self.totals.programs += size;
@@ -183,67 +190,20 @@ impl<'a> Fuzzer<'a> {
         Ok(())
     }
 
-    fn take_in(&mut self, draft: &Draft, control: &Seen, subject: &Seen) -> Result<(), Halt> {
+    fn take_in(&mut self, trial: &Trial) -> Result<(), Halt> {
         let (release, State { campaign, guide, leads, .. }) = (self.brief.release, &mut *self.state);
-        let write = |blamed, style| {
-            layout::one(draft, release.backend, &AsOnTheControl { control, blamed }, style).text
-        };
         if let Some(folder) = &self.order.keep {
-            folder
-                .write(&format!("program-{}.yaml", draft.number), &write(None, Style::Alone))
-                .map_err(Halt::error)?;
+            let name = format!("program-{}.yaml", trial.draft.number);
+            folder.write(&name, &trial.scenario(release, None, Style::Alone))?;
         }
-        let trouble = match (&control.ending, &subject.ending) {
-            (Some(Ending::Unfit(fault)), _) | (_, Some(Ending::Unfit(fault))) => {
-                Some(format!("a program could not run: {fault}"))
-            }
-            (Some(Ending::Bad(result, _)), _) => {
-                Some(format!("a program went wrong on the control: {}", cause(result)))
-            }
-            _ => None,
-        };
-        campaign.warnings.extend(trouble.filter(|_| campaign.warnings.len() < MOST_WARNINGS));
-
-        let judgement = judge::judge(draft, control, subject);
-        let last =
-            judgement.differences.last().and_then(|it| it.line).filter(|&line| line >= judgement.judged);
-        for call in (0..judgement.judged).chain(last).filter_map(|line| draft.call(line)) {
-            guide::marks(call.function, &call.states)
-                .into_iter()
-                .for_each(|mark| *guide.judged.entry(mark).or_default() += 1);
-        }
-        for (line, call) in (0..draft.lines.len()).filter_map(|line| Some((line, draft.call(line)?))) {
-            let (function, answer) = (repertoire::name_of(call.function, release), subject.answer(line));
-            if answer.is_some() || last == Some(line) {
-                campaign.functions.insert(function.to_owned());
-            }
-            campaign.statuses.extend(answer.map(|answer| format!("{function}: {}", answer.status)));
-        }
-        let mut earlier = None;
-        for difference in &judgement.differences {
-            let call = difference.line.and_then(|line| draft.call(line));
-            let sighting = Sighting { difference, earlier, draft, release, seconds: self.totals.seconds };
-            let write =
-                || [Style::Declared, Style::Alone].map(|style| write(Some((difference, subject)), style));
-            match call.is_some_and(|call| self.order.harmless.covers(difference, call)) {
-                true => leads.note(&sighting, None),
-                false => leads.note(&sighting, Some(&write)),
-            }
-            // The call that has crashed is worth avoiding too.
-            if earlier.is_some() {
-                leads.note(&Sighting { earlier: None, ..sighting }, None);
-            }
-            earlier = Some(difference).filter(|it| it.ends_judging && call.is_some());
-        }
+        campaign.warnings.extend(trial.trouble().filter(|_| campaign.warnings.len() < MOST_WARNINGS));
+        let judgement = judge::judge(trial.draft, trial.control, trial.subject);
+        trial.count(&judgement, release, guide, campaign);
+        trial.note(&judgement, release, &self.order.harmless, self.totals.seconds, leads);
         Ok(())
     }
 
-    fn look_into(
-        &mut self,
-        key: &str,
-        witness: &leads::Witness,
-        time_left: Option<Duration>,
-    ) -> Result<(), Halt> {
+    fn look_into(&mut self, key: &str, witness: &leads::Witness) -> Result<(), Halt> {
         let State { campaign, findings, guide, leads, .. } = &mut *self.state;
         (self.tell)(News::Shrinking(witness.name.as_deref().unwrap_or(leads::word(leads.class(key)))));
         let (outcome, mark) = self.triage.examine(&Inquiry {
@@ -253,7 +213,6 @@ impl<'a> Fuzzer<'a> {
             guide,
             findings,
             folder: &self.order.folder,
-            time_left,
         })?;
         leads.settle(key, witness, &outcome, mark, guide);
         match outcome {
@@ -261,16 +220,13 @@ impl<'a> Fuzzer<'a> {
             Outcome::Long(finding) => {
                 let name = finding.name.clone();
                 if campaign.long.get(&name).is_none_or(|&steps| finding.steps < steps) {
-                    self.order
-                        .folder
-                        .write(&format!("{LONG}/{name}.yaml"), &finding.scenario)
-                        .map_err(Halt::error)?;
+                    self.order.folder.write(&format!("{LONG}/{name}.yaml"), &finding.scenario)?;
                     campaign.long.insert(name, finding.steps);
                 }
             }
             Outcome::Old(position, function) => findings[position].functions.extend(function),
             Outcome::New(finding) => {
-                self.order.folder.add(&finding).map_err(Halt::error)?;
+                self.order.folder.add(&finding)?;
                 (self.tell)(News::Found(&finding));
                 findings.push(*finding);
             }
@@ -294,6 +250,6 @@ impl<'a> Fuzzer<'a> {
         }
         campaign.samples.push(self.totals);
         (self.tell)(News::Totals(self.totals));
-        self.order.folder.save(self.state).map_err(Halt::error)
+        self.order.folder.save(self.state)
     }
 }

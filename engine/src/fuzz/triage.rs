@@ -48,7 +48,6 @@ pub struct Inquiry<'a> {
     pub guide: &'a Guide,
     pub findings: &'a [Finding],
     pub folder: &'a Folder,
-    pub time_left: Option<Duration>,
 }
 
 impl Inquiry<'_> {
@@ -68,7 +67,7 @@ impl Inquiry<'_> {
 impl Triage<'_> {
     /// Also gives the mark that stands for the cause.
     pub fn examine(&self, inquiry: &Inquiry) -> Result<(Outcome, Option<Mark>), Halt> {
-        let Inquiry { key, witness, leads, guide, findings, time_left, .. } = *inquiry;
+        let Inquiry { key, witness, leads, guide, findings, .. } = *inquiry;
         let class = leads.class(key);
         let blame = |text: &str| {
             let suspects =
@@ -114,11 +113,10 @@ impl Triage<'_> {
             || result.phase == Some(Phase::Exit) && class == Class::Crash;
         let is_steady = class == Class::Hang || cause(&self.run(text)?) == cause(&result);
         let longest = if is_damage || !is_steady { LONGEST_SHRINKING / 5 } else { LONGEST_SHRINKING };
-        let (case, time) =
-            (self.plan("witness", text)?, Some(time_left.map_or(longest, |left| left.min(longest))));
+        let (case, time) = (self.plan("witness", text)?, Some(longest));
         let shrinker = Shrinker { lab: self.lab, others: self.others, runs: RUNS, time, progress: &|_| {} };
         let shrunk = match shrinker.shrink(&case, &[], None) {
-            Ok(Shrunk { rate: None, .. }) => return Err(Halt(Exit::Interrupted, "interrupted".to_owned())),
+            Ok(Shrunk { rate: None, .. }) => return Err(Halt::interrupted()),
             Ok(Shrunk { control: None, .. }) | Err(Halt(Exit::Failure, _)) => {
                 return Ok((Outcome::Unconfirmed, None));
             }

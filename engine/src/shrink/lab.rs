@@ -123,7 +123,7 @@ impl<'a> Lab<'a> {
     }
 
     pub fn context(&self) -> Context<'a> {
-        let Trials { machine, compiler } = self.trials;
+        let Trials { machine, compiler, .. } = self.trials;
         Context { machine, compiler, settings: self.settings }
     }
 

@@ -28,7 +28,7 @@ use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use chrono::{DateTime, SecondsFormat, Utc};
 
@@ -69,6 +69,8 @@ pub struct Policy<'a> {
     pub retries: u32,
     /// No more cases start. Those that are running finish.
     pub fail_fast: bool,
+    /// The same, from this moment on.
+    pub deadline: Option<Instant>,
     pub fail_on_skip: bool,
     /// Gives the shell line that runs a case again.
     pub rerun_line: Option<&'a (dyn Fn(&CaseResult) -> String + Sync)>,
@@ -175,6 +177,7 @@ impl Dispatcher<'_> {
         let policy = &self.run.policy;
         while interrupt::received().is_none()
             && !(policy.fail_fast && self.has_failed.load(Ordering::Relaxed))
+            && policy.deadline.is_none_or(|deadline| Instant::now() < deadline)
         {
             let case = self.next_case.fetch_add(1, Ordering::Relaxed);
             let Some(heading) = self.run.headings.get(case) else { return };
