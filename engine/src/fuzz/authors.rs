@@ -5,7 +5,6 @@ use std::num::NonZeroUsize;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
-use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +16,10 @@ use crate::program::{Machine, Runtime};
 use crate::trials::Halt;
 use crate::{backend, interrupt, os};
 
+/// An author spends most of its time waiting for `cpu`'s streams.
+const AUTHORS_PER_CORE: usize = 3;
+/// Fewer are not worth a process.
+const FEWEST_PROGRAMS: usize = 16;
 /// A round takes seconds, so an author that is still there has hung.
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
@@ -32,11 +35,18 @@ pub fn functions(machine: &Machine) -> Result<Vec<Function>, Halt> {
     ask(&Request::Functions(machine.runtime.clone(), machine.release()))
 }
 
-pub fn programs(brief: &Brief, numbers: &[u64], processes: NonZeroUsize) -> Result<Vec<Draft>, Halt> {
-    let shares = numbers.par_chunks(numbers.len().div_ceil(processes.get()).max(1));
-    let drafts: Result<Vec<Vec<Draft>>, Halt> =
-        shares.map(|share| ask(&Request::Programs(Box::new(brief.clone()), share.to_vec()))).collect();
-    Ok(drafts?.into_iter().flatten().collect())
+pub fn programs(brief: &Brief, numbers: &[u64], cores: NonZeroUsize) -> Result<Vec<Draft>, Halt> {
+    let size = numbers.len().div_ceil(cores.get() * AUTHORS_PER_CORE).max(FEWEST_PROGRAMS);
+    let write =
+        |share: &[u64]| ask::<Vec<Draft>>(&Request::Programs(Box::new(brief.clone()), share.to_vec()));
+    std::thread::scope(|scope| {
+        let authors = Vec::from_iter(numbers.chunks(size).map(|share| scope.spawn(move || write(share))));
+        let mut drafts = Vec::new();
+        for author in authors {
+            drafts.extend(author.join().expect("asking does not panic")?);
+        }
+        Ok(drafts)
+    })
 }
 
 fn ask<T: DeserializeOwned>(request: &Request) -> Result<T, Halt> {

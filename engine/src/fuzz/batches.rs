@@ -1,6 +1,6 @@
 //! Runs many programs in one process, and the rest of them in another once one has ended it.
 
-use std::ops::Range;
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -23,6 +23,7 @@ use crate::trials::Halt;
 const PROCESSES: &str = "processes";
 /// Their steps stay well within what one run may observe.
 const MOST_PROGRAMS: usize = 512;
+const BATCHES_PER_JOB: usize = 4;
 /// No step of a program takes this long.
 const STANDSTILL: Duration = Duration::from_secs(2);
 /// A runtime may take longer to start and to end.
@@ -42,9 +43,29 @@ pub struct Batches<'a> {
 }
 
 struct Batch {
-    programs: Range<usize>,
+    /// Their positions in the round.
+    programs: Vec<usize>,
     written: Written,
     case: Mutex<Option<Case>>,
+}
+
+/// The programs that have yet to run.
+struct Waiting {
+    /// They may share a process with any other.
+    loose: BTreeSet<usize>,
+    /// Each is half of a process that went wrong after its last program.
+    halves: Vec<Vec<usize>>,
+}
+
+impl Waiting {
+    fn len(&self) -> usize {
+        self.loose.len() + self.halves.iter().map(Vec::len).sum::<usize>()
+    }
+
+    fn take(&mut self, size: usize) -> Option<Vec<usize>> {
+        let loose = || Vec::from_iter(std::iter::from_fn(|| self.loose.pop_first()).take(size));
+        Some(self.halves.pop().unwrap_or_else(loose)).filter(|programs| !programs.is_empty())
+    }
 }
 
 impl<'a> Batches<'a> {
@@ -60,61 +81,57 @@ impl<'a> Batches<'a> {
 
     pub fn run(&mut self, drafts: &[&Draft]) -> Result<Vec<Seen>, Halt> {
         let mut seen = Vec::from_iter(drafts.iter().map(|_| Seen::default()));
-        let mut waiting = Vec::from_iter(std::iter::once(0..drafts.len()));
-        while !waiting.is_empty() {
-            let ranges = self.take_turn(&mut waiting);
-            let planned: Vec<_> = ranges.into_par_iter().map(|range| self.plan(drafts, range)).collect();
-            let mut batches = Vec::new();
-            for (batch, refusal) in planned {
+        let mut waiting = Waiting { loose: (0..drafts.len()).collect(), halves: Vec::new() };
+        let mut ready = Vec::new();
+        while waiting.len() > 0 || !ready.is_empty() {
+            // A process often waits, so the next turn is planned meanwhile.
+            let (next, mut planned) = (self.take_turn(&mut waiting), Vec::new());
+            let results = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| planned = next.into_par_iter().map(|it| self.plan(drafts, it)).collect());
+                self.execute(&ready)
+            })?;
+            let before = waiting.len() + ready.iter().map(|batch| batch.programs.len()).sum::<usize>();
+            let lost = results.iter().filter(|result| result.verdict != Verdict::Pass).count();
+            for (batch, result) in ready.iter().zip(results) {
+                self.take_in(batch, result, drafts, &mut seen, &mut waiting)?;
+            }
+            self.usual_life = match lost {
+                _ if ready.is_empty() => self.usual_life,
+                0 => self.most_per_process.min(self.usual_life * 2),
+                _ => self.usual_life.midpoint((before - waiting.len()) / lost).max(1),
+            };
+            self.processes += ready.drain(..).len() as u64;
+            for (mut batch, refusal) in planned {
                 match refusal {
-                    None => batches.push(batch),
+                    None => ready.push(batch),
                     Some((Some(position), fault)) => {
-                        let unfit = batch.programs.start + position;
-                        seen[unfit].ending = Some(Ending::Unfit(fault));
-                        waiting.extend([batch.programs.start..unfit, unfit + 1..batch.programs.end]);
+                        seen[batch.programs.remove(position)].ending = Some(Ending::Unfit(fault));
+                        waiting.loose.extend(batch.programs);
                     }
                     Some((None, fault)) => {
                         return Err(Halt::error(format_args!("programs cannot run here: {fault}")));
                     }
                 }
             }
-            let results = self.execute(&batches)?;
-            let (before, mut lost) = (waiting.iter().map(Range::len).sum::<usize>(), 0);
-            let given: usize = batches.iter().map(|batch| batch.programs.len()).sum();
-            for (batch, result) in batches.iter().zip(results) {
-                lost += usize::from(result.verdict != Verdict::Pass);
-                waiting.extend(self.take_in(batch, result, drafts, &mut seen)?);
-            }
-            let done = given - (waiting.iter().map(Range::len).sum::<usize>() - before);
-            self.usual_life = match lost {
-                0 => self.most_per_process.min(self.usual_life * 2),
-                _ => self.usual_life.midpoint(done / lost).max(1),
-            };
-            self.processes += batches.len() as u64;
-            waiting.retain(|range| !range.is_empty());
         }
         Ok(seen)
     }
 
     /// Several for each job, so that a job is seldom idle while another waits for a hang.
-    fn take_turn(&self, waiting: &mut Vec<Range<usize>>) -> Vec<Range<usize>> {
-        let (jobs, left) = (self.lab.jobs.get(), waiting.iter().map(Range::len).sum::<usize>());
+    fn take_turn(&self, waiting: &mut Waiting) -> Vec<Vec<usize>> {
+        let jobs = self.lab.jobs.get();
         // Planning a program again costs far less than starting a process.
-        let size = (self.usual_life * 2).min(self.most_per_process).min(left.div_ceil(jobs)).max(1);
-        let mut ranges = Vec::new();
-        while ranges.len() < 8 * jobs
-            && let Some(range) = waiting.pop()
-        {
-            let end = range.end.min(range.start + size);
-            waiting.extend((end < range.end).then_some(end..range.end));
-            ranges.extend((range.start < end).then_some(range.start..end));
-        }
-        ranges
+        let size = (self.usual_life * 2).min(self.most_per_process).min(waiting.len().div_ceil(jobs));
+        std::iter::from_fn(|| waiting.take(size)).take(BATCHES_PER_JOB * jobs).collect()
+    }
+
+    fn write(&self, drafts: &[&Draft], programs: &[usize]) -> Written {
+        layout::many(&Vec::from_iter(programs.iter().map(|&program| drafts[program])), self.tested)
     }
 
     /// A refusal has the position of the program to blame, if there is one.
-    fn plan(&self, drafts: &[&Draft], programs: Range<usize>) -> (Batch, Option<(Option<usize>, String)>) {
-        let written = layout::many(&drafts[programs.clone()], self.tested);
+    fn plan(&self, drafts: &[&Draft], programs: Vec<usize>) -> (Batch, Option<(Option<usize>, String)>) {
+        let written = self.write(drafts, &programs);
         let (case, refusal) = match plan::case_of_text(self.lab.path, &written.text, self.lab.context()) {
             Ok(case) => (Some(case.observed_if(true)), None),
             Err(problems) => match problems.into_iter().next() {
@@ -156,55 +173,54 @@ impl<'a> Batches<'a> {
         self.lab.trials.run_all(&headings, &plan, Some(self.lab.jobs), policy)
     }
 
-    /// Gives the programs that must run again.
+    /// The programs that must run again go back to those that wait.
     fn take_in(
         &mut self,
-        batch: &Batch,
+        Batch { programs, written, .. }: &Batch,
         mut result: CaseResult,
         drafts: &[&Draft],
         seen: &mut [Seen],
-    ) -> Result<Vec<Range<usize>>, Halt> {
-        let Range { start, end } = batch.programs;
-        for program in start..end {
+        waiting: &mut Waiting,
+    ) -> Result<(), Halt> {
+        for &program in programs {
             seen[program] = Seen { answers: vec![None; drafts[program].lines.len()], ending: None };
         }
         let mut latest = None;
         for observation in result.observations.take().into_iter().flat_map(|it| it.steps) {
-            if let Some((position, line)) = layout::place(&batch.written, observation.location.line.line) {
+            if let Some((position, line)) = layout::place(written, observation.location.line.line) {
                 latest = latest.max(Some(position));
-                seen[start + position].add(line, observation);
+                seen[programs[position]].add(line, observation);
             }
         }
-        let place = result.location.as_ref().and_then(|at| layout::place(&batch.written, at.line));
+        let place = result.location.as_ref().and_then(|at| layout::place(written, at.line));
         let place = place.filter(|_| result.phase != Some(Phase::Exit));
-        if let (Some(folder), Some(last)) = (self.keep, place.map(|it| it.0).or(latest))
-            && result.verdict != Verdict::Pass
-        {
-            let programs = &drafts[start..=start + last];
-            let name =
-                format!("{PROCESSES}/{}-in-program-{}.yaml", result.verdict.name(), programs[last].number);
-            folder.write(&name, &layout::many(programs, self.tested).text)?;
-        }
-        let (position, line) = match (result.verdict, place, latest) {
-            (Verdict::Pass, ..) => return Ok(Vec::new()),
+        let verdict = result.verdict;
+        let (last, ending) = match (verdict, place, latest) {
+            (Verdict::Pass, ..) => return Ok(()),
             (Verdict::Skip | Verdict::Error, Some((position, _)), _) => {
-                seen[start + position].ending = Some(Ending::Unfit(cause(&result).to_owned()));
-                return Ok(Vec::from_iter(std::iter::once(start + position + 1..end)));
+                (position, Some(Ending::Unfit(cause(&result).to_owned())))
             }
             (Verdict::Skip | Verdict::Error, None, _) | (Verdict::Fail, None, None) => {
                 return Err(Halt::error(format_args!("programs cannot run here: {}", cause(&result))));
             }
-            (_, Some((position, line)), _) => (position, Some(line)),
-            (_, None, None) => (0, None),
-            (_, None, Some(_)) if end - start == 1 => (0, None),
-            (_, None, Some(_)) if self.looks_into_exits => {
-                let middle = start.midpoint(end);
-                return Ok(vec![start..middle, middle..end]);
+            (_, Some((position, line)), _) => (position, Some(Ending::Bad(Box::new(result), Some(line)))),
+            (_, None, Some(_)) if programs.len() > 1 && self.looks_into_exits => {
+                waiting.halves.extend(programs.chunks(programs.len().div_ceil(2)).map(<[_]>::to_vec));
+                return Ok(());
             }
-            (_, None, Some(latest)) => return Ok(Vec::from_iter(std::iter::once(start + latest + 1..end))),
+            (_, None, Some(latest)) if programs.len() > 1 => (latest, None),
+            (_, None, _) => {
+                self.looks_into_exits = false;
+                (0, Some(Ending::Bad(Box::new(result), None)))
+            }
         };
-        self.looks_into_exits &= line.is_some();
-        seen[start + position].ending = Some(Ending::Bad(Box::new(result), line));
-        Ok(Vec::from_iter(std::iter::once(start + position + 1..end)))
+        if let Some(folder) = self.keep {
+            let name =
+                format!("{PROCESSES}/{}-in-program-{}.yaml", verdict.name(), drafts[programs[last]].number);
+            folder.write(&name, &self.write(drafts, &programs[..=last]).text)?;
+        }
+        seen[programs[last]].ending = ending;
+        waiting.loose.extend(&programs[last + 1..]);
+        Ok(())
     }
 }

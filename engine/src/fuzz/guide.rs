@@ -30,6 +30,10 @@ pub fn marks<'a>(function: Function, states: impl IntoIterator<Item = &'a String
     marks
 }
 
+pub fn is_of_one_function(mark: &str) -> bool {
+    !mark.starts_with("any ")
+}
+
 /// The function under the name that it has in the description, which its variants share.
 pub fn subject(function: Function) -> Mark {
     format!("{:?}", function.original())
@@ -73,6 +77,6 @@ impl Guide {
 
     /// The pairs of a function and a state that have been judged.
     pub fn pairs(&self) -> impl Iterator<Item = &Mark> {
-        self.judged.keys().filter(|mark| mark.contains(": ") && !mark.starts_with("any "))
+        self.judged.keys().filter(|mark| mark.contains(": ") && is_of_one_function(mark))
     }
 }

@@ -50,6 +50,11 @@ harmless:
     got: stream_capture_implicit
     backend: hip
     reason: HIP allows no synchronous copy or memset while any stream is captured.
+  - function: hipMemcpyWithStream
+    got: stream_capture_unsupported
+    state: during a capture
+    backend: hip
+    reason: CUDA has no such function, and HIP counts it among those that a capture forbids.
 
   # What HIP allows
   - {function: [hipFree, hipHostFree], got: success, expected: invalid_value, backend: hip, reason: Either frees both kinds.}

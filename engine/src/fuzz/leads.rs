@@ -244,8 +244,12 @@ impl Leads {
         suspects: &[&'s Suspect],
         guide: &Guide,
     ) -> Option<(&'s Suspect, Mark)> {
-        let mark = self.0[key].likeliest(suspects.iter().flat_map(|it| &it.marks), guide)?;
-        Some((suspects.iter().find(|it| it.marks.contains(mark))?, mark.clone()))
+        let lead = &self.0[key];
+        // A mark that several functions share does not tell them apart.
+        let own = suspects.iter().flat_map(|it| &it.marks).filter(|mark| guide::is_of_one_function(mark));
+        let telling = lead.likeliest(own, guide)?;
+        let suspect = suspects.iter().find(|it| it.marks.contains(telling))?;
+        Some((suspect, lead.likeliest(suspect.marks.iter(), guide)?.clone()))
     }
 
     /// Takes in what became of a witness. `cause` is the mark that stands for its finding.

@@ -9,6 +9,7 @@ use super::leads::{self, Leads, Witness};
 use super::repertoire::kind_of;
 use super::report::{self, Class, Finding};
 use crate::api::Function;
+use crate::effects::{self, Effect, OnGraph};
 use crate::outcome::{CaseResult, Exit, Phase, Verdict};
 use crate::plan;
 use crate::plan::known_list::KnownList;
@@ -50,11 +51,51 @@ pub struct Inquiry<'a> {
     pub folder: &'a Folder,
 }
 
+/// The call that is likeliest to have caused a symptom.
+#[derive(Default)]
+struct Blame {
+    function: Option<String>,
+    mark: Mark,
+}
+
 impl Inquiry<'_> {
-    /// Nothing unless an earlier finding has the same signature.
-    fn old(&self, finding: &mut Finding) -> Option<Outcome> {
-        let position = self.findings.iter().position(|it| it.signature == finding.signature)?;
-        Some(Outcome::Old(position, finding.functions.pop_first()))
+    fn class(&self) -> Class {
+        self.leads.class(self.key)
+    }
+
+    /// Among the calls of one of the witness's scenarios, or of what is left of that.
+    fn blame(&self, text: &str) -> Blame {
+        let called = calls(text);
+        let mut suspects =
+            Vec::from_iter(self.witness.suspects.iter().filter(|it| called.contains(&*it.function)));
+        // Whatever is wrong with a graph shows only once that is launched.
+        prefer(&mut suspects, |it| !launches_a_graph(&it.function));
+        if self.witness.name.is_none() {
+            // A failure that needs a call which is known to go wrong has no cause of its own.
+            prefer(&mut suspects, |it| self.position_of(&self.signature_after(Some(&it.function))).is_some());
+        }
+        match self.leads.blame(self.key, &suspects, self.guide) {
+            Some((suspect, mark)) => Blame { function: Some(suspect.function.clone()), mark },
+            None => Blame::default(),
+        }
+    }
+
+    fn signature_after(&self, function: Option<&str>) -> String {
+        let blamed = function.into_iter().flat_map(Function::called).map(guide::subject).next();
+        format!("{} after {}", self.key, blamed.unwrap_or_default())
+    }
+
+    fn position_of(&self, signature: &str) -> Option<usize> {
+        self.findings.iter().position(|it| it.signature == signature)
+    }
+
+    /// It is new unless an earlier finding has the same signature.
+    fn outcome(&self, mut finding: Finding) -> Outcome {
+        match self.position_of(&finding.signature) {
+            Some(position) => Outcome::Old(position, finding.functions.pop_first()),
+            None if finding.steps > MOST_STEPS => Outcome::Long(Box::new(finding)),
+            None => Outcome::New(Box::new(finding)),
+        }
     }
 
     fn unused_name(&self, wanted: &str) -> String {
@@ -62,99 +103,100 @@ impl Inquiry<'_> {
             self.folder.has(name) || self.findings.iter().any(|it| it.name == name)
         })
     }
+
+    /// Corrects a finding's signature and name by the calls that its failure has turned out to need.
+    fn identify(&self, finding: &mut Finding, shrunk: &str, blamed: Option<&str>) {
+        let Self { key, witness, .. } = self;
+        // Only a step that differs has this, besides the one that fails.
+        let needs_a_difference = shrunk.contains("expect: any")
+            && witness.after.as_ref().is_some_and(|function| calls(shrunk).contains(function.as_str()));
+        finding.signature = match &finding.place {
+            _ if needs_a_difference => key.to_string(),
+            Some(place) => place.clone(),
+            None if witness.name.is_none() => self.signature_after(blamed),
+            None => format!("{key}: {}", Vec::from_iter(kinds(shrunk)).join(" ")),
+        };
+        if needs_a_difference || witness.name.is_none() {
+            let after = blamed.map(|function| format!("-after-{function}")).unwrap_or_default();
+            finding.name = self.unused_name(&format!("{}{after}", leads::word(self.class())));
+        }
+    }
 }
 
 impl Triage<'_> {
     /// Also gives the mark that stands for the cause.
     pub fn examine(&self, inquiry: &Inquiry) -> Result<(Outcome, Option<Mark>), Halt> {
-        let Inquiry { key, witness, leads, guide, findings, .. } = *inquiry;
-        let class = leads.class(key);
-        let blame = |text: &str| {
-            let suspects =
-                Vec::from_iter(witness.suspects.iter().filter(|it| calls(text).contains(&*it.function)));
-            let (suspect, mark) = leads.blame(key, &suspects, guide).unzip();
-            (suspect.map(|it| it.function.clone()), Some(mark.unwrap_or_default()))
-        };
-        let Some((text, result)) = self.confirm(witness, class)? else {
+        let Some((text, result)) = self.confirm(inquiry.witness, inquiry.class())? else {
             return Ok((Outcome::Unconfirmed, None));
         };
-        let place = place_of_crash(&result).filter(|place| class == Class::Crash && place != ENGINE_FRAMES);
-        let function = result
-            .threads
-            .first()
-            .filter(|it| it.at_fault || class == Class::Hang)
-            .and_then(|it| it.call.clone());
-        let (suspect, mark) = blame(text);
-        let function = if class.is_grave() { function } else { suspect };
-        if let Some(old) = findings.iter().position(|it| place.is_some() && it.place == place) {
-            return Ok((Outcome::Old(old, function), mark));
+        let Blame { function, mark } = inquiry.blame(text);
+        let mut finding = self.describe(inquiry, text, &result, function);
+        let has_its_place = |other: &Finding| finding.place.is_some() && other.place == finding.place;
+        if let Some(old) = inquiry.findings.iter().position(has_its_place) {
+            return Ok((Outcome::Old(old, finding.functions.pop_first()), Some(mark)));
         }
-        let mut finding = Finding {
-            name: inquiry.unused_name(witness.name.as_deref().unwrap_or(leads::word(class))),
-            class,
-            runtime: self.titles[0].clone(),
-            message: cause(&result).to_owned(),
-            signature: place.clone().unwrap_or_else(|| key.to_owned()),
-            place,
-            functions: BTreeSet::from_iter(function),
-            seconds: witness.seconds,
-            known_reason: None,
-            steps: 0,
-            scenario: text.to_owned(),
-            program: String::new(),
-        };
-        finding.known_reason = self.known_reason(&finding.name, &result);
         if finding.known_reason.is_some() {
-            return Ok((inquiry.old(&mut finding).unwrap_or_else(|| Outcome::New(Box::new(finding))), mark));
+            return Ok((inquiry.outcome(finding), Some(mark)));
         }
 
-        // The C library aborts on damaged memory, and what that depends on is slow to find. So is what changes from run to run.
-        let is_damage = result.signal.as_deref() == Some("SIGABRT")
-            || result.phase == Some(Phase::Exit) && class == Class::Crash;
-        let is_steady = class == Class::Hang || cause(&self.run(text)?) == cause(&result);
-        let longest = if is_damage || !is_steady { LONGEST_SHRINKING / 5 } else { LONGEST_SHRINKING };
-        let (case, time) = (self.plan("witness", text)?, Some(longest));
-        let shrinker = Shrinker { lab: self.lab, others: self.others, runs: RUNS, time, progress: &|_| {} };
-        let shrunk = match shrinker.shrink(&case, &[], None) {
-            Ok(Shrunk { rate: None, .. }) => return Err(Halt::interrupted()),
-            Ok(Shrunk { control: None, .. }) | Err(Halt(Exit::Failure, _)) => {
-                return Ok((Outcome::Unconfirmed, None));
-            }
-            shrunk => shrunk?,
-        };
-        let (suspect, mark) = blame(&shrunk.text);
-        // Only a step that differs has this, besides the one that fails.
-        let after = witness
-            .after
-            .as_ref()
-            .filter(|it| shrunk.text.contains("expect: any") && calls(&shrunk.text).contains(it.as_str()));
-        match (after, &finding.place) {
-            (Some(_), _) => key.clone_into(&mut finding.signature),
-            (None, None) if witness.name.is_none() => {
-                let blamed =
-                    suspect.iter().flat_map(|name| Function::called(name)).map(guide::subject).next();
-                finding.signature = format!("{key} after {}", blamed.unwrap_or_default());
-            }
-            (None, None) => {
-                finding.signature = format!("{key}: {}", Vec::from_iter(kinds(&shrunk.text)).join(" "))
-            }
-            (None, Some(_)) => {}
+        let Some(shrunk) = self.shrink(text, &result)? else { return Ok((Outcome::Unconfirmed, None)) };
+        let Blame { function, mark } = inquiry.blame(&shrunk.text);
+        inquiry.identify(&mut finding, &shrunk.text, function.as_deref());
+        if !finding.class.is_grave() || inquiry.witness.name.is_none() {
+            finding.functions = BTreeSet::from_iter(function);
         }
-        if let Some(old) = inquiry.old(&mut finding) {
-            return Ok((old, mark));
-        }
-        if after.is_some() || witness.name.is_none() {
-            let after = suspect.as_ref().map(|function| format!("-after-{function}")).unwrap_or_default();
-            finding.name = inquiry.unused_name(&format!("{}{after}", leads::word(class)));
-            finding.known_reason = self.known_reason(&finding.name, &result);
-        }
+        finding.known_reason = self.known_reason(&finding.name, &result);
         if finding.known_reason.is_none() {
             self.write_up(&mut finding, shrunk)?;
         }
-        if finding.steps > MOST_STEPS {
-            return Ok((Outcome::Long(Box::new(finding)), None));
+        Ok(match inquiry.outcome(finding) {
+            long @ Outcome::Long(_) => (long, None),
+            outcome => (outcome, Some(mark)),
+        })
+    }
+
+    /// What is known of a failure before it is shrunk.
+    fn describe(
+        &self,
+        inquiry: &Inquiry,
+        text: &str,
+        result: &CaseResult,
+        blamed: Option<String>,
+    ) -> Finding {
+        let class = inquiry.class();
+        let place = place_of_crash(result).filter(|place| class == Class::Crash && place != ENGINE_FRAMES);
+        let thread = result.threads.first().filter(|it| it.at_fault || class == Class::Hang);
+        let function = if class.is_grave() { thread.and_then(|it| it.call.clone()) } else { blamed };
+        let name = inquiry.unused_name(inquiry.witness.name.as_deref().unwrap_or(leads::word(class)));
+        Finding {
+            known_reason: self.known_reason(&name, result),
+            name,
+            class,
+            runtime: self.titles[0].clone(),
+            message: cause(result).to_owned(),
+            signature: place.clone().unwrap_or_else(|| inquiry.key.to_owned()),
+            place,
+            functions: BTreeSet::from_iter(function),
+            seconds: inquiry.witness.seconds,
+            steps: 0,
+            scenario: text.to_owned(),
+            program: String::new(),
         }
-        Ok((Outcome::New(Box::new(finding)), mark))
+    }
+
+    /// Nothing if the failure does not come back, or if the control has it too.
+    fn shrink(&self, text: &str, result: &CaseResult) -> Result<Option<Shrunk>, Halt> {
+        // The C library aborts on damaged memory, and what that depends on is slow to find. So is what changes from run to run.
+        let is_damage = result.signal.as_deref() == Some("SIGABRT")
+            || result.phase == Some(Phase::Exit) && result.verdict == Verdict::Crash;
+        let is_steady = result.verdict == Verdict::Hang || cause(&self.run(text)?) == cause(result);
+        let time = Some(if is_damage || !is_steady { LONGEST_SHRINKING / 5 } else { LONGEST_SHRINKING });
+        let shrinker = Shrinker { lab: self.lab, others: self.others, runs: RUNS, time, progress: &|_| {} };
+        match shrinker.shrink(&self.plan("witness", text)?, &[], None) {
+            Ok(Shrunk { rate: None, .. }) => Err(Halt::interrupted()),
+            Ok(Shrunk { control: None, .. }) | Err(Halt(Exit::Failure, _)) => Ok(None),
+            shrunk => shrunk.map(Some),
+        }
     }
 
     fn plan(&self, name: &str, text: &str) -> Result<Case, Halt> {
@@ -230,6 +272,17 @@ impl Triage<'_> {
     }
 }
 
+/// Keeps only the preferred ones, if there are any.
+fn prefer<T>(items: &mut Vec<T>, is_preferred: impl Fn(&T) -> bool) {
+    if items.iter().any(&is_preferred) {
+        items.retain(is_preferred);
+    }
+}
+
+fn launches_a_graph(name: &str) -> bool {
+    Function::called(name).any(|it| matches!(effects::kind_of(it), Effect::OnGraph(OnGraph::Launch { .. })))
+}
+
 /// The functions that a scenario calls by name.
 fn calls(text: &str) -> BTreeSet<&str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
@@ -240,6 +293,6 @@ fn calls(text: &str) -> BTreeSet<&str> {
 /// The kinds of effect in a scenario, apart from those that only make what the others need.
 fn kinds(text: &str) -> BTreeSet<&'static str> {
     let functions = calls(text).into_iter().flat_map(Function::called);
-    let is_telling = |&function: &Function| crate::effects::kind_of(function).made().is_none();
+    let is_telling = |&function: &Function| effects::kind_of(function).made().is_none();
     functions.filter(is_telling).filter_map(kind_of).collect()
 }

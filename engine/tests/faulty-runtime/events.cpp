@@ -133,6 +133,11 @@ EXPORTED Status hipEventElapsedTime(float* milliseconds, void* from, void* to) {
   return call(__func__, [&] {
     const Lock lock = lock_device();
     require(milliseconds != nullptr);
+    // Unlike a wait or a query, this leaves the capture as it is.
+    for (void* event : {from, to}) {
+      const std::optional<Position>& position = find_event(event)->captured;
+      require(!position || !is_open(*position), kCapturedEvent);
+    }
     const Event& first = find_uncaptured(from);
     const Event& last = find_uncaptured(to);
     require(first.device == last.device, kInvalidHandle);

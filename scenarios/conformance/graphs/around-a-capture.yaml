@@ -5,8 +5,8 @@ requires: backend != "hip"  # HIP crashes on several of these, which scenarios/b
 matrix:
   row: [origin_destroyed, fork_destroyed, joined_fork_destroyed, default_waits, null_event, stream_flags, stream_device,
         stream_id, pin, create_pool, destroy_pool, trim_pool, allocate_beside, free_beside, synchronous_copy,
-        event_of_a_spoiled_capture, default_priority, get_attribute, set_attribute, get_access, set_access, elapsed_time,
-        event_of_an_ended_capture]
+        synchronous_fill, event_of_a_spoiled_capture, default_priority, get_attribute, set_attribute, get_access, set_access,
+        elapsed_time, event_of_an_ended_capture]
 
 streams: [other]
 events: [e]
@@ -21,7 +21,7 @@ steps:
   - hipStreamCreate: [fork]
   - hipMallocAsync: [pooled, 64, other]
   - hipMemPoolCreate: [pool, &properties {allocType: hipMemAllocationTypePinned, location: &device {type: hipMemLocationTypeDevice}}]
-  - {hipStreamBeginCapture: [s, hipStreamCaptureModeGlobal], when: row != "synchronous_copy"}
+  - {hipStreamBeginCapture: [s, hipStreamCaptureModeGlobal], when: row != "synchronous_copy" and row != "synchronous_fill"}
 
   - when: row == "origin_destroyed"
     steps:
@@ -74,6 +74,11 @@ steps:
     steps:
       - hipStreamBeginCapture: [per_thread, hipStreamCaptureModeGlobal]
       - {hipMemcpy_spt: [dev, dev + 128, 16, hipMemcpyDeviceToDevice], expect: stream_capture_unsupported}
+      - {hipStreamEndCapture: [per_thread, g], expect: stream_capture_invalidated}
+  - when: row == "synchronous_fill"
+    steps:
+      - hipStreamBeginCapture: [per_thread, hipStreamCaptureModeGlobal]
+      - {hipMemset_spt: [dev, 1, 16], expect: stream_capture_unsupported}
       - {hipStreamEndCapture: [per_thread, g], expect: stream_capture_invalidated}
   - when: row == "event_of_a_spoiled_capture"
     steps:

@@ -121,7 +121,9 @@ pub fn fill_command(runtime: &Runtime, bytes: Bytes, value: u32) -> Result<Optio
 pub fn fill(runtime: &Runtime, bytes: Bytes, value: u32, stream: Stream, form: Form) -> Result {
     let Some(Command::Fill { to, value }) = fill_command(runtime, bytes, value)? else { return Ok(()) };
     let host_waits = blocking::fill(to.extent.memory(), form).on_cpu() || is_made_to_block(&to, form)?;
-    submit(runtime, &*runtime.queue(stream)?, Command::Fill { to, value }, host_waits)
+    let queue =
+        if form == Form::Synchronous { runtime.uncaptured_queue(stream)? } else { runtime.queue(stream)? };
+    submit(runtime, &queue, Command::Fill { to, value }, host_waits)
 }
 
 /// Whether a pointer's attribute has been set to say so.

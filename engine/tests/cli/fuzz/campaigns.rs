@@ -1,6 +1,6 @@
 //! A folder's runs: stopping, going on, shards, and merging.
 
-use super::{CRASH, names, on_faulty_runtime, programs, with_a_crash};
+use super::{CRASH, list, names, on_faulty_runtime, programs, with_a_crash};
 use crate::support::{Finish, Folder, eventually};
 use crate::watched::send;
 
@@ -43,11 +43,13 @@ fn a_finding_replaces_no_file() {
 #[test]
 fn shards_share_the_programs_and_merge_joins_their_findings() {
     let folder = Folder::new();
-    for shard in [1, 2] {
+    for (shard, flag) in [(1, "1/2"), (2, "auto")] {
         let line = format!(
-            "fuzz --only streams --programs 32 --shard {shard}/2 --out {shard} --json {shard}.json --keep-programs kept"
+            "fuzz --only streams --programs 32 --shard {flag} --out {shard} --json {shard}.json --keep-programs kept"
         );
-        on_faulty_runtime(&folder, CRASH, &line).finish().exits(1);
+        let array = [("ID", "1"), ("COUNT", "2"), ("MIN", "0"), ("MAX", "1"), ("STEP", "1")];
+        let variables = array.map(|(name, value)| (format!("SLURM_ARRAY_TASK_{name}"), value));
+        on_faulty_runtime(&folder, CRASH, &line).envs(variables).finish().exits(1);
     }
     assert!((0..64).all(|number| folder.path(&format!("kept/program-{number}.yaml")).exists()));
 
@@ -60,4 +62,24 @@ fn shards_share_the_programs_and_merge_joins_their_findings() {
     folder.runner(["merge", "kept"]).finish().exits(2).says("kept is not a folder of `fuzz`");
     folder.write("sly.json", folder.read("1.json").replace(NAME, "../outside"));
     folder.runner(["merge", "sly.json", "--out", "new"]).finish().exits(2).says("is no name for a finding");
+}
+
+#[test]
+fn a_process_that_went_wrong_is_kept_as_a_scenario() {
+    let folder = Folder::new();
+    with_a_crash(&folder, "--programs 32 --keep-programs kept");
+    let (finished, report) = on_faulty_runtime(&folder, CRASH, "run kept/processes").finish_with_report();
+    finished.exits(1);
+    assert!(list(&report, "cases").iter().all(|case| case["verdict"] == "crash"), "{report:#}");
+    folder.on_cpu("run kept/processes").finish().exits(0);
+}
+
+#[test]
+fn the_end_of_the_time_drops_the_round_under_way() {
+    let folder = Folder::new();
+    // Each hang takes 2 s, so the first round would take many times as long as the run may.
+    let line = "fuzz --only streams --out found --for 1s --jobs 1";
+    let (finished, report) = on_faulty_runtime(&folder, "hang hipStreamQuery", line).finish_with_report();
+    finished.exits(0);
+    assert_eq!(programs(&report), 0);
 }

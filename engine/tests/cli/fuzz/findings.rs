@@ -39,15 +39,12 @@ fn wrong_data_becomes_a_short_scenario_and_a_program() {
     let (folder, fault) = (Folder::new(), "short hipMemcpyAsync");
     let line = "fuzz --programs 64 --only copies --out found --html page.html";
     let (finished, report) = on_faulty_runtime(&folder, fault, line).finish_with_report();
-    // The function in a name is a guess from the programs so far, so one fault can get several names.
-    let (name, count) = (names(&report)[0], names(&report).len());
+    let name = "wrong-data-after-hipMemcpyAsync";
+    assert_eq!(names(&report), [name]);
     finished.exits(1).says(&format!("found/{name}.yaml"));
-    for name in names(&report) {
-        assert!(name.starts_with("wrong-data-after-"), "{name}");
-        assert!(folder.read(&format!("found/{name}.cpp")).contains("hipMemcpyAsync("), "{name}");
-    }
-    on_faulty_runtime(&folder, fault, "run found").finish().exits(1).says(&format!("{count} failed"));
-    folder.on_cpu("run found").finish().exits(0).says(&format!("{count} passed"));
+    assert!(folder.read(&format!("found/{name}.cpp")).contains("hipMemcpyAsync("));
+    on_faulty_runtime(&folder, fault, "run found").finish().exits(1).says("1 failed");
+    folder.on_cpu("run found").finish().exits(0).says("1 passed");
 
     let schema = std::fs::read(repository("schemas/fuzz-report.schema.json")).expect("the schema");
     let schema: Value = serde_json::from_slice(&schema).expect("JSON");
