@@ -14,11 +14,14 @@ use std::path::{Path, PathBuf};
 
 const DESCRIPTION: &str = "engine/description";
 const SIMULATED_DEVICE: &str = "engine/simulated-device";
+const RECORDER: &str = "engine/recorder";
 
 fn main() {
     println!("cargo::rerun-if-changed=engine/build");
     println!("cargo::rerun-if-changed={DESCRIPTION}");
-    println!("cargo::rerun-if-changed={SIMULATED_DEVICE}");
+    for folder in [SIMULATED_DEVICE, RECORDER] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
     if let Err(error) = generate() {
         println!("cargo::error={error}");
     }
@@ -45,7 +48,9 @@ fn generate() -> Result<(), Box<dyn Error>> {
     write("families.rs", format!("[{families}]"))?;
     write("functions.rs", functions::generate(&functions, &types)?)?;
     write("effects.rs", effects::generate(&functions)?)?;
-    write("simulated_device.txt", pack(&files_in(SIMULATED_DEVICE, &["cpp", "h", "map"])?)?)?;
+    for (name, folder) in [("simulated_device.txt", SIMULATED_DEVICE), ("recorder.txt", RECORDER)] {
+        write(name, pack(&files_in(folder, &["cpp", "h", "map"])?)?)?;
+    }
     Ok(())
 }
 

@@ -30,6 +30,7 @@ pub mod preloaded;
 mod probe;
 mod program;
 mod races;
+mod record;
 mod report;
 mod scope;
 mod shrink;

@@ -29,7 +29,7 @@ pub const OUTPUT_BYTES: usize = 1 << 20;
 /// In one `bytes` argument of a `call`.
 pub const C_BYTES: u32 = 1 << 16;
 /// In one process, for `races`.
-pub const RECORDED_STEPS: u64 = 100_000;
+pub const RECORDED_STEPS: u64 = STEPS as u64;
 /// In one run of a case, for `--observe`. A step counts once for each thread that runs it.
 pub const OBSERVED_STEPS: usize = 100_000;
 /// Of those steps' distinct answers.

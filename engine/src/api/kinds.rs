@@ -205,7 +205,7 @@ impl Type {
         }
     }
 
-    pub(super) fn alignment(self, release: Release) -> u32 {
+    pub fn alignment(self, release: Release) -> u32 {
         match self {
             Self::Struct(kind) => kind.layout(release).alignment,
             Self::Array(element, _) => element.alignment(release),

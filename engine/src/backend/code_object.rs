@@ -32,10 +32,17 @@ pub fn symbols_marked(image: &[u8], suffix: &str) -> Vec<String> {
 
 /// The C++ name behind a function's symbol, unless it is a template's.
 pub fn name_of(symbol: &str) -> Option<String> {
-    let Some(mangled) = symbol.strip_prefix("_Z") else {
+    if !symbol.starts_with("_Z") {
         // The compiler adds kernels of its own, with a dot in their names.
         return (!symbol.contains('.')).then(|| symbol.to_owned());
-    };
+    }
+    let (parts, is_whole) = parts_of(symbol)?;
+    is_whole.then(|| parts.join("::"))
+}
+
+/// The names in a mangled symbol, and whether they are all. They end at a template's arguments.
+pub fn parts_of(symbol: &str) -> Option<(Vec<&str>, bool)> {
+    let mangled = symbol.strip_prefix("_Z")?;
     let (is_nested, mut rest) = mangled.strip_prefix('N').map_or((false, mangled), |rest| (true, rest));
     let mut parts = Vec::new();
     loop {
@@ -45,11 +52,8 @@ pub fn name_of(symbol: &str) -> Option<String> {
         let (part, after) = after.split_at_checked(length.parse().ok()?)?;
         parts.extend((!part.starts_with("_GLOBAL__N")).then_some(part));
         rest = after;
-        if rest.starts_with('I') {
-            return None;
-        }
-        if !is_nested || rest.starts_with('E') {
-            return Some(parts.join("::"));
+        if rest.starts_with('I') || !is_nested || rest.starts_with('E') {
+            return Some((parts, !rest.starts_with('I')));
         }
     }
 }

@@ -1,4 +1,9 @@
-//! Wraps images as a compiler does when it embeds them in a program.
+//! The containers in which a compiler embeds images in a program.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use object::elf::{EM_AMDGPU, EM_CUDA, Machine};
 
 use super::code_object::target;
 use crate::api::Backend;
@@ -9,6 +14,8 @@ const HIP_MAGIC: u32 = 0x4849_5046;
 const CUDA_MAGIC: u32 = 0x4662_43b1;
 
 const BUNDLE_MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
+const COMPRESSED_BUNDLE_MAGIC: &[u8] = b"CCOB";
+const CONTAINER_MAGIC: u32 = 0xba55_ed50;
 const BUNDLE_ALIGNMENT: usize = 4096;
 const HOST_ID: &[u8] = b"host-x86_64-unknown-linux";
 
@@ -24,6 +31,47 @@ pub fn fat_binary(backend: Backend, image: &'static [u8]) -> &'static FatBinaryW
     };
     let image = image.as_ptr().cast();
     Box::leak(Box::new(FatBinaryWrapper { magic, version: 1, image, unused: std::ptr::null() }))
+}
+
+/// Whether a file that starts so holds AMD's or NVIDIA's code.
+pub fn is_for_a_gpu(start: &[u8]) -> bool {
+    let machine = start.strip_prefix(b"\x7fELF").and_then(|_| start.get(18..20)?.try_into().ok());
+    let is_ptx = start.windows(11).any(|window| window == b".target sm_");
+    machine.map_or(is_ptx, |number| [EM_AMDGPU, EM_CUDA].contains(&Machine(u16::from_le_bytes(number))))
+        || [BUNDLE_MAGIC, COMPRESSED_BUNDLE_MAGIC, &CONTAINER_MAGIC.to_le_bytes()]
+            .iter()
+            .any(|it| start.starts_with(it))
+}
+
+/// The AMD code objects in a bundle. A bare one gives itself, and anything else nothing.
+pub fn code_objects(image: &[u8]) -> Vec<Cow<'_, [u8]>> {
+    if image.starts_with(COMPRESSED_BUNDLE_MAGIC) {
+        let bundle = decompress(image).unwrap_or_default();
+        return unbundle(&bundle).into_iter().flatten().map(|code| code.to_vec().into()).collect();
+    }
+    unbundle(image).unwrap_or_else(|| vec![image]).into_iter().map(Cow::Borrowed).collect()
+}
+
+fn unbundle(bundle: &[u8]) -> Option<Vec<&[u8]>> {
+    let number = |index: &mut &[u8]| Some(usize::from_le_bytes(index.split_off(..8)?.try_into().ok()?));
+    let (mut index, mut entries) = (bundle.strip_prefix(BUNDLE_MAGIC)?, Vec::new());
+    for _ in 0..number(&mut index)? {
+        let (offset, size, name) = (number(&mut index)?, number(&mut index)?, number(&mut index)?);
+        index.split_off(..name)?;
+        entries.extend(bundle.get(offset..)?.get(..size).filter(|code| !code.is_empty()));
+    }
+    Some(entries)
+}
+
+/// Its header has a version and a method, and the third version has wider sizes.
+fn decompress(bundle: &[u8]) -> Option<Vec<u8>> {
+    let (version, method) = (*bundle.get(4)?, *bundle.get(6)?);
+    let packed = bundle.get(if version < 3 { 24 } else { 32 }..)?;
+    if method == 0 {
+        return miniz_oxide::inflate::decompress_to_vec_zlib(packed).ok();
+    }
+    let mut plain = Vec::new();
+    ruzstd::decoding::StreamingDecoder::new(packed).ok()?.read_to_end(&mut plain).ok().map(|_| plain)
 }
 
 /// One file from the images of several targets, from which the runtime takes its device's.
@@ -55,7 +103,7 @@ fn bundle(code_objects: &[(&[u8], &[u8])]) -> Vec<u8> {
 
 /// What NVIDIA's `fatbinary` makes of cubins: a header, then each behind a header of its own.
 fn cuda_container(cubins: &[(&Target, Vec<u8>)]) -> Vec<u8> {
-    const MAGIC_VERSION_AND_HEADER_BYTES: u64 = 0xba55_ed50 | 1 << 32 | 16 << 48;
+    const MAGIC_VERSION_AND_HEADER_BYTES: u64 = CONTAINER_MAGIC as u64 | 1 << 32 | 16 << 48;
     const CUBIN_VERSION_AND_HEADER_BYTES: u64 = 2 | 0x101 << 16 | 64 << 32;
     const CODE_VERSION: u64 = 1 << 16 | 8;
     const FOR_A_64_BIT_HOST: u64 = 0x11;

@@ -90,7 +90,7 @@ impl Labs<'_> {
 fn cpu_like(machine: &Machine) -> Runtime {
     let has_wide_warps = machine.devices.first().is_some_and(|device| device.arch.starts_with("gfx9"));
     let warp_size = if has_wide_warps { 64 } else { machine.runtime.cpu_warp_size };
-    Runtime::cpu(machine.devices.len() as u32, warp_size)
+    Runtime { skips_binary_kernels: true, ..Runtime::cpu(machine.devices.len() as u32, warp_size) }
 }
 
 /// A build of the same runtime is likeliest. It shares the simulated device, if there is one.

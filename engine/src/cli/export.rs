@@ -65,7 +65,7 @@ pub fn export(options: &ExportOptions) -> Ended {
         }
     };
     let machine = Machine {
-        runtime: Runtime { backend, ..present.runtime.clone() },
+        runtime: Runtime { backend, skips_binary_kernels: false, ..present.runtime.clone() },
         runtime_version: options.runtime_version.unwrap_or(found_version),
         ..present.clone()
     };

@@ -13,6 +13,7 @@ mod manual;
 mod merge;
 mod options;
 mod races;
+mod record;
 mod reports;
 mod rerun_line;
 mod run;
@@ -29,7 +30,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::interrupt::{self, Stop};
 use crate::outcome::Exit;
 use crate::{probe, worker};
-use ending::{Ended, complain, print};
+use ending::{complain, print};
 use options::{RuntimeOptions, SuiteOptions};
 
 /// Runs YAML test scenarios on AMD HIP, NVIDIA CUDA or an embedded cpu device.
@@ -58,6 +59,10 @@ enum Command {
     Shrink(shrink::ShrinkOptions),
     /// Write programs, compare a runtime with a control on them, and shrink each bug that shows
     Fuzz(Box<fuzz::FuzzOptions>),
+    /// Run an application, and write its calls of HIP or CUDA as a scenario
+    Record(Box<record::RecordOptions>),
+    /// Write the calls in a log of HIP as a scenario
+    Import(record::ImportOptions),
     /// Write one case as a C++ program that stands alone
     Export(export::ExportOptions),
     /// Join the reports of shards and machines into one
@@ -86,21 +91,23 @@ pub fn main() -> ExitCode {
         _ => {}
     }
     let command = Arguments::parse_from(arguments).command;
-    let has_results_to_save =
-        matches!(command, Command::Run(_) | Command::Explore(_) | Command::Shrink(_) | Command::Fuzz(_));
+    let has_results_to_save = matches!(
+        command,
+        Command::Run(_) | Command::Explore(_) | Command::Shrink(_) | Command::Fuzz(_) | Command::Record(_)
+    );
     if let Err(error) = interrupt::listen(if has_results_to_save { Stop::InGoodOrder } else { Stop::AtOnce })
     {
         return complain(Exit::Error, format_args!("cannot start threads: {error}")).into();
     }
     match execute(command) {
         // Whatever else went wrong may have come from the signal.
-        Err(_) if interrupt::received().is_some() => Exit::Interrupted,
-        Ok(exit) | Err(exit) => exit,
+        Err(_) if interrupt::received().is_some() => Exit::Interrupted.into(),
+        Ok(code) => code,
+        Err(exit) => exit.into(),
     }
-    .into()
 }
 
-fn execute(command: Command) -> Ended {
+fn execute(command: Command) -> Result<ExitCode, Exit> {
     match command {
         Command::Run(options) => run::run(&options),
         Command::Check(options) => inspect::check(&options),
@@ -110,6 +117,8 @@ fn execute(command: Command) -> Ended {
         Command::Explore(options) => explore::explore(&options),
         Command::Shrink(options) => shrink::shrink(&options),
         Command::Fuzz(options) => fuzz::fuzz(&options),
+        Command::Record(options) => return record::record(&options),
+        Command::Import(options) => record::import(&options),
         Command::Export(options) => export::export(&options),
         Command::Merge(options) => merge::merge(&options),
         Command::Compare(options) => compare::compare(&options),
@@ -122,4 +131,5 @@ fn execute(command: Command) -> Ended {
             print(String::from_utf8_lossy(&script))
         }
     }
+    .map(ExitCode::from)
 }

@@ -78,6 +78,7 @@ impl RuntimeOptions {
             backend,
             library: self.library.clone(),
             simulation: simulation.clone(),
+            skips_binary_kernels: self.simulation.skip_binary_kernels,
             ..self.cpu()
         };
         Ok(backends.iter().map(runtime).collect())
@@ -103,7 +104,8 @@ impl RuntimeOptions {
         if self.names_a_vendor() {
             return Err(complain(Exit::Usage, "this command runs only on the cpu back end"));
         }
-        probe::machine(&self.cpu()).map_err(|cause| complain(Exit::Error, cause))
+        probe::machine(&Runtime { skips_binary_kernels: true, ..self.cpu() })
+            .map_err(|cause| complain(Exit::Error, cause))
     }
 
     pub fn machine(&self) -> Result<Machine, Exit> {

@@ -28,7 +28,7 @@ impl RerunLine<'_> {
         // A file without a matrix has no other case.
         words.extend(heading.id.ends_with(']').then(|| flag("id", &heading.id)));
         match &runtime.simulation {
-            Some(simulation) => words.extend(simulation::flags(simulation)),
+            Some(_) => words.extend(simulation::flags(runtime)),
             None => words.push(flag("backend", runtime.backend.name())),
         }
         words.extend(runtime.library.iter().map(|library| flag("library", library)));

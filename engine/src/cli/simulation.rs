@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::rerun_line::flag;
-use crate::program::Simulation;
+use crate::program::{Runtime, Simulation};
 
 const DEFAULT_ARCHITECTURE: &str = "gfx90a:sramecc+:xnack-";
 const MOST_GPUS: u32 = 64;
@@ -23,7 +23,7 @@ pub struct SimulationOptions {
     simulated_arch: Vec<String>,
     /// Let a kernel that the simulated device has no source for do nothing, with a warning
     #[arg(long, requires = "simulate")]
-    skip_binary_kernels: bool,
+    pub skip_binary_kernels: bool,
 }
 
 /// Whether HIP knows the GPU shows when it starts.
@@ -61,13 +61,13 @@ impl SimulationOptions {
             }
             _ => named.clone(),
         };
-        let skips_binary_kernels = self.skip_binary_kernels;
-        Ok(self.simulate.then_some(Simulation { architectures, skips_binary_kernels, device: None }))
+        Ok(self.simulate.then_some(Simulation { architectures, device: None }))
     }
 }
 
-/// The fewest that ask for this simulation.
-pub fn flags(Simulation { architectures, skips_binary_kernels, .. }: &Simulation) -> Vec<String> {
+/// The fewest that ask for a runtime's simulation.
+pub fn flags(runtime: &Runtime) -> Vec<String> {
+    let Some(Simulation { architectures, .. }) = &runtime.simulation else { return Vec::new() };
     let mut flags = vec!["--simulate".to_owned()];
     let are_alike = architectures.iter().all(|name| *name == architectures[0]);
     let named = if are_alike { architectures[0].clone() } else { architectures.join(",") };
@@ -75,6 +75,6 @@ pub fn flags(Simulation { architectures, skips_binary_kernels, .. }: &Simulation
         flags.push(flag("simulated-gpus", architectures.len().to_string()));
     }
     flags.extend((named != DEFAULT_ARCHITECTURE).then(|| flag("simulated-arch", named)));
-    flags.extend(skips_binary_kernels.then(|| "--skip-binary-kernels".to_owned()));
+    flags.extend(runtime.skips_binary_kernels.then(|| "--skip-binary-kernels".to_owned()));
     flags
 }

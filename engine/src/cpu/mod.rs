@@ -27,7 +27,7 @@ pub use admission::VISIBLE_DEVICES;
 pub use entry::is_modelled;
 pub use execution::{Watch, explain_fault};
 pub use inspection::{NodeWork, nodes_of};
-pub use kernels::{Code, Image, KERNEL_TABLE, Launch, VARIABLE_TABLE};
+pub use kernels::{Code, Image, KERNEL_TABLE, Launch, STAND_IN, VARIABLE_TABLE};
 pub use limits::DEFAULT_WARP_SIZE;
 pub use observer::{Observer, observe_strays};
 pub use result::what_is_unmodelled;

@@ -6,9 +6,9 @@ mod process_notation;
 
 pub use notation::Notation;
 
-use crate::expr::{Expr, Type, format_duration};
+use crate::expr::{Type, format_duration};
 use crate::program::{
-    Action, Body, Call, Case, Expectation, Holds, ProcessFact, Region, Repeat, Step, ThreadSource,
+    Action, Body, Call, Case, Contents, Expectation, Holds, ProcessFact, Region, Repeat, Step, ThreadSource,
 };
 
 pub fn explain(case: &Case) -> String {
@@ -243,7 +243,10 @@ impl Listing<'_> {
         format!("{} as {}[{}]", region.name, region.scalar.name(), count.unwrap_or_default())
     }
 
-    fn element(&self, value: &Expr, region: &Region) -> String {
-        self.notation.value(value, region.scalar.value_type())
+    fn element(&self, contents: &Contents, region: &Region) -> String {
+        match contents {
+            Contents::Each(value) => self.notation.value(value, region.scalar.value_type()),
+            Contents::File(path) => format!("the file {}", path.display()),
+        }
     }
 }

@@ -3,9 +3,9 @@
 use super::expressions::Expressions;
 use super::literals::c_type;
 use crate::expr::{Expr, Place, Template, Type};
-use crate::program::{Check, Region};
+use crate::program::{Check, Contents, Region};
 
-pub fn fill(expressions: &mut Expressions, region: &Region, value: &Expr) -> String {
+pub fn fill(expressions: &mut Expressions, region: &Region, value: &Contents) -> String {
     format!("fill({}, {});", elements(expressions, region), formula(expressions, value, region))
 }
 
@@ -51,7 +51,17 @@ pub fn elements(expressions: &mut Expressions, region: &Region) -> String {
     format!("Elements<{}>({})", c_type(region.scalar), arguments.join(", "))
 }
 
-fn formula(expressions: &mut Expressions, value: &Expr, region: &Region) -> String {
+fn formula(expressions: &mut Expressions, contents: &Contents, region: &Region) -> String {
+    let value = match contents {
+        Contents::Each(value) => value,
+        Contents::File(path) => {
+            return format!(
+                "elements_in<{}>({})",
+                c_type(region.scalar),
+                expressions.symbols.data_file(path)
+            );
+        }
+    };
     let code = expressions.number(value, region.scalar.value_type()).code;
     if value.depends_on_element() { format!("[&](int64_t element) {{ return {code}; }}") } else { code }
 }

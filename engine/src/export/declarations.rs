@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
+use std::path::Path;
 
 use super::kernels::{Binaries, options_of};
 use super::literals::{exit_status, string_literal};
@@ -94,12 +95,16 @@ pub fn shared_objects(symbols: &mut Symbols, binaries: &mut Binaries) -> String 
     let may_restart = program.groups_that_may_restart();
     let mut text = String::new();
     for (thing, name) in symbols.things() {
+        let mut file_beside = |path: &Path| {
+            format!("BinaryFile& {name} = *new BinaryFile({})", string_literal(binaries.name_of(path)))
+        };
         let declaration = match thing {
             Thing::KernelNamespace(_) | Thing::Source(_) | Thing::SpawnedSteps(_) => continue,
-            Thing::Image(image) => match binaries.name_of(&program.images[image as usize].code) {
-                Some(file) => format!("BinaryFile& {name} = *new BinaryFile({})", string_literal(&file)),
-                None => device_code(symbols, image, &name),
+            Thing::Image(image) => match &program.images[image as usize].code {
+                Code::Binary(path) => file_beside(path),
+                _ => device_code(symbols, image, &name),
             },
+            Thing::DataFile(position) => file_beside(&symbols.data_files[position as usize]),
             Thing::Latch(_) => format!("std::atomic<bool> {name}"),
             Thing::Counter(_) => format!("Counter {name}"),
             Thing::Histogram(_) => format!("Histogram& {name} = *shared<Histogram>()"),

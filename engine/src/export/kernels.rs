@@ -23,16 +23,13 @@ impl Binaries {
         Self { names: BTreeMap::new(), taken: neighbours.map(str::to_owned).into() }
     }
 
-    /// Nothing unless the code is a binary.
-    pub fn name_of(&mut self, code: &Code) -> Option<String> {
-        let Code::Binary(path) = code else { return None };
-        let name = self.names.entry(path.clone()).or_insert_with(|| {
+    pub fn name_of(&mut self, path: &Path) -> &str {
+        self.names.entry(path.to_owned()).or_insert_with(|| {
             let own = path.file_name().map_or("binary".into(), |name| name.to_string_lossy());
             let mut candidates =
                 [own.to_string()].into_iter().chain((2..).map(|number| format!("{number}-{own}")));
             candidates.find(|name| self.taken.insert(name.clone())).expect("numbers do not run out")
-        });
-        Some(name.clone())
+        })
     }
 
     pub fn into_names(self) -> BTreeMap<PathBuf, String> {

@@ -38,7 +38,7 @@ const EXECUTABLE: &str = "repro";
 
 pub struct Export {
     pub program: String,
-    /// The scenario's `binary` files, each with the name that it must have beside the executable.
+    /// The scenario's `binary` files and files of data, each with the name that it must have beside the executable.
     pub binaries: BTreeMap<PathBuf, String>,
 }
 

@@ -1,6 +1,7 @@
 //! What each variable and shared object of a program is called in C++, and which of them the code has used.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
 use super::bounds::Bounds;
 use super::literals::string_literal;
@@ -19,6 +20,8 @@ pub enum Thing {
     /// An image's source, as text.
     Source(u32),
     Image(u32),
+    /// By its position in [`Symbols::data_files`].
+    DataFile(u32),
     Latch(u32),
     Counter(u32),
     Histogram(u32),
@@ -44,6 +47,7 @@ pub struct Symbols<'a> {
     texts: BTreeSet<u32>,
     /// The compiled images that a step loads by their paths.
     saved_images: BTreeSet<u32>,
+    pub data_files: Vec<PathBuf>,
     earlier: Usage,
     found: Usage,
     /// The indexes of the loops around the step that is being written.
@@ -63,6 +67,7 @@ impl<'a> Symbols<'a> {
             gates_by_slot: program.gates.iter().map(|gate| gate.mapped_releases.index).zip(0..).collect(),
             texts: BTreeSet::new(),
             saved_images: BTreeSet::new(),
+            data_files: Vec::new(),
             earlier,
             found: Usage::default(),
             open_loops: Vec::new(),
@@ -117,6 +122,14 @@ impl<'a> Symbols<'a> {
             self.thing(Thing::Source(image));
         }
         self.thing(Thing::Image(image))
+    }
+
+    pub fn data_file(&mut self, path: &Path) -> String {
+        let position = self.data_files.iter().position(|known| known == path).unwrap_or_else(|| {
+            self.data_files.push(path.to_owned());
+            self.data_files.len() - 1
+        });
+        self.thing(Thing::DataFile(position as u32))
     }
 
     fn kernel_namespace(&mut self, image: u32) -> String {
@@ -310,6 +323,7 @@ fn wanted_name(program: &Program, thing: Thing) -> String {
         Thing::KernelNamespace(image) => format!("{}_kernels", first_entry(image)),
         Thing::Source(image) => format!("{}_source", first_entry(image)),
         Thing::Image(image) => format!("{}_code", first_entry(image)),
+        Thing::DataFile(_) => "data".to_owned(),
         Thing::Latch(latch) => program.latches[latch as usize].clone(),
         Thing::Counter(counter) => program.counters[counter as usize].name.clone(),
         Thing::Histogram(histogram) => program.histograms[histogram as usize].name.clone(),

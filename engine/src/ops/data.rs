@@ -2,7 +2,7 @@
 
 use crate::expr::{Expr, Place, Scalar, Type, Typed, Unary};
 use crate::lowering::{Buffer, Emit, Family, Field, Fields, Kind, Lowering, Op};
-use crate::program::{Action, Check, Region};
+use crate::program::{Action, Check, Contents, Region};
 use crate::scope::{Column, Memory};
 use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
@@ -12,6 +12,11 @@ const TYPE: Field =
     Field::optional("type", Kind::Choice(&Scalar::NAMES), "The elements' type. The default is `u8`.");
 const COUNT: Field =
     Field::optional("count", Kind::Integer, "How many elements. The default is the rest of the buffer.");
+const FILE: Field = Field::optional(
+    "file",
+    Kind::Text,
+    "A file that holds the elements, relative to the scenario. Its size gives their count.",
+);
 
 pub static FAMILY: Family = Family {
     title: "Data",
@@ -22,17 +27,17 @@ pub static FAMILY: Family = Family {
             example: "fill: {buffer: host, type: f32, value: element / 2.0}",
             fields: &[
                 BUFFER,
-                Field::required(
+                Field::optional(
                     "value",
                     Kind::Number,
                     "Each element's value. `element` counts from the offset.",
                 ),
+                FILE,
                 TYPE,
                 COUNT,
             ],
             lower: |lowering, fields| {
-                let region = region(lowering, fields, "count")?;
-                let value = filled_value(lowering, &fields["value"], region.scalar)?;
+                let (region, value) = contents(lowering, fields, "value", filled_value)?;
                 lowering.emit(Action::Fill { region: Box::new(region), value });
                 Ok(())
             },
@@ -44,11 +49,12 @@ pub static FAMILY: Family = Family {
             example: "check: {buffer: host, type: f32, equals: 2 * element + 1, tolerance: 1e-6}",
             fields: &[
                 BUFFER,
-                Field::required(
+                Field::optional(
                     "equals",
                     Kind::Number,
                     "Each element's value. `element` counts from the offset.",
                 ),
+                FILE,
                 TYPE,
                 COUNT,
                 Field::optional(
@@ -58,8 +64,7 @@ pub static FAMILY: Family = Family {
                 ),
             ],
             lower: |lowering, fields| {
-                let region = region(lowering, fields, "count")?;
-                let equals = expected_value(lowering, &fields["equals"], region.scalar)?;
+                let (region, equals) = contents(lowering, fields, "equals", expected_value)?;
                 let tolerance = fields.map("tolerance", |node| tolerance(lowering, node))?;
                 lowering.emit(Action::Check(Box::new(Check { region, equals, tolerance })));
                 Ok(())
@@ -140,6 +145,32 @@ pub(super) fn region(lowering: &mut Lowering, fields: &Fields, count_key: &str) 
         scalar: scalar.map_or(Scalar::U8, |chosen| Scalar::ALL[chosen]),
         count: fields.map(count_key, |node| lowering.read().value(node, Type::Integer))?,
     })
+}
+
+/// The formula under `key`, or else the `file`.
+fn contents(
+    lowering: &mut Lowering,
+    fields: &Fields,
+    key: &'static str,
+    formula: fn(&mut Lowering, &Node, Scalar) -> Checked<Expr>,
+) -> Checked<(Region, Contents)> {
+    let (given, node) = fields.one_of(&[key, "file"])?;
+    let region = region(lowering, fields, "count")?;
+    if given == key {
+        let formula = formula(lowering, node, region.scalar)?;
+        return Ok((region, Contents::Each(formula)));
+    }
+    fields.one_of(&["file", "count"])?;
+    let path = lowering.read().constant_text(node)?;
+    let path = lowering.read().beside_file(node.span, &path);
+    let unreadable = |cause| node.fault(format!("cannot read {}: {cause}", path.display()));
+    let (size, width) = (path.metadata().map_err(unreadable)?.len(), region.scalar.bytes() as u64);
+    if !path.is_file() || size == 0 || size % width != 0 {
+        let (path, scalar) = (path.display(), region.scalar.name());
+        return node.fault(format!("{path} does not hold one or more whole elements of {scalar}")).into();
+    }
+    let count = Some(Expr::Constant(size / width));
+    Ok((Region { count, ..region }, Contents::File(std::path::absolute(&path).map_err(unreadable)?)))
 }
 
 /// An expression that may use `element`.

@@ -6,7 +6,7 @@ use crate::expr::{Expr, Type, Typed};
 use crate::limits;
 use crate::lowering::{Declaring, Emit, Field, Fields, Kind, Lowering, Op, declarations};
 use crate::program::{Action, Holds, Repeat};
-use crate::scope::{Binding, Owner, Resource, ResourceKind};
+use crate::scope::{Binding, Memory, Owner, Resource, ResourceKind};
 use crate::span::Checked;
 use crate::spec::{Entry, Node};
 
@@ -21,7 +21,7 @@ pub const KEYS: [Field; 7] = [
     Field::optional(
         "handles",
         Kind::Map(&Kind::Fields(HANDLES)),
-        "Empty arrays of handles, for steps to fill.",
+        "Empty handles and buffers, or arrays of them, for any thread's steps to create.",
     ),
 ];
 
@@ -29,9 +29,9 @@ pub const HANDLES: &[Field] = &[
     Field::required(
         "kind",
         Kind::Text,
-        "What messages call such a handle, with `_` for a space: `graph_node`.",
+        "What messages call such a handle, with `_` for a space: `graph_node`. Or `device_buffer`, `pinned_buffer` or `managed_buffer`.",
     ),
-    Field::required("count", Kind::Integer, "How many there is room for."),
+    Field::optional("count", Kind::Integer, "Makes an array with room for this many."),
 ];
 
 const COUNT: Field = Field::optional(
@@ -81,20 +81,19 @@ pub fn create_declared(lowering: &mut Lowering, owner: &Fields) {
 
 fn declare_handles(lowering: &mut Lowering, entry: &Entry) -> Checked<()> {
     let fields = Fields::read_map("handles", entry.key.span, &entry.value, HANDLES.iter());
-    let words = Vec::from_iter(HandleKind::ALL.iter().map(|kind| kind.word()));
-    let kind = HandleKind::ALL[lowering.read().choice(
-        &fields.verify()?["kind"],
-        "kind of handle",
-        &Vec::from_iter(words.iter().map(String::as_str)),
-    )?];
-    let length = lowering.read().count(&fields["count"], limits::SLOTS, "values in a thread")?;
-    let array = Resource::allocate(
-        lowering.scope().frame(),
-        entry.name(),
-        ResourceKind::of_handle(kind),
-        Some(length),
-    )?;
-    lowering.scope().declare(entry.name(), Binding::Array(array))
+    let handles = HandleKind::ALL.iter().map(|&kind| (kind.word(), ResourceKind::of_handle(kind)));
+    let buffers = [Memory::Device, Memory::Pinned, Memory::Managed]
+        .map(|memory| (format!("{}_buffer", memory.name()), ResourceKind::Buffer(memory)));
+    let (words, mut kinds): (Vec<_>, Vec<_>) = handles.chain(buffers).unzip();
+    let words = Vec::from_iter(words.iter().map(String::as_str));
+    let kind =
+        kinds.swap_remove(lowering.read().choice(&fields.verify()?["kind"], "kind of handle", &words)?);
+    let length =
+        fields.map("count", |node| lowering.read().count(node, limits::SLOTS, "values in a thread"))?;
+    let mut resource = Resource::allocate(lowering.scope().frame(), entry.name(), kind, length)?;
+    resource.is_common = length.is_none();
+    let binding = if resource.is_common { Binding::Resource(resource) } else { Binding::Array(resource) };
+    lowering.scope().declare(entry.name(), binding)
 }
 
 fn declare(lowering: &mut Lowering, key: &str, op: &Op, name: &Node, options: &Node) -> Checked<()> {

@@ -55,6 +55,10 @@ pub fn built_in(context: Context, Guise { release, arch }: Guise) -> Scope {
     for (name, binding) in [
         ("devices", integer(machine.devices.len() as u64)),
         ("runtime_version", integer(runtime_version.into())),
+        (
+            "runs_binary_kernels",
+            Binding::constant(Type::Boolean, (!machine.runtime.skips_binary_kernels).into()),
+        ),
         ("cores", integer(*CORES as u64)),
         ("seed", integer(context.settings.seed)),
         ("thread", input(Type::Integer, Input::Thread)),

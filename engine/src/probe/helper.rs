@@ -30,7 +30,7 @@ fn answer(folder: &Path) -> Result<(), Box<dyn Error>> {
     let own_folder = folder.to_owned();
     children::end_with_starter(|| drop(fs::remove_dir_all(own_folder)))?;
     let reply = match request {
-        Request::BuildDevice(headers) => postcard::to_stdvec(&simulation::build_device(&headers))?,
+        Request::Build(library) => postcard::to_stdvec(&library.build())?,
         Request::Survey(runtime) => {
             postcard::to_stdvec(&simulation::attach(&runtime, None).and_then(|()| backend::survey(&runtime)))?
         }

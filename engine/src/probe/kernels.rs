@@ -1,6 +1,8 @@
 //! Builds each image once: from memory, else from the cache, else in the helper process.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -9,6 +11,7 @@ use super::twins::Twins;
 use super::{includes, request};
 use crate::api::Backend;
 use crate::backend::{self, Compiled, Unit, members};
+use crate::cpu;
 use crate::program::{BuildError, Built, BuiltEntry, Code, Compiler, Image, Machine, Target, Twin, builtin};
 
 type Outcome = Result<Arc<Built>, BuildError>;
@@ -67,8 +70,21 @@ impl Kernels {
             Code::Source { text, path, settings } => {
                 self.compile(&Unit { text, path, settings, entries: &image.entries }, device)
             }
+            Code::Binary(path) if self.needs_a_stand_in(path) => {
+                let stand_in = Compiled { image: cpu::STAND_IN.to_bytes().to_vec(), entries: Vec::new() };
+                binary(&Cache::of_user()?.store(None, stand_in)?.path, &image.entries)
+            }
             Code::Binary(path) => binary(path, &image.entries),
         }
+    }
+
+    fn needs_a_stand_in(&self, binary: &Path) -> bool {
+        let runtime = &self.machine.runtime;
+        let mut start = Vec::new();
+        runtime.backend == Backend::Cpu
+            && runtime.skips_binary_kernels
+            && File::open(binary).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok()
+            && backend::is_for_a_gpu(&start)
     }
 
     /// Builds the image for each architecture, and joins the results in one file.

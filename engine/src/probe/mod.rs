@@ -10,12 +10,14 @@ mod compile;
 mod helper;
 mod includes;
 mod kernels;
+mod own_library;
 mod request;
 mod simulated_device;
 mod twins;
 
 pub use helper::main as helper_main;
 pub use kernels::Kernels;
+pub use own_library::own_library;
 pub use request::examine;
 pub use twins::Twins;
 

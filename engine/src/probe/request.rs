@@ -12,8 +12,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::backend::simulation::HsaHeaders;
-use crate::backend::{Compiled, Unit};
+use crate::backend::{Compiled, OwnLibrary, Unit};
 use crate::interrupt::{self, Temporary};
 use crate::os::{Termination, children};
 use crate::program::{BuildError, CompileSettings, Machine, Runtime};
@@ -34,7 +33,7 @@ const TIME_TO_DIE: Duration = Duration::from_millis(200);
 pub(super) enum Request {
     Survey(Runtime),
     Examine(Runtime, usize),
-    BuildDevice(HsaHeaders),
+    Build(OwnLibrary),
     Compile {
         machine: Box<Machine>,
         device: usize,
@@ -64,9 +63,9 @@ pub fn examine(runtime: &Runtime, device: usize) -> Result<(), String> {
         .map_err(|fault| format!("the process that tried it {fault}"))?
 }
 
-pub(super) fn build_device(headers: HsaHeaders) -> Result<Vec<u8>, String> {
-    ask(&Request::BuildDevice(headers))
-        .map_err(|fault| format!("the process that builds the simulated device {fault}"))?
+pub(super) fn build(library: OwnLibrary) -> Result<Vec<u8>, String> {
+    let title = library.title.clone();
+    ask(&Request::Build(library)).map_err(|fault| format!("the process that builds the {title} {fault}"))?
 }
 
 pub(super) fn compile(machine: &Machine, device: usize, unit: &Unit) -> Result<Compiled, BuildError> {

@@ -19,14 +19,14 @@ pub struct Runtime {
     pub cpu_warp_size: u32,
     /// The device beneath HIP, if it is not the machine's own.
     pub simulation: Option<Simulation>,
+    /// Whether a kernel that exists only as a GPU's code does nothing on `cpu` or the simulated device.
+    pub skips_binary_kernels: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Simulation {
     /// One for each GPU, such as `gfx942` or `gfx90a:xnack-`.
     pub architectures: Vec<String>,
-    /// Whether a kernel that has no host code does nothing. Otherwise its launch is an error.
-    pub skips_binary_kernels: bool,
     /// The device's library, once it has been built.
     pub device: Option<PathBuf>,
 }
@@ -39,6 +39,7 @@ impl Runtime {
             cpu_devices: devices,
             cpu_warp_size: warp_size,
             simulation: None,
+            skips_binary_kernels: false,
         }
     }
 

@@ -40,7 +40,9 @@ pub use kernel_argument::{Extent, KernelArgument, ParameterType, Part, StructArg
 pub use leak::{Growth, Leakable, STRETCHES};
 pub use machine::{Device, Machine, Runtime, Simulation, Target, VendorCompiler};
 pub use process::{Child, IpcName, IpcPlace, ProcessAction, Recipient, SignalHandler, Threads};
-pub use step::{Action, Assertion, Check, Inside, NamedCalls, ProcessFact, Region, Repeat, Step, Steps};
+pub use step::{
+    Action, Assertion, Check, Contents, Inside, NamedCalls, ProcessFact, Region, Repeat, Step, Steps,
+};
 pub use symbol::{Symbol, SymbolSource};
 pub use unsteady::Unsteady;
 

@@ -1,5 +1,7 @@
 //! The steps that a worker can take. Numbers index the program's lists.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Call, ProcessAction};
@@ -75,10 +77,9 @@ pub enum Action {
         ticket: Expr,
     },
 
-    /// `value` may use [`Input::Element`](crate::expr::Input::Element), and is of the scalar's value type.
     Fill {
         region: Box<Region>,
-        value: Expr,
+        value: Contents,
     },
     Check(Box<Check>),
     /// Stores the region's first element.
@@ -181,11 +182,29 @@ pub struct Region {
     pub count: Option<Expr>,
 }
 
+/// What a region's elements are, or should be.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Contents {
+    /// It may use [`Input::Element`](crate::expr::Input::Element), and is of the scalar's value type.
+    Each(Expr),
+    /// As they lie in this file, which is read when the step runs.
+    File(PathBuf),
+}
+
+impl Contents {
+    pub fn formula(&self) -> Option<&Expr> {
+        match self {
+            Self::Each(formula) => Some(formula),
+            Self::File(_) => None,
+        }
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Check {
     pub region: Region,
-    /// As in [`Action::Fill`], and encoded as the scalar before it is compared.
-    pub equals: Expr,
+    /// A formula's value is encoded as the scalar before it is compared.
+    pub equals: Contents,
     /// A float, relative to the expected value.
     pub tolerance: Option<Expr>,
 }

@@ -133,8 +133,13 @@ impl<'a> Search<'a> {
             Action::Call(call) => self.has_unsteady_arguments(call),
             Action::Set(place, value) if self.is_address(first_slot(place)) => self.is_unsteady(value),
             Action::Set(_, value) => self.is_unsteady_number(value),
-            Action::Fill { region, value } => is_in_doubt(region) || self.is_unsteady_number(value),
-            Action::Check(check) => is_in_doubt(&check.region) || self.is_unsteady_number(&check.equals),
+            Action::Fill { region, value } => {
+                is_in_doubt(region) || value.formula().is_some_and(|it| self.is_unsteady_number(it))
+            }
+            Action::Check(check) => {
+                is_in_doubt(&check.region)
+                    || check.equals.formula().is_some_and(|it| self.is_unsteady_number(it))
+            }
             Action::Read { region, .. } | Action::Hash { region, .. } => is_in_doubt(region),
             _ => false,
         }

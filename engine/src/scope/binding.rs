@@ -193,6 +193,8 @@ pub struct Resource {
     pub index: Option<Expr>,
     /// Bytes into a buffer.
     pub offset: Expr,
+    /// Whether a step that creates its name sets it, in any thread or routine, and does not hide it.
+    pub is_common: bool,
 }
 
 impl Resource {
@@ -224,7 +226,7 @@ impl Resource {
                 _ => None,
             },
         ];
-        Ok(Self { kind, columns, length, index: None, offset: Expr::Constant(0) })
+        Ok(Self { kind, columns, length, index: None, offset: Expr::Constant(0), is_common: false })
     }
 
     pub fn first_slot(&self, column: Column) -> Slot {

@@ -44,7 +44,7 @@ fn section<'a>(keys: &'a mut Map, key: &str) -> Option<&'a mut Map> {
     keys.get_mut(key)?.as_map()
 }
 
-/// Kernels and libraries are named relative to `home`, the file that held them.
+/// Kernels, libraries and files of data are named relative to `home`, the file that held them.
 fn make_paths_absolute(scenario: &mut Scenario, home: &Path) {
     fn resolve(path: &mut Value, home: &Path) {
         if let Some(by_back_end) = path.as_map() {
@@ -110,6 +110,11 @@ fn make_paths_absolute(scenario: &mut Scenario, home: &Path) {
     scenario.for_each_list(&mut |steps| {
         for step in steps {
             match &mut step.op {
+                Op::Named { name, fields } if name == "fill" || name == "check" => {
+                    if let Some(path) = fields.as_map().and_then(|fields| fields.get_mut("file")) {
+                        resolve(path, home);
+                    }
+                }
                 // The keys of a `let` are the scenario's own names.
                 Op::Named { name, fields } if name != "let" => in_fields(fields),
                 Op::Call { function, arguments } => in_arguments(function, arguments),

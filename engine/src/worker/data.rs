@@ -1,11 +1,15 @@
 //! Filling, checking, reading and hashing host-visible buffers.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use super::host_memory::HostMemory;
 use super::thread::{Outcome, Thread};
 use crate::api::ShortFloat;
 use crate::expr::{CHUNK, Expr, Scalar, Type};
 use crate::outcome::Gist;
-use crate::program::{Check, Region};
+use crate::program::{Check, Contents, Region};
 
 const CHUNK_BYTES: usize = CHUNK * size_of::<u64>();
 
@@ -36,7 +40,7 @@ impl Fnv {
 }
 
 #[inline(never)]
-pub fn fill(thread: &Thread, region: &Region, value: &Expr) -> Outcome {
+pub fn fill(thread: &Thread, region: &Region, value: &Contents) -> Outcome {
     let memory = locate(thread, region)?;
     generate(thread, value, region.scalar, memory.bytes, |chunk| memory.write(chunk.offset, chunk.bytes))
 }
@@ -122,8 +126,34 @@ pub fn locate(thread: &Thread, region: &Region) -> Outcome<HostMemory> {
     Ok(HostMemory { address, bytes: count as u64 * scalar.bytes() as u64 })
 }
 
-/// Gives `visit` the first `total` bytes of the elements that `value` describes.
+/// Gives `visit` the first `total` bytes of the elements.
 fn generate(
+    thread: &Thread,
+    contents: &Contents,
+    scalar: Scalar,
+    total: u64,
+    visit: impl FnMut(Chunk),
+) -> Outcome {
+    match contents {
+        Contents::Each(value) => compute(thread, value, scalar, total, visit),
+        Contents::File(path) => load(thread, path, scalar, total, visit),
+    }
+}
+
+fn load(thread: &Thread, path: &Path, scalar: Scalar, total: u64, mut visit: impl FnMut(Chunk)) -> Outcome {
+    let unreadable = |error| thread.fail(format!("cannot read {}: {error}", path.display()));
+    let (mut file, mut bytes) = (File::open(path).map_err(unreadable)?, [0; CHUNK_BYTES]);
+    for offset in (0..total).step_by(CHUNK_BYTES) {
+        thread.unless_aborted()?;
+        let bytes = &mut bytes[..CHUNK_BYTES.min((total - offset) as usize)];
+        file.read_exact(bytes).map_err(unreadable)?;
+        // Any float may be one.
+        visit(Chunk { offset, bytes, has_nan: scalar.value_type() == Type::Float });
+    }
+    Ok(())
+}
+
+fn compute(
     thread: &Thread,
     value: &Expr,
     scalar: Scalar,

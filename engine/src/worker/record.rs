@@ -148,7 +148,8 @@ impl ThreadRecorder {
 fn operands(thread: &Thread, action: &Action) -> Outcome<Vec<u64>> {
     match action {
         Action::Fill { region, value } => {
-            let constant = (!value.depends_on_element()).then(|| value.evaluate(thread).ok()).flatten();
+            let constant =
+                value.formula().filter(|it| !it.depends_on_element()).and_then(|it| it.evaluate(thread).ok());
             let stored = constant.and_then(|value| region.scalar.encode(value).ok());
             Ok(bytes_of(thread, region)?.into_iter().chain(stored).collect())
         }

@@ -17,7 +17,7 @@ impl Client for SimulationClient {
     }
 
     fn binary_kernel(&self, text: String) {
-        if self.job.runtime.simulation.as_ref().is_some_and(|simulation| simulation.skips_binary_kernels) {
+        if self.job.runtime.skips_binary_kernels {
             self.board.add_warning(format!("{text}; it did nothing, and nor did any other such kernel"));
         } else {
             self.error(format!("{text}; with --skip-binary-kernels it does nothing"));

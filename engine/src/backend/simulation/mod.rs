@@ -3,7 +3,6 @@
 //! The device has the soname of ROCr, the library through which HIP reaches a GPU. Once a process has loaded it, the
 //! loader gives it to HIP and looks for no other.
 
-mod building;
 mod executor;
 mod hsa_headers;
 
@@ -12,16 +11,17 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
-pub use building::{build_device, device_identity};
 pub use executor::Client;
 pub use hsa_headers::HsaHeaders;
 
+use super::OwnLibrary;
 use super::library::SharedLibrary;
 use crate::os::loader;
 use crate::program::{Device, Runtime, Simulation};
 use executor::Executor;
 
 pub(super) const SONAME: &str = "libhsa-runtime64.so.1";
+const SOURCES: &str = include_str!(concat!(env!("OUT_DIR"), "/simulated_device.txt"));
 /// Each of these can hide a GPU from HIP.
 const VISIBILITY_VARIABLES: [&str; 4] =
     ["ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"];
@@ -34,6 +34,14 @@ struct Attachment {
     isas: *const c_char,
     started: extern "C" fn(),
     executor: Executor,
+}
+
+/// The headers are copied, because the folder above them may hold others that would hide the compiler's own.
+pub fn device(headers: HsaHeaders) -> OwnLibrary {
+    let mut files = OwnLibrary::unpack(SOURCES);
+    files.extend(headers.0.into_iter().map(|(name, text)| (format!("hsa/{name}"), text)));
+    let options = vec!["-O1".to_owned(), format!("-Wl,-soname,{SONAME}")];
+    OwnLibrary { title: "simulated device".to_owned(), files, options }
 }
 
 /// Loads the device, if the runtime is simulated. It must come before HIP is opened, and starts nothing.

@@ -109,7 +109,10 @@ impl<'a> BlockRunner<'a> {
     fn start(&mut self, block_index: Dim3, first_thread: u32) -> Result<Option<Meeting>> {
         let spare = self.warm_stack.take().or_else(|| self.stacks.pop()).or_else(|| SPARE_STACKS.pop());
         let stack = spare.or_else(|| Stack::new(STACK_BYTES).ok()).ok_or(Status::LAUNCH_OUT_OF_RESOURCES)?;
-        let (run, place) = (self.launch.code.entry().run, Place::new(self.launch, block_index, first_thread));
+        let (run, place) = (
+            self.launch.code.entry().run.expect("a stand-in has no blocks"),
+            Place::new(self.launch, block_index, first_thread),
+        );
         // SAFETY: the launch, which outlives its fibers, keeps the code and arguments of the right sizes.
         let context = Context::new(stack, move |scheduler| unsafe { run(&Fiber::new(place, scheduler)) });
         self.resume(context, Answer::of_votes(0))

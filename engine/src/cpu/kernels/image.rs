@@ -18,6 +18,10 @@ use crate::os::{self, SharedObject};
 /// The table's symbol. Its number changes with any struct that `launch.h` shares with this back end.
 pub const KERNEL_TABLE: &CStr = c"scenario_runner_kernels_2";
 
+/// An image that takes the place of a GPU's. It has any kernel, which does nothing, and any variable.
+pub const STAND_IN: &CStr = c"scenario-runner: any kernel, which does nothing";
+const STAND_IN_VARIABLE_BYTES: usize = 16 << 20;
+
 /// What only a DLL has. `prelude/dll.h` declares both.
 pub const VARIABLE_TABLE: &CStr = c"scenario_runner_variables";
 const THREAD_STORAGE: &CStr = c"scenario_runner_thread_storage";
@@ -43,13 +47,15 @@ struct Descriptor {
 /// One load of an image, with globals of its own.
 pub struct Image {
     kernels: Vec<Entry>,
-    globals: Globals,
-    _object: SharedObject,
+    globals: Mutex<Globals>,
+    /// A stand-in has none.
+    object: Option<SharedObject>,
 }
 
 pub struct Entry {
     pub name: Box<CStr>,
-    pub run: unsafe extern "C" fn(&Fiber),
+    /// A stand-in has nothing to run.
+    pub run: Option<unsafe extern "C" fn(&Fiber)>,
     /// The bytes of each in a block of arguments, where it is aligned as in a struct.
     pub parameters: Vec<Range<usize>>,
     pub warp_size: usize,
@@ -60,6 +66,18 @@ pub struct Entry {
 }
 
 impl Entry {
+    fn empty(name: &CStr) -> Self {
+        Self {
+            name: name.into(),
+            run: None,
+            parameters: Vec::new(),
+            warp_size: 0,
+            max_dynamic_shared: (MAX_SHARED_BYTES as i32).into(),
+            carveout: (-1).into(),
+            handle: Mutex::default(),
+        }
+    }
+
     /// The size of a block of arguments.
     pub fn argument_bytes(&self) -> usize {
         self.parameters.last().map_or(0, |last| last.end)
@@ -84,6 +102,13 @@ impl Code {
 
 impl Image {
     pub fn load(bytes: &[u8]) -> Result<Arc<Self>> {
+        if bytes == STAND_IN.to_bytes() {
+            return Ok(Arc::new(Self {
+                kernels: vec![Entry::empty(c"skipped")],
+                globals: Mutex::default(),
+                object: None,
+            }));
+        }
         let object = SharedObject::load(bytes).map_err(|error| match error.kind() {
             std::io::ErrorKind::InvalidData => Status::INVALID_IMAGE,
             _ => Status::OPERATING_SYSTEM,
@@ -99,22 +124,36 @@ impl Image {
             unsafe { hook.cast_mut().cast::<thread_storage::Locate>().write(thread_storage::locate) };
         }
         // SAFETY: only `launch.h` defines that symbol.
-        Ok(Arc::new(Self { kernels: unsafe { read_table(table.cast()) }, globals, _object: object }))
+        Ok(Arc::new(Self {
+            kernels: unsafe { read_table(table.cast()) },
+            globals: globals.into(),
+            object: Some(object),
+        }))
     }
 
     pub fn global(&self, name: &CStr) -> Option<Range<usize>> {
-        self.globals.get(name.to_bytes()).cloned()
+        let mut globals = self.globals.lock().ok()?;
+        if self.object.is_none() {
+            globals.entry(name.to_bytes().to_vec()).or_insert_with(|| {
+                let bytes = vec![0u8; STAND_IN_VARIABLE_BYTES].leak().as_mut_ptr_range();
+                bytes.start as usize..bytes.end as usize
+            });
+        }
+        globals.get(name.to_bytes()).cloned()
     }
 
     /// # Safety
     /// `start` must point at a whole shared object, or at other bytes that end with a NUL.
     pub unsafe fn load_unsized(start: usize) -> Result<Arc<Self>> {
         // SAFETY: the caller's promise is the same.
-        Self::load(unsafe { os::shared_object_at(start as *const _) }.ok_or(Status::INVALID_IMAGE)?)
+        Self::load(unsafe {
+            os::shared_object_at(start as *const _)
+                .unwrap_or_else(|| CStr::from_ptr(start as *const _).to_bytes())
+        })
     }
 
     pub fn find(self: &Arc<Self>, name: &CStr) -> Option<Code> {
-        let index = self.kernels.iter().position(|kernel| *kernel.name == *name)?;
+        let index = self.kernels.iter().position(|kernel| kernel.run.is_none() || *kernel.name == *name)?;
         Some(Code { image: Arc::clone(self), index })
     }
 }
@@ -134,13 +173,10 @@ unsafe fn read_table(table: *const Descriptor) -> Vec<Entry> {
                     Some(start..*end)
                 });
             Entry {
-                name: CStr::from_ptr((*kernel).name).into(),
-                run: (*kernel).run,
+                run: Some((*kernel).run),
                 parameters: parameters.collect(),
                 warp_size: (*kernel).warp_size as usize,
-                max_dynamic_shared: (MAX_SHARED_BYTES as i32).into(),
-                carveout: (-1).into(),
-                handle: Mutex::default(),
+                ..Entry::empty(CStr::from_ptr((*kernel).name))
             }
         };
         descriptors.map(entry).collect()

@@ -9,4 +9,4 @@ mod thread_storage;
 mod warp;
 
 pub use grid::Launch;
-pub use image::{Code, Entry, Image, KERNEL_TABLE, VARIABLE_TABLE};
+pub use image::{Code, Entry, Image, KERNEL_TABLE, STAND_IN, VARIABLE_TABLE};

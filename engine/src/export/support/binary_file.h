@@ -1,10 +1,11 @@
+#include <cstring>
 #include <filesystem>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <string>
 
-// A code object in the folder that holds this program. It is never destroyed.
+// A code object, or data, in the folder that holds this program. It is never destroyed.
 class BinaryFile {
  public:
   explicit BinaryFile(const char* name)
@@ -29,3 +30,14 @@ class BinaryFile {
   std::mutex mutex_;
   std::map<std::string, std::string> symbols_;
 };
+
+// A formula for `fill` or `check`, which gives the elements that lie in a file.
+template <class Type>
+auto elements_in(const BinaryFile& file, int line = __builtin_LINE()) {
+  return [&bytes = file.image(line), line](size_t element) {
+    Type value;
+    if ((element + 1) * sizeof value > bytes.size()) fail("the file is too short", line);
+    std::memcpy(&value, bytes.data() + element * sizeof value, sizeof value);
+    return value;
+  };
+}

@@ -7,7 +7,7 @@ use crate::api::Function;
 use crate::api::constants::host_flag;
 use crate::expr::{Expr, Place, Scalar, Slot};
 use crate::lowering::emitter::{Emit, Emitter};
-use crate::program::{Action, Argument, EntryPoint, Gate, Holds, Region};
+use crate::program::{Action, Argument, Contents, EntryPoint, Gate, Holds, Region};
 use crate::scope::{Binding, Scope, Shared};
 use crate::span::{Checked, Diagnostic, Excerpt, Span};
 
@@ -128,6 +128,6 @@ fn allocate(emitter: &mut Emitter, gate: &Gate, Word { on_host, on_device }: Wor
     let (live, address, offset) = (Expr::Constant(1), Expr::Slot(on_host), Expr::Constant(0));
     let region =
         Region { name: gate.name.clone(), live, address, size, offset, scalar: Scalar::U32, count: None };
-    emitter.emit(Action::Fill { region: Box::new(region), value: Expr::Constant(0) });
+    emitter.emit(Action::Fill { region: Box::new(region), value: Contents::Each(Expr::Constant(0)) });
     emitter.set(Place::Slot(gate.mapped_releases), Expr::Slot(on_host));
 }

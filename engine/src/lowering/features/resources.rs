@@ -83,6 +83,14 @@ impl<'l, 'a> Resources<'l, 'a> {
         if let Some(declaring) = self.declared.next.take() {
             return self.create_declared(name, kind, declaring);
         }
+        if let Some(known @ Binding::Resource(common @ Resource { is_common: true, .. })) =
+            self.scope().find(name.text)
+        {
+            if has_room_for(&common.kind, &kind) {
+                return Ok(common.clone());
+            }
+            return name.fault(format!("`{}` is declared as {}", name.text, known.described())).into();
+        }
         let same_kind = |known: &Binding| matches!(known, Binding::Resource(old) if old.kind == kind);
         let binding = match expr::parse(name) {
             Ok(element) if let Form::Call(array, _) = element.form => {
