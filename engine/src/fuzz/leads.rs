@@ -304,15 +304,18 @@ impl Leads {
 }
 
 impl Lead {
-    /// The gravest come first, but a symptom with many causes must not keep the others waiting.
-    fn turn(&self, guide: &Guide) -> u32 {
+    /// The gravest come first. But a symptom with many causes must not keep the others waiting, and nor must
+    /// many rare ones: what programs often show is quick to shrink, and is what applications will meet.
+    fn turn(&self, guide: &Guide) -> i64 {
         let rank = match self.class {
             class if class.is_grave() => 0,
             Class::Refusal => 1,
             Class::WrongOutput | Class::LastError => 2,
             _ => 3,
         };
-        rank + self.tries / 3 + if self.is_vague(guide) { 2 } else { 0 }
+        // A crash that only follows another difference is mostly damaged memory too.
+        let is_slow = self.is_vague(guide) || self.witnesses.iter().any(|it| it.after.is_some());
+        2 * (rank + i64::from(self.tries) + 2 * i64::from(is_slow)) - i64::from(self.programs.ilog2())
     }
 
     /// What is rare and goes with no call in particular is often damaged memory, which is slow to shrink.

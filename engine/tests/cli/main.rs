@@ -50,6 +50,8 @@ mod races;
 #[cfg(unix)]
 mod real_runs;
 #[cfg(unix)]
+mod record;
+#[cfg(unix)]
 mod release;
 mod reports;
 #[cfg(unix)]

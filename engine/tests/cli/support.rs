@@ -197,6 +197,12 @@ impl SimulatedHip {
         self.0.join("rocm/lib/libamdhip64.so.6")
     }
 
+    /// The folder of a version from Debian.
+    #[cfg(unix)]
+    pub fn debian_libraries(&self, version: &str) -> PathBuf {
+        repository("").join(&self.0).join(format!("debian-{version}/usr/lib/x86_64-linux-gnu"))
+    }
+
     pub fn runner<S: AsRef<OsStr>>(&self, devices: u32, arguments: impl IntoIterator<Item = S>) -> Command {
         let mut command = runner(arguments);
         command

@@ -116,7 +116,7 @@ fn role(function: Function) -> (&'static str, Vec<i64>) {
         Effect::Free { address, .. } | Effect::FreeInStream { address, .. } | Effect::Unpin { address } => {
             ("kFree", vec![address as i64])
         }
-        Effect::Copy { form: Form::Asynchronous, .. } | Effect::Queue { .. } => ("kCopyLater", Vec::new()),
+        Effect::Copy { form: Form::Asynchronous, .. } => ("kCopyLater", Vec::new()),
         Effect::SetDevice { device } => ("kSetDevice", vec![device.into()]),
         Effect::Record { event, .. } => ("kRecord", vec![event.0 as i64]),
         Effect::Synchronize { work } | Effect::Query { work } => match work {
@@ -149,11 +149,11 @@ fn allocation(function: Function, output: i64) -> Option<(&'static str, Vec<i64>
     }
 }
 
-/// The bytes that may be the host's, and that a copy reads or writes. A node's are written only when its graph runs.
+/// The bytes that may be the host's, and that a copy reads or writes. What a node or an array gives is not checked.
 fn transferred(function: Function, wanted: Direction) -> String {
     let is_a_transfer = match effects::kind_of(function) {
-        Effect::Copy { .. } | Effect::Queue { .. } | Effect::None => true,
-        Effect::OnGraph(_) => wanted == Direction::In,
+        Effect::Copy { .. } => true,
+        Effect::OnGraph(_) | Effect::Queue { .. } | Effect::None => wanted == Direction::In,
         _ => false,
     };
     let quantity = |quantity| match quantity {

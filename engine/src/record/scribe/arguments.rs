@@ -36,6 +36,7 @@ pub struct Arguments {
     pub handles: Vec<Id>,
     pub touches: Vec<Touch>,
     pub made: Vec<Id>,
+    pub has_a_kernel: bool,
 }
 
 struct Writer<'w, 'a> {
@@ -126,10 +127,7 @@ impl<'w> Writer<'w, '_> {
         let (word, unread) = (member.word(), Obstacle::Unread(member.name));
         Ok(match member.kind {
             Type::Number(number) => spelling::number(number, word).into(),
-            Type::Device if word as i32 >= 0 => {
-                self.names.note_device(self.call, word as i32);
-                word.to_string().into()
-            }
+            Type::Device if word as i32 >= 0 => (word as i32).to_string().into(),
             Type::Device => self.constant(&constants::device_id::TYPE, word),
             Type::Reserved => (word as u32).to_string().into(),
             Type::Status => (word as i32).to_string().into(),
@@ -160,6 +158,10 @@ impl<'w> Writer<'w, '_> {
             _ if word == 0 => "null".into(),
             Type::Handle(HandleKind::Kernel) | Type::HostStub | Type::AnyKernel => {
                 let id = self.names.kernels.kernel(word, &mut self.names.objects, &mut self.names.files)?;
+                if matches!(member.kind, Type::HostStub) && self.names.objects[id].maker != Maker::Declaration
+                {
+                    return Err(Obstacle::NotRegistered);
+                }
                 self.use_handle(id)
             }
             Type::Handle(kind) => self.handle(kind, word).map(|id| self.use_handle(id))?,
@@ -186,6 +188,9 @@ impl<'w> Writer<'w, '_> {
             }
             Type::Text | Type::KernelName => super::text(&self.call.text(word).ok_or(unread)?),
             Type::DataPath => "written".into(),
+            Type::ImagePath if self.call.has_failed() && self.call.all(Purpose::Image).next().is_none() => {
+                "absent".into()
+            }
             Type::Image | Type::ImagePath => fields([(
                 "binary",
                 self.names.files.code(self.call.blob(Purpose::Image, word).ok_or(unread)?),
@@ -273,6 +278,7 @@ impl<'w> Writer<'w, '_> {
 
     fn kernel_arguments(&mut self, list: Member, are_packed: bool) -> Written<Vec<Value>> {
         let arguments = self.call.kernel_arguments(list.word()).ok_or(Obstacle::Unread(list.name))?;
+        self.written.has_a_kernel = true;
         let first_touch = self.written.touches.len();
         let (objects, touches) = (&self.names.objects, &mut self.written.touches);
         let mut buffer = |address, may_be_freed: bool| {
@@ -287,9 +293,7 @@ impl<'w> Writer<'w, '_> {
             false => spelling::kernel_argument(bytes, |address| buffer(address, bytes.len() == 8)),
         };
         let values = Vec::from_iter(arguments.filter(|bytes| !bytes.is_empty()).map(spell));
-        let is_on_host = |touch: &Touch| {
-            matches!(objects[touch.buffer].kind, Kind::Buffer(Memory::Pinned | Memory::Pageable))
-        };
+        let is_on_host = |touch: &Touch| objects[touch.buffer].kind.is_on_host();
         if touches[first_touch..].iter().any(is_on_host) {
             self.names.gaps.doubt(Doubt::HostMemoryInKernel);
         }
@@ -354,8 +358,10 @@ impl<'w> Writer<'w, '_> {
         Ok(match member.kind {
             _ if member.word() == 0 => "null".into(),
             Type::Pointer { direction: Direction::Inout, to: &kind, .. } => {
-                let first =
-                    self.value(Member { kind, bytes: self.input(&member)?, after, ..member }, parameters)?;
+                // A list has a name for each handle that was given, and no room for more.
+                let counts_a_list = parameters.iter().any(|it| matches!(it.kind, Type::List { direction: Direction::Out, count, .. } if count == position && it.word() != 0));
+                let bytes = after.filter(|_| counts_a_list).map_or_else(|| self.input(&member), Ok)?;
+                let first = self.value(Member { kind, bytes, after, ..member }, parameters)?;
                 if kind.as_struct().is_some() {
                     return Ok(first);
                 }
@@ -412,6 +418,7 @@ impl<'w> Writer<'w, '_> {
             None => objects.make(kind, thread),
         };
         let is_inside_another = self.is_optional
+            && self.call.all(Purpose::Input).next().is_none()
             && value.and_then(|it| objects.buffer(it)).is_some_and(|(it, _)| objects[it].is_live);
         match value {
             Some(value) if !is_inside_another => objects.bind(id, value, size),

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use super::arguments::Arguments;
 use super::gaps::Doubt;
 use super::memory::Touch;
-use super::objects::{Id, Kind, Maker};
+use super::objects::{Id, Maker, Objects};
 use super::{Mark, Names, spelling};
-use crate::api::{Direction, Memory, Scalar};
-use crate::effects::Effect;
+use crate::api::{Direction, Scalar};
+use crate::effects::{Copied, Effect};
 use crate::record::call::{Blob, Purpose, RecordedCall, Store, word_in};
 use crate::tree::build::{map, op};
 use crate::tree::{Step, Value};
@@ -30,7 +31,14 @@ struct Contents {
 struct Download {
     buffer: Id,
     offset: u64,
-    is_from_kernels: bool,
+    source: Source,
+}
+
+/// What has made some bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Calls,
+    Kernels,
 }
 
 /// How a blob is written.
@@ -63,6 +71,14 @@ impl Contents {
             part = start.min(part.start)..end.max(part.end);
         }
         self.written.insert(part.start, part.end);
+    }
+
+    fn spoil(&mut self, part: Range<u64>) {
+        self.write(part.clone());
+        let (&start, &end) = self.written.range(..=part.start).next_back().expect("it has just been written");
+        self.written.remove(&start);
+        self.written
+            .extend([(start, part.start), (part.end, end)].into_iter().filter(|(start, end)| start < end));
     }
 
     fn forget(&mut self, part: &Range<u64>) {
@@ -105,7 +121,7 @@ impl<'a> Data<'a> {
         let touch = touches.iter().find(|it| it.direction == Direction::In)?;
         let blob = call.blob(Purpose::Upload, touch.bytes?.address as u64)?;
         let object = &names.objects[touch.buffer];
-        let is_on_host = matches!(object.kind, Kind::Buffer(Memory::Pinned | Memory::Pageable));
+        let is_on_host = object.kind.is_on_host();
         let is_staging = object.maker == Maker::Declaration && object.value == 0 && !names.is_capturing();
         if !is_on_host || !object.is_live || touch.offset + blob.size() > object.size {
             return None;
@@ -115,40 +131,50 @@ impl<'a> Data<'a> {
     }
 
     /// Follows what a call that has succeeded writes.
-    pub fn follow(&mut self, effect: Effect, touches: &[Touch]) {
-        let runs_kernels = matches!(effect, Effect::Launch { .. } | Effect::OnGraph(_));
-        self.has_launched |= runs_kernels;
-        let source = touches.iter().find(|it| it.direction == Direction::In);
-        let (is_sound, is_from_kernels) = match (source, effect) {
-            (Some(source), _) => self
-                .contents
-                .get(&source.buffer)
-                .map_or((false, false), |it| (it.is_written(&source.part()), it.is_from_kernels)),
-            (None, Effect::Fill { .. } | Effect::WriteWord { .. }) => (true, false),
-            (None, _) => (true, self.has_launched),
-        };
-        for touch in touches.iter().filter(|it| matches!(it.direction, Direction::Out | Direction::Inout)) {
-            let contents = self.contents.entry(touch.buffer).or_default();
-            let was_from_kernels = contents.is_from_kernels && touch.direction == Direction::Inout;
+    pub fn follow(&mut self, effect: Effect, arguments: &Arguments, objects: &Objects) {
+        let source = self.source(effect, arguments, objects);
+        for touch in
+            arguments.touches.iter().filter(|it| matches!(it.direction, Direction::Out | Direction::Inout))
+        {
             // The bytes between rows stay as they were.
             let is_whole = touch.bytes.is_none_or(|it| it.span() == it.width * it.row_count());
-            if is_sound && is_whole {
-                contents.write(touch.part());
-            } else {
-                contents.forget(&touch.part());
+            let (contents, source) =
+                (self.contents.entry(touch.buffer).or_default(), source.filter(|_| is_whole));
+            match source {
+                Some(_) => contents.write(touch.part()),
+                None => contents.spoil(touch.part()),
             }
-            contents.is_from_kernels |= is_from_kernels;
-            if let Some(bytes) = touch.bytes {
-                let download = Download {
-                    buffer: touch.buffer,
-                    offset: touch.offset,
-                    is_from_kernels: is_from_kernels || was_from_kernels,
-                };
-                match is_sound && is_whole {
-                    true => self.downloads.insert(bytes.address as u64, download),
-                    false => self.downloads.remove(&(bytes.address as u64)),
-                };
+            contents.is_from_kernels |= source == Some(Source::Kernels);
+            let Some(address) = touch.bytes.map(|bytes| bytes.address as u64) else { continue };
+            match source {
+                Some(source) => self
+                    .downloads
+                    .insert(address, Download { buffer: touch.buffer, offset: touch.offset, source }),
+                None => self.downloads.remove(&address),
+            };
+        }
+    }
+
+    /// Nothing if a replay need not write the same bytes.
+    fn source(&mut self, effect: Effect, arguments: &Arguments, objects: &Objects) -> Option<Source> {
+        self.has_launched |= arguments.has_a_kernel;
+        let source = |is_from_kernels| Some(if is_from_kernels { Source::Kernels } else { Source::Calls });
+        let read = arguments.touches.iter().find(|it| it.direction == Direction::In);
+        let contents = |touch: &Touch| self.contents.get(&touch.buffer);
+        match effect {
+            _ if arguments.has_a_kernel => Some(Source::Kernels),
+            _ if let Some(read) = read => {
+                source(contents(read).filter(|it| it.is_written(&read.part()))?.is_from_kernels)
             }
+            Effect::Fill { .. } | Effect::WriteWord { .. } => Some(Source::Calls),
+            Effect::Copy { copied: Copied::FromSymbol { .. }, .. } => source(self.has_launched),
+            // A node is taken to write what a kernel might, unless the host's data is missing from it.
+            Effect::OnGraph(_)
+                if !arguments.touches.iter().any(|it| objects[it.buffer].kind.is_on_host()) =>
+            {
+                Some(Source::Kernels)
+            }
+            _ => None,
         }
     }
 
@@ -156,19 +182,18 @@ impl<'a> Data<'a> {
     pub fn checks(&mut self, call: &RecordedCall, names: &mut Names) -> Vec<(Id, Step)> {
         let mut checks = Vec::new();
         for piece in call.all(Purpose::Download) {
-            let Some(Download { buffer, offset, is_from_kernels }) = self.downloads.remove(&piece.address)
-            else {
+            let Some(Download { buffer, offset, source }) = self.downloads.remove(&piece.address) else {
                 continue;
             };
             let object = &names.objects[buffer];
-            if !object.is_live || !matches!(object.kind, Kind::Buffer(Memory::Pinned | Memory::Pageable)) {
+            if !object.is_live || !object.kind.is_on_host() {
                 continue;
             }
             self.contents.entry(buffer).or_default().show(offset, &piece.bytes);
             let check = Mark::Recorded.on(self.step("check", "equals", buffer, offset, &piece.bytes, names));
             checks.push((
                 buffer,
-                if is_from_kernels { check.with("when", "runs_binary_kernels") } else { check },
+                if source == Source::Kernels { check.with("when", "runs_binary_kernels") } else { check },
             ));
         }
         checks

@@ -18,6 +18,7 @@ pub enum Obstacle {
     Opaque(&'static str),
     OfAnotherProcess,
     NoCode,
+    NotRegistered,
     TooManyArguments,
 }
 
@@ -26,6 +27,7 @@ pub enum Obstacle {
 pub enum Doubt {
     Invented(&'static str),
     HostMemoryInKernel,
+    WaitForHost,
     Managed,
     AddressesInData,
     DataBehindStruct,
@@ -54,6 +56,7 @@ impl Obstacle {
             Self::Opaque(name) => format!("its `{name}` is an opaque struct"),
             Self::OfAnotherProcess => "it takes a descriptor, or a handle from another process".to_owned(),
             Self::NoCode => "the code of its kernel or variable is not known".to_owned(),
+            Self::NotRegistered => "a scenario may pass it only a registered kernel".to_owned(),
             Self::TooManyArguments => "its kernel has more arguments than a scenario may pass".to_owned(),
         }
     }
@@ -72,6 +75,10 @@ impl Doubt {
                     of("call")
                 )
             }
+            Self::WaitForHost => format!(
+                "a stream waits for a word of host memory in {}, and what the host wrote there is missing",
+                of("call")
+            ),
             Self::Managed => format!("what the host wrote to {} is missing", of("managed buffer")),
             Self::AddressesInData => {
                 format!("the data of {} holds addresses, which a replay does not correct", of("upload"))

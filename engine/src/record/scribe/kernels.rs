@@ -36,6 +36,19 @@ pub fn short_name(symbol: &str) -> Option<&str> {
     code_object::parts_of(symbol).and_then(|(parts, _)| parts.last().copied()).or(plain)
 }
 
+/// HIP has one function for both kinds of kernel, where a scenario needs the form for a module's.
+pub fn form_for_its_kernel(call: &RecordedCall, function: Function, objects: &Objects) -> Function {
+    let is_a_stub = |function: Function| {
+        matches!(function.description().parameters.first().map(|it| it.kind), Some(Type::HostStub))
+    };
+    if !is_a_stub(function) || objects.handle(HandleKind::Kernel, call.words[0]).is_none() {
+        return function;
+    }
+    let stands_for_it =
+        |other: &Function| other.description().instead.as_ref().is_some_and(|it| it.function == function);
+    Function::ALL.iter().copied().find(|other| stands_for_it(other) && !is_a_stub(*other)).unwrap_or(function)
+}
+
 impl<'a> Kernels<'a> {
     pub fn new(background: &'a Background) -> Self {
         let (libraries, symbols, by_handle, by_symbol, declarations) = Default::default();

@@ -120,6 +120,10 @@ impl HostBuffers {
             }
         };
         grow(objects, buffer, offset + size);
+        if direction == Direction::Watched && reach.call.has_succeeded() && objects[buffer].kind.is_on_host()
+        {
+            gaps.doubt(Doubt::WaitForHost);
+        }
         if matches!(reach.effect, Effect::Pin { .. }) && reach.call.has_succeeded() && offset == 0 {
             objects.bind(buffer, address, objects[buffer].size);
         }
@@ -143,13 +147,14 @@ impl HostBuffers {
         let is_a_copy =
             matches!(reach.effect, Effect::Copy { .. } | Effect::CopyBatch { .. } | Effect::OnGraph(_));
         let size = match known {
+            _ if address < LOWEST_ADDRESS && reach.call.has_succeeded() => {
+                return Err(Obstacle::OfAnotherProcess);
+            }
             _ if address < LOWEST_ADDRESS => return Ok(None),
             Some((buffer, offset))
                 if objects[buffer].is_live || !(is_a_copy && reach.call.has_succeeded()) =>
             {
-                if is_a_copy
-                    && matches!(objects[buffer].kind, Kind::Buffer(Memory::Pinned | Memory::Pageable))
-                {
+                if is_a_copy && objects[buffer].kind.is_on_host() {
                     gaps.doubt(Doubt::DataBehindStruct);
                 }
                 return touch(buffer, offset);

@@ -92,6 +92,8 @@ pub struct Scribe<'a> {
     order: Order,
     strands: Strands,
     choices: Choices,
+    /// CUDA's own libraries retain theirs unseen, and release them in the open.
+    retained_contexts: usize,
     optional: Vec<Optional>,
 }
 
@@ -125,12 +127,6 @@ impl Names<'_> {
     fn is_capturing(&self) -> bool {
         self.open_captures > 0
     }
-
-    fn note_device(&mut self, call: &RecordedCall, device: i32) {
-        if call.has_succeeded() {
-            self.last_device = self.last_device.max(device);
-        }
-    }
 }
 
 impl<'a> Scribe<'a> {
@@ -147,7 +143,7 @@ impl<'a> Scribe<'a> {
         };
         let (order, strands, choices, optional) = Default::default();
         let (data, host_functions) = (Data::new(&background.store), HostFunctions::of(&background.host_runs));
-        Self { manner, names, data, host_functions, order, strands, choices, optional }
+        Self { manner, names, data, host_functions, order, strands, choices, retained_contexts: 0, optional }
     }
 
     /// Gives false if a scenario has no room for the call.
@@ -188,6 +184,11 @@ impl<'a> Scribe<'a> {
         if call.is_in_host_function {
             return Err(Obstacle::InHostFunction);
         }
+        if function.original() == Function::DevicePrimaryCtxRelease && call.has_succeeded() {
+            self.retained_contexts =
+                self.retained_contexts.checked_sub(1).ok_or(Obstacle::unknown(HandleKind::Context))?;
+        }
+        let function = kernels::form_for_its_kernel(call, function, &self.names.objects);
         let is_optional = is_idle
             || questions::loads_code(function) && call.has_succeeded() && !self.manner.keeps_questions;
         let mut arguments = match arguments::write(call, function, is_optional, &mut self.names) {
@@ -205,7 +206,7 @@ impl<'a> Scribe<'a> {
         let moment = Moment { thread, start, end, began: call.moment(), returned };
         self.order.take(moment, &uses).into_iter().for_each(|wait| self.strands.wait(thread, wait));
         if call.has_succeeded() {
-            self.note_success(effect, moment, &arguments, ended);
+            self.note_success(call, effect, moment, &arguments, ended);
         }
         if let Effect::OnGraph(OnGraph::EndCapture { .. }) = effect {
             self.names.open_captures = self.names.open_captures.saturating_sub(1);
@@ -304,7 +305,7 @@ impl<'a> Scribe<'a> {
         }
 
         if call.has_succeeded() {
-            self.data.follow(effect, &arguments.touches);
+            self.data.follow(effect, arguments, &self.names.objects);
         }
         for (object, check) in self.data.checks(call, &mut self.names) {
             if let Effect::Query { .. } = effect {
@@ -345,7 +346,14 @@ impl<'a> Scribe<'a> {
         }
     }
 
-    fn note_success(&mut self, effect: Effect, moment: Moment, arguments: &Arguments, ended: Option<Id>) {
+    fn note_success(
+        &mut self,
+        call: &RecordedCall,
+        effect: Effect,
+        moment: Moment,
+        arguments: &Arguments,
+        ended: Option<Id>,
+    ) {
         let objects = &mut self.names.objects;
         ended.into_iter().for_each(|id| objects.destroy(id, moment.thread));
         match effect {
@@ -354,6 +362,10 @@ impl<'a> Scribe<'a> {
             }
             Effect::Copy { form: Form::Synchronous, .. } => self.order.note_sync(moment, false),
             Effect::OnGraph(OnGraph::BeginCapture { .. }) => self.names.open_captures += 1,
+            Effect::SetDevice { .. } => {
+                self.names.last_device = self.names.last_device.max(call.words[0] as i32)
+            }
+            Effect::RetainPrimaryContext { .. } => self.retained_contexts += 1,
             Effect::Unpin { .. } => {
                 let declared = arguments
                     .touches

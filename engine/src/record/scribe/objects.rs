@@ -71,6 +71,10 @@ pub struct Objects {
 }
 
 impl Kind {
+    pub fn is_on_host(self) -> bool {
+        matches!(self, Self::Buffer(Memory::Pinned | Memory::Pageable))
+    }
+
     fn stem(self) -> &'static str {
         match self {
             Self::Buffer(Memory::Device) => "dev",

@@ -81,8 +81,8 @@ pub fn gives_something_new(call: &RecordedCall, function: Function, objects: &Ob
         let values = call.bytes(Purpose::Output, address).unwrap_or_default().chunks(8).map(word_in);
         values.filter(|&value| value != 0).any(|value| {
             let known = match parameter.kind.inner() {
-                // A module's kernel may have the handle of one that has gone with its module.
-                Some(Type::Handle(_)) if call.all(Purpose::Input).next().is_some() => None,
+                // What is looked up by its name may have the place of something that has gone with its module.
+                Some(Type::Handle(_) | Type::Buffer(..)) if call.all(Purpose::Input).next().is_some() => None,
                 Some(Type::Handle(kind)) => objects.handle(kind, value),
                 Some(Type::Buffer(..)) => {
                     objects.buffer(value).filter(|&(id, offset)| offset < objects[id].size).map(|it| it.0)
