@@ -24,9 +24,23 @@ struct Visit {
   Word words[kMostArguments];
   Word variable;  // A symbol that the driver has yet to look up.
   Call call;
+
+  bool calls_host() const {
+    return function->role == Role::kCallHost || function->role == Role::kCallBack;
+  }
+
+  // Most calls have nothing to learn from those that are nested in them.
+  bool needs_the_driver() const {
+    return function != nullptr && (call.unread_arguments() || variable != 0 || calls_host());
+  }
 };
 
-thread_local Visit visit;
+// The loader has little room for the thread-local variables of a library that comes late.
+Visit& own_visit() {
+  thread_local Visit* own = nullptr;
+  if (own == nullptr) own = new Visit();
+  return *own;
+}
 
 bool is_drivers(const Function& function) { return std::strncmp(function.symbol, "cuda", 4) != 0; }
 
@@ -87,31 +101,30 @@ Sizes ask_the_driver(Word handle, Word noted_as) {
 }
 
 Sizes describe(Word handle, Word noted_as) {
-  visit.is_asking = true;
+  own_visit().is_asking = true;
   Sizes sizes = ask_the_driver(handle, noted_as);
-  visit.is_asking = false;
+  own_visit().is_asking = false;
   return sizes;
 }
 
 // The driver reads its arguments from CUPTI's struct, and the runtime does not.
 void replace_host_function(const Function& function, Word* words, char* parameters) {
   if (function.role != Role::kCallHost && function.role != Role::kCallBack) return;
-  time_host_function(function, words, visit.call.clock());
+  time_host_function(function, words, own_visit().call.clock());
   for (const int position : {function.roles[0], function.roles[1]}) {
     std::memcpy(parameters + function.parameters[position].offset, &words[position], sizeof(Word));
   }
 }
 
-void enter(const Function& function, char* parameters) {
+void enter(Visit& visit, const Function& function, char* parameters) {
   if (visit.depth++ == 0) {
     read_words(function, parameters, visit.words);
     visit.variable = 0;
     visit.function = visit.call.begin(function, visit.words) ? &function : nullptr;
   }
-  if (visit.function == nullptr || !is_drivers(function)) return;
+  if (!visit.needs_the_driver() || !is_drivers(function)) return;
   const std::optional<KernelArguments> unread = visit.call.unread_arguments();
-  const Role role = visit.function->role;
-  if (!unread && role != Role::kCallHost && role != Role::kCallBack) return;
+  if (!unread && !visit.calls_host()) return;
   // The driver's form of the older callback has no description, and the runtime's parameters.
   const bool is_callback = std::strstr(function.symbol, "StreamAddCallback") != nullptr;
   const Function& described = is_callback ? *visit.function : function;
@@ -136,10 +149,10 @@ void learn_variable(const Function& function, const void* parameters) {
   };
   if (std::strstr(function.symbol, "GetGlobal") == nullptr) return;
   const auto* lookup = static_cast<const Lookup*>(parameters);
-  note_variable(visit.variable, lookup->name, lookup->size == nullptr ? 0 : *lookup->size);
+  note_variable(own_visit().variable, lookup->name, lookup->size == nullptr ? 0 : *lookup->size);
 }
 
-void leave(const Function& function, const cupti::CallData& data) {
+void leave(Visit& visit, const Function& function, const cupti::CallData& data) {
   // The call that has started the driver began before the recorder was there.
   if (visit.depth == 0) return;
   const bool is_outermost = --visit.depth == 0;
@@ -159,13 +172,19 @@ void on_callback(void* /*own*/, cupti::Domain domain, std::uint32_t id, const vo
     if (cubin) add_note(Tag::kLoadedCode, 0, *cubin);
     return;
   }
+  Visit& visit = own_visit();
   if (visit.is_asking || id >= kMostCallbacks || (visit.depth == 0 && !is_recording())) return;
   const auto& call = *static_cast<const cupti::CallData*>(data);
+  const bool is_nested = visit.depth > (call.site == cupti::kEnter ? 0 : 1);
+  if (is_nested && !visit.needs_the_driver()) {
+    visit.depth += call.site == cupti::kEnter ? 1 : -1;
+    return;
+  }
   const Function& function = the<Callbacks>().function(domain, id, call.function_name);
   if (call.site == cupti::kEnter) {
-    enter(function, static_cast<char*>(call.parameters));
+    enter(visit, function, static_cast<char*>(call.parameters));
   } else {
-    leave(function, call);
+    leave(visit, function, call);
   }
 }
 
@@ -198,7 +217,7 @@ Sizes vendor::describe_kernel(const Function& function, Word kernel) {
   return is_drivers(function) ? describe(kernel, kernel) : nullptr;
 }
 
-void vendor::describe_variable(Word symbol) { visit.variable = symbol; }
+void vendor::describe_variable(Word symbol) { own_visit().variable = symbol; }
 
 // The driver answers for any kernel.
 void vendor::learn(const Function& /*function*/, const Word* /*words*/,

@@ -51,7 +51,7 @@ Word size_of_bundle(const char* image) {
   return std::max(size, position);
 }
 
-// The first version has no size, and HIP cannot load it either.
+// The first version does not state its size.
 Word size_of_compressed_bundle(const char* image) {
   const auto version = field_at<std::uint16_t>(image, 4);
   if (version < 2) return 0;

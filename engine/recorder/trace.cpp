@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -20,8 +21,9 @@ namespace {
 
 constexpr Word kHeaderBytes = 64 << 10;
 constexpr Word kChunkBytes = 16 << 10;
-// The file grows by this much at a time.
-constexpr Word kSlabBytes = 256 << 10;
+// The file grows by a slab at a time. Larger ones save system calls, and hold a call up for longer.
+constexpr Word kSmallestSlab = 256 << 10;
+constexpr Word kLargestSlab = 2 << 20;
 constexpr Word kLargestInlinePiece = 4096;
 constexpr Word kLargestTrace = Word{1} << 40;
 constexpr unsigned kMostParameters = 256;
@@ -97,16 +99,17 @@ class Files {
     const std::lock_guard lock(chunk_mutex_);
     char* const next = reinterpret_cast<char*>(header) + chunks_end_;
     if (chunks_end_ == room_end_) {
-      if (!charge(kSlabBytes)) return nullptr;
+      const Word slab = std::clamp(room_end_ - kHeaderBytes, kSmallestSlab, kLargestSlab);
+      if (!charge(slab)) return nullptr;
       const File trace(trace_path_);
-      if (room_end_ + kSlabBytes > mapped_ ||
-          posix_fallocate(trace.descriptor(), static_cast<off_t>(room_end_), kSlabBytes) != 0) {
+      if (room_end_ + slab > mapped_ ||
+          posix_fallocate(trace.descriptor(), static_cast<off_t>(room_end_), slab) != 0) {
         stop(kCannotWrite);
         return nullptr;
       }
       constexpr int kPopulateForWriting = 23;
-      madvise(next, kSlabBytes, kPopulateForWriting);
-      room_end_ += kSlabBytes;
+      madvise(next, slab, kPopulateForWriting);
+      room_end_ += slab;
     }
     chunks_end_ += kChunkBytes;
     return reinterpret_cast<Word*>(next);

@@ -71,11 +71,12 @@ struct Download {
 class Downloads {
  public:
   void add(Range bytes, Word stream) {
-    forget(bytes);
     const std::lock_guard lock(mutex_);
+    const auto is_replaced = [&](const Download& it) { return it.bytes.overlaps(bytes); };
+    all_.erase(std::remove_if(all_.begin(), all_.end(), is_replaced), all_.end());
     if (all_.size() == kMostDownloads) all_.erase(all_.begin());
     all_.push_back({bytes, current_device, stream, {}});
-    has_any_ = true;
+    has_any_.store(true, std::memory_order_release);
   }
 
   bool overlap(Range bytes) {

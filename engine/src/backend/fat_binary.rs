@@ -140,4 +140,18 @@ mod tests {
         assert_eq!(fat_binary(Backend::Hip, bundled).image, bundled.as_ptr().cast());
         assert_ne!(fat_binary(Backend::Hip, CODE_OBJECT).image, CODE_OBJECT.as_ptr().cast());
     }
+
+    #[test]
+    fn a_compressed_bundle_gives_the_same_code_objects() {
+        let plain = bundle(&[(b"any", CODE_OBJECT)]);
+        let by_zlib = miniz_oxide::deflate::compress_to_vec_zlib(&plain, 1);
+        let by_zstd =
+            ruzstd::encoding::compress_to_vec(&plain[..], ruzstd::encoding::CompressionLevel::Fastest);
+        for (version, sizes_and_hash, method, packed) in [(2, 16, 0, &by_zlib), (3, 24, 1, &by_zstd)] {
+            let header =
+                [COMPRESSED_BUNDLE_MAGIC, &[version, 0, method, 0], &vec![0; sizes_and_hash]].concat();
+            assert_eq!(code_objects(&[&header[..], packed].concat()), [CODE_OBJECT]);
+            assert!(code_objects(&[&header[..], &packed[..9]].concat()).is_empty());
+        }
+    }
 }

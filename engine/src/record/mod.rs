@@ -63,9 +63,10 @@ pub fn record(order: &Order) -> Result<(Ending, Result<Summary, Halt>), Halt> {
     let write = || {
         let recording = trace.finish(order.machine.release()).map_err(cannot_record)?;
         let document = transcribe(order, &recording, &life)?;
-        // The trace may be what has filled the disk.
-        _ = std::fs::File::create(folder.path().join(Trace::FILE));
-        document.save(&recording.background.store)
+        // The trace may be what has filled the disk. It is gone once its file is closed and has no name.
+        let store = recording.into_store();
+        _ = std::fs::remove_file(folder.path().join(Trace::FILE));
+        document.save(&store)
     };
     Ok((life.ending, write()))
 }

@@ -15,6 +15,7 @@ use crate::api::{Function, Release};
 
 const HEADER_BYTES: u64 = 64 << 10;
 const CHUNK_BYTES: u64 = 16 << 10;
+const LARGEST_INLINE_PIECE: u64 = 4096;
 const MOST_PARAMETERS: usize = 256;
 
 /// The offsets of the header's words.
@@ -166,6 +167,10 @@ impl Trace {
 }
 
 impl Recording {
+    pub fn into_store(self) -> Store {
+        self.background.store
+    }
+
     fn take_in(&mut self, note: &[u8]) -> io::Result<()> {
         let Some((subject, blob)) = contents(note) else { return Ok(()) };
         let Background { symbols, cubins, host_runs, store, .. } = &mut self.background;
@@ -232,8 +237,11 @@ impl Recording {
             .and_then(|it| PURPOSES.get(it[0].wrapping_sub(tag::FIRST_PIECE) as usize))
             && let Some((address, mut bytes)) = records.next(&self.file)?.and_then(contents)
         {
-            if let (Blob::Stored { .. }, Purpose::Input | Purpose::Output | Purpose::Argument) =
-                (&bytes, purpose)
+            let is_data = matches!(purpose, Purpose::Upload | Purpose::Download);
+            // The same few bytes are equal blobs, whether the recorder has stored them or not.
+            if let Blob::Stored { size, .. } = bytes
+                && purpose != Purpose::Image
+                && (!is_data || size <= LARGEST_INLINE_PIECE)
             {
                 bytes = Blob::Inline(self.background.store.read(&bytes)?.into_owned());
             }

@@ -115,6 +115,10 @@ void move_data() {
   ok(hipMemcpy(numbers.data(), device + 512, 16, hipMemcpyDeviceToHost));
   // Nothing has written these.
   ok(hipMemcpy(numbers.data(), device + 768, 16, hipMemcpyDeviceToHost));
+  // What this copy reads comes from the stream, and not from the host.
+  ok(hipMemsetAsync(host + 800, 3, 8, stream));
+  ok(hipMemcpyAsync(device, host + 800, 8, hipMemcpyHostToDevice, stream));
+  ok(hipStreamSynchronize(stream));
   ok(hipFree(device));
 }
 

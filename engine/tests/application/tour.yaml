@@ -24,10 +24,13 @@ steps:
   - repeat: {until: polled == success}
     steps:
       - {hipEventQuery: [event1], expect: [success, not_ready], save_status: polled}
-  - check: {buffer: pinned1 + 512, file: tour.files/data2.bin}  # as recorded
+  - check: {buffer: pinned1 + 512, file: tour.files/data1.bin}  # as recorded
   - hipMemcpy: [download, dev1 + 512, 16, hipMemcpyDeviceToHost]
   - check: {buffer: download, count: 16, equals: 7}  # as recorded
   - hipMemcpy: [download, dev1 + 768, 16, hipMemcpyDeviceToHost]
+  - hipMemsetAsync: [pinned1 + 800, 3, 8, stream1]
+  - hipMemcpyAsync: [dev1, pinned1 + 800, 8, hipMemcpyHostToDevice, stream1]
+  - hipStreamSynchronize: [stream1]
   - hipFree: [dev1]
   - hipMalloc: [dev1, 1KiB]
   - fill: {buffer: upload, count: 16, value: 0}

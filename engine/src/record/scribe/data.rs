@@ -6,10 +6,10 @@ use std::ops::Range;
 use super::arguments::Arguments;
 use super::gaps::Doubt;
 use super::memory::Touch;
-use super::objects::{Id, Maker, Objects};
+use super::objects::{Id, Kind, Maker, Objects};
 use super::{Mark, Names, spelling};
-use crate::api::{Direction, Scalar};
-use crate::effects::{Copied, Effect};
+use crate::api::{Direction, Memory, Scalar};
+use crate::effects::{self, Copied, Effect};
 use crate::record::call::{Blob, Purpose, RecordedCall, Store, word_in};
 use crate::tree::build::{map, op};
 use crate::tree::{Step, Value};
@@ -53,6 +53,8 @@ pub struct Data<'a> {
     contents: HashMap<Id, Contents>,
     /// Those whose bytes are worth a check, by their addresses.
     downloads: HashMap<u64, Download>,
+    /// The part of each host buffer that queued work was last told to write, since the latest sync.
+    awaited: HashMap<Id, Range<u64>>,
     forms: HashMap<Blob, (Form, bool)>,
     has_launched: bool,
 }
@@ -108,12 +110,13 @@ impl Touch {
 
 impl<'a> Data<'a> {
     pub fn new(store: &'a Store) -> Self {
-        let (contents, downloads, forms) = Default::default();
-        Self { store, contents, downloads, forms, has_launched: false }
+        let (contents, downloads, awaited, forms) = Default::default();
+        Self { store, contents, downloads, awaited, forms, has_launched: false }
     }
 
     pub fn renew(&mut self, buffer: Id) {
         self.contents.remove(&buffer);
+        self.awaited.remove(&buffer);
     }
 
     /// The step that must come before the call. Pinned memory is filled only when it changes, since an earlier copy may be reading it.
@@ -126,6 +129,11 @@ impl<'a> Data<'a> {
         if !is_on_host || !object.is_live || touch.offset + blob.size() > object.size {
             return None;
         }
+        // The recorder has read those bytes too early, and they are not the host's.
+        let part = touch.part();
+        if self.awaited.get(&touch.buffer).is_some_and(|it| it.start <= part.start && part.end <= it.end) {
+            return None;
+        }
         let is_news = self.contents.entry(touch.buffer).or_default().show(touch.offset, blob);
         (is_news || is_staging).then(|| self.step("fill", "value", touch.buffer, touch.offset, blob, names))
     }
@@ -133,6 +141,16 @@ impl<'a> Data<'a> {
     /// Follows what a call that has succeeded writes.
     pub fn follow(&mut self, effect: Effect, arguments: &Arguments, objects: &Objects) {
         let source = self.source(effect, arguments, objects);
+        let is_queued = match effect {
+            Effect::Synchronize { .. }
+            | Effect::Query { .. }
+            | Effect::Copy { form: effects::Form::Synchronous, .. }
+            | Effect::Fill { form: effects::Form::Synchronous, .. } => {
+                self.awaited.clear();
+                false
+            }
+            _ => effect.stream().is_some(),
+        };
         for touch in
             arguments.touches.iter().filter(|it| matches!(it.direction, Direction::Out | Direction::Inout))
         {
@@ -145,6 +163,9 @@ impl<'a> Data<'a> {
                 None => contents.spoil(touch.part()),
             }
             contents.is_from_kernels |= source == Some(Source::Kernels);
+            if is_queued && objects[touch.buffer].kind == Kind::Buffer(Memory::Pinned) {
+                self.awaited.insert(touch.buffer, touch.part());
+            }
             let Some(address) = touch.bytes.map(|bytes| bytes.address as u64) else { continue };
             match source {
                 Some(source) => self

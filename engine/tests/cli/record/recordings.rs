@@ -23,7 +23,7 @@ fn an_application_becomes_a_scenario_that_replays() {
         record_the_tour(&hip, "").says("warning: hipDestroyExternalSemaphore is left out (1 call)");
     assert_eq!(finished.stdout, "a line\n");
     hip.assert_golden("tour.yaml");
-    assert_eq!(hip.files("tour.files"), ["code1.bin", "code2.bin", "data1.bin", "data2.bin"]);
+    assert_eq!(hip.files("tour.files"), ["code1.bin", "code2.bin", "data1.bin"]);
 
     hip.runner("run tour.yaml --skip-binary-kernels").finish().exits(0);
     hip.folder.runner(["races", "tour.yaml", "--strict"]).finish().exits(0);
