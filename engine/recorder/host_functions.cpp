@@ -43,12 +43,13 @@ void run_stream_callback(void* stream, int status, Ticket* ticket) {
 
 void time_host_function(const Function& function, Word* words, Word call) {
   if (function.role != Role::kCallHost && function.role != Role::kCallBack) return;
-  Word& address = words[function.roles[0]];
-  Word& data = words[function.roles[1]];
+  const Word address = words[function.roles[0]];
+  const Word data = words[function.roles[1]];
   if (address == 0) return;
-  data = word_of(new Ticket{address, data, call, is_any_stream_captured()});
-  address = function.role == Role::kCallHost ? reinterpret_cast<Word>(&run_host_function)
-                                             : reinterpret_cast<Word>(&run_stream_callback);
+  words[function.roles[1]] = word_of(new Ticket{address, data, call, is_any_stream_captured()});
+  words[function.roles[0]] = function.role == Role::kCallHost
+                                 ? reinterpret_cast<Word>(&run_host_function)
+                                 : reinterpret_cast<Word>(&run_stream_callback);
 }  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the runtime hands the ticket back.
 
 bool is_in_host_function() { return is_running; }

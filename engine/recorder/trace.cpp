@@ -103,7 +103,8 @@ class Files {
       if (!charge(slab)) return nullptr;
       const File trace(trace_path_);
       if (room_end_ + slab > mapped_ ||
-          posix_fallocate(trace.descriptor(), static_cast<off_t>(room_end_), slab) != 0) {
+          posix_fallocate(trace.descriptor(), static_cast<off_t>(room_end_),
+                          static_cast<off_t>(slab)) != 0) {
         stop(kCannotWrite);
         return nullptr;
       }

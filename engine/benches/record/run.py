@@ -38,7 +38,9 @@ def ways_on_cuda(runner: Path, loop: Path, recording: list[str], cupti: list[Pat
     empty = loop.with_name("empty_callback.so")
     output("nvcc", "-O2", "-x", "cu", HERE / "loop.cpp", "-o", loop)
     linking = [f"-Xlinker={library},-rpath={library.parent}", "-cudart=none"]
-    output("nvcc", "-shared", "-Xcompiler=-fPIC", f"-I{header.parent}", *linking, HERE / "empty_callback.cpp", "-o", empty)
+    output(
+        "nvcc", "-shared", "-Xcompiler=-fPIC", f"-I{header.parent}", *linking, HERE / "empty_callback.cpp", "-o", empty
+    )
     return {
         "alone": ([], {}),
         "under CUPTI": ([], {"CUDA_INJECTION64_PATH": str(empty)}),

@@ -191,6 +191,11 @@ impl Captures {
         self.open.iter().any(|capture| capture.serial == position.serial)
     }
 
+    /// Whether that position's capture is still open, and may yet give a graph.
+    pub fn has_unspoiled(&self, position: &Position) -> bool {
+        self.open.iter().any(|capture| capture.serial == position.serial && !capture.is_spoiled)
+    }
+
     pub fn is_filling(&self, graph: GraphId) -> bool {
         self.open.iter().any(|capture| capture.graph == graph)
     }

@@ -6,11 +6,11 @@ matrix:
   row: [origin_destroyed, fork_destroyed, joined_fork_destroyed, default_waits, null_event, stream_flags, stream_device,
         stream_id, pin, create_pool, destroy_pool, trim_pool, allocate_beside, free_beside, synchronous_copy,
         synchronous_fill, event_of_a_spoiled_capture, default_priority, get_attribute, set_attribute, get_access, set_access,
-        elapsed_time, event_of_an_ended_capture]
+        elapsed_time, event_of_an_ended_capture, attach, upload, external_event_of_a_spoiled_capture]
 
 streams: [other]
 events: [e]
-buffers: {dev: {size: 256}, plain: {size: 4KiB, memory: pageable}}
+buffers: {dev: {size: 256}, plain: {size: 4KiB, memory: pageable}, managed: {size: 64, memory: managed}}
 
 routines:
   spoiled: [{hipStreamEndCapture: [s, g], expect: stream_capture_invalidated}]
@@ -70,6 +70,13 @@ steps:
     steps: [{hipMallocAsync: [more, 64, other], expect: stream_capture_unsupported}, use: spoiled]
   - when: row == "free_beside"
     steps: [{hipFreeAsync: [pooled, other], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "attach"
+    steps: [{hipStreamAttachMemAsync: [other, managed, 64, hipMemAttachGlobal], expect: stream_capture_unsupported}, use: spoiled]
+  - when: row == "upload"
+    steps:
+      - hipGraphCreate: [empty, 0]
+      - hipGraphInstantiateWithParams: [x, empty, {flags: cudaGraphInstantiateFlagUpload, uploadStream: other}]
+      - {hipStreamEndCapture: [s, g], expect: any}
   - when: row == "synchronous_copy"
     steps:
       - hipStreamBeginCapture: [per_thread, hipStreamCaptureModeGlobal]
@@ -85,6 +92,14 @@ steps:
       - hipEventRecord: [e, s]
       - {sync: s, expect: stream_capture_unsupported}
       - {hipStreamWaitEvent: [other, e, 0], expect: invalid_value}
+      - use: spoiled
+  - when: row == "external_event_of_a_spoiled_capture"
+    steps:
+      - hipEventRecord: [e, s]
+      - {sync: s, expect: stream_capture_unsupported}
+      - hipStreamBeginCapture: [other, hipStreamCaptureModeRelaxed]
+      - {hipStreamWaitEvent: [other, e, hipEventWaitExternal], expect: invalid_value}
+      - {hipStreamEndCapture: [other, g], expect: stream_capture_invalidated}
       - use: spoiled
   - when: row == "event_of_an_ended_capture"
     steps:

@@ -48,3 +48,10 @@ steps:
   - {hipGraphChildGraphNodeGetGraph: [child, null], expect: invalid_value}
   - {hipGraphInstantiate: [z, held, null, null, 0], expect: not_supported, when: backend != "hip"}
   - {hipGraphDestroy: held, expect: invalid_value, when: backend != "hip"}
+
+  # On CUDA a node that has been destroyed still counts when a child's nodes are paired.
+  - hipGraphCreate: [edited, 0]
+  - hipGraphAddEmptyNode: [gone, edited, [], 0]
+  - hipGraphDestroyNode: gone
+  - hipGraphAddKernelNode: [n, edited, [], 0, *bump]
+  - {hipGraphExecChildGraphNodeSetParams: [x, child, edited], expect: graph_exec_update_failure, when: backend != "hip"}

@@ -100,7 +100,9 @@ pub fn make_wait(runtime: &Runtime, stream: Stream, handle: Event, flags: u32) -
     let event = runtime.events.get(handle.0).map_err(spoiling)?;
     require_flags(flags, wait_flag::ALL)?;
     if let Some(position) = &*event.captured.lock()?
-        && !runtime.captures.if_any(|captures| Ok(captures.has(position)))?
+        && !runtime
+            .captures
+            .if_any(|all| Ok(if flags == 0 { all.has(position) } else { all.has_unspoiled(position) }))?
     {
         return Err(spoiling(Status::INVALID_VALUE));
     }

@@ -70,5 +70,6 @@ pub fn attach(runtime: &Runtime, stream: Stream, address: usize, length: usize, 
         SINGLE => require(queue.facts.role != Role::Default, Status::INVALID_VALUE)?,
         _ => require_one_of(flags, attach_flag::ALL, Status::INVALID_VALUE)?,
     }
+    runtime.captures.permit_unsafe_call()?;
     runtime.enqueue(&queue, Command::Mark(None)).map(drop)
 }

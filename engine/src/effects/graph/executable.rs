@@ -108,6 +108,10 @@ impl<W: Work> Executable<W> {
             Some(Ok(&Content::Child(position))) => position,
             Some(_) => return Err(blame(Reason::NodeType, None, None)),
         };
+        // CUDA pairs a child's nodes by when each was made, and counts the destroyed ones too.
+        if child.is_some() && !self.graphs[first].indices().eq(new[0].indices()) {
+            return Err(blame(Reason::Topology, None, None));
+        }
         let pairs =
             pairing::pair(&self.graphs, first, new).map_err(|it| blame(it.reason, it.node, it.dependency))?;
         let mut changes = Vec::new();

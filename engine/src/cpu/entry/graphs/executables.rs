@@ -41,8 +41,8 @@ pub unsafe fn instantiate(
     how: Instantiation,
 ) -> Result {
     let made = match how {
-        Instantiation::Flags(flags) => make(runtime, graph, flags),
-        Instantiation::Logged(error_node) => make(runtime, graph, 0).inspect_err(|&(_, node)| {
+        Instantiation::Flags(flags) => make(runtime, graph, flags, false),
+        Instantiation::Logged(error_node) => make(runtime, graph, 0, false).inspect_err(|&(_, node)| {
             // SAFETY: the caller promises it.
             if let Ok(error_node) = unsafe { <&mut GraphNode>::accept(error_node) } {
                 *error_node = handle_of(node);
@@ -71,7 +71,7 @@ fn make_with(
     };
     let made = uploaded
         .map_err(|status| (status, None))
-        .and_then(|()| make(runtime, graph, parameters.flags & !UPLOAD));
+        .and_then(|()| make(runtime, graph, parameters.flags & !UPLOAD, parameters.flags & UPLOAD != 0));
     parameters.errNode_out = handle_of(made.err().and_then(|(_, node)| node));
     parameters.result_out = number(match made {
         Ok(_) => instantiate_result::SUCCESS,
@@ -81,9 +81,11 @@ fn make_with(
     made
 }
 
-fn make(runtime: &Runtime, graph: Graph, flags: u64) -> std::result::Result<GraphExec, Unfit> {
+fn make(runtime: &Runtime, graph: Graph, flags: u64, uploads: bool) -> std::result::Result<GraphExec, Unfit> {
     let refuse = |status| (status, None);
     match flags & !USE_PRIORITY {
+        // With an upload it is work for a stream, which a capture elsewhere does not forbid.
+        0 | AUTO_FREE if uploads => {}
         0 | AUTO_FREE => runtime.captures.permit_unsafe_call().map_err(refuse)?,
         DEVICE_LAUNCH => return Err(refuse(unmodelled("a graph that a kernel may launch"))),
         _ => return Err(refuse(Status::INVALID_VALUE)),
