@@ -45,6 +45,7 @@ struct Question {
   char symbol[48 << 10];
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the clock has its cache line alone.
 struct Header {
   Word runner;
   Word limit;

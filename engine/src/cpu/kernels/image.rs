@@ -124,11 +124,8 @@ impl Image {
             unsafe { hook.cast_mut().cast::<thread_storage::Locate>().write(thread_storage::locate) };
         }
         // SAFETY: only `launch.h` defines that symbol.
-        Ok(Arc::new(Self {
-            kernels: unsafe { read_table(table.cast()) },
-            globals: globals.into(),
-            object: Some(object),
-        }))
+        let kernels = unsafe { read_table(table.cast()) };
+        Ok(Arc::new(Self { kernels, globals: globals.into(), object: Some(object) }))
     }
 
     pub fn global(&self, name: &CStr) -> Option<Range<usize>> {

@@ -10,9 +10,11 @@ use std::sync::OnceLock;
 
 use crate::support::{Finish, Folder, SimulatedHip, headers, isolated, repository};
 
+type WithArguments = dyn Fn(&[&str]) -> Command;
+
 struct Hip {
     folder: Folder,
-    runner: Box<dyn Fn(&[&str]) -> Command>,
+    runner: Box<WithArguments>,
     headers: PathBuf,
     libraries: PathBuf,
 }
