@@ -73,8 +73,8 @@ void Call::end(Word result) {
 }
 
 // An empty piece comes first, to say that the arguments are known even if there are none.
-void Call::read_arguments(const Sizes& sizes) {
-  if (!unread_ || !sizes) return;
+void Call::read_arguments(Sizes sizes) {
+  if (!unread_ || sizes == nullptr) return;
   const auto* addresses = pointer_at<const Word>(unread_->addresses);
   add_piece(Tag::kInput, unread_->addresses, 0);
   for (std::size_t index = 0; addresses != nullptr && index < sizes->size(); ++index) {

@@ -24,7 +24,7 @@ class Call {
 
   // Those whose kernel the vendor could not describe when the call began.
   const std::optional<KernelArguments>& unread_arguments() const { return unread_; }
-  void read_arguments(const Sizes& sizes);
+  void read_arguments(Sizes sizes);
 
  private:
   void follow(Links links, const char* values, Tag tag);

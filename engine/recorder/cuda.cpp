@@ -91,11 +91,11 @@ Sizes ask_the_driver(Word handle, Word noted_as) {
     const char* name = nullptr;
     if (name_of == nullptr || place_of == nullptr || name_of(&name, handle) != 0) continue;
     add_note(Tag::kKernel, noted_as, name);
-    auto sizes = std::make_shared<std::vector<unsigned>>();
+    std::vector<unsigned> sizes;
     std::size_t offset = 0;
     std::size_t size = 0;
-    while (place_of(handle, sizes->size(), &offset, &size) == 0) sizes->push_back(size);
-    return sizes;
+    while (place_of(handle, sizes.size(), &offset, &size) == 0) sizes.push_back(size);
+    return keep_sizes(sizes);
   }
   return nullptr;
 }
@@ -133,8 +133,8 @@ void enter(Visit& visit, const Function& function, char* parameters) {
   replace_host_function(described, words, parameters);
   // Only the runtime knows a host stub. It shows the kernel when it hands that to the driver.
   if (const Word handle = unread && visit.depth > 1 ? launched_kernel(function, words) : 0) {
-    const Sizes sizes = describe(handle, unread->kernel);
-    if (sizes) remember_sizes(unread->kernel, sizes);
+    Sizes sizes = describe(handle, unread->kernel);
+    if (sizes != nullptr) remember_sizes(unread->kernel, sizes);
     visit.call.read_arguments(sizes);
   }
 }

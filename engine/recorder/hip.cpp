@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <unordered_map>
@@ -193,7 +194,7 @@ Sizes vendor::describe_kernel(const Function& /*function*/, Word kernel) {
   add_note(Tag::kKernel, kernel, symbol->name);
   const std::optional<Stored> code = symbol->code->stored;
   auto sizes = code ? ask_for_parameters(*code, symbol->name) : std::nullopt;
-  return sizes ? std::make_shared<std::vector<unsigned>>(std::move(*sizes)) : nullptr;
+  return sizes ? keep_sizes(*sizes) : nullptr;
 }
 
 void vendor::describe_variable(Word symbol) {

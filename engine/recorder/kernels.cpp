@@ -1,41 +1,55 @@
 #include "kernels.h"
 
 #include <mutex>
-#include <shared_mutex>
+#include <set>
 #include <string>
 #include <unordered_map>
 
 namespace recorder {
 namespace {
 
-struct KnownSizes {
-  std::shared_mutex mutex;
-  std::unordered_map<Word, Sizes> by_kernel;
+// Nothing in it is ever freed, so a launch finds a recent kernel without taking a lock.
+class KnownSizes {
+ public:
+  std::atomic<Sizes>& of(Word kernel) {
+    std::atomic<Entry*>& recent = recent_[kernel % kRecentKernels];
+    Entry* entry = recent;
+    if (entry == nullptr || entry->first != kernel) {
+      const std::lock_guard lock(mutex_);
+      recent = entry = &*by_kernel_.try_emplace(kernel, nullptr).first;
+    }
+    return entry->second;
+  }
+
+  Sizes keep(const std::vector<unsigned>& sizes) {
+    const std::lock_guard lock(mutex_);
+    return &*lists_.insert(sizes).first;
+  }
+
+ private:
+  using Entry = std::pair<const Word, std::atomic<Sizes>>;
+  static constexpr Word kRecentKernels = 1021;  // A prime, since handles are aligned.
+
+  std::mutex mutex_;
+  std::unordered_map<Word, std::atomic<Sizes>> by_kernel_;
+  std::set<std::vector<unsigned>> lists_;
+  std::atomic<Entry*> recent_[kRecentKernels] = {};
 };
 
 }  // namespace
 
+Sizes keep_sizes(const std::vector<unsigned>& sizes) { return the<KnownSizes>().keep(sizes); }
+
 Sizes parameter_sizes(const Function& function, Word kernel) {
-  {
-    auto& known = the<KnownSizes>();
-    const std::shared_lock lock(known.mutex);
-    const auto found = known.by_kernel.find(kernel);
-    if (found != known.by_kernel.end()) return found->second;
-  }
+  if (Sizes known = the<KnownSizes>().of(kernel)) return known;
   Sizes sizes = vendor::describe_kernel(function, kernel);
-  if (sizes) remember_sizes(kernel, sizes);
+  if (sizes != nullptr) remember_sizes(kernel, sizes);
   return sizes;
 }
 
-void remember_sizes(Word kernel, Sizes sizes) {
-  const std::lock_guard lock(the<KnownSizes>().mutex);
-  the<KnownSizes>().by_kernel[kernel] = std::move(sizes);
-}
+void remember_sizes(Word kernel, Sizes sizes) { the<KnownSizes>().of(kernel) = sizes; }
 
-void forget_sizes(Word kernel) {
-  const std::lock_guard lock(the<KnownSizes>().mutex);
-  the<KnownSizes>().by_kernel.erase(kernel);
-}
+void forget_sizes(Word kernel) { remember_sizes(kernel, nullptr); }
 
 void note_variable(Word symbol, const char* name, Word size) {
   add_note(Tag::kVariable, symbol, std::to_string(size) + " " + name);

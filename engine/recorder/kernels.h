@@ -1,7 +1,6 @@
 // Kernels and variables: their names, their code, and the sizes of their parameters.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -10,7 +9,10 @@
 namespace recorder {
 
 // Null if they are not known.
-using Sizes = std::shared_ptr<const std::vector<unsigned>>;
+using Sizes = const std::vector<unsigned>*;
+
+// Gives a copy that lasts for ever.
+Sizes keep_sizes(const std::vector<unsigned>& sizes);
 
 // What one vendor's runtime can tell. `hip.cpp` and `cuda.cpp` each define these.
 namespace vendor {

@@ -96,16 +96,15 @@ class Files {
   }
 
   // A mapped page with no room behind it would end the application, so room is taken first.
+  // Writing gives the pages in large pieces, which makes it faster than `fallocate`.
   Word* new_chunk() {
     const std::lock_guard lock(chunk_mutex_);
     char* const next = reinterpret_cast<char*>(header) + chunks_end_;
     if (chunks_end_ == room_end_) {
       const Word slab = std::clamp(room_end_ - kHeaderBytes, kSmallestSlab, kLargestSlab);
       if (!charge(slab)) return nullptr;
-      const File trace(trace_path_);
-      if (room_end_ + slab > mapped_ ||
-          posix_fallocate(trace.descriptor(), static_cast<off_t>(room_end_),
-                          static_cast<off_t>(slab)) != 0) {
+      static char zeros[kLargestSlab];
+      if (room_end_ + slab > mapped_ || !write_at(trace_path_, room_end_, zeros, slab)) {
         stop(kCannotWrite);
         return nullptr;
       }
@@ -122,7 +121,7 @@ class Files {
     if (!is_readable(bytes, size) || !charge(size)) return {};
     const Word offset = store_end_.fetch_add(size);
     std::optional<Stored> stored;
-    if (write_at(offset, bytes, size)) {
+    if (write_at(store_path_, offset, bytes, size)) {
       const std::size_t hash = std::hash<std::string_view>()({bytes, size});
       const std::lock_guard lock(store_mutex_);
       stored = Stored{offsets_.try_emplace({hash, size}, offset).first->second, size};
@@ -170,11 +169,11 @@ class Files {
     return header->stop == kGoesOn;
   }
 
-  bool write_at(Word offset, const char* bytes, Word size) const {
-    const File store(store_path_);
+  static bool write_at(const std::string& path, Word offset, const char* bytes, Word size) {
+    const File file(path);
     for (Word done = 0; done < size;) {
       const ssize_t count =
-          pwrite(store.descriptor(), bytes + done, size - done, static_cast<off_t>(offset + done));
+          pwrite(file.descriptor(), bytes + done, size - done, static_cast<off_t>(offset + done));
       if (count > 0) {
         done += count;
       } else if (errno != EINTR) {

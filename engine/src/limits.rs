@@ -30,6 +30,8 @@ pub const OUTPUT_BYTES: usize = 1 << 20;
 pub const C_BYTES: u32 = 1 << 16;
 /// In one process, for `races`.
 pub const RECORDED_STEPS: u64 = STEPS as u64;
+/// The same for each candidate of `shrink`, beyond as many as it spells out. A long loop must not make each one slow.
+pub const RECORDED_REPEATS: u64 = 100_000;
 /// In one run of a case, for `--observe`. A step counts once for each thread that runs it.
 pub const OBSERVED_STEPS: usize = 100_000;
 /// Of those steps' distinct answers.

@@ -10,8 +10,11 @@ pub enum Instrument {
     #[default]
     None,
     Pauses(Pauses),
-    /// Appends the steps that order or touch anything to this file, and judges no data.
-    Record(PathBuf),
+    /// Appends the steps that order or touch anything to this file, and judges no data. A process ends at `most_steps`.
+    Record {
+        path: PathBuf,
+        most_steps: u64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

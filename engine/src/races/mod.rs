@@ -53,20 +53,21 @@ pub struct Analysis {
 /// The file in which one run lists its steps.
 pub struct Recording {
     path: PathBuf,
+    most_steps: u64,
     _folder: Temporary,
 }
 
 impl Recording {
-    pub fn create() -> Result<Self, Halt> {
+    pub fn create(most_steps: u64) -> Result<Self, Halt> {
         let folder = Temporary::folder().map_err(Halt::error)?;
         let path = folder.path().join("recording");
         std::fs::File::create(&path).map_err(Halt::error)?;
-        Ok(Self { path, _folder: folder })
+        Ok(Self { path, most_steps, _folder: folder })
     }
 
     /// The case as it must run to fill the file.
     pub fn instrument(&self, mut case: Case) -> Case {
-        case.program.instrument = Instrument::Record(self.path.clone());
+        case.program.instrument = Instrument::Record { path: self.path.clone(), most_steps: self.most_steps };
         case.assertions.clear();
         case
     }
@@ -77,7 +78,7 @@ pub fn analyse(
     heading: &CaseHeading,
     plan: &(dyn Fn() -> Result<Case, String> + Sync),
 ) -> Result<Analysis, Halt> {
-    let recording = Recording::create()?;
+    let recording = Recording::create(limits::RECORDED_STEPS)?;
     let result = trials.run(heading, &|| Ok(recording.instrument(plan()?)))?;
     analyse_run(&plan().map_err(Halt::error)?, &recording, &result)
 }
@@ -92,7 +93,7 @@ pub fn analyse_run(case: &Case, recording: &Recording, result: &CaseResult) -> R
 
     let mut notes = Vec::new();
     if full_at.is_some() {
-        notes.push(format!("only its first {} steps were analysed", limits::RECORDED_STEPS));
+        notes.push(format!("only its first {} steps were analysed", recording.most_steps));
     }
     if !is_final {
         notes.push(

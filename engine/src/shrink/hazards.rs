@@ -7,6 +7,7 @@ use super::failure::Failure;
 use super::lab::{Behaviour, Lab, Objection, Patience, Planned};
 use crate::api::Function;
 use crate::effects::{self, Effect};
+use crate::limits;
 use crate::outcome::CaseResult;
 use crate::races::{Analysis, Coverage, Recording, Severity, analyse_run};
 use crate::span::Location;
@@ -56,6 +57,11 @@ pub struct Examiner<'a> {
     known: HashMap<Behaviour, Arc<Hazards>>,
 }
 
+fn recording_for(planned: &Planned) -> Result<Recording, Halt> {
+    let steps = planned.case.program.bodies().flat_map(|(_, body)| body.every_step()).count();
+    Recording::create(limits::RECORDED_STEPS.min(steps as u64 + limits::RECORDED_REPEATS))
+}
+
 impl<'a> Examiner<'a> {
     pub fn new(lab: Lab<'a>, failure: Failure, patience: Patience) -> Self {
         Self { lab, failure, patience, known: HashMap::new() }
@@ -68,7 +74,8 @@ impl<'a> Examiner<'a> {
         let plans = self.lab.plan_all(candidates);
         let new = plans.iter().flatten().filter(|planned| !self.known.contains_key(&planned.behaviour));
         let runs = Vec::from_iter(new.map(|planned| (planned, &self.patience)));
-        let recordings: Vec<_> = runs.iter().map(|_| Recording::create()).collect::<Result<_, _>>()?;
+        let recordings: Vec<_> =
+            runs.iter().map(|(planned, _)| recording_for(planned)).collect::<Result<_, _>>()?;
         let results = self.lab.run_as(&runs, &|position, case| recordings[position].instrument(case))?;
         let first_patience = (self.patience.usual_time.is_none()).then(|| Patience::learnt_from(&results));
         let polls = self.loose_polls(&runs)?;

@@ -82,7 +82,7 @@ pub fn main(arguments: &[OsString]) -> ! {
         }
     });
     // `races` needs the steps after a kernel that has used a freed buffer, and finds that mistake by itself.
-    if !matches!(job.program.instrument, Instrument::Record(_)) {
+    if !matches!(job.program.instrument, Instrument::Record { .. }) {
         strays::observe(area);
     }
     // A hook also sees the panics of `cpu`'s threads, and those that cannot unwind.

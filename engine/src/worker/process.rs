@@ -65,7 +65,7 @@ impl Process {
         let main_steps = translator.steps(&main.steps);
         let group_steps = program.groups.iter().map(|group| translator.steps(&group.body.steps)).collect();
         let recorder = match &program.instrument {
-            Instrument::Record(path) => Recorder::open(path)
+            Instrument::Record { path, most_steps } => Recorder::open(path, *most_steps)
                 .map_err(|error| report_error(board, format!("cannot open the recording: {error}")))
                 .ok(),
             _ => None,

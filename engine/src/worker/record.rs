@@ -16,17 +16,17 @@ use crate::api::Status;
 
 use crate::board::{FailureKind, Moment, Performer, Recorded, is_shared, private_parts};
 use crate::expr::Expr;
-use crate::limits;
 use crate::program::{Action, ProcessAction, Region};
 
 pub struct Recorder {
     file: File,
     steps: AtomicU64,
+    most_steps: u64,
 }
 
 impl Recorder {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        Ok(Self { file: File::options().write(true).open(path)?, steps: 0.into() })
+    pub fn open(path: &Path, most_steps: u64) -> io::Result<Self> {
+        Ok(Self { file: File::options().write(true).open(path)?, steps: 0.into(), most_steps })
     }
 }
 
@@ -75,7 +75,7 @@ impl ThreadRecorder {
             return Ok(());
         }
         let serial = recorder.steps.fetch_add(1, Relaxed) + 1;
-        if serial > limits::RECORDED_STEPS {
+        if serial > recorder.most_steps {
             self.note(thread, site, Moment::Full)?;
             return Err(thread.stop(FailureKind::Skip, "the recording is full".to_owned()));
         }

@@ -56,7 +56,7 @@ impl<'a> Translator<'a> {
         Self {
             release: job.program.release(),
             is_traced: job.program.traced_steps > 0,
-            is_recorded: matches!(job.program.instrument, Instrument::Record(_)),
+            is_recorded: matches!(job.program.instrument, Instrument::Record { .. }),
             is_observed: job.program.observed.is_some(),
             may_pause: matches!(job.program.instrument, Instrument::Pauses(_)),
             may_capture: job.program.may_capture(),

@@ -58,7 +58,8 @@ fn build(machine: &Machine) -> Result<PathBuf, String> {
     files.retain(|(name, _)| name != other_vendors);
     files.push(("table.cpp".to_owned(), table::source(release, &exports)));
     // Its `dlsym` needs the tail calls of this level. The usual way to a thread's variables is slow after a `dlopen`.
-    let options = ["-O2", "-ftls-model=initial-exec", "-ldl"].map(str::to_owned).into();
+    let options =
+        ["-O2", "-fno-semantic-interposition", "-ftls-model=initial-exec", "-ldl"].map(str::to_owned).into();
     probe::own_library(OwnLibrary { title: "recorder".to_owned(), files, options })
 }
 
