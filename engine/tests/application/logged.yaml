@@ -27,6 +27,9 @@ steps:
       - {hipEventQuery: [event1], expect: [success, not_ready], save_status: polled}
   - hipMemcpy: [download, dev1 + 512, 16, hipMemcpyDeviceToHost]
   - hipMemcpy: [download, dev1 + 768, 16, hipMemcpyDeviceToHost]
+  - hipMemsetAsync: [pinned1 + 800, 3, 8, stream1]
+  - hipMemcpyAsync: [dev1, pinned1 + 800, 8, hipMemcpyHostToDevice, stream1]
+  - hipStreamSynchronize: [stream1]
   - hipFree: [dev1]
   - hipMalloc: [dev1, 1KiB]
   - hipLaunchKernel: [scale, [2, 3], 64, [], 0, default]
