@@ -25,13 +25,10 @@ struct Visit {
   Word variable;  // A symbol that the driver has yet to look up.
   Call call;
 
-  bool calls_host() const {
-    return function->role == Role::kCallHost || function->role == Role::kCallBack;
-  }
-
   // Most calls have nothing to learn from those that are nested in them.
   bool needs_the_driver() const {
-    return function != nullptr && (call.unread_arguments() || variable != 0 || calls_host());
+    return function != nullptr &&
+           (call.unread_arguments() || variable != 0 || function->calls_host());
   }
 };
 
@@ -109,7 +106,7 @@ Sizes describe(Word handle, Word noted_as) {
 
 // The driver reads its arguments from CUPTI's struct, and the runtime does not.
 void replace_host_function(const Function& function, Word* words, char* parameters) {
-  if (function.role != Role::kCallHost && function.role != Role::kCallBack) return;
+  if (!function.calls_host()) return;
   time_host_function(function, words, own_visit().call.clock());
   for (const int position : {function.roles[0], function.roles[1]}) {
     std::memcpy(parameters + function.parameters[position].offset, &words[position], sizeof(Word));
@@ -124,7 +121,7 @@ void enter(Visit& visit, const Function& function, char* parameters) {
   }
   if (!visit.needs_the_driver() || !is_drivers(function)) return;
   const std::optional<KernelArguments> unread = visit.call.unread_arguments();
-  if (!unread && !visit.calls_host()) return;
+  if (!unread && !visit.function->calls_host()) return;
   // The driver's form of the older callback has no description, and the runtime's parameters.
   const bool is_callback = std::strstr(function.symbol, "StreamAddCallback") != nullptr;
   const Function& described = is_callback ? *visit.function : function;

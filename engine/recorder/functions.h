@@ -109,6 +109,8 @@ struct Function {
   Extent written;
   unsigned parameter_count;
   Parameter parameters[kMostArguments];
+
+  bool calls_host() const { return role == Role::kCallHost || role == Role::kCallBack; }
 };
 
 // NOLINTBEGIN(bugprone-dynamic-static-initializers): they are constants.

@@ -42,7 +42,7 @@ void run_stream_callback(void* stream, int status, Ticket* ticket) {
 }  // namespace
 
 void time_host_function(const Function& function, Word* words, Word call) {
-  if (function.role != Role::kCallHost && function.role != Role::kCallBack) return;
+  if (!function.calls_host()) return;
   const Word address = words[function.roles[0]];
   const Word data = words[function.roles[1]];
   if (address == 0) return;

@@ -43,7 +43,7 @@ pub fn is_for_a_gpu(start: &[u8]) -> bool {
             .any(|it| start.starts_with(it))
 }
 
-/// The AMD code objects in a bundle. A bare one gives itself, and anything else nothing.
+/// The AMD code objects in a bundle. What is no bundle is taken to be one code object.
 pub fn code_objects(image: &[u8]) -> Vec<Cow<'_, [u8]>> {
     if image.starts_with(COMPRESSED_BUNDLE_MAGIC) {
         let bundle = decompress(image).unwrap_or_default();

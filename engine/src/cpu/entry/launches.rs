@@ -70,7 +70,7 @@ pub unsafe fn prepare(
     let (named, code, device) = find(runtime, kernel)?;
     let block_fits = fits(block, MAX_BLOCK) && block.x * block.y * block.z <= MAX_THREADS_PER_BLOCK;
     let shared_fits = shared <= code.entry().max_dynamic_shared.load(Relaxed) as usize;
-    let is_a_stand_in = code.entry().run.is_none();
+    let is_a_stand_in = code.entry().is_a_stand_in();
     require(block_fits && fits(grid, MAX_GRID) && (shared_fits || is_a_stand_in), Status::INVALID_VALUE)?;
 
     // SAFETY: the caller's promise is the same.

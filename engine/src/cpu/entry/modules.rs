@@ -133,7 +133,7 @@ pub fn attribute(runtime: &Runtime, value: &mut i32, attribute: i32, kernel: Ker
 fn set_attribute(code: &Code, attribute: i32, value: i32) -> Result {
     let (setting, range) = match attribute {
         // A stand-in does not know what its GPU would take.
-        _ if code.entry().run.is_none() => return Ok(()),
+        _ if code.entry().is_a_stand_in() => return Ok(()),
         DYNAMIC_SHARED => (&code.entry().max_dynamic_shared, 0..=MAX_SHARED_BYTES as i32),
         CARVEOUT => (&code.entry().carveout, -1..=100),
         _ => return Err(Status::INVALID_VALUE),

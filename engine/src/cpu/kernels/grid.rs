@@ -31,7 +31,7 @@ impl Launch {
     /// Each thread that is going to run blocks calls `prepare_thread` first.
     pub fn run(&self, prepare_thread: impl Fn() + Sync) -> Result {
         let is_empty = [self.grid, self.block].iter().any(|size| size.x == 0 || size.y == 0 || size.z == 0);
-        if is_empty || self.code.entry().run.is_none() {
+        if is_empty || self.code.entry().is_a_stand_in() {
             return Ok(());
         }
         if self.is_cooperative {

@@ -78,6 +78,10 @@ impl Entry {
         }
     }
 
+    pub fn is_a_stand_in(&self) -> bool {
+        self.run.is_none()
+    }
+
     /// The size of a block of arguments.
     pub fn argument_bytes(&self) -> usize {
         self.parameters.last().map_or(0, |last| last.end)
@@ -150,7 +154,7 @@ impl Image {
     }
 
     pub fn find(self: &Arc<Self>, name: &CStr) -> Option<Code> {
-        let index = self.kernels.iter().position(|kernel| kernel.run.is_none() || *kernel.name == *name)?;
+        let index = self.kernels.iter().position(|kernel| kernel.is_a_stand_in() || *kernel.name == *name)?;
         Some(Code { image: Arc::clone(self), index })
     }
 }

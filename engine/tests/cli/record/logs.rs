@@ -95,10 +95,7 @@ fn a_file_that_is_no_log_is_refused() {
 #[test]
 fn real_hips_log_replays() {
     let Some(hip) = Hip::find() else { return };
-    hip.folder.write(
-        "app.log",
-        hip.alone("app tour").env("AMD_LOG_LEVEL", "3").output().expect("it starts").stderr,
-    );
+    hip.log("app tour", "3");
     hip.folder.runner(["import", "app.log", "--out", "logged.yaml"]).finish().exits(0);
     hip.assert_golden("logged.yaml");
     hip.runner("run logged.yaml").finish().exits(0);

@@ -4,11 +4,13 @@ mod logs;
 mod recordings;
 mod reducing;
 
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 
 use crate::support::{Finish, Folder, SimulatedHip, headers, isolated, repository};
+use crate::watched::send;
 
 type WithArguments = dyn Fn(&[&str]) -> Command;
 
@@ -64,6 +66,23 @@ impl Hip {
         let mut command = isolated(Command::new(self.folder.path(words.next().expect("a program"))));
         command.args(words).env("LD_PRELOAD", device).env("SIMULATED_SKIP_BINARY_KERNELS", "1");
         command
+    }
+
+    /// Writes HIP's log of such a program to `app.log`.
+    fn log(&self, line: &str, level: &str) {
+        let output = self.alone(line).env("AMD_LOG_LEVEL", level).output().expect("it starts");
+        self.folder.write("app.log", output.stderr);
+    }
+
+    /// Sends the runner SIGTERM once its application has printed a line.
+    fn interrupted(&self, line: &str) -> Child {
+        let mut runner =
+            self.runner(line).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("it starts");
+        BufReader::new(runner.stdout.take().expect("it is piped"))
+            .read_line(&mut String::new())
+            .expect("a line");
+        send("TERM", &runner.id().to_string());
+        runner
     }
 
     /// It has no `timeout`, which depends on how fast the machine is.

@@ -1,11 +1,7 @@
 //! What a recording holds, and what becomes of the application.
 
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
-
 use super::Hip;
 use crate::support::{Finish, Finished, Folder};
-use crate::watched::send;
 
 /// `hipGetProcAddress` opens HIP under the name that only its development package has.
 fn record_the_tour(hip: &Hip, flags: &str) -> Finished {
@@ -72,11 +68,7 @@ fn threads_keep_only_the_order_that_they_need() {
 #[test]
 fn a_signal_gives_a_scenario_that_ends_with_what_never_returned() {
     let Some(hip) = Hip::find() else { return };
-    let mut command = hip.runner("record --out block.yaml -- ./app block");
-    let mut runner = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("it starts");
-    let mut line = String::new();
-    BufReader::new(runner.stdout.take().expect("it is piped")).read_line(&mut line).expect("a line");
-    send("TERM", &runner.id().to_string());
+    let mut runner = hip.interrupted("record --out block.yaml -- ./app block");
     assert_eq!(runner.wait().expect("it ends").code(), Some(128 + 15));
     hip.assert_golden("block.yaml");
     assert_eq!(hip.files(""), ["app", "block.yaml"]);

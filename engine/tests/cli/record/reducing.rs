@@ -1,12 +1,9 @@
 //! From an application with a bug among 10,000 calls to a short C++ program.
 
-use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
-use std::process::Stdio;
 
 use super::Hip;
 use crate::support::{Finish, eventually};
-use crate::watched::send;
 
 /// Shrinks `app.yaml`, and builds its export as `bug`.
 fn reduce(hip: &Hip, flags: &str) {
@@ -36,10 +33,7 @@ fn a_crash_is_reduced_from_a_recording() {
 #[test]
 fn a_crash_is_reduced_from_a_log() {
     let Some(hip) = Hip::find() else { return };
-    hip.folder.write(
-        "app.log",
-        hip.alone("app crash").env("AMD_LOG_LEVEL", "4").output().expect("it starts").stderr,
-    );
+    hip.log("app crash", "4");
     hip.folder.runner(["import", "app.log", "--out", "app.yaml"]).finish().exits(0).says("on 4 threads");
     reduce(&hip, "");
     assert_crashes(&hip);
@@ -48,10 +42,7 @@ fn a_crash_is_reduced_from_a_log() {
 #[test]
 fn a_hang_is_reduced_from_a_recording() {
     let Some(hip) = Hip::find() else { return };
-    let mut command = hip.runner("record --out app.yaml -- ./app hang");
-    let mut runner = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("it starts");
-    BufReader::new(runner.stdout.take().expect("it is piped")).read_line(&mut String::new()).expect("a line");
-    send("TERM", &runner.id().to_string());
+    let mut runner = hip.interrupted("record --out app.yaml -- ./app hang");
     eventually("the scenario", || runner.try_wait().expect("it is a child").is_some());
     reduce(&hip, "--timeout 5s");
     hip.alone("bug").finish().exits(124).says("timed out");
