@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Finish, Finished, Folder, SimulatedHip, repository};
+use crate::support::{Finish, Finished, Folder, repository};
 use crate::test_libraries::FaultyRuntime;
 
 struct Runs(Folder);
@@ -214,21 +214,6 @@ fn a_released_report_merges_and_compares_with_an_observed_one() {
     finished.exits(1);
     let cases = merged["cases"].as_array().expect("cases");
     assert_eq!(cases.iter().filter(|case| case["observations"].is_object()).count(), 1);
-}
-
-/// The page's first example, with the output that the page shows.
-#[test]
-fn three_steps_differ_between_hip_6_3_and_7_2() {
-    let [Some(old), Some(new)] = ["6.3", "7.2"].map(SimulatedHip::with_version) else { return };
-    let (folder, page) = (Folder::new(), include_str!("../../../docs/comparing.md"));
-    let block =
-        |start: &str| page.split_once(start).and_then(|(_, rest)| rest.split("```").next()).expect(start);
-    folder.write("three.yaml", block("```yaml\n"));
-    for (hip, report) in [(old, "--json=old.json"), (new, "--json=new.json")] {
-        hip(&["run", "three.yaml", "--observe", report]).current_dir(folder.path("")).finish().exits(0);
-    }
-    let said = folder.runner(["compare", "old.json", "new.json"]).finish().exits(1).says("3 changes\n");
-    assert_eq!(said.stdout, block("$ scenario-runner compare old.json new.json\n"));
 }
 
 #[test]

@@ -13,7 +13,6 @@ mod compare_steps;
 mod compilation;
 #[cfg(unix)]
 mod discovery;
-mod documents;
 mod explore;
 #[cfg(unix)]
 mod export;
@@ -39,6 +38,7 @@ mod known_lists;
 mod layers;
 #[cfg(unix)]
 mod limits;
+mod manual;
 mod merge;
 mod observe;
 #[cfg(unix)]

@@ -197,6 +197,12 @@ impl SimulatedHip {
         self.0.join("rocm/lib/libamdhip64.so.6")
     }
 
+    /// The folder that holds HIP 6.3 with its headers.
+    #[cfg(unix)]
+    pub fn conda_prefix(&self) -> PathBuf {
+        repository("").join(&self.0).join("rocm")
+    }
+
     /// The folder of a version from Debian.
     #[cfg(unix)]
     pub fn debian_libraries(&self, version: &str) -> PathBuf {

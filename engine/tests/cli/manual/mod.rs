@@ -1,5 +1,10 @@
 //! The schemas and the documentation describe the product as it is.
 
+#[cfg(unix)]
+mod follow;
+#[cfg(unix)]
+mod page;
+
 use std::path::PathBuf;
 
 use crate::support::{Finish, Folder, repository, runner};
@@ -95,7 +100,7 @@ fn the_schema_refuses_typos() {
 fn every_example_in_the_reference_is_valid() {
     let folder = Folder::new();
     let (reference, surroundings) =
-        (read("docs/reference.md"), read("engine/tests/cli/example-surroundings.yaml"));
+        (read("docs/reference.md"), read("engine/tests/cli/manual/example-surroundings.yaml"));
     let examples = yaml_blocks(&reference);
     for (index, example) in examples.iter().enumerate() {
         let scenario = format!("{surroundings}{example}");
@@ -109,30 +114,16 @@ fn every_example_in_the_reference_is_valid() {
         .says(&format!("{} cases", examples.len()));
 }
 
-/// A block that starts with `# NAME.yaml` is a whole file, and one named `broken-…` does not pass.
-#[test]
-fn whole_files_in_the_manual_do_what_it_says() {
-    let folder = Folder::new();
-    let mut count = 0;
-    for page in files_in("docs", "md").into_iter().chain([repository("README.md")]) {
-        for block in yaml_blocks(&std::fs::read_to_string(&page).expect("a page")) {
-            let first_line = block.lines().next().unwrap_or_default();
-            let Some(name) = first_line.strip_prefix("# ").filter(|name| name.ends_with(".yaml")) else {
-                continue;
-            };
-            // Wine does not count handles.
-            if cfg!(windows) && block.contains("fds:") {
-                continue;
-            }
-            folder.write(name, block);
-            folder
-                .runner(["run", name, "--backend", "cpu"])
-                .finish()
-                .exits(name.starts_with("broken-").into());
-            count += 1;
-        }
-    }
-    assert!(count >= 5, "only {count} examples were found");
+/// The pages that `schema` does not write.
+#[cfg(unix)]
+fn hand_written_pages() -> Vec<PathBuf> {
+    let is_generated =
+        |page: &PathBuf| page.ends_with("reference.md") || page.starts_with(repository("docs/functions"));
+    files_in("docs", "md")
+        .into_iter()
+        .filter(|page| !is_generated(page))
+        .chain([repository("README.md")])
+        .collect()
 }
 
 /// GitHub's name for a heading.
