@@ -24,7 +24,8 @@ impl Field {
         Self::optional("save", Kind::Name, result)
     }
 
-    pub const OUT: Self = Self::optional("out", Kind::Null, "`null` passes a null output pointer.");
+    pub const OUT: Self =
+        Self::optional("out", Kind::Null, "Write `out: null` to pass a null pointer for the call's output.");
 }
 
 /// What a field holds.
@@ -86,18 +87,25 @@ pub const STEP_KEYS: &[Field] = &[
     Field::optional(
         "save_status",
         Kind::Name,
-        "Name the status that the step's call returned. With it, the default of `expect` is `any`.",
+        "Store the status of the step's call under this name. The step then accepts any status, unless it \
+         also has `expect`.",
     ),
-    Field::optional("within", Kind::Duration, "Fail if the step took longer."),
-    Field::optional("measure", Kind::Name, "Add the step's duration to this histogram."),
+    Field::optional("within", Kind::Duration, "Fail if the step took longer than this."),
+    Field::optional(
+        "measure",
+        Kind::Name,
+        "Record the step's duration in the histogram with this name. The report shows it, and the file's \
+         `assert` can test it.",
+    ),
     Field::optional(
         "new_threads",
         Kind::Name,
-        "Name the OS threads that appeared during the step, apart from the scenario's own.",
+        "Give this name to the OS threads that appeared during the step, for use in `suspend`, `resume` and \
+         `kill`. The scenario's own threads are not included.",
     ),
     Field::optional(
         "racy",
         Kind::Condition,
-        "The step is a misuse on purpose, which `races` should leave out.",
+        "If true, `scenario-runner races` does not report this step. Use it for a deliberate misuse.",
     ),
 ];

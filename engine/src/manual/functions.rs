@@ -96,8 +96,9 @@ fn names_in(family: &Family) -> Vec<&'static str> {
 pub fn overview() -> String {
     let record = Record::read();
     let mut text = "\n## Functions\n\nA step may [call a function by any of its names](direct-calls.md). \
-        Each family of functions has a page, and `scenario-runner functions TEXT` searches them all.\n\n\
-        | family | what is in it | names | of them on `cpu` | of them not run on a real runtime |\n\
+        Each family of functions has a page, and `scenario-runner functions TEXT` searches them all. \
+        The counts are of names, so a function's HIP and CUDA names count separately.\n\n\
+        | family | what is in it | names | names that run on `cpu` | names not run on a real runtime |\n\
         |---|---|---|---|---|\n"
         .to_owned();
     for family @ Family { name, summary } in Family::ALL {
@@ -119,10 +120,13 @@ pub fn page(family: &Family) -> String {
     let mut text = format!(
         "# Functions: {}\n\n<!-- Made by `scenario-runner schema reference --family {}`. -->\n\n{}\n\n\
         A step may [call each of these by its name](../direct-calls.md). \
-        \"Runs on\" names the back ends that have the function or a counterpart of it, and a case skips on the others. \
-        \"Has run on\" names each runtime on which a passing case was seen to call it, \
-        and then each counterpart that was seen in its place. \
-        [The reference](../reference.md) lists the machines, and the [other families](../reference.md#functions).\n\n\
+        \"Short op\" is the runner's own step that makes the same call. \
+        \"Runs on\" names the back ends that have the function or a counterpart of it. \
+        On any other back end, the case is skipped at that step. \
+        \"Has run on\" names each runtime on which a passing case was seen to call the function. \
+        If the runner called a counterpart instead, the column names that too. \
+        [The reference](../reference.md) lists the devices of those runtimes, \
+        and the [other families](../reference.md#functions).\n\n\
         | function | short op | runs on | has run on |\n|---|---|---|---|\n",
         title(family),
         family.name,

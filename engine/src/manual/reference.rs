@@ -18,10 +18,20 @@ const INTRODUCTION: &str = "\
 
 <!-- Made by `scenario-runner schema reference`. -->
 
-Every key, op, function and status. [The language](language.md) explains how they fit together.
-A key in bold is required. An op that is given a plain value takes it as its first field.
+This page lists every key of a scenario file, every op and every status, and links to every function.
+[The language](language.md) explains how they fit together.
 
-\"Has run on\" names each vendor's runtime on which a passing case was seen to call the function:
+- An *op* is a kind of step, such as `memcpy`. A *case* is one run of a scenario, with one combination of the
+  values in its `matrix`. A *back end* is the runtime that it runs on: `hip`, `cuda` or `cpu`.
+- A key in bold is required.
+- If you give an op a plain value instead of a map, the value goes to the first key in the op's table.
+  So `sync: s` is short for `sync: {target: s}`.
+- Some keys, such as `save` and `steps`, go beside the op and not inside it, as in
+  `{get_device: , save: current}`. `save` gives a name to the op's result, for later steps to use.
+- In the column \"holds\", `name → value` means a map from names that you choose to values.
+
+An op that calls the runtime has a table of the functions that it may call. The column \"has run on\" names
+each runtime on which a passing case was seen to call that function. These are the runtimes and their devices:
 ";
 
 pub fn markdown() -> String {
@@ -55,12 +65,12 @@ pub fn markdown() -> String {
 }
 
 fn statuses() -> String {
-    let mut page =
-        "\n## Statuses\n\n`expect` takes the portable name, any of the vendors' names, or an integer. \
-        A name means the same on every back end, even where the numbers differ. \
-        The vendors' names are also integers in expressions and arguments.\n\n\
+    let mut page = "\n## Statuses\n\nIn `expect`, write a status as its name in the first column, \
+        as any of its HIP or CUDA names, or as an integer. \
+        A name means the same status on every back end, even where the numbers differ. \
+        You can also use the HIP and CUDA names as integers in expressions and arguments.\n\n\
         | status | number | HIP | CUDA |\n|---|---|---|---|\n"
-            .to_owned();
+        .to_owned();
     for named in status::all() {
         let [hip, cuda] = [Vendor::Hip, Vendor::Cuda].map(|vendor| code(named.names_of(vendor)));
         let number = match (named.on(Vendor::Hip).0, named.on(Vendor::Cuda).0) {
@@ -83,7 +93,7 @@ fn section(op: &Op, record: &Record) -> String {
         text += &format!("\n{}", table(op.fields));
     }
     for key in op.beside {
-        text += &format!("\nBeside it, {}: {}\n", name(key), key.doc);
+        text += &format!("\nBeside the op, {}: {}\n", name(key), key.doc);
     }
     if !op.calls.is_empty() {
         text += "\n| HIP | CUDA | effect | has run on |\n|---|---|---|---|\n";
@@ -99,7 +109,7 @@ fn section(op: &Op, record: &Record) -> String {
 fn graph_effect(effect: OnGraph) -> &'static str {
     use OnGraph::*;
     match effect {
-        Create { .. } | Clone { .. } | EndCapture { .. } | Instantiate { .. } => "creates",
+        Create { .. } | Clone { .. } | EndCapture { .. } | Instantiate { .. } => "creates a resource",
         AddNode { .. } | SetNode { .. } | AddEdges { .. } | RemoveEdges { .. } => "edits a graph",
         SetInExecutable { .. } | Enable { .. } | Update { .. } => "changes later launches",
         Launch { .. } => "queues work",
@@ -124,17 +134,19 @@ fn effect(function: Function) -> &'static str {
         | Effect::CreateEvent { .. }
         | Effect::Allocate { .. }
         | Effect::AllocateIn3d { .. }
-        | Effect::VirtualMemory(VirtualMemory::Reserve { .. } | VirtualMemory::Create { .. }) => "creates",
+        | Effect::VirtualMemory(VirtualMemory::Reserve { .. } | VirtualMemory::Create { .. }) => {
+            "creates a resource"
+        }
         Effect::OnGraph(effect) => graph_effect(effect),
         Effect::Destroy { .. }
         | Effect::VirtualMemory(VirtualMemory::FreeAddresses { .. } | VirtualMemory::Release { .. })
         | Effect::Free { .. }
-        | Effect::Close { .. } => "destroys",
+        | Effect::Close { .. } => "destroys a resource",
         Effect::Copy { copied, form: Form::Synchronous, .. } if copied.is_between_devices() => {
-            "works on the default streams of both devices"
+            "runs on the default streams of both devices"
         }
         Effect::Copy { form: Form::Synchronous, .. } | Effect::Fill { form: Form::Synchronous, .. } => {
-            "works on the default stream"
+            "runs on the default stream"
         }
         Effect::Copy { .. }
         | Effect::OperateOnWords { .. }
@@ -144,8 +156,8 @@ fn effect(function: Function) -> &'static str {
         | Effect::Launch { .. }
         | Effect::CallHost { .. }
         | Effect::Queue { .. } => "queues work",
-        Effect::AllocateInStream { .. } => "creates, in stream order",
-        Effect::FreeInStream { .. } => "destroys, in stream order",
+        Effect::AllocateInStream { .. } => "allocates in stream order",
+        Effect::FreeInStream { .. } => "frees in stream order",
         Effect::FindKernel { .. }
         | Effect::FindVariable { .. }
         | Effect::FindSymbol { .. }
@@ -153,15 +165,15 @@ fn effect(function: Function) -> &'static str {
             VirtualMemory::Retain { .. } | VirtualMemory::Export { .. } | VirtualMemory::Import { .. },
         )
         | Effect::Export { .. }
-        | Effect::Import { .. } => "gives another name for the same thing",
-        Effect::VirtualMemory(VirtualMemory::Map { .. }) => "maps",
-        Effect::VirtualMemory(VirtualMemory::Unmap { .. }) => "unmaps",
-        Effect::Pin { .. } => "pins",
-        Effect::Unpin { .. } => "unpins",
-        Effect::Reset => "destroys what the device holds",
-        Effect::Record { .. } => "marks a position",
-        Effect::WaitForEvent { .. } | Effect::WaitForWord { .. } => "orders a stream",
-        Effect::Synchronize { .. } | Effect::Query { .. } => "success means finished",
+        | Effect::Import { .. } => "returns a handle or an address for something that already exists",
+        Effect::VirtualMemory(VirtualMemory::Map { .. }) => "maps memory",
+        Effect::VirtualMemory(VirtualMemory::Unmap { .. }) => "unmaps memory",
+        Effect::Pin { .. } => "pins memory",
+        Effect::Unpin { .. } => "unpins memory",
+        Effect::Reset => "destroys everything on the device",
+        Effect::Record { .. } => "records a point in a stream",
+        Effect::WaitForEvent { .. } | Effect::WaitForWord { .. } => "makes a stream wait",
+        Effect::Synchronize { .. } | Effect::Query { .. } => "returns success only if the work has finished",
     }
 }
 

@@ -9,15 +9,23 @@ use crate::scope::Scope;
 use crate::span::Checked;
 use crate::spec::Node;
 
-pub const STREAM: Field =
-    Field::optional("stream", Kind::Handle("stream"), "The stream. The default is `default`.");
-pub const SIZE: Field =
-    Field::optional("size", Kind::Size, "Bytes. The default is the rest of the buffer, the smaller of two.");
+pub const STREAM: Field = Field::optional(
+    "stream",
+    Kind::Handle("stream"),
+    "The stream. The default is the null stream, which is written `default`.",
+);
+pub const SIZE: Field = Field::optional(
+    "size",
+    Kind::Size,
+    "The number of bytes. The default is the rest of the buffer after its offset. With two buffers, it is \
+     the smaller of the two.",
+);
 pub const BUFFER: Field = Field::required("buffer", Kind::Handle("buffer"), "The buffer.");
 pub const IF_ASYNC: Field = Field::optional(
     "stream",
     Kind::Handle("stream"),
-    "The stream. Without one, the call is the synchronous one.",
+    "The stream. With it, the step calls the asynchronous function. Without it, the step calls the \
+     synchronous one.",
 );
 
 pub const TO: Field = Field::required("to", Kind::Handle("buffer"), "The destination.");

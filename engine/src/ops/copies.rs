@@ -13,7 +13,8 @@ use crate::spec::Node;
 const DIRECTION: Field = Field::optional(
     "direction",
     Kind::Constant(direction::ALL),
-    "What to tell the runtime, in place of what the two kinds of memory give.",
+    "The copy kind to pass to the runtime. By default, the runner derives it from the two buffers' kinds of \
+     memory.",
 );
 /// No runtime sets wider elements.
 const TYPES: [&str; 9] = ["u8", "i8", "u16", "i16", "u32", "i32", "f16", "bf16", "f32"];
@@ -51,7 +52,11 @@ pub static FAMILY: Family = Family {
                     Kind::Size,
                     "The bytes from one row's start to the next in the destination. The default is `width`.",
                 ),
-                Field::optional("from_pitch", Kind::Size, "The same, in the source."),
+                Field::optional(
+                    "from_pitch",
+                    Kind::Size,
+                    "The bytes from one row's start to the next in the source. The default is `width`.",
+                ),
                 DIRECTION,
                 IF_ASYNC,
             ],
@@ -61,21 +66,28 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "memset",
-            doc: "Sets a buffer's bytes, or with `type` its elements, through the runtime.",
+            doc: "Calls the runtime to set every byte of a buffer to one value. With `type`, it sets \
+                  elements of that type instead.",
             example: "memset: {buffer: dev, value: 0xA5}",
             fields: &[
                 BUFFER,
                 Field::required(
                     "value",
                     Kind::Number,
-                    "An element. Without `type`, it is the `int` whose low byte the runtime uses.",
+                    "The value of each element. Without `type`, it is passed as an `int`, and the runtime \
+                     uses its low byte.",
                 ),
-                Field { doc: "Bytes, without `type`. The default is the rest of the buffer.", ..SIZE },
+                Field {
+                    doc: "The number of bytes to set, if there is no `type`. The default is the rest of the \
+                          buffer.",
+                    ..SIZE
+                },
                 Field::optional("type", Kind::Choice(&TYPES), "The elements' type."),
                 Field::optional(
                     "count",
                     Kind::Integer,
-                    "Elements, with `type`. The default is as many as the rest of the buffer holds.",
+                    "The number of elements to set, if there is a `type`. The default is as many as the rest \
+                     of the buffer holds.",
                 ),
                 IF_ASYNC,
             ],

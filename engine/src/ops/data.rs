@@ -7,7 +7,11 @@ use crate::scope::{Column, Memory};
 use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
 
-const BUFFER: Field = Field::required("buffer", Kind::Handle("buffer"), "Any buffer but a `device` one.");
+const BUFFER: Field = Field::required(
+    "buffer",
+    Kind::Handle("buffer"),
+    "A buffer that the host can access, which is any kind but `device`.",
+);
 const TYPE: Field =
     Field::optional("type", Kind::Choice(&Scalar::NAMES), "The elements' type. The default is `u8`.");
 const COUNT: Field =
@@ -15,7 +19,8 @@ const COUNT: Field =
 const FILE: Field = Field::optional(
     "file",
     Kind::Text,
-    "A file that holds the elements, relative to the scenario. Its size gives their count.",
+    "A file to take the values from instead, relative to the scenario. Its size decides the number of \
+     elements.",
 );
 
 pub static FAMILY: Family = Family {
@@ -23,14 +28,15 @@ pub static FAMILY: Family = Family {
     ops: &[
         Op {
             name: "fill",
-            doc: "Writes elements from the host.",
+            doc: "Writes values into a buffer from host code, with no runtime call.",
             example: "fill: {buffer: host, type: f32, value: element / 2.0}",
             fields: &[
                 BUFFER,
                 Field::optional(
                     "value",
                     Kind::Number,
-                    "Each element's value. `element` counts from the offset.",
+                    "An expression for each element's value. In it, `element` is the element's index, \
+                     counted from the buffer's offset.",
                 ),
                 FILE,
                 TYPE,
@@ -45,14 +51,16 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "check",
-            doc: "Fails unless every element is as expected. NaN fails, and so does a check of no elements.",
+            doc: "Reads a buffer from host code, and fails unless every element has the expected value. A \
+                  NaN fails the check. So does a check of zero elements.",
             example: "check: {buffer: host, type: f32, equals: 2 * element + 1, tolerance: 1e-6}",
             fields: &[
                 BUFFER,
                 Field::optional(
                     "equals",
                     Kind::Number,
-                    "Each element's value. `element` counts from the offset.",
+                    "An expression for each element's value. In it, `element` is the element's index, \
+                     counted from the buffer's offset.",
                 ),
                 FILE,
                 TYPE,
@@ -73,10 +81,14 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "read",
-            doc: "Reads one element from the host.",
+            doc: "Reads one element of a buffer from host code, with no runtime call.",
             example: "{read: {buffer: host + 4, type: i32}, save: second}",
             fields: &[BUFFER, TYPE],
-            beside: &[Field::required("save", Kind::Name, "The element at the offset.")],
+            beside: &[Field::required(
+                "save",
+                Kind::Name,
+                "The value of the element at the buffer's offset.",
+            )],
             lower: |lowering, fields| {
                 let region = Region { count: Some(Expr::Constant(1)), ..region(lowering, fields, "count")? };
                 let into = result(lowering, fields, region.scalar.saved_type())?;
@@ -87,19 +99,21 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "hash",
-            doc: "Hashes a buffer's or a file's bytes with 64-bit FNV-1a. A hash of no bytes fails.",
+            doc: "Hashes the bytes of a buffer or a file with 64-bit FNV-1a. The step fails if there are no \
+                  bytes to hash.",
             example: "{hash: {buffer: host}, save: digest}",
             fields: &[
                 Field { is_required: false, ..BUFFER },
                 Field::optional(
                     "path",
                     Kind::Text,
-                    "A file in place of a buffer, relative to the scratch folder.",
+                    "A file to hash instead of a buffer, relative to the case's [scratch \
+                     folder](files.md#the-scratch-folder).",
                 ),
                 Field::optional(
                     "size",
                     Kind::Size,
-                    "Bytes. The default is the rest of the buffer, or the whole file.",
+                    "The number of bytes. The default is the rest of the buffer, or the whole file.",
                 ),
             ],
             beside: &[Field::required("save", Kind::Name, "The hash, as an integer.")],

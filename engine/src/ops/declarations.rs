@@ -12,7 +12,11 @@ use crate::spec::{Entry, Node};
 
 /// The keys that declare a thread's resources, in the order of creation.
 pub const KEYS: [Field; 7] = [
-    Field::optional("device", Kind::Integer, "The device to set, before anything else."),
+    Field::optional(
+        "device",
+        Kind::Integer,
+        "The index of the device to make current, before the other resources are created.",
+    ),
     Field::optional("streams", Kind::Resources(streams::CREATE_STREAM.fields), "Streams to create."),
     Field::optional("events", Kind::Resources(streams::CREATE_EVENT.fields), "Events to create."),
     Field::optional("buffers", Kind::Resources(memory::ALLOC.fields), "Buffers to allocate."),
@@ -21,7 +25,8 @@ pub const KEYS: [Field; 7] = [
     Field::optional(
         "handles",
         Kind::Map(&Kind::Fields(HANDLES)),
-        "Empty handles and buffers, or arrays of them, for any thread's steps to create.",
+        "Names for handles and buffers, or for arrays of them. Nothing is created until a step, on any \
+         thread, creates it.",
     ),
 ];
 
@@ -29,15 +34,17 @@ pub const HANDLES: &[Field] = &[
     Field::required(
         "kind",
         Kind::Text,
-        "What messages call such a handle, with `_` for a space: `graph_node`. Or `device_buffer`, `pinned_buffer` or `managed_buffer`.",
+        "The type of handle as the runner's messages name it, with `_` for each space, such as `graph_node`. \
+         For a buffer, write `device_buffer`, `pinned_buffer` or `managed_buffer`.",
     ),
-    Field::optional("count", Kind::Integer, "Makes an array with room for this many."),
+    Field::optional("count", Kind::Integer, "Makes the name an array with room for this many elements."),
 ];
 
 const COUNT: Field = Field::optional(
     "count",
     Kind::Integer,
-    "Makes an array of this many, used as `name(i)`. The other options may use `index`.",
+    "Makes an array of this many. Write `name(i)` for one element. In the other options, `index` is the \
+     element's position.",
 );
 
 /// What a declaration takes, given the fields of the op that creates the same thing.

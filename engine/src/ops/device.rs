@@ -16,7 +16,11 @@ pub static FAMILY: Family = Family {
             name: "init",
             doc: "Initializes the runtime. Any other call does so too.",
             example: "init",
-            fields: &[Field::optional("flags", Kind::Integer, "The default, 0, is the only valid value.")],
+            fields: &[Field::optional(
+                "flags",
+                Kind::Integer,
+                "The call's flags. The default is 0, which is the only valid value.",
+            )],
             calls: &[Function::Init],
             lower: |lowering, fields| {
                 let flags = fields.map("flags", |node| lowering.read().encoded(node, Scalar::U32))?;
@@ -46,7 +50,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "set_device_flags",
-            doc: "Sets how the current device's waits are scheduled.",
+            doc: "Sets the current device's flags, such as how a host thread waits for it.",
             example: "set_device_flags: [schedule_spin]",
             fields: &[Field::required("flags", Kind::Flags(device_flag::ALL), "The flags.")],
             calls: &[Function::SetDeviceFlags],
@@ -70,7 +74,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "reset_device",
-            doc: "Destroys all that this process has on the current device. The thread's declared resources are then not destroyed at its end.",
+            doc: "Destroys everything that this process has on the current device. The runner then does not \
+                  destroy the thread's declared resources when the thread ends.",
             example: "reset_device",
             calls: &[Function::DeviceReset],
             lower: reset_device,
@@ -117,12 +122,12 @@ pub static FAMILY: Family = Family {
                 Field::optional(
                     "of",
                     Kind::Choice(&MEMORY_FACTS),
-                    "Which figure to save. The default is `free`.",
+                    "Whether to save the free or the total memory. The default is `free`.",
                 ),
                 Field::OUT,
             ],
             calls: &[Function::MemGetInfo],
-            beside: &[Field::save("The figure, in bytes.")],
+            beside: &[Field::save("The amount of memory, in bytes.")],
             lower: |lowering, fields| {
                 let saved = fields
                     .map("of", |node| lowering.read().choice(node, "figure", &MEMORY_FACTS))?
@@ -153,7 +158,7 @@ pub static FAMILY: Family = Family {
             name: "set_limit",
             doc: "Sets one of the current device's limits. The runtime may round it.",
             example: "set_limit: {name: stack_size, value: 2KiB}",
-            fields: &[LIMIT, Field::required("value", Kind::Size, "Bytes.")],
+            fields: &[LIMIT, Field::required("value", Kind::Size, "The size, in bytes.")],
             calls: &[Function::DeviceSetLimit],
             lower: |lowering, fields| {
                 let name = lowering.read().enumerator(&fields["name"], "limit", limit::ALL)?;
@@ -165,7 +170,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "last_error",
-            doc: "Takes and clears the calling thread's last error, which `expect` judges.",
+            doc: "Gets and clears the calling thread's last error. The step's `expect` is compared with that \
+                  error.",
             example: "{last_error: , expect: success}",
             calls: &[Function::GetLastError],
             lower: |lowering, _| {

@@ -17,7 +17,8 @@ pub static FAMILY: Family = Family {
     ops: &[
         Op {
             name: "hold",
-            doc: "Queues work that lasts until the gate's next `release`. A gate can be held again.",
+            doc: "Keeps a stream busy, by queuing work that runs until the next `release` of the gate. You \
+                  can use the gate again after a release.",
             example: "hold: {gate: g, stream: s}",
             fields: &[
                 Field::required("gate", Kind::Handle("gate"), "The gate."),
@@ -25,7 +26,8 @@ pub static FAMILY: Family = Family {
                 Field::optional(
                     "via",
                     Kind::Choice(&WAYS),
-                    "A kernel that spins, which is the default, or a host function that blocks.",
+                    "The work to queue. `kernel`, the default, is a kernel that spins. `callback` is a host \
+                     function that blocks.",
                 ),
             ],
             calls: &[Function::LaunchKernel, Function::LaunchHostFunc],
@@ -35,7 +37,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "release",
-            doc: "Ends every hold that has been queued on a gate so far.",
+            doc: "Opens a gate, which ends the work of every `hold` that has been queued on that gate so \
+                  far.",
             example: "release: g",
             fields: &[Field::required("gate", Kind::Handle("gate"), "The gate.")],
             lower: |lowering, fields| {
@@ -47,14 +50,17 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "callback",
-            doc: "Queues steps to run on the runtime's own thread. They see names as they were when queued.",
+            doc: "Queues a host function that runs `steps` on a thread of the runtime. Those steps see each \
+                  name with the value that it had when the callback was queued.",
             example: "{callback: {stream: s}, steps: [{increment: jobs}]}",
             fields: &[
                 STREAM,
                 Field::optional(
                     "via",
                     Kind::Choice(&CALLBACK_APIS),
-                    "The default is `host_function`. A `stream_callback` runs whatever status it is given.",
+                    "`host_function`, the default, calls `hipLaunchHostFunc`. `stream_callback` calls \
+                     `hipStreamAddCallback`, and the steps run even if the runtime passes the callback an \
+                     error status.",
                 ),
             ],
             calls: &[Function::LaunchHostFunc, Function::StreamAddCallback],

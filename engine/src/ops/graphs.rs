@@ -17,12 +17,17 @@ pub static FAMILY: Family = Family {
     ops: &[
         Op {
             name: "begin_capture",
-            doc: "Starts to collect a stream's work in a graph, instead of running it. Another stream joins \
-                  by waiting for an event that was recorded in this one.",
+            doc: "Starts to capture a stream's work into a graph, instead of running it. Another stream \
+                  joins the capture by waiting for an event that was recorded in this stream.",
             example: "begin_capture: {stream: s, mode: thread_local}",
             fields: &[
                 STREAM,
-                Field::optional("mode", MODES, "Whose unsafe calls it forbids. The default is `global`."),
+                Field::optional(
+                    "mode",
+                    MODES,
+                    "The capture mode, which decides which threads are forbidden to make unsafe calls during \
+                     the capture. The default is `global`.",
+                ),
             ],
             calls: &[Function::StreamBeginCapture],
             lower: |lowering, fields| {
@@ -81,11 +86,12 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "exchange_capture_mode",
-            doc: "Sets which captures forbid the calling thread's unsafe calls. A thread starts as `global`.",
+            doc: "Sets the calling thread's capture mode, which decides whether it may make unsafe calls \
+                  during a capture. A thread starts in the mode `global`.",
             example: "{exchange_capture_mode: relaxed, save: before}",
             fields: &[Field::required("mode", MODES, "The new mode.")],
             calls: &[Function::ThreadExchangeStreamCaptureMode],
-            beside: &[Field::save("The mode that it had, as text.")],
+            beside: &[Field::save("The thread's previous mode, as text.")],
             lower: |lowering, fields| {
                 let mode = lowering.read().enumerator(&fields["mode"], "mode", capture_mode::ALL)?;
                 let (number, then) = saved_as_text(lowering, fields, capture_mode::ALL)?;
@@ -97,12 +103,16 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "instantiate",
-            doc: "Makes an executable graph, which can outlive its graph.",
+            doc: "Makes an executable graph from a graph. It stays valid after that graph is destroyed.",
             example: "instantiate: {name: replay, graph: graph}",
             fields: &[
                 Field::optional("name", Kind::Name, "The executable graph's name."),
                 Field::required("graph", Kind::Handle("graph"), "The graph."),
-                Field::optional("flags", Kind::Flags(instantiate_flag::ALL), "The default is none."),
+                Field::optional(
+                    "flags",
+                    Kind::Flags(instantiate_flag::ALL),
+                    "The instantiation flags. By default there are none.",
+                ),
                 Field::OUT,
             ],
             calls: &[Function::GraphInstantiate],
@@ -126,11 +136,15 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "launch_graph",
-            doc: "Queues one replay of an executable graph. Values are those of the capture, and its callbacks \
-                  run again.",
+            doc: "Launches an executable graph. The captured steps use the values that they had during the \
+                  capture, and captured callbacks run at each launch.",
             example: "launch_graph: {graph: executable, stream: s}",
             fields: &[
-                Field::required("graph", Kind::Handle("executable graph"), "What `instantiate` made."),
+                Field::required(
+                    "graph",
+                    Kind::Handle("executable graph"),
+                    "The executable graph, as made by `instantiate`.",
+                ),
                 STREAM,
             ],
             calls: &[Function::GraphLaunch],

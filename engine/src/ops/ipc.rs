@@ -11,29 +11,39 @@ use crate::scope::{Binding, Column, Memory, ResourceKind, Shared};
 use crate::span::Checked;
 use crate::spec::Node;
 
-pub const DECLARATION: &[Field] =
-    &[Field::optional("count", Kind::Integer, "Makes an array of this many, used as `name(i)`.")];
+pub const DECLARATION: &[Field] = &[Field::optional(
+    "count",
+    Kind::Integer,
+    "Makes an array of this many slots. Write `name(i)` for one of them.",
+)];
 
 const FROM: Field = Field::required(
     "from",
     Kind::Handle("IPC handle"),
-    "The step waits until something has been exported to it.",
+    "The slot under `ipc_handles` to take the handle from. The step waits until a handle has been stored \
+     there.",
 );
 pub static FAMILY: Family = Family {
     title: "Between processes",
     ops: &[
         Op {
             name: "ipc_export",
-            doc: "Gets the handle of a buffer or an event, and [leaves it for other processes](processes.md#sharing-buffers-and-events).",
+            doc: "Gets the IPC handle of a buffer or an event, and [stores it for other \
+                  processes](processes.md#sharing-buffers-and-events).",
             example: "ipc_export: {buffer: dev, to: handle}",
             fields: &[
                 Field { is_required: false, ..BUFFER },
                 Field::optional(
                     "event",
                     Kind::Handle("event"),
-                    "An `interprocess` event, in place of a buffer.",
+                    "An event to export instead of a buffer. It needs the flag `interprocess`.",
                 ),
-                Field::required("to", Kind::Handle("IPC handle"), "It replaces any that was there."),
+                Field::required(
+                    "to",
+                    Kind::Handle("IPC handle"),
+                    "The slot under `ipc_handles` to store the handle in. The handle replaces any that the \
+                     slot held.",
+                ),
                 Field::OUT,
             ],
             calls: &[Function::IpcGetMemHandle, Function::IpcGetEventHandle],
@@ -76,7 +86,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "ipc_close_buffer",
-            doc: "Closes what `ipc_open_buffer` opened. The name keeps the stale address.",
+            doc: "Closes a buffer that `ipc_open_buffer` opened. The name keeps the old address, so that you \
+                  can test its use afterwards.",
             example: "ipc_close_buffer: dev",
             fields: &[BUFFER],
             calls: &[Function::IpcCloseMemHandle],
@@ -93,7 +104,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "ipc_open_event",
-            doc: "Opens another process's event, until `destroy`.",
+            doc: "Opens another process's event. Close it with `destroy`.",
             example: "ipc_open_event: {name: theirs, from: handle}",
             fields: &[Field::optional("name", Kind::Name, "The event's name."), FROM, Field::OUT],
             calls: &[Function::IpcOpenEventHandle],

@@ -12,7 +12,8 @@ pub static FAMILY: Family = Family {
     ops: &[
         Op {
             name: "mark",
-            doc: "Marks a moment. With no marker library it does nothing, and the report says so.",
+            doc: "Adds a marker to a profiler's timeline, through ROCTX or NVTX. If that library is not \
+                  installed, the step does nothing, and the report says so.",
             example: "mark: uploaded",
             fields: &[TEXT],
             calls: &[Function::Mark],
@@ -21,11 +22,11 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "range",
-            doc: "Marks the time that its steps take.",
+            doc: "Wraps its steps in a ROCTX or NVTX range, which a profiler shows on its timeline.",
             example: "{range: \"job ${jobs}\", steps: [{sync: s}]}",
             fields: &[TEXT],
             calls: &[Function::RangePush, Function::RangePop],
-            beside: &[Field::required("steps", Kind::Steps, "What the range covers.")],
+            beside: &[Field::required("steps", Kind::Steps, "The steps inside the range.")],
             lower: |lowering, fields| {
                 lowering.attempt(|lowering| annotate(lowering, fields, Function::RangePush));
                 lower_steps(lowering, &fields["steps"])?;

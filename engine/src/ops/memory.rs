@@ -19,7 +19,7 @@ pub const ALLOC: Op = Op {
     example: "alloc: {name: staging, size: 64KiB, memory: pinned}",
     fields: &[
         Field::optional("name", Kind::Name, "The buffer's name."),
-        Field::required("size", Kind::Size, "Bytes."),
+        Field::required("size", Kind::Size, "The size, in bytes."),
         Field::optional(
             "memory",
             Kind::Choice(&Memory::NAMES),
@@ -28,14 +28,20 @@ pub const ALLOC: Op = Op {
         Field::optional(
             "flags",
             Kind::Flags(host_flag::ALL),
-            "For `pinned` and `mapped` memory, in place of the default.",
+            "The allocation flags for `pinned` or `mapped` memory. They replace the flags that the runner \
+             would pass.",
         ),
         Field::optional(
             "stream",
             Kind::Handle("stream"),
-            "Takes `device` memory from a pool, in this stream's order.",
+            "Makes a stream-ordered allocation on this stream, from a memory pool. This is only for `device` \
+             memory.",
         ),
-        Field::optional("pool", Kind::Handle("pool"), "That pool, in place of the device's current one."),
+        Field::optional(
+            "pool",
+            Kind::Handle("pool"),
+            "With `stream`, the pool to allocate from. The default is the device's current pool.",
+        ),
         Field::OUT,
     ],
     calls: &[
@@ -58,16 +64,21 @@ pub static FAMILY: Family = Family {
         ALLOC,
         Op {
             name: "free",
-            doc: "Frees a buffer. The name keeps the stale address.",
+            doc: "Frees a buffer. The name keeps the old address, so that you can test its use afterwards.",
             example: "free: dev",
             fields: &[
                 BUFFER,
                 Field::optional(
                     "memory",
                     Kind::Choice(&Memory::NAMES),
-                    "Free it as this kind, whatever it is.",
+                    "Calls the function that frees this kind of memory, even if the buffer is of another \
+                     kind.",
                 ),
-                Field::optional("stream", Kind::Handle("stream"), "Frees it in this stream's order."),
+                Field::optional(
+                    "stream",
+                    Kind::Handle("stream"),
+                    "Makes a stream-ordered free on this stream.",
+                ),
             ],
             calls: &[Function::Free, Function::FreeAsync, Function::HostFree, Function::PageableFree],
             lower: free,

@@ -34,7 +34,11 @@ pub static FAMILY: Family = Family {
             example: "enable_peer_access: 1",
             fields: &[
                 PEER,
-                Field::optional("flags", Kind::Integer, "The default, 0, is the only valid value."),
+                Field::optional(
+                    "flags",
+                    Kind::Integer,
+                    "The call's flags. The default is 0, which is the only valid value.",
+                ),
             ],
             calls: &[Function::DeviceEnablePeerAccess],
             lower: |lowering, fields| {

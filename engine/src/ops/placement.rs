@@ -11,14 +11,15 @@ use crate::scope::{Column, Memory, ResourceKind, read_field};
 use crate::span::Checked;
 use crate::spec::Node;
 
-const PART: Field = Field { doc: "Bytes. The default is the rest of the buffer.", ..SIZE };
+const PART: Field =
+    Field { doc: "The number of bytes. The default is the rest of the buffer after its offset.", ..SIZE };
 const PLACE: Kind = Kind::Either(&[Kind::Integer, Kind::Choice(&["host"])]);
 const FACTS: [&str; 4] = ["type", "device", "device_pointer", "host_pointer"];
 /// The field that holds each of those.
 const FIELDS: [&str; 4] = ["type", "device", "devicePointer", "hostPointer"];
 
 pub static FAMILY: Family = Family {
-    title: "Where memory lies",
+    title: "Pinned and managed memory",
     ops: &[
         Op {
             name: "register_host",
@@ -38,7 +39,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "deregister_host",
-            doc: "Undoes the `register_host` that began at this address.",
+            doc: "Unpins memory. The address must be the one that `register_host` was given.",
             example: "deregister_host: host",
             fields: &[BUFFER],
             calls: &[Function::HostUnregister],
@@ -51,9 +52,14 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "device_pointer",
-            doc: "Names the address at which kernels find pinned or registered memory, as a `device` buffer.",
+            doc: "Gets the device pointer of pinned or registered host memory, and names it as a `device` \
+                  buffer.",
             example: "device_pointer: {name: seen, buffer: host}",
-            fields: &[Field::optional("name", Kind::Name, "The new name."), BUFFER, Field::OUT],
+            fields: &[
+                Field::optional("name", Kind::Name, "The name for the device pointer."),
+                BUFFER,
+                Field::OUT,
+            ],
             calls: &[Function::HostGetDevicePointer],
             lower: |lowering, fields| {
                 let host = lowering.names().buffer(&fields["buffer"])?;
@@ -74,7 +80,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "pointer_attribute",
-            doc: "Asks what the runtime knows of an address.",
+            doc: "Asks for one of a pointer's attributes.",
             example: "{pointer_attribute: {buffer: dev + 16, of: type}, save: kind}",
             fields: &[
                 BUFFER,
@@ -87,14 +93,15 @@ pub static FAMILY: Family = Family {
             ],
             calls: &[Function::PointerGetAttributes],
             beside: &[Field::save(
-                "An integer, or for `type` the text `unregistered`, `host`, `device`, `managed` or `other`.",
+                "The attribute's value. For `type` it is the text `unregistered`, `host`, `device`, \
+                 `managed` or `other`. For the others it is an integer.",
             )],
             lower: pointer_attribute,
             ..Op::PLAIN
         },
         Op {
             name: "prefetch",
-            doc: "Queues a move of managed memory.",
+            doc: "Queues a prefetch of managed memory to a device or to the host.",
             example: "prefetch: {buffer: dev, to: host, stream: s}",
             fields: &[BUFFER, Field::required("to", PLACE, "A device's index, or the host."), PART, STREAM],
             calls: &[Function::MemPrefetchAsync, Function::MemPrefetchToLocation],
@@ -108,7 +115,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "advise",
-            doc: "Says how managed memory will be used.",
+            doc: "Advises the runtime how managed memory will be used.",
             example: "advise: {buffer: dev, advice: set_preferred_location, device: host}",
             fields: &[
                 BUFFER,

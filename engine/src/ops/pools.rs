@@ -21,7 +21,7 @@ pub static FAMILY: Family = Family {
     ops: &[
         Op {
             name: "create_pool",
-            doc: "Creates a pool of a device's memory, for `alloc` to take from.",
+            doc: "Creates a memory pool on a device, for `alloc` to allocate from.",
             example: "create_pool: scratch",
             fields: &[NAME, DEVICE, Field::OUT],
             calls: &[Function::MemPoolCreate],
@@ -40,14 +40,15 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "get_pool",
-            doc: "Names one of a device's own pools.",
+            doc: "Gets a device's current or default memory pool, and gives it a name.",
             example: "get_pool: {name: own, which: default}",
             fields: &[
                 NAME,
                 Field::optional(
                     "which",
                     Kind::Choice(&ROLES),
-                    "The `current` one, unless this asks for the one that the device starts with.",
+                    "`current` gets the device's current pool, and `default` the pool that the device starts \
+                     with. Without this key, the step gets the current pool.",
                 ),
                 DEVICE,
                 Field::OUT,
@@ -64,7 +65,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "set_pool",
-            doc: "Makes a pool its device's current one.",
+            doc: "Makes a pool the current pool of a device.",
             example: "set_pool: p",
             fields: &[POOL, DEVICE],
             calls: &[Function::DeviceSetMemPool],
@@ -80,7 +81,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "destroy_pool",
-            doc: "Destroys a pool. The name keeps the stale handle.",
+            doc: "Destroys a pool. The name keeps the old handle, so that you can test its use afterwards.",
             example: "destroy_pool: p",
             fields: &[POOL],
             calls: &[Function::MemPoolDestroy],
@@ -119,7 +120,11 @@ pub static FAMILY: Family = Family {
             fields: &[
                 POOL,
                 ATTRIBUTE,
-                Field::required("value", Kind::Integer, "The value. -1 is the largest."),
+                Field::required(
+                    "value",
+                    Kind::Integer,
+                    "The value. Write -1 for the largest possible value.",
+                ),
             ],
             calls: &[Function::MemPoolSetAttribute],
             lower: |lowering, fields| {

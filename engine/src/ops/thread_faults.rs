@@ -8,7 +8,8 @@ use crate::span::Checked;
 const TARGETS: &[Field] = &[Field::required(
     "threads",
     Kind::Handle("thread"),
-    "A `new_threads` name or a thread group, or one of their threads: `workers(0)`.",
+    "A thread group, or a name that `new_threads` gave to some threads. For one of the threads, add its \
+     index: `workers(0)`.",
 )];
 
 pub static FAMILY: Family = Family {
@@ -16,7 +17,7 @@ pub static FAMILY: Family = Family {
     ops: &[
         Op {
             name: "suspend",
-            doc: "Stops threads wherever they are, and waits until they stand still.",
+            doc: "Suspends threads at whatever point they have reached, and waits until they have stopped.",
             example: "suspend: helpers",
             fields: TARGETS,
             lower: |lowering, fields| intervene(lowering, fields, Intervention::Suspend),
@@ -24,7 +25,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "resume",
-            doc: "Lets suspended threads go on.",
+            doc: "Resumes suspended threads.",
             example: "resume: helpers",
             fields: TARGETS,
             lower: |lowering, fields| intervene(lowering, fields, Intervention::Resume),
@@ -32,7 +33,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "kill",
-            doc: "Ends threads wherever they are, with no clean-up, and waits until they are gone.",
+            doc: "Kills threads at whatever point they have reached, with no clean-up, and waits until they \
+                  are gone.",
             example: "kill: helpers(0)",
             fields: TARGETS,
             lower: |lowering, fields| intervene(lowering, fields, Intervention::Kill),

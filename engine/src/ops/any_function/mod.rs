@@ -38,29 +38,37 @@ pub const CALL: Op = Op {
     doc: "Calls [any C function](any-function.md), with the signature that the step states.",
     example: "call: {function: {hip: hipStreamGetFlags, cuda: cudaStreamGetFlags}, args: [s, {out: u32, save: flags}]}",
     fields: &[
-        Field::required("function", TEXT_BY_BACKEND, "Its symbol, or a map from back ends to symbols."),
+        Field::required(
+            "function",
+            TEXT_BY_BACKEND,
+            "The function's symbol, or a map with a symbol for each back end.",
+        ),
         Field::optional(
             "library",
             TEXT_BY_BACKEND,
-            "`runtime`, which is the default, `driver`, `files`, `markers`, `c`, or a file; or such a map.",
+            "The library that has the function: `runtime` (the default), `driver`, `files`, `markers`, `c`, \
+             or a library's file name or path. It may also be a map with one for each back end.",
         ),
         Field::optional(
             "args",
             Kind::OneOrMany(&Kind::Either(&[Kind::Handle("handle or buffer"), TYPED])),
-            "Handles, buffers, and values with their types: `{i32: n}`.",
+            "The arguments. Write a handle or a buffer by its name, and any other value with its type, as in \
+             `{i32: n}`.",
         ),
         Field::optional(
             "returns",
             Kind::Either(&[Kind::Text, TYPED]),
-            "`status`, which is the default, `errno`, `count`, `file_error`, `void`, or a type.",
+            "What the function returns: `status` (the default), `errno`, `count`, `file_error`, `void`, or a \
+             type such as `u64`.",
         ),
         Field::optional(
             "destroys",
             Kind::Handle("handle or buffer"),
-            "What a success destroys, so that it is not destroyed again.",
+            "A declared resource that the call destroys. If the call succeeds, the runner does not destroy \
+             it again at the end.",
         ),
     ],
-    beside: &[Field::save("The returned value, unless that is only a status.")],
+    beside: &[Field::save("The value that the function returns. Use `save_status` for a status.")],
     calls_any: true,
     lower: call,
     ..Op::PLAIN

@@ -15,19 +15,40 @@ const FIGURES: [(&str, Leakable); 4] = [
 
 pub const OP: Op = Op {
     name: "leak_check",
-    doc: "Repeats its steps, and fails if a figure that it names [grows with each pass](assertions.md#leaks).",
+    doc: "Repeats its steps, and fails if [the use of memory, file descriptors or threads keeps \
+          growing](assertions.md#leaks). Each run through the steps is a pass.",
     example: "{leak_check: {times: 1000, rss: 64, fds: 0}, steps: [{sync: s}]}",
     fields: &[
-        Field::required("times", Kind::Integer, "How many passes follow the warm-up. At least 5."),
-        Field::optional("warmup", Kind::Integer, "How many passes come first. The default is 100."),
-        Field::optional("rss", Kind::Number, "The resident bytes that the process may gain in a pass."),
-        Field::optional("device_memory", Kind::Number, "The same, for bytes in use on the current device."),
-        Field::optional("fds", Kind::Number, "The same, for open descriptors."),
-        Field::optional("threads", Kind::Number, "The same, for OS threads."),
+        Field::required(
+            "times",
+            Kind::Integer,
+            "How many passes to measure, after the warm-up. It must be at least 5.",
+        ),
+        Field::optional(
+            "warmup",
+            Kind::Integer,
+            "How many passes to make before measuring starts. The default is 100.",
+        ),
+        Field::optional(
+            "rss",
+            Kind::Number,
+            "How many bytes of resident memory the process may gain in each pass.",
+        ),
+        Field::optional(
+            "device_memory",
+            Kind::Number,
+            "How many more bytes may be in use on the current device after each pass.",
+        ),
+        Field::optional(
+            "fds",
+            Kind::Number,
+            "How many open file descriptors the process may gain in each pass.",
+        ),
+        Field::optional("threads", Kind::Number, "How many OS threads the process may gain in each pass."),
     ],
     calls: &[Function::MemGetInfo],
     means: &[Function::MemGetInfo],
-    beside: &[Field::required("steps", Kind::Steps, "One pass.")],
+    beside: &[Field::required("steps", Kind::Steps, "The steps to repeat.")],
     lower: leak_check,
     ..Op::PLAIN
 };

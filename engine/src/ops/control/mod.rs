@@ -15,30 +15,41 @@ pub static FAMILY: Family = Family {
     ops: &[
         Op {
             name: "repeat",
-            doc: "Runs its steps until the first of its limits is reached.",
+            doc: "Runs its steps in a loop. Each run through them is a pass. If you give several limits, the \
+                  loop ends at the first that is reached.",
             example: "{repeat: {times: 100, until: stop, index: n}, steps: [{sync: s}]}",
             fields: &[
-                Field::optional("times", Kind::Integer, "How many passes."),
-                Field::optional("for", Kind::Duration, "How long. It is tested after each pass."),
-                Field::optional("until", Kind::Condition, "When to stop. It is tested after each pass."),
+                Field::optional("times", Kind::Integer, "How many passes to make."),
+                Field::optional(
+                    "for",
+                    Kind::Duration,
+                    "How long to keep looping. The time is checked after each pass.",
+                ),
+                Field::optional(
+                    "until",
+                    Kind::Condition,
+                    "A condition that ends the loop. It is checked after each pass.",
+                ),
                 Field::optional(
                     "over",
                     Kind::Value,
-                    "A list or an array. `index` then names each item in turn.",
+                    "A list or an array to loop over. The name under `index` then holds each item in turn.",
                 ),
                 Field::optional(
                     "index",
                     Kind::Name,
-                    "Names the pass, counted from 0. It keeps its last value.",
+                    "A name for the number of the current pass, counted from 0. After the loop, it keeps its \
+                     last value.",
                 ),
             ],
-            beside: &[Field::required("steps", Kind::Steps, "One pass.")],
+            beside: &[Field::required("steps", Kind::Steps, "The steps to repeat.")],
             lower: repeat,
             ..Op::PLAIN
         },
         Op {
             name: "let",
-            doc: "Names values, in order. A name that the thread or routine already has is assigned again.",
+            doc: "Assigns values to names, in the order written. If the thread or routine already has a \
+                  name, that name gets the new value.",
             example: "let: {half: len(dev) / 2}",
             fields: &[Field::required("values", Kind::Map(&Kind::Value), "Each name with its value.")],
             lower: |lowering, fields| {
@@ -62,7 +73,8 @@ pub static FAMILY: Family = Family {
         leaks::OP,
         Op {
             name: "assert",
-            doc: "Fails unless a condition holds, and shows the values in it.",
+            doc: "Fails unless a condition is true. The failure's message shows the values that the \
+                  condition uses.",
             example: "assert: jobs <= 100",
             fields: &[Field::required(
                 "that",

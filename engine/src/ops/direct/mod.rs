@@ -22,9 +22,10 @@ use crate::scope::{Binding, ResourceKind};
 use crate::span::{Checked, Diagnostic, Refusal};
 use crate::spec::Node;
 
-const ARGUMENTS: Field = Field::optional("arguments", Kind::Arguments, "Its arguments, in C's order.");
+const ARGUMENTS: Field =
+    Field::optional("arguments", Kind::Arguments, "The function's arguments, in C's order.");
 
-const RESULT: Field = Field::save("What it returns.");
+const RESULT: Field = Field::save("The value that the function returns.");
 
 pub static OPS: LazyLock<BTreeMap<&'static str, Op>> = LazyLock::new(|| {
     let mut ops = BTreeMap::new();

@@ -29,11 +29,15 @@ pub const OPEN: Op = Op {
     example: "open: {name: log, path: \"log-${thread}.bin\", flags: [write, create, direct]}",
     fields: &[
         Field::required("name", Kind::Name, "The file's name in later steps."),
-        Field::required("path", Kind::Text, "Relative to the case's scratch folder."),
+        Field::required(
+            "path",
+            Kind::Text,
+            "The file's path, relative to the scratch folder that the runner creates for the case.",
+        ),
         Field::optional(
             "flags",
             Kind::OneOrMany(&Kind::Either(&[Kind::Choice(&FLAG_NAMES), Kind::Integer])),
-            "The default is `read`. `direct` is `O_DIRECT`.",
+            "How to open the file. The default is `read`. `direct` is `O_DIRECT`.",
         ),
     ],
     calls: &[Function::Open],
@@ -47,7 +51,8 @@ pub static FAMILY: Family = Family {
         OPEN,
         Op {
             name: "close",
-            doc: "Closes a file, without deregistering it. The name keeps the stale descriptor.",
+            doc: "Closes a file, without deregistering it. The name keeps the old descriptor, so that you \
+                  can test its use afterwards.",
             example: "close: f",
             fields: &[FILE],
             calls: &[Function::Close],
@@ -66,7 +71,7 @@ pub static FAMILY: Family = Family {
             name: "truncate",
             doc: "Sets a file's length.",
             example: "truncate: {file: f, size: 4097}",
-            fields: &[FILE, Field::required("size", Kind::Size, "Bytes.")],
+            fields: &[FILE, Field::required("size", Kind::Size, "The size, in bytes.")],
             calls: &[Function::Truncate],
             lower: |lowering, fields| {
                 let (file, size) =
@@ -78,7 +83,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "open_driver",
-            doc: "Opens the file library's driver. Without this, the first registration does.",
+            doc: "Opens the driver of hipFile or cuFile. Without this step, the library opens its driver at \
+                  the first registration.",
             example: "open_driver",
             calls: &[Function::FileDriverOpen],
             lower: |lowering, _| call_file_library(lowering, Function::FileDriverOpen, []),
@@ -86,7 +92,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "close_driver",
-            doc: "Closes the file library's driver.",
+            doc: "Closes the driver of hipFile or cuFile.",
             example: "close_driver",
             calls: &[Function::FileDriverClose],
             lower: |lowering, _| call_file_library(lowering, Function::FileDriverClose, []),
@@ -94,7 +100,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "register_file",
-            doc: "Gets the handle that the file library reads and writes an open file by.",
+            doc: "Registers an open file with hipFile or cuFile. Later reads and writes of the file use the \
+                  handle that this returns.",
             example: "register_file: f",
             fields: &[FILE, Field::OUT],
             calls: &[Function::FileHandleRegister],
@@ -115,7 +122,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "deregister_file",
-            doc: "Gives a file's handle back. The call has no status, and the name keeps the stale handle.",
+            doc: "Undoes `register_file`. The call returns no status. The name keeps the old handle, so that \
+                  you can test its use afterwards.",
             example: "deregister_file: f",
             fields: &[FILE],
             calls: &[Function::FileHandleDeregister],
@@ -127,9 +135,13 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "register_buffer",
-            doc: "Registers memory with the file library.",
+            doc: "Registers a buffer with hipFile or cuFile.",
             example: "register_buffer: dev",
-            fields: &[BUFFER, transfers::SIZE, Field::optional("flags", Kind::Integer, "The default is 0.")],
+            fields: &[
+                BUFFER,
+                transfers::SIZE,
+                Field::optional("flags", Kind::Integer, "The call's flags. The default is 0."),
+            ],
             calls: &[Function::FileBufRegister],
             lower: |lowering, fields| {
                 let buffer = lowering.names().buffer(&fields["buffer"])?;

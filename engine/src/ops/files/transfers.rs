@@ -12,26 +12,32 @@ use crate::span::Checked;
 
 const WAYS: [&str; 2] = ["library", "posix"];
 
-pub const SIZE: Field = Field::optional("size", Kind::Size, "Bytes. The default is the rest of the buffer.");
+pub const SIZE: Field = Field::optional(
+    "size",
+    Kind::Size,
+    "The number of bytes. The default is the rest of the buffer after its offset.",
+);
 const FIELDS: &[Field] = &[
     FILE,
     Field::required(
         "buffer",
         Kind::Handle("buffer"),
-        "The buffer. In `dev + n`, n is the call's buffer offset.",
+        "The buffer. If you write `dev + n`, the call gets `dev` as its base address and `n` as its buffer \
+         offset.",
     ),
     SIZE,
-    Field::optional("offset", Kind::Size, "Bytes into the file. The default is 0."),
+    Field::optional("offset", Kind::Size, "The position in the file, in bytes. The default is 0."),
     Field::optional(
         "via",
         Kind::Choice(&WAYS),
-        "The default is `library`. `posix` takes a buffer that the host can see, and needs no registration.",
+        "`library`, the default, uses hipFile or cuFile. `posix` uses `pread` or `pwrite`, which need no \
+         registration, but need a buffer that the host can access.",
     ),
     IF_ASYNC,
 ];
 const COUNT: &[Field] = &[Field::save(
-    "The bytes moved. Without `save`, fewer than `size` is a failure. With `stream` it is required, and holds the \
-     count once the stream has got that far.",
+    "The number of bytes moved. Without `save`, the step fails if it moves fewer than `size`. With `stream`, \
+     `save` is required, and the name gets the count once the stream has done the transfer.",
 )];
 
 /// Synchronous, stream-ordered and POSIX.

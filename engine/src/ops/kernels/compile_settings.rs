@@ -11,12 +11,13 @@ use crate::spec::Node;
 pub const DEFINES: Field = Field::optional(
     "defines",
     Kind::Either(&[Kind::Map(&Kind::Either(&[Kind::Value, Kind::Null])), Kind::Text]),
-    "Macros for the source. Each is an expression that is known before the run, or else C++ text.",
+    "Macros to define when the source is compiled. Each value is an expression that can be evaluated before \
+     the run, or else C++ text.",
 );
 pub const OPTIONS: Field = Field::optional(
     "options",
     Kind::ByBackend(&Kind::OneOrMany(&Kind::Text)),
-    "Options for the source's compiler.",
+    "Options for the compiler that compiles the source.",
 );
 
 pub fn read(read: &mut Reader, fields: &Fields) -> Checked<CompileSettings> {

@@ -18,18 +18,24 @@ pub const OP: Op = Op {
     example: "launch: {kernel: affine, grid: 4, block: 64, stream: s, args: [dev, 256]}",
     fields: &[
         Field::required("kernel", Kind::Handle("kernel"), "The kernel."),
-        Field::optional("grid", DIMENSIONS, "Blocks: a number, or up to three. The default is 1."),
+        Field::optional(
+            "grid",
+            DIMENSIONS,
+            "The grid's size in blocks: one number, or a list of up to three. The default is 1.",
+        ),
         Field::optional(
             "block",
             DIMENSIONS,
-            "Threads in a block: a number, or up to three. The default is 1.",
+            "A block's size in threads: one number, or a list of up to three. The default is 1.",
         ),
         Field::optional("shared", Kind::Size, "Bytes of dynamic shared memory. The default is 0."),
         STREAM,
         Field::optional(
             "args",
             Kind::OneOrMany(&Kind::KernelArgument),
-            "Buffers, numbers, and lists for [structs](language.md#structs-as-arguments). `{i32: n}` states a type, as a binary's numbers must.",
+            "The kernel's arguments: buffers, numbers, and a list for each \
+             [struct](kernels.md#structs-as-arguments). For a `binary` kernel, give each number's type, as \
+             in `{i32: n}`.",
         ),
     ],
     calls: &[Function::ModuleLaunchKernel, Function::LaunchKernel],

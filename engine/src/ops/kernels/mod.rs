@@ -40,12 +40,14 @@ pub const DECLARATION: Op = Op {
         Field::optional(
             "entry",
             Kind::Text,
-            "The kernel's C++ name. The default is the built-in's name, else its own.",
+            "The kernel's name in the C++ source. The default is the `builtin`, if there is one, or else the \
+             name that you declare it under.",
         ),
         Field::optional(
             "via",
             Kind::Choice(&WAYS),
-            "Load a module from memory, which is the default, or from a file; or register it as a compiler would.",
+            "How the kernel reaches the runtime. `data`, the default, loads a module from memory, and `file` \
+             loads it from a file. `registered` registers the kernel as compiler-generated code does.",
         ),
     ],
     lower: declare,
@@ -71,7 +73,7 @@ pub static FAMILY: Family = Family {
                 Field::optional(
                     "via",
                     Kind::Choice(WAYS.split_at(2).0),
-                    "From memory, which is the default, or a file.",
+                    "`data`, the default, loads the module from memory. `file` loads it from a file.",
                 ),
                 Field::OUT,
             ],
@@ -86,7 +88,11 @@ pub static FAMILY: Family = Family {
             fields: &[
                 Field::optional("name", Kind::Name, "The kernel's name."),
                 Field::required("module", Kind::Handle("module"), "The module."),
-                Field::optional("entry", Kind::Text, "The kernel's C++ name. The default is `name`."),
+                Field::optional(
+                    "entry",
+                    Kind::Text,
+                    "The kernel's name in the C++ source. The default is the value of `name`.",
+                ),
                 Field::OUT,
             ],
             calls: &[Function::ModuleGetFunction],
@@ -98,7 +104,7 @@ pub static FAMILY: Family = Family {
         symbols::SET_ATTRIBUTE,
         Op {
             name: "unload_module",
-            doc: "Unloads a module. The name keeps the stale handle.",
+            doc: "Unloads a module. The name keeps the old handle, so that you can test its use afterwards.",
             example: "unload_module: m",
             fields: &[Field::required("module", Kind::Handle("module"), "The module.")],
             calls: &[Function::ModuleUnload],

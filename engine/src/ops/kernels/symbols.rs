@@ -18,7 +18,7 @@ pub const GET_GLOBAL: Op = Op {
     fields: &[
         Field::optional("name", Kind::Name, "The buffer's name."),
         Field::required("module", Kind::Handle("module"), "The module."),
-        Field::optional("symbol", Kind::Text, "The variable's symbol. The default is `name`."),
+        Field::optional("symbol", Kind::Text, "The variable's symbol. The default is the value of `name`."),
         Field::OUT,
     ],
     calls: &[Function::ModuleGetGlobal],
@@ -29,7 +29,8 @@ pub const GET_GLOBAL: Op = Op {
 
 pub const GET_ATTRIBUTE: Op = Op {
     name: "function_attribute",
-    doc: "Asks for one of a kernel's attributes. A registered kernel is looked up first.",
+    doc: "Asks for one of a kernel's attributes. For a kernel with `via: registered`, the runner first calls \
+          `hipGetFuncBySymbol`.",
     example: "{function_attribute: {kernel: affine, attribute: max_threads_per_block}, save: most}",
     fields: &[
         KERNEL,

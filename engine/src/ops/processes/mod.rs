@@ -17,7 +17,7 @@ const WAYS_TO_EXIT: [&str; 2] = ["handlers", "immediate"];
 
 pub const EXIT: &[Field] = &[
     Field::optional("code", Kind::Integer, "The exit code."),
-    Field::optional("signal", Kind::Choice(Signal::NAMES), "The signal that ends it."),
+    Field::optional("signal", Kind::Choice(Signal::NAMES), "The signal that ends the process."),
 ];
 
 pub static FAMILY: Family = Family {
@@ -25,9 +25,14 @@ pub static FAMILY: Family = Family {
     ops: &[
         Op {
             name: "fork",
-            doc: "Forks the main thread, before any group starts. Both processes go on from here.",
+            doc: "Forks the process. Both processes continue from the next step. Only the main thread can \
+                  fork, and only before any thread group has started.",
             example: "fork: twin",
-            fields: &[Field::required("name", Kind::Name, "The child's name, which is its `process`.")],
+            fields: &[Field::required(
+                "name",
+                Kind::Name,
+                "A name for the child process. In the child, `process` has this value.",
+            )],
             lower: fork,
             ..Op::PLAIN
         },
@@ -35,14 +40,16 @@ pub static FAMILY: Family = Family {
         signals::OP,
         Op {
             name: "exit",
-            doc: "Ends this process, from any thread. It counts as having reached its end.",
+            doc: "Exits the current process, from any thread. The process counts as having finished its \
+                  steps.",
             example: "exit: 0",
             fields: &[
-                Field::optional("code", Kind::Integer, "From 0, which is the default, to 255."),
+                Field::optional("code", Kind::Integer, "The exit code, from 0 to 255. The default is 0."),
                 Field::optional(
                     "via",
                     Kind::Choice(&WAYS_TO_EXIT),
-                    "C's `exit`, which is the default, or `_exit`, which runs no exit handler.",
+                    "`handlers`, the default, calls C's `exit`. `immediate` calls `_exit`, which runs no \
+                     exit handlers.",
                 ),
             ],
             lower: exit,
@@ -50,7 +57,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "at_exit",
-            doc: "Registers steps as a C exit handler. They see names as they are now.",
+            doc: "Registers steps as a C exit handler. They see each name with the value that it had at this \
+                  step.",
             example: "{at_exit: , steps: [sync_device]}",
             beside: &[Field::required("steps", Kind::Steps, "What the handler does.")],
             lower: |lowering, fields| {
@@ -67,9 +75,10 @@ pub static FAMILY: Family = Family {
             fields: &[Field::required(
                 "of",
                 Kind::Choice(&FACT_NAMES),
-                "Resident bytes, open descriptors, or OS threads.",
+                "What to ask for: the resident memory in bytes (`rss`), the number of open file descriptors \
+                 (`fds`), or the number of OS threads (`threads`).",
             )],
-            beside: &[Field::required("save", Kind::Name, "The figure.")],
+            beside: &[Field::required("save", Kind::Name, "The number that was asked for.")],
             lower: |lowering, fields| {
                 let fact = FACTS[lowering.read().choice(&fields["of"], "figure", &FACT_NAMES)?];
                 let into = data::result(lowering, fields, Type::Integer)?;

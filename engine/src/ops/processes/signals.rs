@@ -12,12 +12,13 @@ use crate::spec::{Entry, Node};
 const NEVER_DECLARED: [&str; 7] = ["SIGKILL", "SIGSTOP", "SIGSEGV", "SIGBUS", "SIGILL", "SIGABRT", "SIGFPE"];
 
 pub const HANDLER: &[Field] = &[
-    Field::optional("latch", Kind::Handle("latch"), "The latch that it raises."),
-    Field::optional("counter", Kind::Handle("counter"), "The counter that it adds one to."),
+    Field::optional("latch", Kind::Handle("latch"), "The latch that the signal's handler raises."),
+    Field::optional("counter", Kind::Handle("counter"), "The counter that the signal's handler adds one to."),
     Field::optional(
         "restart",
         Kind::Condition,
-        "Whether a system call that it interrupts starts again, which is the default, or gives EINTR.",
+        "If true, which is the default, a system call that the signal interrupts is restarted. If false, it \
+         fails with EINTR.",
     ),
 ];
 
@@ -30,17 +31,18 @@ pub const OP: Op = Op {
         Field::optional(
             "process",
             Kind::Handle("process"),
-            "`self`, which is the default, `parent`, or a child.",
+            "The process to signal: `self` (the default), `parent`, or the name of a child.",
         ),
         Field::optional(
             "thread",
             Kind::Handle("thread"),
-            "`main`, each thread of a group, or one such as `lane(2)`. The default lets the kernel pick.",
+            "The threads to signal: `main`, a thread group, or one thread of a group, such as `lane(2)`. By \
+             default, the OS picks a thread.",
         ),
         Field::optional(
             "every",
             Kind::Duration,
-            "Has a kernel timer send it at this period. `0s` stops that.",
+            "Starts an OS timer that sends the signal at this interval. `0s` stops the timer.",
         ),
     ],
     lower: send,

@@ -14,21 +14,30 @@ use crate::spec::Node;
 
 pub const OP: Op = Op {
     name: "spawn",
-    doc: "Starts a fresh process that runs a routine, and waits until it has begun. It has none of this one's handles.",
+    doc: "Starts a fresh process that runs a routine, and waits until it has started. The new process \
+          inherits no handles.",
     example: "spawn: {name: fresh, routine: idle, env: {AMD_LOG_LEVEL: 1}}",
     fields: &[
-        Field::required("name", Kind::Name, "The child's name, which is its `process`."),
-        Field::required("routine", Kind::Handle("routine"), "What it runs."),
-        Field::optional("with", Kind::Map(&Kind::Value), "The routine's params, which are passed by value."),
+        Field::required(
+            "name",
+            Kind::Name,
+            "A name for the child process. In the child, `process` has this value.",
+        ),
+        Field::required("routine", Kind::Handle("routine"), "The routine that the new process runs."),
+        Field::optional(
+            "with",
+            Kind::Map(&Kind::Value),
+            "Values for the routine's params. Handles cannot be passed.",
+        ),
         Field::optional(
             "env",
             Kind::Map(&Kind::Text),
-            "Variables to add to the environment that it inherits.",
+            "Variables to add to the environment that the new process inherits.",
         ),
         Field::optional(
             "count",
             Kind::Integer,
-            "How many, each with its index as `thread`. The default is 1.",
+            "How many processes to start. In each of them, `thread` is its index. The default is 1.",
         ),
         RESOURCES[0],
         RESOURCES[1],

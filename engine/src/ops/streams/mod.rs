@@ -17,10 +17,18 @@ const STREAM_OR_EVENT: &[Field] = &[
     Field::optional(
         "target",
         Kind::Handle("stream or event"),
-        "A stream or an event. Here `null` is a stream.",
+        "A stream or an event. `null` is taken as a null stream.",
     ),
-    Field::optional("stream", Kind::Handle("stream"), "The same, for a stream alone."),
-    Field::optional("event", Kind::Handle("event"), "The same, for an event alone."),
+    Field::optional(
+        "stream",
+        Kind::Handle("stream"),
+        "An alternative to `target` that accepts only a stream.",
+    ),
+    Field::optional(
+        "event",
+        Kind::Handle("event"),
+        "An alternative to `target` that accepts only an event. Use it to pass a null event.",
+    ),
 ];
 
 const DESTROYERS: [(HandleKind, Function); 4] = [
@@ -41,7 +49,11 @@ pub const CREATE_STREAM: Op = Op {
     fields: &[
         Field::optional("name", Kind::Name, "The stream's name."),
         Field::optional("flags", Kind::Flags(stream_flag::ALL), "The stream's flags."),
-        Field::optional("priority", Kind::Integer, "A number, or `high`, `normal` or `low` for -1, 0 or 1."),
+        Field::optional(
+            "priority",
+            Kind::Integer,
+            "The stream's priority: a number, or `high` (-1), `normal` (0) or `low` (1).",
+        ),
         Field::OUT,
     ],
     calls: &[Function::StreamCreate, Function::StreamCreateWithFlags, Function::StreamCreateWithPriority],
@@ -75,17 +87,22 @@ pub static FAMILY: Family = Family {
         CREATE_EVENT,
         Op {
             name: "destroy",
-            doc: "Destroys a stream, an event, a graph or an executable graph. The name keeps the stale handle.",
+            doc: "Destroys a stream, an event, a graph or an executable graph. The name keeps the old \
+                  handle, so that you can test its use afterwards.",
             example: "destroy: s",
             fields: &[
                 Field::optional(
                     "target",
                     Kind::Handle("stream, event or graph"),
-                    "What to destroy. Here `null` is a stream.",
+                    "What to destroy. `null` is taken as a null stream.",
                 ),
                 STREAM_OR_EVENT[1],
                 STREAM_OR_EVENT[2],
-                Field::optional("graph", Kind::Handle("graph"), "The same, for either kind of graph alone."),
+                Field::optional(
+                    "graph",
+                    Kind::Handle("graph"),
+                    "An alternative to `target` that accepts only a graph or an executable graph.",
+                ),
             ],
             calls: &[
                 Function::StreamDestroy,
@@ -125,7 +142,9 @@ pub static FAMILY: Family = Family {
             example: "{query: s, expect: not_ready}",
             fields: STREAM_OR_EVENT,
             calls: &[Function::StreamQuery, Function::EventQuery],
-            beside: &[Field::save("Whether it has finished. With `save`, `not_ready` is expected too.")],
+            beside: &[Field::save(
+                "Whether it has finished. With `save`, the step accepts `not_ready` as well as `success`.",
+            )],
             lower: |lowering, fields| {
                 let (function, target) = target(
                     lowering,
@@ -143,7 +162,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "record",
-            doc: "Marks a stream's position with an event.",
+            doc: "Records an event in a stream.",
             example: "record: {event: e, stream: s}",
             fields: &[EVENT, STREAM],
             calls: &[Function::EventRecord],
@@ -159,7 +178,11 @@ pub static FAMILY: Family = Family {
             name: "wait_event",
             doc: "Makes a stream's later work wait for an event.",
             example: "wait_event: {stream: s, event: e}",
-            fields: &[EVENT, STREAM, Field::optional("flags", Kind::Integer, "The default is 0.")],
+            fields: &[
+                EVENT,
+                STREAM,
+                Field::optional("flags", Kind::Integer, "The call's flags. The default is 0."),
+            ],
             calls: &[Function::StreamWaitEvent],
             lower: |lowering, fields| {
                 let flags = fields
@@ -219,9 +242,13 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "priority_range",
-            doc: "Asks for the current device's range of stream priorities. The greatest is the lowest number.",
+            doc: "Asks for the current device's range of stream priorities. The greatest priority has the \
+                  lowest number.",
             example: "{priority_range: greatest, save: urgent}",
-            fields: &[Field::required("end", Kind::Choice(&PRIORITY_ENDS), "Which end to save."), Field::OUT],
+            fields: &[
+                Field::required("end", Kind::Choice(&PRIORITY_ENDS), "Which end of the range to save."),
+                Field::OUT,
+            ],
             calls: &[Function::DeviceGetStreamPriorityRange],
             beside: &[Field::save("The priority.")],
             lower: |lowering, fields| {

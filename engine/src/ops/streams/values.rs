@@ -9,13 +9,17 @@ use crate::program::Argument;
 use crate::span::Checked;
 
 const TYPES: [&str; 2] = ["u32", "u64"];
-const BUFFER: Field = Field::required("buffer", Kind::Handle("buffer"), "Where the word is.");
+const BUFFER: Field = Field::required(
+    "buffer",
+    Kind::Handle("buffer"),
+    "The word's address: a buffer, with an offset if you need one.",
+);
 const VALUE: Field = Field::required("value", Kind::Integer, "The value.");
 const TYPE: Field = Field::optional("type", Kind::Choice(&TYPES), "The word's type. The default is `u32`.");
 
 pub const WRITE: Op = Op {
     name: "write_value",
-    doc: "Queues a write of one word.",
+    doc: "Queues a write of one 32-bit or 64-bit word to memory.",
     example: "write_value: {buffer: dev, value: 1, stream: s}",
     fields: &[BUFFER, VALUE, TYPE, STREAM],
     calls: &[Function::StreamWriteValue32, Function::StreamWriteValue64],
@@ -32,7 +36,8 @@ pub const WRITE: Op = Op {
 
 pub const WAIT: Op = Op {
     name: "wait_value",
-    doc: "Makes a stream's later work wait until a word meets a condition. HIP's mask is all ones.",
+    doc: "Makes a stream's later work wait until a word in memory meets a condition. On HIP, the runner \
+          passes a mask of all ones.",
     example: "wait_value: {buffer: dev, value: 1, condition: equal, stream: s}",
     fields: &[
         BUFFER,
@@ -40,8 +45,8 @@ pub const WAIT: Op = Op {
         Field::optional(
             "condition",
             Kind::Constant(wait_condition::ALL),
-            "How the word must compare with the value. `and` wants a bit that is set in both, and `nor` one that is \
-             set in neither. The default is `at_least`.",
+            "How the word must compare with the value. `and` waits until some bit is set in both, and `nor` \
+             until some bit is set in neither. The default is `at_least`.",
         ),
         TYPE,
         STREAM,

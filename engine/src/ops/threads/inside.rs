@@ -10,7 +10,8 @@ use crate::spec::Node;
 
 pub const OP: Op = Op {
     name: "wait_inside",
-    doc: "Waits until other threads [are inside a call](assertions.md#a-call-that-blocks). It fails if one ends first.",
+    doc: "Waits until other threads [are blocked in a runtime call](assertions.md#a-call-that-blocks). It \
+          fails if one of them ends first.",
     example: "wait_inside: {threads: helpers, op: sync}",
     fields: &[
         Field::required(
@@ -21,7 +22,8 @@ pub const OP: Op = Op {
         Field::optional(
             "op",
             Kind::Text,
-            "An op's or a function's name. Only its calls count. The default is any call.",
+            "The name of the op or the function that the threads must be in. By default, any runtime call \
+             counts.",
         ),
         Field::optional("for", Kind::Duration, "How long one call must have lasted. The default is 20 ms."),
     ],

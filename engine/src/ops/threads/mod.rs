@@ -16,7 +16,8 @@ pub static FAMILY: Family = Family {
     ops: &[
         Op {
             name: "start",
-            doc: "Starts a group that has `start: manual` or has been joined, and waits until its threads have their resources.",
+            doc: "Starts a thread group that has `start: manual`, or restarts one that has been joined. The \
+                  step waits until the threads have created their declared resources.",
             example: "start: helpers",
             fields: &[GROUP],
             lower: |lowering, fields| {
@@ -29,15 +30,17 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "join",
-            doc: "Waits until a group's threads have ended, or the child processes of one name.",
+            doc: "Waits until all the threads of a group have ended, or all the child processes that have \
+                  one name.",
             example: "join: helpers",
             fields: &[
                 Field::optional(
                     "group",
                     Kind::Handle("thread group"),
-                    "The group. A name alone may also be a child's.",
+                    "The thread group. In the short form `join: NAME`, the name may also be that of a child \
+                     process.",
                 ),
-                Field::optional("process", Kind::Handle("process"), "The child."),
+                Field::optional("process", Kind::Handle("process"), "The name of the child process."),
                 Field::optional(
                     "exit",
                     Kind::Fields(processes::EXIT),
@@ -49,7 +52,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "barrier",
-            doc: "Waits until all of a barrier's parties have come. It fails at once if too many have ended.",
+            doc: "Waits until all the threads that a barrier expects have arrived. It fails at once if so \
+                  many of them have ended that the barrier can never open.",
             example: "barrier: ready",
             fields: &[Field::required("barrier", Kind::Handle("barrier"), "The barrier.")],
             lower: barrier,
@@ -57,7 +61,7 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "raise",
-            doc: "Raises a latch, for good.",
+            doc: "Sets a latch, which is a flag that all threads share. The latch stays true from then on.",
             example: "raise: stop",
             fields: &[Field::required("latch", Kind::Handle("latch"), "The latch.")],
             lower: |lowering, fields| {
@@ -69,7 +73,8 @@ pub static FAMILY: Family = Family {
         },
         Op {
             name: "wait",
-            doc: "Sleeps until a latch is raised. Any other condition is polled.",
+            doc: "Waits until a condition is true. For a latch, the thread sleeps until the latch is raised. \
+                  For any other condition, it polls.",
             example: "wait: stop",
             fields: &[Field::required(
                 "until",
