@@ -13,6 +13,10 @@ use crate::span::Sources;
 use crate::spec::{self, Node};
 use crate::tree::{self, Body, Map, Op, Owner, Scalar, Scenario, Step, Value, random};
 
+fn tree_of(text: &str) -> tree::Scenario {
+    tree::read(&crate::spec::parse(&sources_of(text), 0).unwrap()).unwrap()
+}
+
 fn sources_of(text: &str) -> Sources {
     let mut sources = Sources::default();
     sources.add("case.yaml".into(), text.to_owned());
@@ -25,7 +29,7 @@ fn survives(scenario: &Scenario, file: &Path) -> String {
     let text = written.text;
     std::fs::write(file, &text).unwrap();
     let sources = sources_of(&spec::read_text(file).unwrap());
-    let read = tree::read(&sources, 0).unwrap_or_else(|refusal| panic!("{refusal:?} in:\n{text}"));
+    let read = crate::spec::parse(&sources, 0).and_then(|root| tree::read(&root)).unwrap_or_else(|refusal| panic!("{refusal:?} in:\n{text}"));
     assert_eq!(&read, scenario, "in:\n{text}");
     assert_eq!(written.owners.len(), text.lines().count());
     SameAs(&spec::parse(&sources, 0).unwrap())
@@ -89,7 +93,7 @@ fn random_programs_survive_and_are_valid() {
 fn shipped_files_survive() {
     let file = tempfile::NamedTempFile::new().unwrap();
     for text in shipped_files() {
-        survives(&tree::read(&sources_of(&text), 0).unwrap(), file.path());
+        survives(&tree_of(&text), file.path());
     }
 }
 
@@ -204,7 +208,7 @@ steps:
       - print: 'it is "${min(a, b)}"'
 assert: jobs == 1
 "#;
-    let written = tree::write(&tree::read(&sources_of(text), 0).unwrap());
+    let written = tree::write(&tree_of(text));
     assert_eq!(written.text, text);
     assert_eq!(written.steps, 10);
 

@@ -185,8 +185,9 @@ fn excuse_names(ops: Catalog, scope: &mut Scope, step: &Node) {
             "let" => Some(field.name()),
             _ => field.value.as_scalar().filter(|_| defines(field.name().text)),
         });
+        let own = if key == "save" { entry.value.one_or_many() } else { std::slice::from_ref(&entry.value) };
         for name in
-            entry.value.as_scalar().filter(|_| first_defines && !is_plain_key).into_iter().chain(inner)
+            own.iter().filter_map(Node::as_scalar).filter(|_| first_defines && !is_plain_key).chain(inner)
         {
             scope.excuse(name.text);
         }

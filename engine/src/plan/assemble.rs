@@ -98,7 +98,12 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
     }
 
     for (index, group) in groups.iter().enumerate() {
-        if group.is_manual && !lowering.starts.is_named_by_a_step(index as u32) && lowering.fault_count() == 0
+        // A file need not use all that it takes over.
+        let is_own = group.name.span.file == 0;
+        if is_own
+            && group.is_manual
+            && !lowering.starts.is_named_by_a_step(index as u32)
+            && lowering.fault_count() == 0
         {
             let fault = group.name.fault(format!("no step starts `{}`", group.name.text));
             lowering.refuse(fault.help(format!("add `start: {}` to some thread's steps", group.name.text)));

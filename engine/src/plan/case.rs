@@ -113,6 +113,7 @@ fn plan_as(guise: Guise, scenario: &Scenario, combination: u64, context: Context
     let mut case = Case {
         heading,
         sources,
+        written: scenario.root.clone(),
         program,
         unmet,
         known_failures,
@@ -138,9 +139,9 @@ fn plan_as(guise: Guise, scenario: &Scenario, combination: u64, context: Context
 /// A key such as `steps` that is indented too far becomes a routine, which nothing uses.
 fn doubt_routines(lowering: &mut Lowering) {
     for key in keys::OF_STEPS {
-        if let Some(routine) = lowering.routines.unused(key).filter(|routine| routine.span.file == 0) {
+        if let Some(routine) = lowering.routines.unused(key).filter(|routine| routine.span().file == 0) {
             let warning =
-                Diagnostic::new(routine.span, format!("this `{key}` is a routine, and no step uses it"));
+                Diagnostic::new(routine.span(), format!("this `{key}` is a routine, and no step uses it"));
             lowering.scope().warn(warning.help(keys::INDENTED));
         }
     }

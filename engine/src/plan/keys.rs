@@ -115,6 +115,11 @@ pub const FILE: &[Field] = &[
         "Named lists of steps, for `use` or `spawn` to run.",
     ),
     Field::optional("include", Kind::OneOrMany(&Kind::Text), "Files whose routines this one may use."),
+    Field::optional(
+        "extends",
+        Kind::OneOrMany(&Kind::Text),
+        "Files whose params, resources, kernels and routines this one takes over. Its own declarations win.",
+    ),
     RESOURCES[0],
     RESOURCES[1],
     RESOURCES[2],
@@ -148,7 +153,25 @@ pub const FILE: &[Field] = &[
 ];
 
 /// A file with routines and none but these keys is there to be included, and has no cases.
-pub const LIBRARY: [&str; 4] = ["version", "description", "routines", "include"];
+pub const LIBRARY: [&str; 5] = ["version", "description", "routines", "include", "extends"];
+
+/// What `extends` takes over besides routines. Of `threads`, it takes only the groups with `start: manual`.
+pub const INHERITED: [&str; 14] = [
+    "params",
+    "latches",
+    "counters",
+    "barriers",
+    "gates",
+    "ipc_handles",
+    "device",
+    "streams",
+    "events",
+    "buffers",
+    "kernels",
+    "files",
+    "handles",
+    "threads",
+];
 
 pub const OF_STEPS: [&str; 3] = ["setup", "steps", "teardown"];
 pub const INDENTED: &str = "if these are the file's own steps, line the key up with `routines`";

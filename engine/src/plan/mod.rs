@@ -5,9 +5,11 @@
 mod assemble;
 mod case;
 mod discover;
+mod inheritance;
 pub mod keys;
 pub mod known_list;
 pub mod lists;
+mod loader;
 mod matrix;
 mod names;
 mod optional;
@@ -52,11 +54,14 @@ impl Files {
         }
         let included: HashSet<_> =
             scenarios.iter().flat_map(|scenario| &scenario.included).cloned().collect();
-        for library in scenarios.extract_if(.., |scenario| scenario.is_library()) {
-            if !library.sources.file(0).path.canonicalize().is_ok_and(|path| included.contains(&path)) {
+        let extended: HashSet<_> =
+            scenarios.iter().flat_map(|scenario| &scenario.extended).cloned().collect();
+        for library in scenarios.extract_if(.., |scenario| scenario.is_library) {
+            if !library.is_among(&included) {
                 warnings.push(library.unincluded());
             }
         }
+        scenarios.retain(|scenario| !(scenario.only_declares && scenario.is_among(&extended)));
         if problems.is_empty() {
             problems
                 .extend(settings.overrides.iter().filter_map(|(name, _)| unknown_override(name, &scenarios)));
@@ -75,7 +80,7 @@ impl Files {
     pub fn of_text(path: &Path, text: &str, settings: &Settings) -> Self {
         let (scenario, problems) = Scenario::of_text(path, text.to_owned(), &settings.overrides);
         Self {
-            scenarios: Vec::from_iter(scenario.filter(|it| !it.is_library())),
+            scenarios: Vec::from_iter(scenario.filter(|it| !it.is_library)),
             problems,
             warnings: Vec::new(),
         }

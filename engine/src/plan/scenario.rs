@@ -1,28 +1,35 @@
-//! A scenario file as it is read once for all of its cases: its keys, matrix, routines and includes.
+//! A scenario file as it is read once for all of its cases: its keys, matrix and routines.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::loader::{Loader, file_keys};
 use super::matrix::Matrix;
-use super::{Problem, keys};
-use crate::limits;
-use crate::lowering::{Fields, Routine, Routines, check_shape, declarations};
-use crate::ops;
-use crate::ops::control::routines::ROUTINE_KEYS;
+use super::{Problem, inheritance, keys};
+use crate::lowering::{Fields, Routines};
 use crate::outcome::Warning;
-use crate::span::{Checked, Diagnostic, Sources};
-use crate::spec::{self, Node};
+use crate::span::{Checked, Diagnostic, Sources, with_slashes};
+use crate::spec::{self, Entry, Node, Value};
 
 pub struct Scenario {
     pub sources: Arc<Sources>,
-    root: Node,
+    /// With the declarations and the routines that it takes from other files.
+    pub root: Node,
     pub name: String,
     pub tags: Vec<String>,
     pub matrix: Matrix,
     pub routines: Routines,
-    /// The files that it includes, however indirectly, with their links resolved.
+    /// The files that it includes or extends, however indirectly, with their links resolved.
     pub included: HashSet<PathBuf>,
+    /// Those of them that it extends.
+    pub extended: HashSet<PathBuf>,
+    /// Whether it has only routines, and so no case.
+    pub is_library: bool,
+    /// Whether it has no case if another file extends it.
+    pub only_declares: bool,
+    /// The names that `include` has left in other files, each with its file.
+    left_behind: HashMap<String, u32>,
     /// Those that leave the rest worth checking.
     pub faults: Vec<Diagnostic>,
 }
@@ -42,8 +49,8 @@ impl Scenario {
         overrides: &[(String, String)],
     ) -> (Option<Self>, Vec<Problem>) {
         let mut loader = Loader::default();
-        let file = loader.sources.add(path.to_owned(), text);
-        let loaded = loader.file(file).and_then(|root| {
+        let loaded = loader.file(path.to_owned(), text).and_then(|_| {
+            let root = inheritance::whole_file(&loader.files)?;
             let fields = file_keys(&root);
             let name = match fields.get("name") {
                 Some(name) => label(name)?,
@@ -58,14 +65,30 @@ impl Scenario {
             let matrix = Matrix::read(fields.get("matrix"), overrides)?;
             Ok((root, name, tags, matrix))
         });
-        let Loader { sources, routines, mut faults, included, .. } = loader;
+        let Loader { sources, routines, mut faults, files, positions, .. } = loader;
         let sources = Arc::new(sources);
         match loaded {
-            Ok((root, name, tags, matrix)) if faults.is_empty() || !is_library(&root) => {
-                return (
-                    Some(Self { sources, root, name, tags, matrix, routines, included, faults }),
-                    Vec::new(),
-                );
+            Ok((root, name, tags, matrix)) if faults.is_empty() || !is_library(&files[0].root) => {
+                let lineage = HashSet::<u32>::from_iter(inheritance::lineage(&files));
+                let extended = positions.iter().filter(|(_, file)| lineage.contains(file));
+                let only_included = (0..).zip(&files).filter(|(file, _)| !lineage.contains(file));
+                let left_behind = only_included
+                    .flat_map(|(file, it)| inheritance::names_in(&it.root).map(move |name| (name, file)));
+                let scenario = Self {
+                    sources,
+                    root: if files.len() == 1 { root } else { with_routines(&root, &routines) },
+                    name,
+                    tags,
+                    matrix,
+                    routines,
+                    extended: extended.map(|(path, _)| path.clone()).collect(),
+                    included: positions.into_keys().collect(),
+                    is_library: is_library(&files[0].root),
+                    only_declares: inheritance::only_declares(&files[0].root),
+                    left_behind: left_behind.collect(),
+                    faults,
+                };
+                return (Some(scenario), Vec::new());
             }
             Ok(_) => {}
             Err(refusal) => faults.extend(refusal.0),
@@ -78,9 +101,9 @@ impl Scenario {
         file_keys(&self.root)
     }
 
-    /// Whether it has only routines, and so no case.
-    pub fn is_library(&self) -> bool {
-        is_library(&self.root)
+    /// Whether it is one of these files, whose links are resolved.
+    pub fn is_among(&self, paths: &HashSet<PathBuf>) -> bool {
+        !paths.is_empty() && self.sources.file(0).path.canonicalize().is_ok_and(|path| paths.contains(&path))
     }
 
     /// The warning for a file of routines that no other file includes.
@@ -88,8 +111,8 @@ impl Scenario {
         let message =
             "this file gives no case, since it has only routines, and no other file here includes it";
         let mut own = keys::OF_STEPS.iter().filter_map(|key| self.routines.get(*key));
-        let warning = match own.find(|routine| routine.span.file == 0) {
-            Some(routine) => Diagnostic::new(routine.span, message).help(keys::INDENTED),
+        let warning = match own.find(|routine| routine.span().file == 0) {
+            Some(routine) => Diagnostic::new(routine.span(), message).help(keys::INDENTED),
             None => self.root.fault(message),
         };
         Warning::in_file(&self.sources, &warning)
@@ -104,7 +127,18 @@ impl Scenario {
         )
     }
 
-    pub fn problem(&self, fault: Diagnostic) -> Problem {
+    pub fn problem(&self, mut fault: Diagnostic) -> Problem {
+        if fault.message.starts_with("unknown ")
+            && let name = self.sources.text(fault.span)
+            && let Some(&file) = self.left_behind.get(name)
+        {
+            let (own, other) = (&self.sources.file(0).path, &self.sources.file(file).path);
+            let path = with_slashes(other.strip_prefix(own.with_file_name("")).unwrap_or(other));
+            fault.help = Some(format!(
+                "{path} declares `{name}`, but `include` takes only a file's routines\n\
+                 to take its declarations too, write `extends: {path}`"
+            ));
+        }
         Problem::InFile(Arc::clone(&self.sources), fault)
     }
 
@@ -115,8 +149,14 @@ impl Scenario {
     }
 }
 
-fn file_keys(root: &Node) -> Fields<'_> {
-    Fields::read("scenario", root.span, root, keys::FILE)
+/// The file's own come first, and the others follow in the order of their files.
+fn with_routines(root: &Node, routines: &Routines) -> Node {
+    let mut all = Vec::from_iter(routines.values().map(|routine| routine.written.clone()));
+    all.sort_by_key(|entry| entry.key.span);
+    let node = |value| Node { span: root.span, value };
+    let key = node(Value::Scalar { text: "routines".into(), quoted: false, verbatim: false });
+    let others = root.as_map().unwrap_or_default().iter().filter(|entry| entry.name().text != "routines");
+    node(Value::Map(others.cloned().chain([Entry { key, value: node(Value::Map(all.into())) }]).collect()))
 }
 
 fn is_library(root: &Node) -> bool {
@@ -131,85 +171,4 @@ fn label(node: &Node) -> Checked<String> {
         return node.fault("this must be one line of text").into();
     }
     Ok(text.to_owned())
-}
-
-/// Reads a file and all that it includes.
-#[derive(Default)]
-struct Loader {
-    sources: Sources,
-    routines: Routines,
-    faults: Vec<Diagnostic>,
-    /// The files being read, outermost first.
-    including: Vec<PathBuf>,
-    included: HashSet<PathBuf>,
-}
-
-impl Loader {
-    fn file(&mut self, file: u32) -> Checked<Node> {
-        let root = spec::parse(&self.sources, file)?;
-        root.map("a map of keys, such as `steps`")?;
-        let fields = file_keys(&root);
-        if let Some(version) =
-            fields.get("version").filter(|node| node.as_scalar().is_none_or(|it| it.text != "1"))
-        {
-            return version.fault("this runner reads version 1 of the language").into();
-        }
-        self.keep(fields.verify().map(drop));
-
-        let path = &self.sources.file(file).path;
-        self.including.push(path.canonicalize().unwrap_or_else(|_| path.clone()));
-        for include in fields.get("include").map_or(&[][..], Node::one_or_many) {
-            self.include(include)?;
-        }
-        self.including.pop();
-
-        for entry in fields.map("routines", |node| node.map("a map of routines"))?.unwrap_or_default() {
-            let routine = self.routine(entry);
-            self.keep(routine);
-        }
-        Ok(root)
-    }
-
-    fn keep(&mut self, checked: Checked<()>) {
-        self.faults.extend(checked.err().into_iter().flat_map(|refusal| refusal.0));
-    }
-
-    fn include(&mut self, node: &Node) -> Checked<()> {
-        let path = self.sources.file(node.span.file).path.with_file_name(node.scalar("a path")?.text);
-        let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
-        if self.including.contains(&identity) {
-            return node.fault(format!("{} includes itself, through this line", path.display())).into();
-        }
-        if self.including.len() > limits::INCLUDE_DEPTH {
-            return node
-                .fault(format!("this is past the include depth limit of {}", limits::INCLUDE_DEPTH))
-                .into();
-        }
-        if self.included.insert(identity) {
-            let text = spec::read_text(&path).map_err(|cause| node.fault(cause))?;
-            let file = self.sources.add(path, text);
-            self.file(file)?;
-        }
-        Ok(())
-    }
-
-    fn routine(&mut self, entry: &spec::Entry) -> Checked<()> {
-        let name = entry.name();
-        let fields = Fields::read(name.text, name.span, &entry.value, ROUTINE_KEYS);
-        let steps = fields.verify()?["steps"].clone();
-        let params = fields.get("params").map(declarations).unwrap_or_default();
-        let params = params.into_iter().map(|(param, default)| (param.clone(), default.clone())).collect();
-        // Its names mean something only where it is used, but its ops and keys can be wrong already.
-        check_shape(ops::CATALOG, &steps, &mut self.faults);
-        match self.routines.insert(name.text.to_owned(), Routine { span: name.span, params, steps }) {
-            Some(other) => name
-                .fault(format!(
-                    "there is a routine `{}` at {} too",
-                    name.text,
-                    self.sources.location(other.span)
-                ))
-                .into(),
-            None => Ok(()),
-        }
-    }
 }

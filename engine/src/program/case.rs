@@ -8,11 +8,14 @@ use super::{Assertion, Instrument, Pauses, Program};
 use crate::os::Termination;
 use crate::outcome::{CaseHeading, CaseResult, Phase, Verdict};
 use crate::span::{Diagnostic, Sources, Span};
+use crate::spec::Node;
 
 #[derive(Debug)]
 pub struct Case {
     pub heading: CaseHeading,
     pub sources: Arc<Sources>,
+    /// Its file, with the declarations and the routines that it takes from others.
+    pub written: Node,
     pub program: Program,
     /// The first of its `requires` that is false, which skips it.
     pub unmet: Option<(Span, String)>,

@@ -229,6 +229,12 @@ impl Resource {
         Ok(Self { kind, columns, length, index: None, offset: Expr::Constant(0), is_common: false })
     }
 
+    /// Those that its kind has.
+    pub fn columns(&self) -> impl Iterator<Item = Column> {
+        let all = [Column::Handle, Column::Live, Column::Size, Column::Companion];
+        all.into_iter().filter(|&column| self.columns[column as usize].is_some())
+    }
+
     pub fn first_slot(&self, column: Column) -> Slot {
         self.columns[column as usize].expect("callers ask only for the columns of its kind")
     }

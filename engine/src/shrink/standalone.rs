@@ -1,28 +1,24 @@
-//! One case as a file of its own: with its values, and the routines that it includes.
+//! One case as a file of its own: with its values, and what it takes from other files.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use crate::api::{Function, Type};
+use crate::lowering::declarations;
 use crate::program::Case;
 use crate::span::Checked;
+use crate::spec::Node;
 use crate::tree::{self, Map, Op, Scalar, Scenario, Value};
 
 /// They say nothing about how the case runs, or would hide its failure.
-const LEFT_OUT: [&str; 6] = ["name", "description", "tags", "known_failures", "runs", "include"];
+const LEFT_OUT: [&str; 7] = ["name", "description", "tags", "known_failures", "runs", "include", "extends"];
 
 /// `overridden` names the params that `--set` has changed. The file will be kept at `path`.
 pub fn of_case(case: &Case, overridden: &[String], path: &Path) -> Checked<Scenario> {
-    let read = |file| -> Checked<Scenario> {
-        let (mut scenario, home) = (tree::read(&case.sources, file)?, &case.sources.file(file).path);
-        if home.parent() != path.parent() {
-            make_paths_absolute(&mut scenario, home);
-        }
-        Ok(scenario)
-    };
-    let mut scenario = read(0)?;
-    for included in 1..case.sources.texts().count() as u32 {
-        scenario.routines.extend(read(included)?.routines);
-    }
+    let mut scenario = tree::read(&case.written)?;
+    let home_if_elsewhere =
+        |file| Some(&*case.sources.file(file).path).filter(|it| it.parent() != path.parent());
+    make_paths_absolute(&mut scenario, &case.written, &home_if_elsewhere);
     let keys = &mut scenario.keys;
     LEFT_OUT.iter().for_each(|key| keys.remove(key));
     for (name, label) in &case.heading.params {
@@ -44,8 +40,12 @@ fn section<'a>(keys: &'a mut Map, key: &str) -> Option<&'a mut Map> {
     keys.get_mut(key)?.as_map()
 }
 
-/// Kernels, libraries and files of data are named relative to `home`, the file that held them.
-fn make_paths_absolute(scenario: &mut Scenario, home: &Path) {
+/// Kernels, libraries and files of data are named relative to their home, the file that held them.
+fn make_paths_absolute<'a>(
+    scenario: &mut Scenario,
+    written: &Node,
+    home_of: &impl Fn(u32) -> Option<&'a Path>,
+) {
     fn resolve(path: &mut Value, home: &Path) {
         if let Some(by_back_end) = path.as_map() {
             by_back_end.0.iter_mut().for_each(|(_, path)| resolve(path, home));
@@ -82,7 +82,7 @@ fn make_paths_absolute(scenario: &mut Scenario, home: &Path) {
             }
         }
     }
-    let in_fields = |fields: &mut Value| {
+    let in_fields = |fields: &mut Value, home: &Path| {
         for (key, value) in fields.as_map().into_iter().flat_map(|fields| &mut fields.0) {
             if matches!(key.as_str(), "source" | "binary" | "library") {
                 resolve(value, home);
@@ -92,23 +92,42 @@ fn make_paths_absolute(scenario: &mut Scenario, home: &Path) {
         }
     };
 
-    let in_arguments = |name: &str, arguments: &mut [Value]| {
+    let in_arguments = |name: &str, arguments: &mut [Value], home: &Path| {
         let parameters = Function::called(name).next().map_or(&[][..], |it| it.description().parameters);
         for (argument, parameter) in arguments.iter_mut().zip(parameters) {
             match parameter.kind {
                 Type::ImagePath if argument.text().is_some() => resolve(argument, home),
-                Type::Image | Type::ImagePath => in_fields(argument),
+                Type::Image | Type::ImagePath => in_fields(argument, home),
                 _ => {}
             }
         }
     };
 
-    let groups = scenario.threads.iter_mut().map(|group| &mut group.keys);
-    for kernels in groups.chain([&mut scenario.keys]).filter_map(|keys| section(keys, "kernels")) {
-        kernels.0.iter_mut().for_each(|(_, options)| in_fields(options));
+    // The tree does not know which file a declaration came from.
+    let homes_under = |key| -> HashMap<&str, &Path> {
+        let section = written.as_map().unwrap_or_default().iter().find(|entry| entry.name().text == key);
+        let declared = section.map(|entry| declarations(&entry.value)).unwrap_or_default();
+        declared
+            .iter()
+            .filter_map(|(name, _)| Some((name.as_scalar()?.text, home_of(name.span.file)?)))
+            .collect()
+    };
+    let (kernel_homes, group_homes) = (homes_under("kernels"), homes_under("threads"));
+    for (name, options) in section(&mut scenario.keys, "kernels").into_iter().flat_map(|it| &mut it.0) {
+        if let Some(home) = kernel_homes.get(name.as_str()) {
+            in_fields(options, home);
+        }
+    }
+    for group in &mut scenario.threads {
+        if let (Some(home), Some(kernels)) =
+            (group_homes.get(group.name.as_str()), section(&mut group.keys, "kernels"))
+        {
+            kernels.0.iter_mut().for_each(|(_, options)| in_fields(options, home));
+        }
     }
     scenario.for_each_list(&mut |steps| {
         for step in steps {
+            let Some(home) = home_of(step.origin.file) else { continue };
             match &mut step.op {
                 Op::Named { name, fields } if name == "fill" || name == "check" => {
                     if let Some(path) = fields.as_map().and_then(|fields| fields.get_mut("file")) {
@@ -116,8 +135,8 @@ fn make_paths_absolute(scenario: &mut Scenario, home: &Path) {
                     }
                 }
                 // The keys of a `let` are the scenario's own names.
-                Op::Named { name, fields } if name != "let" => in_fields(fields),
-                Op::Call { function, arguments } => in_arguments(function, arguments),
+                Op::Named { name, fields } if name != "let" => in_fields(fields, home),
+                Op::Call { function, arguments } => in_arguments(function, arguments, home),
                 Op::Named { .. } | Op::Group => {}
             }
         }

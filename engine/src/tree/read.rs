@@ -4,13 +4,13 @@ use super::model::{Body, Map, Op, Origin, Scenario, Step, Value};
 use super::scalar::Scalar;
 use crate::lowering::{STEP_KEYS, is_a_functions_name};
 use crate::ops::CATALOG;
-use crate::span::{Checked, Sources};
+use crate::span::Checked;
 use crate::spec::{self, Entry, Node};
 
 /// Aliases are expanded, and comments are lost. The files that it includes are not read.
-pub fn read(sources: &Sources, file: u32) -> Checked<Scenario> {
+pub fn read(root: &Node) -> Checked<Scenario> {
     let mut scenario = Scenario::default();
-    for entry in spec::parse(sources, file)?.map("a scenario")? {
+    for entry in root.map("a scenario")? {
         let node = &entry.value;
         match entry.name().text {
             "routines" => scenario.routines = bodies(node)?,

@@ -5,13 +5,22 @@ use std::collections::{BTreeMap, HashSet};
 use crate::limits;
 use crate::lowering::reader::Reader;
 use crate::span::{Checked, Diagnostic, Span};
-use crate::spec::Node;
+use crate::spec::{Entry, Node};
 
 pub struct Routine {
-    pub span: Span,
+    pub written: Entry,
     /// Each name, with its default or nothing.
     pub params: Vec<(Node, Node)>,
     pub steps: Node,
+    /// What it hands back to its caller.
+    pub returns: Vec<Node>,
+}
+
+impl Routine {
+    /// Of its name.
+    pub fn span(&self) -> Span {
+        self.written.key.span
+    }
 }
 
 pub type Routines = BTreeMap<String, Routine>;

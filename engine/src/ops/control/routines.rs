@@ -1,9 +1,11 @@
-//! Routines, and the values that are passed to them. A `use` is expanded in place.
+//! Routines, and the values that are passed to them and handed back. A `use` is expanded in place.
 
+use crate::api::types::HandleKind;
 use crate::expr::{Expr, Place, Type, Typed};
-use crate::lowering::{Emit, Emitter, Field, Fields, Kind, Lowering, Op, Routine, lower_steps};
+use crate::lowering::{Buffer, Emit, Emitter, Field, Fields, Kind, Lowering, Op, Routine, lower_steps};
+use crate::outcome::counted;
 use crate::program::Holds;
-use crate::scope::{Binding, Owner};
+use crate::scope::{Binding, Column, Owner, ResourceKind};
 use crate::span::Checked;
 use crate::spec::Node;
 
@@ -18,6 +20,11 @@ pub const ROUTINE_KEYS: &[Field] = &[
         Kind::Either(&[Kind::OneOrMany(&Kind::Name), Kind::Map(&Kind::Value)]),
         "A list of names, or a map of names and defaults.",
     ),
+    Field::optional(
+        "returns",
+        Kind::OneOrMany(&Kind::Value),
+        "What it hands back when its steps are done: a value, a handle or a buffer, or a list of them.",
+    ),
     Field::optional("description", Kind::Text, "What it is for."),
 ];
 
@@ -26,15 +33,21 @@ pub const USE: Op = Op {
     doc: "Runs a routine's steps here.",
     example: "{use: upload, with: {target: dev}}",
     fields: &[Field::required("routine", Kind::Handle("routine"), "The routine.")],
-    beside: &[Field::optional(
-        "with",
-        Kind::Map(&Kind::Value),
-        "Its params: values, `{text: …}`, or handles.",
-    )],
+    beside: &[
+        Field::optional("with", Kind::Map(&Kind::Value), "Its params: values, `{text: …}`, or handles."),
+        Field::optional(
+            "save",
+            Kind::OneOrMany(&Kind::Name),
+            "A name for each thing that the routine `returns`.",
+        ),
+    ],
     lower: |lowering, fields| {
         let (name, routine) = lowering.routines.find(lowering.emitter.read(), &fields["routine"])?;
+        let names = names_to_save(name, routine, fields)?;
         let arguments = arguments(&mut lowering.emitter, name, routine, fields)?;
-        expand(lowering, name, routine, arguments, fields)
+        let results = expand(lowering, name, routine, arguments, fields)?;
+        let mut saved = names.iter().zip(results).zip(&routine.returns);
+        saved.try_for_each(|((name, result), written)| save(lowering, name, result, written))
     },
     ..Op::PLAIN
 };
@@ -69,24 +82,88 @@ pub fn arguments(
     routine.params.iter().map(argument).collect()
 }
 
+/// Gives what the routine returns.
 pub fn expand<'a>(
     lowering: &mut Lowering<'a>,
     name: &'a str,
     routine: &Routine,
     arguments: Vec<Binding>,
     fields: &Fields,
-) -> Checked<()> {
+) -> Checked<Vec<Binding>> {
     lowering.routines.enter(name, fields.span)?;
     lowering.scope().enter(Owner::Inner);
     let lowered = lowering.in_routine(|lowering| {
         for ((param, _), binding) in routine.params.iter().zip(arguments) {
             lowering.scope().declare(param.scalar("a name")?, binding)?;
         }
-        lower_steps(lowering, &routine.steps)
+        lower_steps(lowering, &routine.steps)?;
+        let result = |node| {
+            let binding = lowering.read().passed(node)?;
+            // Saving one result may change a name that the next one reads.
+            frozen(&mut lowering.emitter, binding, "result")
+        };
+        routine.returns.iter().map(result).collect()
     });
     lowering.scope().leave();
     lowering.routines.leave();
     lowered
+}
+
+fn names_to_save<'n>(name: &str, routine: &Routine, fields: &Fields<'n>) -> Checked<&'n [Node]> {
+    let Some(save) = fields.get("save") else { return Ok(&[]) };
+    match (routine.returns.len(), save.one_or_many()) {
+        (returned, names) if returned == names.len() => Ok(names),
+        (0, _) => {
+            let fault = save.fault(format!("`{name}` returns nothing to save"));
+            fault.help("write `returns: NAME` beside the routine's `steps`").into()
+        }
+        (returned, names) => {
+            let (returned, given) = (counted(returned, "result"), counted(names.len(), "name"));
+            save.fault(format!("`{name}` returns {returned}, and this has {given}")).into()
+        }
+    }
+}
+
+/// Copies a result to the caller's name, as C's assignment does. The caller may therefore save into any name that a
+/// step could create.
+fn save(lowering: &mut Lowering, name: &Node, result: Binding, written: &Node) -> Checked<()> {
+    let mut named = Fields::new(name.span);
+    named.set("name", name);
+    let (kind, handle) = match result {
+        Binding::Value(Typed { value_type, expr }) => {
+            let slot = lowering.scope().variable(name.scalar("a name")?, value_type)?;
+            lowering.set(Place::Slot(slot), expr);
+            return Ok(());
+        }
+        Binding::Resource(from) => {
+            let to = lowering.resources().create(&named, from.kind.clone())?;
+            let is_buffer = matches!(from.kind, ResourceKind::Buffer(_));
+            for column in from.columns() {
+                let value = match column {
+                    Column::Size => Buffer(Some(from.clone())).remaining().expect("it is not null"),
+                    Column::Handle | Column::Companion if is_buffer => from.address(column),
+                    _ => from.load(column),
+                };
+                if to.columns().any(|own| own == column) {
+                    lowering.set(to.place(column), value);
+                }
+            }
+            return Ok(());
+        }
+        Binding::Handle(kind, handle) => (kind, handle),
+        Binding::StandardStream(stream) => {
+            (ResourceKind::Handle(HandleKind::Stream), Expr::Constant(stream.0 as u64))
+        }
+        other => {
+            let fault = written.fault(format!("a routine cannot return {}", other.described()));
+            return fault
+                .help("it can return a value, a handle or a buffer, such as one field or element")
+                .into();
+        }
+    };
+    let to = lowering.resources().create(&named, kind)?;
+    lowering.set(to.place(Column::Handle), handle);
+    Ok(())
 }
 
 /// Evaluates now whatever in a binding could change while a routine runs.

@@ -76,7 +76,8 @@ fn spawn(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
             create_declared(lowering, fields);
             Ok(())
         });
-        let steps = lowering.collect(|lowering| routines::expand(lowering, name, routine, bindings, fields));
+        let steps = lowering
+            .collect(|lowering| routines::expand(lowering, name, routine, bindings, fields).map(drop));
         Ok(lowering.collect(|lowering| {
             emit_life(lowering, resources, steps, processes);
             Ok(())
