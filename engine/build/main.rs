@@ -14,12 +14,13 @@ use std::path::{Path, PathBuf};
 
 const DESCRIPTION: &str = "engine/description";
 const SIMULATED_DEVICE: &str = "engine/simulated-device";
+const SCENARIOS: &str = "scenarios";
 const RECORDER: &str = "engine/recorder";
 
 fn main() {
     println!("cargo::rerun-if-changed=engine/build");
     println!("cargo::rerun-if-changed={DESCRIPTION}");
-    for folder in [SIMULATED_DEVICE, RECORDER] {
+    for folder in [SIMULATED_DEVICE, RECORDER, SCENARIOS] {
         println!("cargo::rerun-if-changed={folder}");
     }
     if let Err(error) = generate() {
@@ -49,31 +50,34 @@ fn generate() -> Result<(), Box<dyn Error>> {
     write("functions.rs", functions::generate(&functions, &types)?)?;
     write("effects.rs", effects::generate(&functions)?)?;
     for (name, folder) in [("simulated_device.txt", SIMULATED_DEVICE), ("recorder.txt", RECORDER)] {
-        write(name, pack(&files_in(folder, &["cpp", "h", "map"])?)?)?;
+        write(name, pack(folder, &["cpp", "h", "map"])?)?;
     }
+    write("scenarios.txt", pack(SCENARIOS, &["yaml", "hip"])?)?;
     Ok(())
 }
 
-fn files_in(folder: &str, extensions: &[&str]) -> std::io::Result<Vec<PathBuf>> {
+/// Those in its subfolders too.
+fn files_in(folder: impl AsRef<Path>, extensions: &[&str]) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for file in std::fs::read_dir(folder)? {
-        paths.push(file?.path());
+        let path = file?.path();
+        if path.is_dir() {
+            paths.extend(files_in(path, extensions)?);
+        } else if extensions.iter().any(|extension| path.extension() == Some(extension.as_ref())) {
+            paths.push(path);
+        }
     }
-    paths.retain(|path| extensions.iter().any(|extension| path.extension() == Some(extension.as_ref())));
     paths.sort();
     Ok(paths)
 }
 
-/// Each file's name and then its text, with a NUL after both.
-fn pack(paths: &[PathBuf]) -> std::io::Result<String> {
-    let packed = paths.iter().map(|path| {
-        Ok(format!(
-            "{}\0{}\0",
-            path.file_name().unwrap_or_default().display(),
-            std::fs::read_to_string(path)?
-        ))
-    });
-    packed.collect()
+/// Each file's path in the folder and then its text, with a NUL after both.
+fn pack(folder: &str, extensions: &[&str]) -> std::io::Result<String> {
+    let packed = |path: PathBuf| {
+        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+        Ok(format!("{name}\0{}\0", std::fs::read_to_string(&path)?))
+    };
+    files_in(folder, extensions)?.into_iter().map(packed).collect()
 }
 
 /// An `api::Family`. The reference introduces it with the first sentence of its file.

@@ -32,10 +32,15 @@ pub enum Stop {
     /// The command looks at [`received`], and saves what it has.
     InGoodOrder,
     AtOnce,
+    /// As in good order, but Ctrl-C is meant for a debugger that shares the terminal.
+    UnlessCtrlC,
 }
 
 pub fn listen(stop: Stop) -> io::Result<()> {
     os::on_stop_signals(move |signal| {
+        if stop == Stop::UnlessCtrlC && Signal::from_name("SIGINT") == Some(signal) {
+            return;
+        }
         let is_first = FIRST.set((signal, Instant::now())).is_ok();
         if stop == Stop::AtOnce {
             let _ = writeln!(io::stderr(), "error: interrupted by {signal}");

@@ -215,7 +215,8 @@ pub fn nearest<'a>(written: &str, candidates: impl Iterator<Item = &'a str>) -> 
     }
     let written = written.to_lowercase();
     let length = written.chars().count();
-    let allowed = length.div_ceil(3);
+    // Any letter is one change away from any other.
+    let allowed = length.div_ceil(3).min(length.saturating_sub(1));
     candidates
         .filter(|name| name.chars().count().abs_diff(length) <= allowed)
         .map(|name| (strsim::damerau_levenshtein(&written, &name.to_lowercase()), name))

@@ -66,6 +66,7 @@ impl Trials<'_> {
             jobs,
             scratch: scratch.path().to_owned(),
             wrapper: &[],
+            debugger: None,
             live: false,
             traced: false,
             policy: Policy { deadline: self.deadline, ..policy },

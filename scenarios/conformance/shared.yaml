@@ -1,8 +1,7 @@
-# Routines that show a call to block. A file that uses them declares:
-#
-#   gates: [g]
-#   counters: [holds, releases]
-#   threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
+# What a scenario needs in order to show that a call blocks. It takes this over with `extends`.
+gates: [g]
+counters: [holds, releases]
+threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 routines:
   # Holds a stream until the main thread has stayed inside a call.
   hold_until_blocked:

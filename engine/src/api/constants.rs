@@ -69,6 +69,11 @@ impl Member {
         self.names.into_iter().flatten().map(|enumerator| enumerator.name)
     }
 
+    /// In any version.
+    pub fn name_in(&self, api: Api) -> Option<&'static str> {
+        self.names[api as usize].map(|enumerator| enumerator.name)
+    }
+
     pub fn in_api(&self, api: Api, release: Release) -> Option<Enumerator> {
         self.names[api as usize].filter(|it| release.is_within(it.versions))
     }

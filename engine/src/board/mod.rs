@@ -130,10 +130,16 @@ impl Board {
     }
 
     /// Records the failure and aborts the case, unless another came first.
-    pub fn fail(&self, mut failure: Failure) {
+    pub fn fail(&self, failure: Failure) {
+        self.fail_after(failure, |_| {});
+    }
+
+    /// The same, with something to do while the other threads are still where they were.
+    pub fn fail_after(&self, mut failure: Failure, before_the_abort: impl FnOnce(&Failure)) {
         record::shorten(&mut failure.message);
         // A later one leaves the abort to the first, so that the process cannot exit on half a record.
         if self.header().failure.write(&failure) {
+            before_the_abort(&failure);
             self.abort();
         }
     }

@@ -45,7 +45,7 @@ pub fn check_output(path: &std::path::Path) -> Result<(), Exit> {
     report::check_writable(path).map_err(|error| cannot_write(path, &error))
 }
 
-fn cannot_write(path: &std::path::Path, error: &std::io::Error) -> Exit {
+pub fn cannot_write(path: &std::path::Path, error: &std::io::Error) -> Exit {
     complain(Exit::Error, format_args!("cannot write {}: {error}", path.display()))
 }
 

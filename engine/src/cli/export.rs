@@ -82,8 +82,11 @@ pub fn export(options: &ExportOptions) -> Ended {
         copy_beside(binary, &options.out.with_file_name(name))?;
     }
     write_output(&options.out, &export.program)?;
-    let line =
-        format!("{} is {} for {backend}; its first line builds it", options.out.display(), case.heading.id);
+    let line = format!(
+        "Wrote {}, which is the case `{}` for {backend}. Its first line says how to build it.",
+        options.out.display(),
+        case.heading.id
+    );
     print(format_args!("{}\n", harmless(&line)))
 }
 

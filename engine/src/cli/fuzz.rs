@@ -33,7 +33,7 @@ pub struct FuzzOptions {
     /// The folder for the findings; a second run with the same folder goes on from the first
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Start nothing new after this long [default: run until Ctrl-C]
+    /// Stop after this long [default: run until Ctrl-C]
     #[arg(long = "for", value_name = "DURATION", value_parser = time_limit)]
     time: Option<Duration>,
     /// Write this many programs, and shrink what they show

@@ -1,4 +1,4 @@
-//! The commands that describe the runner itself: `functions` and `schema`.
+//! The commands that describe the runner itself: `help`, `functions` and `schema`.
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
@@ -6,9 +6,42 @@ use clap::{Args, ValueEnum};
 use super::ending::{Ended, complain, print};
 use crate::api::Family;
 use crate::fuzz::report::FuzzReport;
-use crate::manual::{functions, reference, schema};
+use crate::manual::{functions, reference, schema, topics};
 use crate::outcome::Exit;
 use crate::report::{self, harmless};
+use crate::span::nearest;
+
+/// Prints all that has the name: `record` is both a command and an op.
+pub fn help(commands: &clap::Command, name: Option<&str>) -> Ended {
+    // As `--help` gives it, which is short unless some flag has more to say.
+    let of_command = |words: &[&str]| {
+        let help = commands
+            .clone()
+            .try_get_matches_from([&[commands.get_name()], words, &["--help"]].concat())
+            .err()?
+            .render();
+        Some(if console::colors_enabled() { help.ansi().to_string() } else { help.to_string() })
+    };
+    let Some(name) = name else { return print(of_command(&[]).unwrap_or_default()) };
+    let of_command = commands.find_subcommand(name).and_then(|_| of_command(&[name]));
+    let entries = Vec::from_iter(of_command.into_iter().chain(topics::entries(name)));
+    if entries.is_empty() {
+        let known = commands
+            .get_subcommands()
+            .map(clap::Command::get_name)
+            .chain(topics::names().map(|it| -> &str { it }));
+        let hint = match nearest(name, known) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`scenario-runner schema reference` prints them all".to_owned(),
+        };
+        let name = harmless(name);
+        return Err(complain(
+            Exit::Usage,
+            format_args!("no command, op, key or function is called `{name}`; {hint}"),
+        ));
+    }
+    print(entries.join("\n"))
+}
 
 #[derive(Args)]
 pub struct FunctionsOptions {

@@ -2,6 +2,7 @@
 
 mod compare;
 mod controls;
+mod debug;
 mod devices;
 mod earlier;
 mod ending;
@@ -21,6 +22,7 @@ mod selection;
 mod shell;
 mod shrink;
 mod simulation;
+mod starting;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -35,7 +37,7 @@ use options::{RuntimeOptions, SuiteOptions};
 
 /// Runs YAML test scenarios on AMD HIP, NVIDIA CUDA or an embedded cpu device.
 #[derive(Parser)]
-#[command(name = "scenario-runner", version, max_term_width = 110)]
+#[command(name = "scenario-runner", version, max_term_width = 110, disable_help_subcommand = true)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -43,6 +45,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a first scenario, and the schema that gives an editor completion
+    Init(starting::InitOptions),
+    /// List the scenarios that come with the runner, or write them out
+    Examples(starting::ExamplesOptions),
     /// Run scenarios, each case in a fresh process
     Run(Box<run::RunOptions>),
     /// Check scenarios and compile their own kernels, without running them
@@ -77,6 +83,8 @@ enum Command {
     Schema(manual::SchemaOptions),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    /// Explain a command, an op such as launch, a key such as threads, or a function such as hipMemcpyAsync
+    Help { name: Option<String> },
 }
 
 /// The whole program.
@@ -85,18 +93,23 @@ pub fn main() -> ExitCode {
     // The processes that the runner starts from its own binary.
     match arguments.get(1).and_then(|first| first.to_str()) {
         Some("__worker") => worker::main(&arguments[2..]),
+        Some("__threads") => return worker::show_threads(&arguments[2..]),
         Some("__helper") => return probe::helper_main(&arguments[2..]),
         Some("__author") => return crate::fuzz::author_main(),
         Some("__keeper") => return crate::os::keeper_main(),
         _ => {}
     }
     let command = Arguments::parse_from(arguments).command;
-    let has_results_to_save = matches!(
-        command,
-        Command::Run(_) | Command::Explore(_) | Command::Shrink(_) | Command::Fuzz(_) | Command::Record(_)
-    );
-    if let Err(error) = interrupt::listen(if has_results_to_save { Stop::InGoodOrder } else { Stop::AtOnce })
-    {
+    let stop = match &command {
+        Command::Run(options) if options.debugging.debug => Stop::UnlessCtrlC,
+        Command::Run(_)
+        | Command::Explore(_)
+        | Command::Shrink(_)
+        | Command::Fuzz(_)
+        | Command::Record(_) => Stop::InGoodOrder,
+        _ => Stop::AtOnce,
+    };
+    if let Err(error) = interrupt::listen(stop) {
         return complain(Exit::Error, format_args!("cannot start threads: {error}")).into();
     }
     match execute(command) {
@@ -109,6 +122,9 @@ pub fn main() -> ExitCode {
 
 fn execute(command: Command) -> Result<ExitCode, Exit> {
     match command {
+        Command::Init(options) => starting::init(&options),
+        Command::Examples(options) => starting::examples(&options),
+        Command::Help { name } => manual::help(&Arguments::command(), name.as_deref()),
         Command::Run(options) => run::run(&options),
         Command::Check(options) => inspect::check(&options),
         Command::List(options) => inspect::list(&options),

@@ -161,6 +161,20 @@ fn assignment(text: &str) -> Result<(String, String), String> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
+/// One value to clap, which would read a `Vec` as many.
+#[derive(Clone)]
+pub struct Words {
+    pub written: String,
+    pub split: Vec<String>,
+}
+
+pub fn words(command: &str) -> Result<Words, &'static str> {
+    crate::os::split_command(command)
+        .filter(|words| !words.is_empty())
+        .map(|split| Words { written: command.to_owned(), split })
+        .ok_or("this is empty, or has a quote that is not closed")
+}
+
 pub fn factor(text: &str) -> Result<f64, &'static str> {
     let factor = text.parse().ok().filter(|&factor: &f64| factor > 0.0 && factor.is_finite());
     factor.ok_or("write a number above 0, such as 2.5")
@@ -193,6 +207,7 @@ impl SuiteOptions {
             seed: self.seed.unwrap_or_default(),
             allowed_paths: self.allowed_paths.clone(),
             pose: Pose::Never,
+            is_debugged: false,
             selection: self.selection.selection(),
             known_lists: read_known_lists(&self.known_lists)?,
         };
@@ -253,16 +268,7 @@ pub fn only_case(suite: &Suite, out: &Path) -> Result<Case, Exit> {
     let case = match (runnable.next().transpose()?, runnable.next()) {
         (Some(case), None) => case,
         (None, _) if !suite.headings.is_empty() => plan(0)?,
-        (first, _) => {
-            let example = first.map(|case| {
-                format!("; pick one, as with {}", super::rerun_line::flag("id", case.heading.id))
-            });
-            let count = suite.headings.len();
-            return Err(complain(
-                Exit::Usage,
-                format_args!("this takes one case, and {count} are selected{}", example.unwrap_or_default()),
-            ));
-        }
+        (first, _) => return Err(refuse_several_cases("this", suite, first.map(|case| case.heading.id))),
     };
     if (0..case.sources.texts().count() as u32)
         .any(|file| report::is_same_file(&case.sources.file(file).path, out))
@@ -270,6 +276,12 @@ pub fn only_case(suite: &Suite, out: &Path) -> Result<Case, Exit> {
         return Err(complain(Exit::Usage, "--out would replace the scenario itself"));
     }
     Ok(case)
+}
+
+pub fn refuse_several_cases(taker: &str, suite: &Suite, example: Option<String>) -> Exit {
+    let example = example.map(|id| format!("; pick one, as with {}", super::rerun_line::flag("id", id)));
+    let (count, example) = (suite.headings.len(), example.unwrap_or_default());
+    complain(Exit::Usage, format_args!("{taker} takes one case, and {count} are selected{example}"))
 }
 
 /// Those that belong to no case, for a command whose output has no place for them.

@@ -23,7 +23,7 @@ pub struct ReportOptions {
     /// Add to GitHub's step summary, and annotate the lines that failed
     #[arg(long, requires = "github_summary")]
     github: bool,
-    /// The step summary that --github adds to
+    /// The step summary that --github adds to; GitHub Actions sets the variable
     #[arg(long, value_name = "FILE", env = "GITHUB_STEP_SUMMARY", hide_env_values = true, value_parser = report_path)]
     github_summary: Option<PathBuf>,
 }

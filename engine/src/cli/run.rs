@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::debug::DebugOptions;
 use super::ending::{Ended, complain, conclude};
-use super::options::{SuiteOptions, folder};
+use super::options::{SuiteOptions, Words, folder, words};
 use super::reports::{ReportOptions, refuse_replacing, report_path};
 use super::rerun_line::{RerunLine, flag};
 use crate::outcome::{Exit, Invocation, Request};
+use crate::plan::Settings;
 use crate::{probe, report, supervisor};
 
 #[derive(Args)]
@@ -54,20 +56,8 @@ pub struct RunOptions {
     suite: SuiteOptions,
     #[command(flatten)]
     reports: ReportOptions,
-}
-
-/// One value to clap, which would read a `Vec` as many.
-#[derive(Clone)]
-struct Words {
-    written: String,
-    split: Vec<String>,
-}
-
-fn words(command: &str) -> Result<Words, &'static str> {
-    crate::os::split_command(command)
-        .filter(|words| !words.is_empty())
-        .map(|split| Words { written: command.to_owned(), split })
-        .ok_or("this is empty, or has a quote that is not closed")
+    #[command(flatten)]
+    pub debugging: DebugOptions,
 }
 
 impl RunOptions {
@@ -86,8 +76,13 @@ impl RunOptions {
 }
 
 pub fn run(options: &RunOptions) -> Ended {
-    let reports =
-        report::Options { live: options.live, trace: options.trace.clone(), ..options.reports.wanted() };
+    let is_debugged = options.debugging.debug;
+    let reports = report::Options {
+        live: options.live,
+        is_debugged,
+        trace: options.trace.clone(),
+        ..options.reports.wanted()
+    };
     reports.check_distinct().map_err(|fault| complain(Exit::Usage, fault))?;
     let earlier = options.suite.selection.rerun.as_deref();
     // A new JSON report may take the place of the one that it reruns.
@@ -95,9 +90,10 @@ pub fn run(options: &RunOptions) -> Ended {
     refuse_replacing(&reports, options.suite.input_files().chain(rerun_input), "is an input")?;
     reports.remove_earlier(earlier);
     let machine = options.suite.runtime.machine()?;
-    let settings = options.suite.settings(&machine)?;
+    let settings = Settings { is_debugged, ..options.suite.settings(&machine)? };
     let kernels = probe::Kernels::new(&machine);
     let suite = options.suite.suite(&machine, &kernels, &settings)?;
+    let debugger = options.debugging.debugger(&suite, &machine.runtime)?;
     let runtime = options.suite.runtime.as_asked(&machine);
     let rerun_line = RerunLine { settings: &settings, runtime, flags: options.rerun_flags() };
     let run = supervisor::Run {
@@ -109,6 +105,7 @@ pub fn run(options: &RunOptions) -> Ended {
         jobs: options.jobs,
         scratch: options.scratch.clone().unwrap_or_else(std::env::temp_dir),
         wrapper: options.wrap.as_ref().map_or(&[], |wrap| &wrap.split),
+        debugger: debugger.as_ref(),
         live: options.live,
         traced: options.trace.is_some(),
         policy: supervisor::Policy {
@@ -116,6 +113,7 @@ pub fn run(options: &RunOptions) -> Ended {
             fail_fast: options.fail_fast,
             fail_on_skip: options.fail_on_skip,
             rerun_line: Some(&|result| rerun_line.of(result)),
+            stacks: supervisor::Stacks::OfBoth,
             ..supervisor::Policy::default()
         },
     };

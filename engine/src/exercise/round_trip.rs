@@ -29,7 +29,9 @@ fn survives(scenario: &Scenario, file: &Path) -> String {
     let text = written.text;
     std::fs::write(file, &text).unwrap();
     let sources = sources_of(&spec::read_text(file).unwrap());
-    let read = crate::spec::parse(&sources, 0).and_then(|root| tree::read(&root)).unwrap_or_else(|refusal| panic!("{refusal:?} in:\n{text}"));
+    let read = crate::spec::parse(&sources, 0)
+        .and_then(|root| tree::read(&root))
+        .unwrap_or_else(|refusal| panic!("{refusal:?} in:\n{text}"));
     assert_eq!(&read, scenario, "in:\n{text}");
     assert_eq!(written.owners.len(), text.lines().count());
     SameAs(&spec::parse(&sources, 0).unwrap())

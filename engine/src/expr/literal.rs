@@ -53,6 +53,17 @@ pub fn read(rest: Excerpt) -> Checked<(Type, u64, usize)> {
     Ok((value_type, word, written.text.len()))
 }
 
+/// Whether a word starts with digits and goes on with no unit, not even a misspelt one, as `2d` and `16x16` do.
+pub fn is_digits_then_text(word: &str) -> bool {
+    let is_a_word = word.chars().all(|it| it.is_alphanumeric() || "_-.".contains(it));
+    let (digits, rest) = word.split_at(decimal_length(word));
+    let is_a_unit = SIZES.iter().chain(&DURATIONS).any(|(unit, _)| unit.eq_ignore_ascii_case(rest))
+        || matches!(rest.to_uppercase().trim_end_matches('B'), "K" | "M" | "G" | "T");
+    let has_a_radix = digits == "0" && rest.starts_with(['x', 'X', 'o', 'b']);
+    let is_a_difference = rest.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_numeric));
+    is_a_word && !(digits.is_empty() || rest.is_empty() || is_a_unit || has_a_radix || is_a_difference)
+}
+
 fn prefix_length(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|next| !belongs(next)).unwrap_or(text.len())
 }

@@ -18,6 +18,7 @@ mod wide;
 pub use check::{FUNCTIONS, Names, Typed, check};
 pub use chunk::CHUNK;
 pub use evaluate::{Environment, Fault};
+pub use literal::is_digits_then_text;
 pub use operator::{Domain, Operator, Unary, noise};
 pub use scalar::Scalar;
 pub use syntax::{Form, Syntax, is_name, parse};

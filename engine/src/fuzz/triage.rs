@@ -16,7 +16,7 @@ use crate::plan::known_list::KnownList;
 use crate::program::Case;
 use crate::report::harmless;
 use crate::shrink::{Lab, Others, Shrinker, Shrunk, cause, place_of_crash};
-use crate::supervisor::{ENGINE_FRAMES, Policy};
+use crate::supervisor::{ENGINE_FRAMES, Policy, Stacks};
 use crate::trials::Halt;
 
 /// How many runs a failure gets to show again.
@@ -227,7 +227,7 @@ impl Triage<'_> {
 
     fn run(&self, text: &str) -> Result<CaseResult, Halt> {
         let (case, policy) =
-            (self.plan("witness", text)?, Policy { takes_crash_stacks: true, ..Policy::default() });
+            (self.plan("witness", text)?, Policy { stacks: Stacks::OfCrashes, ..Policy::default() });
         let plan = |_| self.plan("witness", text).map_err(|Halt(_, fault)| fault);
         match self.lab.trials.run_all(&[case.heading], &plan, None, policy)?.remove(0) {
             // It never began, so it says nothing of the witness.

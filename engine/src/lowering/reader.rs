@@ -12,7 +12,7 @@ use crate::expr::{
 use crate::program::{Argument, Machine};
 use crate::scope::{Binding, Scope};
 use crate::span::{Checked, Diagnostic, Excerpt, Refusal, Sources, Span};
-use crate::spec::Node;
+use crate::spec::{Node, in_braces};
 
 /// For expressions that read nothing.
 struct BeforeTheRun;
@@ -48,6 +48,8 @@ pub struct Reader<'a> {
     /// What `backend` and `runtime_version` read. Under `races` and `shrink`, that may not be the machine's.
     pub named: Release,
     pub sources: &'a Sources,
+    /// Whether the case will run under `--debug`.
+    pub is_debugged: bool,
 }
 
 impl Reader<'_> {
@@ -329,7 +331,7 @@ fn as_text(node: &Node, mut refusal: Refusal) -> Refusal {
         && !written.text.contains(' ')
         && fault.help.as_ref().is_none_or(|help| help.starts_with("the choices"))
     {
-        fault.help = Some(format!("if this is text, write `{{text: {}}}`", written.text));
+        fault.help = Some(format!("if this is text, write `{{text: {}}}`", in_braces(written.text)));
     }
     refusal
 }

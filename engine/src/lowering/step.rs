@@ -26,7 +26,7 @@ fn unknown_op(ops: Catalog, name: Excerpt, owner: Option<&Op>) -> Diagnostic {
     let keys = STEP_KEYS.iter().chain(owner.unwrap_or(&GROUP).beside).map(|key| key.name);
     let Some(op) = owner else {
         if constants::looks_like_one(name.text) && expr::is_name(name.text) {
-            let fault = name.fault(format!("`{}` is not a function that the runner describes", name.text));
+            let fault = name.fault(format!("`{}` is not a function that the runner knows", name.text));
             let by_call = "`call` reaches any function, with the signature that the step states";
             let Some(nearest) = span::nearest(name.text, ops.direct.keys().copied()) else {
                 return fault.help(by_call);

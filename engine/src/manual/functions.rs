@@ -72,6 +72,10 @@ impl Entry {
     }
 }
 
+pub(super) fn entry_of(name: &'static str) -> String {
+    listing(&[Entry::of(name)])
+}
+
 /// For a terminal.
 pub fn listing(entries: &[Entry]) -> String {
     let (mut text, record) = (String::new(), Record::read());

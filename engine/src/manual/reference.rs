@@ -188,7 +188,7 @@ fn table<'a>(fields: impl IntoIterator<Item = &'a Field>) -> String {
     "| key | holds | meaning |\n|---|---|---|\n".to_owned() + &rows.collect::<String>()
 }
 
-fn holds(kind: Kind) -> String {
+pub(super) fn holds(kind: Kind) -> String {
     let portable = |known: &[Constant]| code(known.iter().map(Constant::portable));
     match kind {
         Kind::Integer => "integer".to_owned(),

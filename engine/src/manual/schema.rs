@@ -142,7 +142,7 @@ fn op_value(op: &Op) -> Value {
 fn fields_or_first(fields: &[Field]) -> Value {
     let alone = (!fields[1..].iter().any(|field| field.is_required)).then(|| of(fields[0].kind));
     let empty = (!fields.iter().any(|field| field.is_required)).then(nothing);
-    any_of([Value::Object(object(fields))].into_iter().chain(alone).chain(empty))
+    any_of([map_in_braces(fields)].into_iter().chain(alone).chain(empty))
 }
 
 fn object<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Map<String, Value> {
@@ -160,6 +160,48 @@ fn object<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Map<String, Value>
     members.into_iter().chain(required).map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
+/// Accepts what [`object`] does, in a form that yaml-language-server can complete inside `{…}`.
+///
+/// Where no letter has been typed yet, that server offers nothing in a map whose schema has `properties`. So the keys
+/// are patterns, and snippets offer them. It offers values only from `properties`, so those apply while a value is
+/// not yet one of its key's words.
+fn map_in_braces<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Value {
+    const PROPERTY_ICON: u32 = 10;
+    let fields = Vec::from_iter(fields);
+    let pattern = |name: &str| format!("^{name}$");
+    let mut schema = object(fields.iter().copied());
+    let Some(Value::Object(properties)) = schema.shift_remove("properties") else {
+        unreachable!("it has them")
+    };
+    let patterns: Map<_, _> = properties.into_iter().map(|(name, value)| (pattern(&name), value)).collect();
+    schema.insert("patternProperties".to_owned(), patterns.into());
+
+    let snippet = |it: &&Field| json!({"label": it.name, "bodyText": format!("{}: ", it.name), "description": it.doc, "suggestionKind": PROPERTY_ICON});
+    schema.insert("defaultSnippets".to_owned(), fields.iter().map(snippet).collect());
+
+    let while_unfinished = |field: &&Field| {
+        let words = words_of(field.kind)?;
+        // While it completes, that server takes the start of a word for a member of an `enum`.
+        let is_finished = json!({"type": ["string", "number", "boolean"], "pattern": format!(r"^({})$|\$\{{", words.join("|"))});
+        Some(
+            json!({"if": {"patternProperties": {pattern(field.name): is_finished}}, "else": {"properties": {field.name: of(field.kind)}}}),
+        )
+    };
+    let of_values = Vec::from_iter(fields.iter().filter_map(while_unfinished));
+    schema.extend((!of_values.is_empty()).then(|| ("allOf".to_owned(), of_values.into())));
+    schema.into()
+}
+
+/// Those that an editor can offer as a value.
+fn words_of(kind: Kind) -> Option<Vec<String>> {
+    match kind {
+        Kind::Choice(words) => Some(words.iter().map(|&word| word.into()).collect()),
+        Kind::Constant(known) | Kind::Flags(known) => Some(known.iter().map(Constant::portable).collect()),
+        Kind::Condition => Some(vec!["true".into(), "false".into()]),
+        _ => None,
+    }
+}
+
 fn described(mut schema: Value, doc: &str) -> Value {
     // Draft 7 ignores whatever stands beside a reference.
     if schema.get("$ref").is_some() {
@@ -170,7 +212,7 @@ fn described(mut schema: Value, doc: &str) -> Value {
 }
 
 fn declarations<'a>(options: impl IntoIterator<Item = &'a Field>) -> Value {
-    let map = json!({"type": "object", "additionalProperties": any_of([Value::Object(object(options)), nothing()])});
+    let map = json!({"type": "object", "additionalProperties": any_of([map_in_braces(options), nothing()])});
     one_or_many(any_of([of(Kind::Name), map]))
 }
 

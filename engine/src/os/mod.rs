@@ -8,6 +8,7 @@ mod fault;
 #[cfg(unix)]
 mod linux;
 mod object_length;
+mod programs;
 mod signal;
 #[cfg(windows)]
 mod windows;
@@ -17,12 +18,14 @@ pub use fault::{Fault, Margin};
 #[cfg(unix)]
 use linux as system;
 pub use object_length::shared_object_at;
+pub use programs::find_program;
 pub use signal::Signal;
 pub use system::address_space::{is_set_aside, was_given_back};
 pub use system::clock::now;
 pub use system::code::SharedObject;
 pub use system::crash::{crash_as_on_a_bad_access, make_room_for_crashes, observe_crashes};
 pub use system::custody::{Custody, keeper_main};
+pub use system::debugger::{DEBUGGER_SIGNAL, WHY_NO_DEBUGGER, is_traced, places_in_files, stop_in_debugger};
 pub use system::embedded::{flush_c_output_by_line, in_forked_child, spawn_runtime_thread};
 pub use system::fork::{fork, remap};
 pub use system::futex::Futex;

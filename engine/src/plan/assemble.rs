@@ -29,6 +29,8 @@ pub struct Bodies {
     barriers: Vec<Barrier>,
     signals: Vec<SignalHandler>,
     warmup: Duration,
+    /// Those from other files that no step starts.
+    pub unused_groups: Vec<String>,
 }
 
 struct DeclaredGroup<'n> {
@@ -98,13 +100,13 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
     }
 
     for (index, group) in groups.iter().enumerate() {
+        if !group.is_manual || lowering.starts.is_named_by_a_step(index as u32) {
+            continue;
+        }
         // A file need not use all that it takes over.
-        let is_own = group.name.span.file == 0;
-        if is_own
-            && group.is_manual
-            && !lowering.starts.is_named_by_a_step(index as u32)
-            && lowering.fault_count() == 0
-        {
+        if group.name.span.file != 0 {
+            bodies.unused_groups.push(group.name.text.to_owned());
+        } else if lowering.fault_count() == 0 {
             let fault = group.name.fault(format!("no step starts `{}`", group.name.text));
             lowering.refuse(fault.help(format!("add `start: {}` to some thread's steps", group.name.text)));
         }
@@ -287,7 +289,7 @@ impl Bodies {
     }
 
     pub fn into_program(self, mut lowering: Lowering) -> Program {
-        let Self { mut main, groups, latches, counters, mut barriers, signals, warmup } = self;
+        let Self { mut main, groups, latches, counters, mut barriers, signals, warmup, .. } = self;
         main.steps.splice(..0, lowering.emitter.skips_outside_steps());
         let Release { backend, version: runtime_version } = lowering.release();
         let (scope, sites, functions) = lowering.emitter.finish();

@@ -44,7 +44,13 @@ fn plan_as(guise: Guise, scenario: &Scenario, combination: u64, context: Context
     let fields = scenario.fields();
     let mut scope = names::built_in(context, guise);
     scope.axis_words = Arc::clone(&scenario.matrix.words);
-    let reader = Reader { scope, machine: context.machine, named: guise.release, sources: &scenario.sources };
+    let reader = Reader {
+        scope,
+        machine: context.machine,
+        named: guise.release,
+        sources: &scenario.sources,
+        is_debugged: context.settings.is_debugged,
+    };
     let allowed_paths = context.settings.allowed_paths.clone();
     let mut state = Lowering::new(reader, ops::CATALOG, context.compiler, &scenario.routines, allowed_paths);
     let lowering = &mut state;
@@ -81,7 +87,8 @@ fn plan_as(guise: Guise, scenario: &Scenario, combination: u64, context: Context
         .filter_map(|node| lowering.attempt(|lowering| known_failure(lowering, scenario, node))?)
         .collect();
 
-    let bodies = assemble::bodies(lowering, &fields);
+    let mut bodies = assemble::bodies(lowering, &fields);
+    let unused_groups = std::mem::take(&mut bodies.unused_groups);
     lowering.scope().after_exit = true;
     let conditions =
         fields.get("assert").map(|node| control::conditions(lowering.read(), node)).unwrap_or_default();
@@ -114,6 +121,7 @@ fn plan_as(guise: Guise, scenario: &Scenario, combination: u64, context: Context
         heading,
         sources,
         written: scenario.root.clone(),
+        unused_groups,
         program,
         unmet,
         known_failures,

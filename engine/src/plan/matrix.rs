@@ -208,9 +208,13 @@ impl Literal {
     /// A number, size, duration or boolean if it reads as one; otherwise text.
     fn scalar(written: Excerpt) -> Checked<Self> {
         let starts_as_number =
-            written.text.trim_start_matches(['-', '+']).starts_with(|first: char| first.is_ascii_digit());
+            written.text.trim_start_matches(['-', '+']).starts_with(|first: char| first.is_ascii_digit())
+                && !expr::is_digits_then_text(written.text);
         let as_text = |fault: Diagnostic| match fault.help {
-            Some(_) => fault,
+            Some(ref help) => {
+                let help = format!("{help}\nif it is text, put it in quotes");
+                fault.help(help)
+            }
             None => fault.help("an axis holds literals: compute in `params`, or put text in quotes"),
         };
         let (value_type, word) = match expr::parse(written).map(|syntax| syntax.form) {

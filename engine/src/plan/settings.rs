@@ -22,6 +22,8 @@ pub struct Settings {
     pub selection: Selection,
     pub known_lists: Vec<KnownList>,
     pub pose: Pose,
+    /// For `--debug`: nothing has a time limit, and kernels are built to be stepped through.
+    pub is_debugged: bool,
 }
 
 /// Whether a scenario reads the facts of another runtime than the one that it runs on.
@@ -43,7 +45,7 @@ impl Settings {
     /// A `timeout` or a `stall` with the multiplier applied. `None` is `forever`.
     pub(super) fn stretched(&self, limit: Option<Duration>) -> Option<Duration> {
         let is_finite = |limit: &Duration| limit.as_nanos() < FOREVER as u128;
-        let limit = limit.filter(is_finite)?;
+        let limit = limit.filter(|limit| is_finite(limit) && !self.is_debugged)?;
         let Some(factor) = self.timeout_multiplier else { return Some(limit) };
         Duration::try_from_secs_f64(limit.as_secs_f64() * factor).ok().filter(is_finite)
     }

@@ -7,6 +7,7 @@ pub mod builtin;
 mod call;
 mod case;
 mod data_paths;
+mod debugging;
 mod fault;
 mod instrument;
 pub mod judging;
@@ -31,6 +32,7 @@ pub use call::{
 };
 pub use case::{Case, KnownFailure, Outlook};
 pub use data_paths::DataPaths;
+pub use debugging::Debugging;
 pub use fault::{FaultPlan, Intervention, NewThreads, Targets, ThreadFault, ThreadSet, ThreadSource};
 pub use instrument::{Instrument, Pauses};
 pub use kernel::{

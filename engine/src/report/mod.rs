@@ -59,7 +59,7 @@ pub fn during(
         Err(fault) => return failed(&fault),
     };
     let _paused = options.pause_commands();
-    let terminal = Terminal::new(invocation, headings, options.live);
+    let terminal = Terminal::new(invocation, headings, options);
     let (events, received) = crossbeam::channel::bounded(QUEUED_EVENTS);
     std::thread::scope(|scope| {
         let report = || consume(received, headings.len(), terminal, files, trace);

@@ -22,6 +22,8 @@ pub struct Options {
     pub trace: Option<PathBuf>,
     /// Show PIDs and output as they come, in place of the output at a case's end.
     pub live: bool,
+    /// A debugger has the terminal, so there is no progress bar.
+    pub is_debugged: bool,
 }
 
 struct Output<'a> {

@@ -1,5 +1,6 @@
 //! The warnings of one case, and what must be gathered from the whole file before some of them can be given.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::{Binding, Owner, Scope};
@@ -20,6 +21,8 @@ pub struct Doubts {
     /// The `save_status` names of the steps that have no `expect`, and so take any status.
     unjudged_statuses: BTreeMap<Span, (String, Slot)>,
     read_statuses: HashSet<Slot>,
+    /// The C type that a `call` saved each of these as.
+    saved_types: HashMap<Slot, &'static str>,
 }
 
 impl Doubts {
@@ -33,6 +36,22 @@ impl Doubts {
 
     pub fn note_saved_words(&mut self, slot: Slot, words: impl IntoIterator<Item = String>) {
         self.saved_words.entry(slot).or_default().extend(words);
+    }
+
+    pub fn note_saved_type(&mut self, slot: Slot, name: &'static str) {
+        self.saved_types.insert(slot, name);
+    }
+
+    /// The type of a saved name in the expression, for a hint.
+    pub fn saved_type_in(&self, value: &Expr) -> Option<&'static str> {
+        let found = Cell::new(None);
+        value.any(&|part| {
+            if let Expr::Slot(slot) = part {
+                found.set(self.saved_types.get(slot).copied());
+            }
+            found.get().is_some()
+        });
+        found.get()
     }
 
     pub fn note_status_read(&mut self, slot: Slot) {

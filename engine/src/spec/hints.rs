@@ -52,3 +52,9 @@ pub fn check_plain_scalar(text: &str, span: Span, ended_by_comma: bool) -> Check
     }
     Ok(())
 }
+
+/// Text as it must be written inside `{…}` or `[…]`, for a hint to quote.
+pub fn in_braces(text: &str) -> String {
+    let needs_quotes = text.contains([',', '[', ']', '{', '}']) || text.starts_with(['"', '\'']);
+    if needs_quotes { format!("'{}'", text.replace('\'', "''")) } else { text.to_owned() }
+}

@@ -9,6 +9,7 @@ mod reader;
 use std::io::Read;
 use std::path::Path;
 
+pub use hints::in_braces;
 pub use node::{Entry, NOTHING, Node, Value};
 
 use crate::limits;

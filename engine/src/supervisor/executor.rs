@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use super::gdb::Session;
 use super::gpus::{Gpus, Placement};
 use super::judge::{self, Evidence};
 use super::observations::Collector;
@@ -14,12 +15,12 @@ use super::retries::with_retries;
 use super::runs::{Runs, is_known, listed_skip};
 use super::scratch::Scratch;
 use super::watch::{Ending, Watch};
-use super::{Run, hints, stacks, timeline, unjudged};
+use super::{Run, Stacks, hints, stacks, timeline, unjudged};
 use crate::api::Backend;
 use crate::cpu;
 use crate::outcome::{CaseResult, Event, Events, Verdict, Warning};
 use crate::program::judging::Judging;
-use crate::program::{BuildError, Built, Case, Program, Twin};
+use crate::program::{BuildError, Built, Case, Debugging, Program, Twin};
 use crate::worker::Job;
 use crate::{interrupt, probe};
 
@@ -62,8 +63,9 @@ impl Executor<'_> {
             twins,
             scratch: None,
             runner_pid: std::process::id(),
-            is_wrapped: !self.run.wrapper.is_empty(),
-            stops_at_crash: self.run.policy.takes_crash_stacks,
+            is_wrapped: !self.run.in_front().is_empty(),
+            stops_at_crash: self.run.takes_crash_stacks(),
+            debugging: self.run.debugger.map(|debugger| Debugging::of(&case, debugger.breaks.clone())),
         };
         let mut result = with_retries(self.run.policy.retries, || self.attempt(&case, &mut job, &placement))?;
         // A run that passed has said whether the case was idle, and any other verdict shows that it was not.
@@ -157,10 +159,17 @@ impl Executor<'_> {
     ) -> io::Result<CaseResult> {
         let handover = job.hand_over()?;
         let board = &handover.board;
-        let mut watch = Watch::new(case, board, &self.run.policy, self.index);
+        let mut watch = Watch::new(case, board, self.run, self.index);
+        let session =
+            self.run.debugger.map(|_| Session::prepare(&case.program, &handover.arguments)).transpose()?;
         let started = Instant::now();
-        let (worker, capture) =
-            self.processes.spawn(&handover.arguments, &case.env, job.scratch.is_some(), self.listener())?;
+        let (worker, capture) = self.processes.spawn(
+            &handover.arguments,
+            &case.env,
+            job.scratch.is_some(),
+            self.listener(),
+            session.as_ref(),
+        )?;
         let show_pid = |pid| drop(self.events.send(Event::Worker { case: self.index, pid }));
         let (process, ending) = watch.until_the_end(&worker, show_pid, |rates| {
             let _ = self.events.try_send(Event::Rates { case: self.index, rates });
@@ -169,13 +178,19 @@ impl Executor<'_> {
         // Read before the kill, which would give other threads time to move on.
         let threads = watch.snapshot(process);
         let has_hung = matches!(ending, Ending::TimedOut(_) | Ending::Stalled { .. });
-        let stacks = match has_hung && !self.run.policy.takes_crash_stacks {
-            true => stacks::of_case(board, &case.program),
-            false => Vec::from_iter(watch.crash_stack.take().flatten()),
+        let stacks = match watch.crash_stack.take().flatten() {
+            None if has_hung && self.run.policy.stacks != Stacks::OfCrashes => {
+                stacks::of_case(board, &case.program)
+            }
+            of_crash => Vec::from_iter(of_crash),
         };
         drop(worker);
-        let ending =
-            if self.run.wrapper.is_empty() || process > 0 { ending } else { ending.behind_wrapper(board) };
+        let output = capture.finish();
+        let ending = match &session {
+            _ if !job.is_wrapped || process > 0 => ending,
+            Some(session) => ending.behind_wrapper(board, &session.output(), true),
+            None => ending.behind_wrapper(board, &output, false),
+        };
 
         if self.run.traced {
             for timeline in timeline::read(case, board) {
@@ -200,13 +215,14 @@ impl Executor<'_> {
         }
         super::faults::describe(case, board, &mut result);
         result.seconds = seconds;
-        result.stacks = if result.verdict == Verdict::Fail { Vec::new() } else { stacks };
+        result.stacks =
+            if matches!(result.verdict, Verdict::Crash | Verdict::Hang) { stacks } else { Vec::new() };
         result.notes.extend(board.note());
         result.add_warnings(
             board.warning().map(|message| Warning::general(format!("{}: {message}", case.heading.file))),
         );
         result.notes.extend(hints::for_result(self.run.machine, case, board, &result));
-        result.output = capture.finish();
+        result.output = output;
         judge::excuse_exhausted_memory(&mut result);
         if let Some(survivor) = self.processes.survivor() {
             result.verdict = Verdict::Error;

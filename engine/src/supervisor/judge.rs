@@ -110,8 +110,14 @@ impl Evidence<'_> {
                 self.with_threads(Verdict::Hang, thread, true, &message)
             }
             (Ending::Abandoned, _) => {
-                let message = "the wrapper ended before the worker was through its exit handlers";
-                self.with_threads(Verdict::Fail, self.suspect(0.0), false, message)
+                let thread = self.suspect(0.0);
+                let message = match self.phase() {
+                    Some(Phase::Exit) => {
+                        "the wrapper ended before the worker was through its exit handlers".to_owned()
+                    }
+                    _ => format!("the debugger ended the case midway{}", doing(", while ", thread, "was")),
+                };
+                self.with_threads(Verdict::Fail, thread, false, &message)
             }
             (Ending::Interrupted, _) => CaseResult::not_run(heading),
             (Ending::OutOfGrace, _) => {

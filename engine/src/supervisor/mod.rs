@@ -6,6 +6,7 @@
 mod executor;
 mod family;
 mod faults;
+mod gdb;
 mod gpus;
 mod hints;
 mod judge;
@@ -17,6 +18,7 @@ mod process;
 mod retries;
 mod runs;
 mod scratch;
+mod stack_tool;
 mod stacks;
 mod strays;
 mod threads;
@@ -38,9 +40,11 @@ use crate::outcome::{
 use crate::program::{Case, Compiler, Machine};
 use crate::{interrupt, os};
 use executor::Executor;
+pub use gdb::Debugger;
 use gpus::Gpus;
 use process::Processes;
-pub use stacks::ENGINE_FRAMES;
+pub use stack_tool::ENGINE_FRAMES;
+pub use stacks::Stacks;
 pub use threads::STUCK_SECONDS;
 
 pub struct Run<'a> {
@@ -56,6 +60,8 @@ pub struct Run<'a> {
     pub scratch: std::path::PathBuf,
     /// A command to put in front of each worker's.
     pub wrapper: &'a [String],
+    /// It takes the wrapper's place, and has the terminal.
+    pub debugger: Option<&'a Debugger>,
     /// Whether output is sent as it comes.
     pub live: bool,
     /// Whether timelines are sent.
@@ -74,8 +80,7 @@ pub struct Policy<'a> {
     pub fail_on_skip: bool,
     /// Gives the shell line that runs a case again.
     pub rerun_line: Option<&'a (dyn Fn(&CaseResult) -> String + Sync)>,
-    /// Whether a result has the native stack of a crash, in place of those of a hang.
-    pub takes_crash_stacks: bool,
+    pub stacks: Stacks,
     /// Ends a case as hung before its timeout.
     pub is_hung: Option<HangTest<'a>>,
 }
@@ -84,6 +89,15 @@ pub struct Policy<'a> {
 pub type HangTest<'a> = &'a (dyn Fn(usize, Duration, &[ThreadState]) -> bool + Sync);
 
 impl Run<'_> {
+    fn takes_crash_stacks(&self) -> bool {
+        self.policy.stacks != Stacks::OfHangs && self.debugger.is_none() && stack_tool::is_installed()
+    }
+
+    /// The command that stands between the runner and each worker. It may be empty.
+    fn in_front(&self) -> &[String] {
+        self.debugger.map_or(self.wrapper, |debugger| &debugger.command)
+    }
+
     /// The facts for the reports, of a run that starts now.
     pub fn invocation(&self) -> Invocation {
         let devices = self.machine.devices.iter().map(|device| DeviceFacts {
@@ -130,7 +144,7 @@ pub fn run(run: &Run, events: Events) {
 
 fn supervise(run: &Run, events: &Events, verdicts: &AtomicUsize) -> Result<(), String> {
     let processes =
-        Processes::start(run.wrapper).map_err(|fault| format!("cannot supervise processes: {fault}"))?;
+        Processes::start(run.in_front()).map_err(|fault| format!("cannot supervise processes: {fault}"))?;
     let _locks = locks::acquire(run.machine, events)?;
     let jobs = run.jobs.map_or(default_jobs(run.machine), NonZeroUsize::get);
     let (next_case, has_failed, running) = Default::default();

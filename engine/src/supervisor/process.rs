@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam::channel::{Receiver, RecvTimeoutError, bounded};
 
+use super::gdb::Session;
 use super::output::{Capture, Listener};
 use crate::os::children::{self, Group};
 use crate::os::{Custody, Termination};
@@ -17,8 +18,9 @@ const TIME_TO_DIE: Duration = Duration::from_secs(10);
 
 /// The run's child processes.
 pub struct Processes {
-    /// The wrapper, if any, then this binary.
-    command: Vec<OsString>,
+    /// It may be empty.
+    wrapper: Vec<OsString>,
+    executable: OsString,
     custody: Custody,
     survivor: OnceLock<u32>,
 }
@@ -27,28 +29,37 @@ impl Processes {
     pub fn start(wrapper: &[String]) -> io::Result<Self> {
         let executable = std::env::current_exe()?;
         let custody = Custody::start(&executable)?;
-        let command = wrapper.iter().map(OsString::from).chain([executable.into()]).collect();
-        Ok(Self { command, custody, survivor: OnceLock::new() })
+        let wrapper = wrapper.iter().map(OsString::from).collect();
+        Ok(Self { wrapper, executable: executable.into(), custody, survivor: OnceLock::new() })
     }
 
-    /// The worker dies with the calling thread. Gives the capture of its stdout and stderr too.
+    /// The worker dies with the calling thread. Gives the capture of its stdout and stderr too, which is empty
+    /// if a debugger has the terminal.
     pub fn spawn(
         &self,
         arguments: &[OsString],
         env: &[(String, String)],
         changes_folder: bool,
         listener: Option<Listener>,
+        session: Option<&Session>,
     ) -> io::Result<(Worker<'_>, Capture)> {
         let (output, workers_end) = io::pipe()?;
         let capture = Capture::start(output, listener)?;
-        let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).arg("__worker").args(arguments).envs(env.iter().cloned());
+        let for_debugger = session.map(Session::arguments).unwrap_or_default();
+        let words = Vec::from_iter(self.wrapper.iter().chain(&for_debugger).chain([&self.executable]));
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).arg("__worker").args(arguments).envs(env.iter().cloned());
         if changes_folder {
             command.envs(crate::os::files::anchored_loader_variables(env));
         }
-        command.stdin(Stdio::null()).stdout(workers_end.try_clone()?).stderr(workers_end);
-        let (group, child) = Group::spawn(&mut command)
-            .map_err(|fault| io::Error::other(format!("{}: {fault}", self.command[0].display())))?;
+        let spawned = match session {
+            Some(_) => Group::spawn_on_terminal(&mut command),
+            None => Group::spawn(
+                command.stdin(Stdio::null()).stdout(workers_end.try_clone()?).stderr(workers_end),
+            ),
+        };
+        let (group, child) =
+            spawned.map_err(|fault| io::Error::other(format!("{}: {fault}", words[0].display())))?;
         self.custody.keep(&group);
         let (terminated, termination) = bounded(1);
         let worker = Worker { group, termination, processes: self };

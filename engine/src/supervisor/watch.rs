@@ -8,7 +8,7 @@ use super::family::Family;
 use super::metrics::Meter;
 use super::process::Worker;
 use super::threads::{STUCK_SECONDS, Sighting, Tracker};
-use super::{Policy, stacks};
+use super::{Run, gdb, stacks};
 use crate::board::Board;
 use crate::interrupt;
 use crate::os::{Termination, children};
@@ -34,18 +34,20 @@ pub enum Ending {
     },
     OutOfGrace,
     Interrupted,
-    /// The wrapper ended, with the worker still in its exit handlers.
+    /// The wrapper ended before the worker did.
     Abandoned,
 }
 
 impl Ending {
-    /// A wrapper need not pass on how the worker ended, but the board knows.
-    pub fn behind_wrapper(self, board: &Board) -> Self {
+    /// A wrapper need not pass on how the worker ended, but the board knows. So does the `output` of gdb.
+    pub fn behind_wrapper(self, board: &Board, output: &str, is_debugged: bool) -> Self {
         let (Self::Terminated(_), worker) = (self, board.process(0)) else { return self };
-        match (worker.crash(), worker.phase()) {
-            (Some(crash), _) => Self::Terminated(Termination::Signal(crash.signal)),
-            (None, Some(Phase::Exit)) if !board.has_exited().load(Relaxed) => Self::Abandoned,
-            _ => self,
+        let is_unfinished = worker.phase().is_some() && !board.has_exited().load(Relaxed);
+        match worker.crash().map(|crash| crash.signal).or(gdb::fatal_signal(output).filter(|_| is_unfinished))
+        {
+            Some(signal) => Self::Terminated(Termination::Signal(signal)),
+            None if is_unfinished && (is_debugged || worker.phase() == Some(Phase::Exit)) => Self::Abandoned,
+            None => self,
         }
     }
 }
@@ -53,7 +55,7 @@ impl Ending {
 pub struct Watch<'a> {
     case: &'a Case,
     board: &'a Board,
-    policy: &'a Policy<'a>,
+    run: &'a Run<'a>,
     /// Of the case, among the run's.
     position: usize,
     family: Family<'a>,
@@ -64,12 +66,12 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(case: &'a Case, board: &'a Board, policy: &'a Policy, position: usize) -> Self {
+    pub fn new(case: &'a Case, board: &'a Board, run: &'a Run, position: usize) -> Self {
         let program = &case.program;
         Self {
             case,
             board,
-            policy,
+            run,
             position,
             crash_stack: None,
             family: Family::new(case, board),
@@ -113,7 +115,7 @@ impl<'a> Watch<'a> {
                 interrupt::note_taken();
             }
             if is_aborted {
-                if elapsed >= *failed_at.get_or_insert(elapsed) + GRACE {
+                if elapsed >= *failed_at.get_or_insert(elapsed) + GRACE && self.run.debugger.is_none() {
                     return Ok((0, Ending::OutOfGrace));
                 }
             } else if let Some(ending) = self.overdue(elapsed) {
@@ -128,9 +130,11 @@ impl<'a> Watch<'a> {
         self.family.look(termination);
         // One that has just ended is looked at once more, to see where.
         for process in was_living.into_iter().chain(known..self.family.size()) {
-            let is_stopped = self.board.process(process).pid().is_some_and(children::is_stopped);
+            let area = self.board.process(process);
+            // The first thread may have been killed.
+            let is_stopped = area.pid().into_iter().chain(area.crashed_thread()).any(children::is_stopped);
             self.threads.look(process, if is_stopped { Duration::ZERO } else { tick });
-            if is_stopped && self.policy.takes_crash_stacks && self.has_crashed(process) {
+            if is_stopped && self.has_crashed(process) && self.run.takes_crash_stacks() {
                 self.take_crash_stack(process);
             }
         }
@@ -158,7 +162,7 @@ impl<'a> Watch<'a> {
                 Some((process, Ending::Stalled { slot, limit }))
             });
         let timed_out = self.case.timeout.filter(|&limit| elapsed >= limit).or_else(|| {
-            let is_hung = self.policy.is_hung?;
+            let is_hung = self.run.policy.is_hung?;
             let threads = self.family.living().flat_map(|process| self.threads.snapshot(self.case, process));
             let threads = Vec::from_iter(threads.map(|thread| thread.state));
             is_hung(self.position, elapsed, &threads).then_some(elapsed)

@@ -5,10 +5,11 @@ use std::path::Path;
 use super::images::KernelSymbols;
 use crate::api::Table;
 use crate::board::{Board, MetricClock, ProcessArea, SiteVisit};
-use crate::program::Program;
+use crate::program::{Debugging, Program};
 
 pub struct Case {
     pub program: &'static Program,
+    pub debugging: Option<&'static Debugging>,
     pub table: Table,
     pub kernel_symbols: KernelSymbols,
     pub scratch: Option<&'static Path>,

@@ -20,6 +20,7 @@ pub struct Instruction {
 
 #[derive(Clone, Copy)]
 pub enum Wrapper {
+    Break,
     Trace,
     Pause,
     Record,

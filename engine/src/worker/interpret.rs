@@ -18,7 +18,7 @@ use super::process::Process;
 use super::record::ThreadRecorder;
 use super::staging::Staging;
 use super::thread::{Outcome, Thread};
-use super::{barriers, children, data, files, foreign, inside, ipc, signals, strays, trace, waits};
+use super::{barriers, children, data, debugger, files, foreign, inside, ipc, signals, strays, trace, waits};
 use crate::api::{Returned, Status};
 use crate::board::{FailureKind, Moment, Slots};
 use crate::expr::{Expr, FOREVER, Fault, Template, format_duration};
@@ -160,6 +160,11 @@ impl<'a> Interpreter<'a> {
         let visit = || thread.visit(site);
         match action {
             _ if let Some(wrapper) = step.wrapper => match wrapper {
+                Wrapper::Break => {
+                    let debugging = thread.case().debugging.expect("only then does a step break");
+                    debugger::stop_before(debugging, thread.program(), site);
+                    self.run(inner)?
+                }
                 Wrapper::Trace => trace::trace(thread, site, action, &self.line, || self.run(inner))?,
                 Wrapper::Pause => self.pauser.pause(thread).and_then(|()| self.run(inner))?,
                 Wrapper::Record => self.recorder.record(thread, site, action, || self.run(inner))?,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
 use crate::os;
-use crate::program::{Built, Program, Runtime, Twin};
+use crate::program::{Built, Debugging, Program, Runtime, Twin};
 
 /// The supervisor lends its program, as a `Job<&Program>`, and the worker owns its copy.
 #[derive(Debug, Serialize, Deserialize)]
@@ -24,10 +24,11 @@ pub struct Job<P = Program> {
     pub scratch: Option<std::path::PathBuf>,
     /// Its tools may read the worker's stacks.
     pub runner_pid: u32,
-    /// Whether a `--wrap` command stands between the runner and the worker.
+    /// Whether a `--wrap` command or a debugger stands between the runner and the worker.
     pub is_wrapped: bool,
     /// Whether a crash stops the process until the runner has read its stack.
     pub stops_at_crash: bool,
+    pub debugging: Option<Debugging>,
 }
 
 /// The supervisor's side of one run of a job. It must outlive the worker's start.

@@ -14,6 +14,7 @@ mod census;
 mod children;
 mod copies;
 mod data;
+mod debugger;
 mod deferred;
 mod endings;
 mod faults;
@@ -48,6 +49,7 @@ mod waits;
 
 use std::ffi::OsString;
 
+pub use debugger::show_threads;
 pub use job::Job;
 
 use self::endings::{ABORTED, leave_after_abort, note_exit, report_error};
@@ -71,13 +73,20 @@ pub fn main(arguments: &[OsString]) -> ! {
     if area.origin().is_none() && !job.is_wrapped && os::children::die_with(job.runner_pid).is_err() {
         os::exit(ABORTED)
     }
+    if area.origin().is_none() && area.pid().is_some() {
+        eprintln!(
+            "A worker runs its case only once. To run it again, leave the debugger and repeat the command."
+        );
+        os::exit_without_handlers(ABORTED)
+    }
     area.set_pid(std::process::id());
     os::observe_crashes(move |signal, fault| {
         area.note_crash(signal, os::thread_id());
         if let Some(fault) = fault {
             cpu::explain_fault(fault);
         }
-        if job.stops_at_crash {
+        // A second tracer cannot attach.
+        if job.stops_at_crash && !os::is_traced() {
             os::stop_until_resumed();
         }
     });

@@ -52,6 +52,7 @@ impl Process {
         let program = &job.program;
         let case = leak(Case {
             program,
+            debugging: job.debugging.as_ref(),
             table,
             kernel_symbols: KernelSymbols::new(&job.images),
             scratch: job.scratch.as_deref(),

@@ -18,7 +18,7 @@ impl Client for SimulationClient {
 
     fn binary_kernel(&self, text: String) {
         if self.job.runtime.skips_binary_kernels {
-            self.board.add_warning(format!("{text}; it did nothing, and nor did any other such kernel"));
+            self.board.add_warning(format!("{text}; it did nothing, like every kernel that cannot run here"));
         } else {
             self.error(format!("{text}; with --skip-binary-kernels it does nothing"));
         }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::case::Case;
 use super::frame::Frame;
-use super::host_memory;
+use super::{debugger, host_memory};
 use crate::board::{Aborted, Board, Failure, FailureKind, ProcessArea, Role, SiteVisit, ThreadSlot, Word};
 use crate::expr::{Environment, Expr, Fault, Input, Place, Slot, Template, found_texts};
 use crate::outcome::Gist;
@@ -199,7 +199,12 @@ impl<'a> Thread<'a> {
     }
 
     pub fn report(&self, failure: Failure) -> Aborted {
-        self.slot.duties.shielded(|| self.case.board.fail(failure));
+        let stop = |failure: &Failure| {
+            if let Some(debugging) = self.case.debugging {
+                debugger::stop_at_failure(debugging, failure);
+            }
+        };
+        self.slot.duties.shielded(|| self.case.board.fail_after(failure, stop));
         // If another thread failed first, its abort follows its record. Nothing may exit before that is whole.
         self.case.board.wait_for_abort()
     }

@@ -7,7 +7,6 @@ use std::cell::Cell;
 use super::call::PreparedCall;
 use super::callbacks::CallbackStep;
 use super::case::Case;
-use super::foreign;
 use super::images::{ImageForms, KernelSymbols, Unreadable};
 use super::instruction::{Instruction, Instructions, Wrapper};
 use super::job::Job;
@@ -16,10 +15,12 @@ use super::operand::{Operand, Staged};
 use super::record::is_worth_recording;
 use super::staging::{kernel_argument_words, lay_out_kernel_arguments};
 use super::trace::is_worth_tracing;
+use super::{debugger, foreign};
 use crate::api::{Direction, DynamicFunction, Entry, MAX_ARGUMENTS, Release, Status, Table, Type};
 use crate::board::is_shared;
 use crate::expr::{Domain, Expr, Operator, Scalar};
 use crate::program::{Action, Argument, Call, Callee, Instrument, KernelArgument, Stated, Step};
+use crate::span::Location;
 
 /// What the arguments of one call share while they are prepared.
 struct Preparing {
@@ -44,6 +45,9 @@ pub struct Translator<'a> {
     may_pause: bool,
     /// Whether a host function may end up in a graph, and so run any number of times.
     may_capture: bool,
+    job: &'a Job,
+    /// That of the step before. A line stops once, however many steps it stands for.
+    latest_break: Option<&'a Location>,
     table: &'a Table,
     symbols: &'a KernelSymbols,
     images: Vec<ImageForms<'a>>,
@@ -60,6 +64,8 @@ impl<'a> Translator<'a> {
             is_observed: job.program.observed.is_some(),
             may_pause: matches!(job.program.instrument, Instrument::Pauses(_)),
             may_capture: job.program.may_capture(),
+            job,
+            latest_break: None,
             table: &case.table,
             symbols: &case.kernel_symbols,
             images: images.map(|(image, built)| ImageForms::new(image, built)).collect(),
@@ -76,9 +82,22 @@ impl<'a> Translator<'a> {
         steps.iter().map(|step| self.step(step)).collect::<Vec<_>>().leak()
     }
 
+    fn breaks_before(&mut self, site: u32, action: &Action) -> bool {
+        let Some(debugging) = &self.job.debugging else { return false };
+        let break_at = |site| debugger::break_at(debugging, &self.job.program, site);
+        let line = break_at(site);
+        // A step with a `when` stops only if it is going to run.
+        if let Action::If { steps, .. } = action
+            && steps.first().is_some_and(|first| break_at(first.site) == line)
+        {
+            return false;
+        }
+        std::mem::replace(&mut self.latest_break, line) != line && line.is_some()
+    }
+
     fn step(&mut self, Step { site, action }: &'static Step) -> Instruction {
         let (mut prepared, mut inner): (_, Instructions) = (None, &[]);
-        let may_pause = self.may_pause;
+        let (may_pause, breaks) = (self.may_pause, self.breaks_before(*site, action));
         self.may_pause &= !matches!(action, Action::Timed { within: Some(_), .. });
         let wrap =
             |inner, wrapper| Instruction { site: *site, action, call: None, inner, wrapper: Some(wrapper) };
@@ -104,6 +123,7 @@ impl<'a> Translator<'a> {
             (Wrapper::Trace, self.is_traced && is_worth_tracing(action)),
             (Wrapper::Pause, may_pause && is_worth_tracing(action)),
             (Wrapper::Record, self.is_recorded && is_worth_recording(action)),
+            (Wrapper::Break, breaks),
         ];
         let plain = Instruction { site: *site, action, call: prepared, inner, wrapper: None };
         let wanted = wrappers.into_iter().filter(|(_, is_wanted)| *is_wanted);

@@ -12,6 +12,8 @@ mod compare;
 mod compare_steps;
 mod compilation;
 #[cfg(unix)]
+mod debugging;
+#[cfg(unix)]
 mod discovery;
 mod explore;
 #[cfg(unix)]
@@ -28,6 +30,7 @@ mod github;
 mod golden;
 mod gpus;
 mod graphs;
+mod hints;
 #[cfg(unix)]
 mod installations;
 #[cfg(unix)]
@@ -59,16 +62,20 @@ mod retries;
 #[cfg(unix)]
 mod scratch;
 mod selection;
+mod sharing;
 mod shipped;
 mod shrink;
 #[cfg(unix)]
 mod simulate;
 #[cfg(unix)]
 mod simulated_device;
+mod starting;
 mod statuses;
 mod stored_formats;
 mod strays;
 mod support;
+#[cfg(unix)]
+mod terminal;
 mod test_libraries;
 mod thread_faults;
 mod trace;

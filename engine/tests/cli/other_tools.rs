@@ -1,9 +1,9 @@
 //! Working beside profilers and debuggers: markers, `--live`, `--wrap` and native stacks.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use crate::support::{Finish, Folder, SimulatedHip, skip};
+use crate::support::{Finish, Folder, SimulatedHip, is_installed};
 use crate::test_libraries::library;
 
 const RUN: [&str; 4] = ["run", "case.yaml", "--backend", "cpu"];
@@ -15,23 +15,9 @@ steps:
         steps: [{mark: inside}, sync_device]
 ";
 
-fn folder_with(scenario: &str) -> Folder {
-    let folder = Folder::new();
-    folder.write("case.yaml", scenario);
-    folder
-}
-
-fn is_installed(tool: &str) -> bool {
-    let found = Command::new(tool).arg("--version").output().is_ok();
-    if !found {
-        skip(&format!("{tool} is not installed"));
-    }
-    found
-}
-
 #[test]
 fn markers_arrive_in_the_library_or_the_report_says_that_there_is_none() {
-    let folder = folder_with(MARKED);
+    let folder = Folder::with_case(MARKED);
     let (finished, report) = folder.runner(RUN).finish_with_report();
     finished.exits(0).says("note: `mark` and `range` did nothing");
     assert_eq!(report["cases"][0]["notes"].as_array().map(Vec::len), Some(1));
@@ -55,7 +41,7 @@ fn markers_arrive_in_the_library_or_the_report_says_that_there_is_none() {
 
 #[test]
 fn live_shows_the_pid_and_the_output_while_the_case_runs() {
-    let folder = folder_with("steps: [{print: 'I am ${pid}'}, {sleep: forever}]");
+    let folder = Folder::with_case("steps: [{print: 'I am ${pid}'}, {sleep: forever}]");
     let mut runner = folder.runner(RUN).arg("--live").stdout(Stdio::piped()).spawn().expect("it starts");
     let lines = BufReader::new(runner.stdout.take().expect("a pipe")).lines().map_while(Result::ok);
     let mut said: Vec<String> =
@@ -69,8 +55,9 @@ fn live_shows_the_pid_and_the_output_while_the_case_runs() {
 
 #[test]
 fn a_wrapper_runs_the_worker_and_cannot_turn_a_failure_into_a_pass() {
-    let wrapped =
-        |scenario: &str, wrapper: &str| folder_with(scenario).runner(RUN).args(["--wrap", wrapper]).finish();
+    let wrapped = |scenario: &str, wrapper: &str| {
+        Folder::with_case(scenario).runner(RUN).args(["--wrap", wrapper]).finish()
+    };
     wrapped("steps: [{print: inner}]", r#"sh -c 'echo "a wrapper"; "$@"' sh"#)
         .exits(0)
         .says("│ a wrapper")
@@ -87,7 +74,8 @@ fn a_wrapper_runs_the_worker_and_cannot_turn_a_failure_into_a_pass() {
     if is_installed("gdb") {
         let gdb = "gdb -nx -batch -ex run -ex 'thread apply all backtrace' --args";
         wrapped("steps: [sync_device]", gdb).exits(0);
-        wrapped(crash, gdb).exits(1).says("SIGSEGV");
+        // gdb keeps the signal from the worker, and then exits with 0.
+        wrapped(crash, gdb).exits(1).says("CRASH").says(": SIGSEGV");
     }
 }
 
@@ -97,7 +85,7 @@ fn a_hang_has_native_stacks_where_eu_stack_is_installed() {
         return;
     }
     let folder =
-        folder_with("gates: [g]\nstall: 200ms\nsteps: [{hold: {gate: g, via: callback}}, sync_device]");
+        Folder::with_case("gates: [g]\nstall: 200ms\nsteps: [{hold: {gate: g, via: callback}}, sync_device]");
     let (finished, report) = folder.runner(RUN).finish_with_report();
     finished.exits(1).says("┊ main:");
     let stacks = report["cases"][0]["stacks"].as_array().expect("stacks");

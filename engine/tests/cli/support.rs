@@ -132,6 +132,13 @@ impl Folder {
         Self(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).expect("a temporary folder"))
     }
 
+    /// One that holds `case.yaml`.
+    pub fn with_case(scenario: &str) -> Self {
+        let folder = Self::new();
+        folder.write("case.yaml", scenario);
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -171,6 +178,16 @@ pub fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     assert!(std::env::var_os("SCENARIO_RUNNER_NO_SKIPS").is_none(), "{test} cannot run: {reason}");
     let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {reason}");
+}
+
+/// If it is not, the test skips visibly.
+#[cfg(unix)]
+pub fn is_installed(tool: &str) -> bool {
+    let found = Command::new(tool).arg("--version").output().is_ok();
+    if !found {
+        skip(&format!("{tool} is not installed"));
+    }
+    found
 }
 
 /// AMD's real HIP runtime, on the simulated device.
@@ -258,12 +275,19 @@ impl SimulatedHip {
 const DEADLINE: Duration = Duration::from_secs(60);
 
 #[track_caller]
-pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+pub fn eventually(what: &str, holds: impl FnMut() -> bool) {
+    assert!(holds_in_time(holds), "gave up waiting until {what}");
+}
+
+pub fn holds_in_time(mut holds: impl FnMut() -> bool) -> bool {
     let deadline = Instant::now() + DEADLINE;
     while !holds() {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        if Instant::now() > deadline {
+            return false;
+        }
         std::thread::sleep(Duration::from_millis(5));
     }
+    true
 }
 
 /// The folder of a vendor's headers. Nothing, and a visible skip, if they are not installed.

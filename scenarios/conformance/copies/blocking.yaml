@@ -1,14 +1,11 @@
 name: copies-blocking
 description: Behind a held stream, the driver's copies, 3D copies, symbol copies and pitched memsets block as plain ones do.
 tags: [conformance, memory, copies, blocking]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 params:
   is_hip: backend == "hip"
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: [s]
 buffers:
   dev: {size: 8KiB}

@@ -1,12 +1,9 @@
 # Another program that allocates on the device can disturb this.
 description: A reset waits for queued work and frees the device's memory, and the device then works again.
 tags: [conformance, devices, memory, blocking]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 20s
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 
 steps:
   - alloc: {name: old, size: 1GiB}

@@ -1,6 +1,6 @@
 description: Which calls wait for a held stream although they queue nothing on it.
 tags: [conformance, blocking]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 # `varies` depends on the version or on the runtime's state, and is not tried. pools/blocking has those.
 matrix:
@@ -24,11 +24,8 @@ params:
   blocks: answer == "blocks"
   resets: call.name == "hipDeviceReset"
 
-gates: [g]
 barriers: {done: {across: processes}}
 ipc_handles: [theirs]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: [s]
 buffers:
   dev: {size: 4KiB}

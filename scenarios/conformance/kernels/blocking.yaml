@@ -1,12 +1,9 @@
 name: kernels-blocking
 description: Behind a held stream, loading or unloading a module blocks, except on HIP. A lookup and a launch return.
 tags: [conformance, kernels, modules, blocking]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: [s]
 
 steps:

@@ -2,12 +2,9 @@ name: memory-blocking
 # quick/memory/which-async-copies-block has the asynchronous copies.
 description: Behind a held stream, frees and synchronous calls that involve the host block. The rest return.
 tags: [conformance, memory, blocking]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: [s]
 buffers:
   dev: {size: 4KiB}

@@ -1,12 +1,9 @@
 description: hipMemcpyWithStream copies in its stream's order, and returns when the copy is done. CUDA has no such function.
 tags: [conformance, memory, blocking]
 requires: backend != "cuda"
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: {s: {flags: non_blocking}, other: {flags: non_blocking}}
 buffers:
   dev: {size: 1KiB}

@@ -1,13 +1,10 @@
 description: The runtime knows the range, the kind and the flags of the memory that an address lies in.
 tags: [conformance, memory]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 params:
   is_hip: backend == "hip"
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: [s]
 buffers:
   dev: {size: 5000}

@@ -1,11 +1,8 @@
 description: Registered memory counts as pinned until it is deregistered, and a kernel can write it.
 tags: [conformance, memory]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: [s]
 buffers:
   plain: {size: 8KiB, memory: pageable}

@@ -1,15 +1,12 @@
 description: A synchronous 2D copy on the device returns at once, but on HIP 6 only if its direction is stated.
 tags: [conformance, memory, blocking]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 matrix:
   direction: [hipMemcpyDeviceToDevice, hipMemcpyDefault]
 params:
   blocks: direction == "hipMemcpyDefault" and backend == "hip" and runtime_version < 700
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: [s]
 buffers: {dev: {size: 8KiB}}
 

@@ -1,14 +1,11 @@
 description: Which copies and memsets block behind a held stream, for each kind of memory.
 tags: [conformance, memory, blocking]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 matrix:
   form: [synchronous, asynchronous]
   shape: [plain, rows]
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: [s]
 buffers:
   device: {size: 8KiB}

@@ -1,7 +1,7 @@
 name: pools-blocking
 description: Behind a held stream, every pool op returns, except that HIP waits to destroy a pool.
 tags: [conformance, memory, pools, blocking]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 matrix:
   flags: [default, non_blocking]
@@ -10,9 +10,6 @@ known_failures:
     verdict: hang
     reason: HIP 7.2 grows a pool by a command on the default stream, and waits for it
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams:
   s: {flags: "${flags}"}
 

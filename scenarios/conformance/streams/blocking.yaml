@@ -1,12 +1,9 @@
 name: streams-blocking
 description: Behind a held stream, the three syncs block. The other stream and event ops return.
 tags: [conformance, streams, events, blocking]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: [s, other]
 events: [e]
 

@@ -1,12 +1,9 @@
 name: virtual-memory-blocking
 description: Behind a held stream, the virtual memory functions return, except that HIP waits to map and to unmap.
 tags: [conformance, memory, virtual-memory, blocking]
-include: [../shared.yaml]
+extends: ../shared.yaml
 stall: 10s
 
-gates: [g]
-counters: [holds, releases]
-threads: {watcher: {start: manual, steps: [{use: release_when_blocked}]}}
 streams: [s]
 
 steps:

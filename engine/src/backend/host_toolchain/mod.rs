@@ -39,8 +39,9 @@ const SHADOWED_HEADERS: [(&str, &str); 2] = [("assert.h", "\n"), ("cassert", "\n
 const OPTIONS: &[&str] = &["-std=c++17", "-O2", "-pipe", "-fno-exceptions", "-fno-math-errno"];
 const SYSTEM_OPTIONS: &[&str] = on_linux_or_windows(
     // Hidden symbols keep each load's globals its own, and let the compiler inline a kernel into its loop.
-    // Without the last, a large frame would step over the guard page of its fiber's stack.
-    &["-fPIC", "-fvisibility=hidden", "-fstack-clash-protection"],
+    // Without the third, a large frame would step over the guard page of its fiber's stack. The last gives a debugger
+    // source lines.
+    &["-fPIC", "-fvisibility=hidden", "-fstack-clash-protection", "-g1"],
     // A variable's section tells its size, and every `printf` must reach the one in `dll.h`.
     &["-fdata-sections", "-fno-builtin-printf", "-D__USE_MINGW_ANSI_STDIO=0", "-D_USE_MATH_DEFINES"],
 );
@@ -180,7 +181,7 @@ impl Compiler {
         let words =
             if Path::new(&line).is_file() { Some(vec![line.clone()]) } else { os::split_command(&line) };
         let mut words = words.unwrap_or_default().into_iter();
-        let program = words.next().and_then(|name| locate(Path::new(&name)));
+        let program = words.next().and_then(|name| os::find_program(Path::new(&name)));
         let program = program.ok_or_else(|| format!("`{line}` was not found: {ADVICE}"))?;
         Ok(Self { program, arguments: words.collect() })
     }
@@ -216,17 +217,6 @@ impl Compiler {
             .arg(output);
         command
     }
-}
-
-/// Finds a program as a shell would. Its file is part of the cache's key.
-fn locate(name: &Path) -> Option<PathBuf> {
-    let file = |path: PathBuf| {
-        [path.with_added_extension(env::consts::EXE_EXTENSION), path].into_iter().find(|it| it.is_file())
-    };
-    if name.components().count() > 1 {
-        return file(name.to_owned());
-    }
-    env::split_paths(&env::var_os("PATH")?).find_map(|folder| file(folder.join(name)))
 }
 
 fn run(unit: &Unit, command: &mut Command) -> Result<(), BuildError> {

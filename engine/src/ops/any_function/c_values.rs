@@ -174,11 +174,21 @@ fn c_value<'n>(
 
 /// A handle, a buffer or a file, which brings its own type.
 fn untyped(lowering: &mut Lowering, node: &Node) -> Checked<CValue> {
+    if node.as_list().is_some() {
+        let fault = node.fault("a `call` does not know what C type this list has");
+        return fault
+            .help(
+                "write a struct with each member's type: `{struct: [{i32: 1}, {i32: 2}]}`\n\
+                 for a pointer to a struct or to an array, put that inside `{ref: …}`",
+            )
+            .into();
+    }
     if let Some(written) = node.as_scalar()
-        && lowering.read().typed(written).is_ok()
+        && let Ok(value) = lowering.read().typed(written)
     {
+        let stated = arguments::with_likely_type(lowering, &value, written.text, Scalar::F64);
         let fault = node.fault("a `call` does not know what type this value has");
-        return fault.help(format!("state it: `{{i32: {}}}`", written.text)).into();
+        return fault.help(format!("state its type, as in `{stated}`")).into();
     }
     Ok(match anything_with_a_handle(lowering, node)? {
         Binding::Resource(file) if file.kind == ResourceKind::File => {
@@ -255,11 +265,11 @@ fn plain_value<'n>(
             return Ok(CValue::Number {
                 scalar,
                 value,
-                save: lowering.names().saved(options, scalar.saved_type())?,
+                save: saved(lowering, options, scalar.saved_type(), scalar.name())?,
             });
         }
         Plain::Pointer => {
-            return Ok(CValue::Pointer { value, save: lowering.names().saved(options, Type::Integer)? });
+            return Ok(CValue::Pointer { value, save: saved(lowering, options, Type::Integer, "pointer")? });
         }
         Plain::Handle(HandleKind::Kernel) => ResourceKind::Kernel(Kernel::UNKNOWN),
         Plain::Handle(kind) => ResourceKind::Handle(kind),
@@ -273,6 +283,19 @@ fn plain_value<'n>(
         Ok(resource.place(Column::Handle))
     });
     Ok(CValue::Pointer { value, save: save.transpose()? })
+}
+
+fn saved(
+    lowering: &mut Lowering,
+    options: &Fields,
+    value_type: Type,
+    c_type: &'static str,
+) -> Checked<Option<Place>> {
+    let place = lowering.names().saved(options, value_type)?;
+    if let Some(Place::Slot(slot)) = place {
+        lowering.scope().doubts.note_saved_type(slot, c_type);
+    }
+    Ok(place)
 }
 
 /// A mapped buffer and a file have two each, and the type picks.

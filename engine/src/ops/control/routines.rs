@@ -5,20 +5,20 @@ use crate::expr::{Expr, Place, Type, Typed};
 use crate::lowering::{Buffer, Emit, Emitter, Field, Fields, Kind, Lowering, Op, Routine, lower_steps};
 use crate::outcome::counted;
 use crate::program::Holds;
-use crate::scope::{Binding, Column, Owner, ResourceKind};
-use crate::span::Checked;
+use crate::scope::{Binding, Column, Owner, Resource, ResourceKind};
+use crate::span::{Checked, Excerpt};
 use crate::spec::Node;
 
 pub const ROUTINE_KEYS: &[Field] = &[
     Field::required(
         "steps",
         Kind::Steps,
-        "What the routine does. It sees its caller's names, and keeps its own.",
+        "What the routine does. It can read its caller's names, but the caller cannot read the names that it makes.",
     ),
     Field::optional(
         "params",
         Kind::Either(&[Kind::OneOrMany(&Kind::Name), Kind::Map(&Kind::Value)]),
-        "A list of names, or a map of names and defaults.",
+        "The names that a caller gives values to: a list, or a map from each name to its default.",
     ),
     Field::optional(
         "returns",
@@ -30,11 +30,15 @@ pub const ROUTINE_KEYS: &[Field] = &[
 
 pub const USE: Op = Op {
     name: "use",
-    doc: "Runs a routine's steps here.",
+    doc: "Runs a [routine's](sharing.md#routines) steps here.",
     example: "{use: upload, with: {target: dev}}",
     fields: &[Field::required("routine", Kind::Handle("routine"), "The routine.")],
     beside: &[
-        Field::optional("with", Kind::Map(&Kind::Value), "Its params: values, `{text: …}`, or handles."),
+        Field::optional(
+            "with",
+            Kind::Map(&Kind::Value),
+            "A value, `{text: …}`, a list or a handle for each of the routine's params.",
+        ),
         Field::optional(
             "save",
             Kind::OneOrMany(&Kind::Name),
@@ -97,10 +101,18 @@ pub fn expand<'a>(
             lowering.scope().declare(param.scalar("a name")?, binding)?;
         }
         lower_steps(lowering, &routine.steps)?;
-        let result = |node| {
+        let result = |node: &Node| {
             let binding = lowering.read().passed(node)?;
             // Saving one result may change a name that the next one reads.
-            frozen(&mut lowering.emitter, binding, "result")
+            match frozen(&mut lowering.emitter, binding, "result")? {
+                Binding::Resource(from) if routine.returns.len() > 1 => {
+                    let label = Excerpt::derived("result", node.span);
+                    let kept = Resource::allocate(lowering.scope().frame(), label, from.kind.clone(), None)?;
+                    copy(&mut lowering.emitter, &from, &kept);
+                    Ok(Binding::Resource(kept))
+                }
+                result => Ok(result),
+            }
         };
         routine.returns.iter().map(result).collect()
     });
@@ -137,17 +149,7 @@ fn save(lowering: &mut Lowering, name: &Node, result: Binding, written: &Node) -
         }
         Binding::Resource(from) => {
             let to = lowering.resources().create(&named, from.kind.clone())?;
-            let is_buffer = matches!(from.kind, ResourceKind::Buffer(_));
-            for column in from.columns() {
-                let value = match column {
-                    Column::Size => Buffer(Some(from.clone())).remaining().expect("it is not null"),
-                    Column::Handle | Column::Companion if is_buffer => from.address(column),
-                    _ => from.load(column),
-                };
-                if to.columns().any(|own| own == column) {
-                    lowering.set(to.place(column), value);
-                }
-            }
+            copy(&mut lowering.emitter, &from, &to);
             return Ok(());
         }
         Binding::Handle(kind, handle) => (kind, handle),
@@ -164,6 +166,18 @@ fn save(lowering: &mut Lowering, name: &Node, result: Binding, written: &Node) -
     let to = lowering.resources().create(&named, kind)?;
     lowering.set(to.place(Column::Handle), handle);
     Ok(())
+}
+
+/// A buffer's offset becomes a part of its address and its size.
+fn copy(emitter: &mut Emitter, from: &Resource, to: &Resource) {
+    for column in from.columns() {
+        let value = match column {
+            Column::Handle | Column::Companion => from.address(column),
+            Column::Size => Buffer(Some(from.clone())).remaining().expect("it is not null"),
+            Column::Live => from.load(column),
+        };
+        emitter.set(to.place(column), value);
+    }
 }
 
 /// Evaluates now whatever in a binding could change while a routine runs.

@@ -8,12 +8,13 @@ mod symbols;
 use self::compile_settings::{DEFINES, OPTIONS};
 pub use self::symbols::look_up;
 use self::symbols::module;
+use crate::api::Backend;
 use crate::api::Function;
 use crate::expr::{Expr, Template};
 use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op};
 use crate::program::{Argument, BuildError, Code, Expectation, Image, builtin};
 use crate::scope::{Column, Kernel, Resource, ResourceKind, Signature};
-use crate::span::{Checked, Diagnostic, Sources, Span};
+use crate::span::{Checked, Diagnostic, Location, Sources, Span};
 use crate::spec;
 
 const WAYS: [&str; 3] = ["data", "file", "registered"];
@@ -126,13 +127,21 @@ fn code<'n>(lowering: &mut Lowering, fields: &Fields<'n>, via: &str) -> Checked<
     if matches!(origin, "builtin" | "binary") {
         compile_settings::refuse(fields, origin)?;
     }
-    let settings = compile_settings::read(lowering.read(), fields)?;
+    let mut settings = compile_settings::read(lowering.read(), fields)?;
+    if lowering.read().is_debugged && lowering.backend() == Backend::Cpu {
+        settings.options.splice(..0, ["-g", "-O0"].map(str::to_owned));
+    }
     let code = match origin {
         "builtin" => Code::Builtin(
             builtin::NAMES[lowering.read().choice(node, "built-in kernel", &builtin::NAMES)?].to_owned(),
         ),
         "code" => {
-            let text = node.scalar("C++ source")?.text.to_owned();
+            let mut text = node.scalar("C++ source")?.text.to_owned();
+            // Otherwise, moving the code in its file would compile it again.
+            if lowering.read().is_debugged {
+                let Location { file, line } = lowering.read().sources.location(node.span);
+                text.insert_str(0, &format!("#line {line} {file:?}\n"));
+            }
             Code::Source { text, path: lowering.read().beside_file(node.span, "<inline>"), settings }
         }
         _ => {

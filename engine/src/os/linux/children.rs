@@ -140,6 +140,11 @@ impl Group {
         command.process_group(0).spawn().map(|child| (Self::led_by(child.id()), child))
     }
 
+    /// The command stays in this process's group, which has the terminal.
+    pub fn spawn_on_terminal(command: &mut Command) -> io::Result<(Self, Child)> {
+        tied_to_this_thread(command).spawn().map(|child| (Self::of_one(child.id()), child))
+    }
+
     pub(super) fn led_by(pid: u32) -> Self {
         Self { id: pid, is_alone: false }
     }

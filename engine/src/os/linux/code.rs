@@ -16,8 +16,12 @@ use crate::os::object_length::check_whole;
 /// The magic number, and the mark of a 64-bit file.
 pub(in crate::os) const SIGNATURE: &[u8] = b"\x7fELF\x02";
 
-/// A load that shares nothing with other loads of the same bytes, and holds no descriptor.
-pub struct SharedObject(Library);
+/// A load that shares nothing with other loads of the same bytes.
+pub struct SharedObject {
+    library: Library,
+    /// Kept only under a debugger, which reads the source lines from it when they are first needed.
+    _file: Option<File>,
+}
 
 impl SharedObject {
     /// Runs the object's initializers. Bytes that are no shared object give [`io::ErrorKind::InvalidData`].
@@ -27,12 +31,13 @@ impl SharedObject {
         file.write_all(bytes)?;
         // SAFETY: running the code that a scenario names is the purpose, and has a process to itself.
         let library = unsafe { Library::open(Some(unique_path(&file)?), RTLD_NOW | RTLD_LOCAL) };
-        library.map(Self).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
+        let library = library.map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?;
+        Ok(Self { library, _file: super::debugger::is_traced().then_some(file) })
     }
 
     pub fn symbol(&self, name: &CStr) -> Option<*const c_void> {
         // SAFETY: only the address is taken.
-        unsafe { self.0.get::<*const c_void>(name) }.ok().map(|symbol| *symbol)
+        unsafe { self.library.get::<*const c_void>(name) }.ok().map(|symbol| *symbol)
     }
 }
 

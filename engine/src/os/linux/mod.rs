@@ -13,6 +13,7 @@ pub mod clock;
 pub mod code;
 pub mod crash;
 pub mod custody;
+pub mod debugger;
 pub mod embedded;
 pub mod fiber;
 pub mod files;

@@ -85,6 +85,11 @@ impl Group {
         ))
     }
 
+    /// Every process shares the console here.
+    pub fn spawn_on_terminal(command: &mut Command) -> io::Result<(Self, Child)> {
+        Self::spawn(command)
+    }
+
     pub fn id(&self) -> u32 {
         self.id
     }

@@ -50,7 +50,7 @@ pub struct Terminal<'a> {
 }
 
 impl<'a> Terminal<'a> {
-    pub fn new(invocation: &'a Invocation, headings: &'a [CaseHeading], is_live: bool) -> Self {
+    pub fn new(invocation: &'a Invocation, headings: &'a [CaseHeading], options: &super::Options) -> Self {
         let mut terminal = Self {
             invocation,
             headings,
@@ -59,10 +59,12 @@ impl<'a> Terminal<'a> {
             failures: Vec::new(),
             warnings: invocation.warnings.iter().cloned().collect(),
             after_blank_line: true,
-            is_live,
+            is_live: options.live,
         };
         terminal.print_apart(&introduction(invocation, headings.len()));
-        terminal.progress = Progress::on_a_terminal(headings.len());
+        if !options.is_debugged {
+            terminal.progress = Progress::on_a_terminal(headings.len());
+        }
         terminal
     }
 

@@ -6,7 +6,8 @@ use std::process::Command;
 
 use super::page::{self, Example, Typed};
 use super::{hand_written_pages, schema_faults};
-use crate::support::{Finish, Folder, SimulatedHip, for_each, isolated, repository};
+use crate::support::{Finish, Folder, SimulatedHip, for_each, is_installed, isolated, repository};
+use crate::terminal::Terminal;
 use crate::test_libraries::cache_compilations;
 
 /// `PAGE=docs/ci.md` picks one page.
@@ -24,6 +25,8 @@ fn every_example_does_what_its_page_says() {
         }
     });
 }
+
+const GDB_PROMPT: &str = "(gdb) ";
 
 struct Reader {
     folder: Folder,
@@ -56,7 +59,10 @@ impl Reader {
                 Example::Script(script) => {
                     self.shell(&format!("set -e -o pipefail\n{script}")).finish().exits(0);
                 }
-                Example::Transcript(typed) => self.type_in(typed),
+                Example::Transcript(typed) => match &typed[..] {
+                    [only] if only.shown.contains(GDB_PROMPT) => self.debug(only),
+                    _ => self.type_in(typed),
+                },
                 Example::Excerpt { path, text } => {
                     let whole = fs::read_to_string(self.folder.path(path));
                     let whole = whole.or_else(|_| fs::read_to_string(repository(path))).expect(path);
@@ -95,6 +101,19 @@ impl Reader {
             let shows_something = !matches!(shown.trim(), "" | "…");
             assert!(code == "0" || shows_something, "$ {command}exited with {code}:\n{printed}");
         }
+    }
+
+    fn debug(&self, Typed { command, shown }: &Typed) {
+        if !is_installed("gdb") {
+            return;
+        }
+        let mut terminal = Terminal::open(command, &self.shell(""));
+        for line in shown.lines().filter_map(|line| line.strip_prefix(GDB_PROMPT)) {
+            terminal.wait_for(GDB_PROMPT);
+            terminal.press(&format!("{line}\n"));
+        }
+        let (_, screen) = terminal.close();
+        assert!(page::shows(shown, &screen), "the page shows\n$ {command}{shown}but it printed\n{screen}");
     }
 
     fn shell(&self, script: &str) -> Command {
