@@ -64,7 +64,7 @@ def steps(runner: Path) -> None:
 
 def check(runner: Path) -> None:
     texts = (path.read_text() for path in sorted((ROOT / "scenarios").rglob("*.yaml")))
-    alone = [text for text in texts if "description:" in text and "include:" not in text and "source:" not in text]
+    alone = [text for text in texts if "description:" in text and not re.search("include:|extends:|source:", text)]
     for number, text in zip(range(1000), itertools.cycle(alone)):
         write(f"files/{number}.yaml", re.sub(r"(?m)^name: .*\n", "", text))
     two_cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))

@@ -68,13 +68,8 @@ impl Listing<'_> {
 
             self.depth += 1;
             match &step.action {
-                Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => {
-                    self.steps(steps)
-                }
-                Action::NewThreads(new) => self.steps(&new.steps),
-                Action::Repeat(repeat) => self.steps(&repeat.steps),
                 Action::Call(_) => self.steps(step.callback().unwrap_or_default()),
-                _ => {}
+                action => self.steps(action.own_steps()),
             }
             self.depth -= 1;
             if let Action::Call(call) = &step.action {

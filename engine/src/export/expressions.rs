@@ -75,6 +75,7 @@ impl Expressions<'_, '_> {
                 format!("(char*)int64_t({})", operand.code)
             }
             _ if holds == Holds::Pointer => format!("(char*){}", operand.within(Binding::Atom)),
+            _ if operand.c_type == CType::Int => format!("as(int64_t({}))", operand.code),
             _ => format!("as({})", operand.code),
         };
         Operand { code, ..operand }

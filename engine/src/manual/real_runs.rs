@@ -69,10 +69,10 @@ impl Record {
     /// A table of the machines behind the labels.
     pub fn legend(&self) -> String {
         let row = |it: &Machine| format!("| {} | {} | {} |\n", it.label(), it.device, it.device_count);
-        let mut text = "\n| runtime | device | how many |\n|---|---|---|\n".to_owned();
+        let mut text = "\n| runtime | device | number of devices |\n|---|---|---|\n".to_owned();
         text.extend(self.0.keys().map(row));
         if !self.0.keys().any(Machine::has_two_real_gpus) {
-            text += "\nWhatever needs two real GPUs has not run.\n";
+            text += "\nNo machine had two real GPUs, so nothing that needs two has run on real ones.\n";
         }
         text
     }

@@ -118,7 +118,11 @@ fn step() -> Value {
         CATALOG.short().map(|op| (op.name.to_owned(), described(op_value(op), op.doc))).collect();
     properties.extend(CATALOG.direct.keys().map(|&name| (name.to_owned(), argument_schema::of_call(name))));
     let beside = [
-        Field::optional("save", Kind::Name, "Name the op's result."),
+        Field::optional(
+            "save",
+            Kind::OneOrMany(&Kind::Name),
+            "Name the op's result, or each of a routine's.",
+        ),
         Field::optional("steps", Kind::Steps, "The op's steps; with no op, a plain group."),
     ];
     for key in STEP_KEYS.iter().chain(&beside).chain(CATALOG.short().flat_map(|op| op.beside)) {

@@ -88,7 +88,7 @@ pub static FAMILY: Family = Family {
             name: "ipc_close_buffer",
             doc: "Closes a buffer that `ipc_open_buffer` opened. The name keeps the old address, so that you \
                   can test its use afterwards.",
-            example: "ipc_close_buffer: dev",
+            example: "ipc_close_buffer: theirs",
             fields: &[BUFFER],
             calls: &[Function::IpcCloseMemHandle],
             lower: |lowering, fields| {

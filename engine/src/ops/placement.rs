@@ -24,7 +24,7 @@ pub static FAMILY: Family = Family {
         Op {
             name: "register_host",
             doc: "Pins pageable memory, until `deregister_host`.",
-            example: "register_host: {buffer: host, flags: [mapped]}",
+            example: "register_host: {buffer: plain, flags: [mapped]}",
             fields: &[BUFFER, PART, Field::optional("flags", Kind::Flags(register_flag::ALL), "The flags.")],
             calls: &[Function::HostRegister],
             lower: |lowering, fields| {
@@ -40,7 +40,7 @@ pub static FAMILY: Family = Family {
         Op {
             name: "deregister_host",
             doc: "Unpins memory. The address must be the one that `register_host` was given.",
-            example: "deregister_host: host",
+            example: "deregister_host: plain",
             fields: &[BUFFER],
             calls: &[Function::HostUnregister],
             lower: |lowering, fields| {
@@ -102,7 +102,7 @@ pub static FAMILY: Family = Family {
         Op {
             name: "prefetch",
             doc: "Queues a prefetch of managed memory to a device or to the host.",
-            example: "prefetch: {buffer: dev, to: host, stream: s}",
+            example: "prefetch: {buffer: managed, to: host, stream: s}",
             fields: &[BUFFER, Field::required("to", PLACE, "A device's index, or the host."), PART, STREAM],
             calls: &[Function::MemPrefetchAsync, Function::MemPrefetchToLocation],
             lower: |lowering, fields| {
@@ -116,7 +116,7 @@ pub static FAMILY: Family = Family {
         Op {
             name: "advise",
             doc: "Advises the runtime how managed memory will be used.",
-            example: "advise: {buffer: dev, advice: set_preferred_location, device: host}",
+            example: "advise: {buffer: managed, advice: set_preferred_location, device: host}",
             fields: &[
                 BUFFER,
                 Field::required("advice", Kind::Constant(advice::ALL), "The advice."),

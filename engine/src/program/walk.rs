@@ -14,15 +14,48 @@ impl Step {
 
     /// The steps that it holds, whichever thread runs them.
     pub fn inner(&self) -> impl Iterator<Item = &Self> {
-        let own: &[Self] = match &self.action {
-            Action::Call(call) => &call.then,
+        self.callback().unwrap_or_default().iter().chain(self.action.own_steps())
+    }
+}
 
-            Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => steps,
-            Action::Repeat(repeat) => &repeat.steps,
-            Action::NewThreads(new) => &new.steps,
-            _ => &[],
-        };
-        self.callback().unwrap_or_default().iter().chain(own)
+impl Action {
+    /// The steps that it holds, apart from a callback's. Every action is named, so that a new one cannot be overlooked.
+    pub fn own_steps(&self) -> &[Step] {
+        match self {
+            Self::Call(call) => &call.then,
+            Self::If { steps, .. } | Self::Timed { steps, .. } | Self::AtExit(steps) => steps,
+            Self::Repeat(repeat) => &repeat.steps,
+            Self::NewThreads(new) => &new.steps,
+            Self::Set(..)
+            | Self::Process(_)
+            | Self::Start(_)
+            | Self::Ready
+            | Self::Join { .. }
+            | Self::Barrier(_)
+            | Self::Leave(_)
+            | Self::Raise(_)
+            | Self::WaitForLatch(_)
+            | Self::WaitUntil(_)
+            | Self::WaitInside(_)
+            | Self::Sleep(_)
+            | Self::Increment { .. }
+            | Self::BeginMetrics
+            | Self::EndMetrics
+            | Self::ThreadFault(_)
+            | Self::Release(_)
+            | Self::WaitAtGate { .. }
+            | Self::Fill { .. }
+            | Self::Check(_)
+            | Self::Read { .. }
+            | Self::Hash { .. }
+            | Self::HashFile { .. }
+            | Self::ProcessInfo { .. }
+            | Self::Assert(_)
+            | Self::JudgeGrowth(_)
+            | Self::Print(_)
+            | Self::Skip(_)
+            | Self::Fail(_) => &[],
+        }
     }
 }
 

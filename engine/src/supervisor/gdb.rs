@@ -76,10 +76,12 @@ commands
 silent
 info scenario
 end
-run
+define hook-stop
 if $_isvoid($_exitcode) == 0 || $_isvoid($_exitsignal) == 0
 quit
 end
+end
+run
 if $_siginfo.si_signo != {DEBUGGER_SIGNAL}
 info scenario
 end

@@ -96,25 +96,15 @@ impl<'a> Translator<'a> {
     }
 
     fn step(&mut self, Step { site, action }: &'static Step) -> Instruction {
-        let (mut prepared, mut inner): (_, Instructions) = (None, &[]);
         let (may_pause, breaks) = (self.may_pause, self.breaks_before(*site, action));
         self.may_pause &= !matches!(action, Action::Timed { within: Some(_), .. });
         let wrap =
             |inner, wrapper| Instruction { site: *site, action, call: None, inner, wrapper: Some(wrapper) };
-        match action {
-            Action::Call(call) => {
-                prepared = Some(Box::new(self.call(*site, call)));
-                inner = self.steps(&call.then);
-            }
-            Action::If { condition, steps } if self.is_recorded && is_shared(condition) => {
-                inner = vec![wrap(self.steps(steps), Wrapper::RecordBranch)].leak();
-            }
-            Action::If { steps, .. } | Action::Timed { steps, .. } | Action::AtExit(steps) => {
-                inner = self.steps(steps);
-            }
-            Action::NewThreads(new) => inner = self.steps(&new.steps),
-            Action::Repeat(repeat) => inner = self.steps(&repeat.steps),
-            _ => {}
+        let prepared =
+            if let Action::Call(call) = action { Some(Box::new(self.call(*site, call))) } else { None };
+        let mut inner = self.steps(action.own_steps());
+        if self.is_recorded && matches!(action, Action::If { condition, .. } if is_shared(condition)) {
+            inner = vec![wrap(inner, Wrapper::RecordBranch)].leak();
         }
         self.may_pause = may_pause;
         let wrappers = [

@@ -87,7 +87,7 @@ fn a_binary_runs_with_stated_argument_types() {
         scenario(&format!("{{binary: k.bin, via: {via}}}"), "{i32: 7}").exits(0);
     }
     scenario("{binary: k.bin}", "{i32: 8}").exits(1);
-    scenario("{binary: k.bin}", "7").exits(2).says("state it: `{i32: 7}`");
+    scenario("{binary: k.bin}", "7").exits(2).says("state its type, as in `{i32: 7}`");
 }
 
 #[test]

@@ -47,6 +47,11 @@ fn assert_has(screen: &str, pattern: &str) {
 #[track_caller]
 fn quit(mut terminal: Terminal, code: i32, verdict: &str) {
     terminal.press("quit\n");
+    ends(terminal, code, verdict);
+}
+
+#[track_caller]
+fn ends(terminal: Terminal, code: i32, verdict: &str) {
     let (exit, screen) = terminal.close();
     assert_has(&screen, verdict);
     assert_eq!(exit, Some(code), "{screen}");
@@ -69,8 +74,8 @@ fn it_stops_at_a_line_and_then_at_the_failure_with_no_time_limit() {
         "Stopped at the failure of case.yaml:18: element 0 of `out` is 1",
     );
     assert_has(&answer(&mut gdb, "info scenario"), r"main +case.yaml:18 +- +check: ");
-    assert_has(&answer(&mut gdb, "run"), "runs its case only once");
-    quit(gdb, 1, r"FAIL case .*\n +case.yaml:18: element 0");
+    gdb.press("run\n");
+    ends(gdb, 1, r"runs its case only once.*\n(.*\n)*.*FAIL case .*\n +case.yaml:18: element 0");
 }
 
 #[test]
@@ -89,8 +94,9 @@ fn it_stops_at_a_crash_on_the_kernels_line() {
 fn a_kernel_has_lines_under_any_gdb() {
     if is_installed("gdb") {
         let flags = "--set stride=100000000 --timeout forever --timeout-multiplier 1000";
-        let line = format!("run case.yaml {flags} --wrap 'gdb -nx -batch -ex run --args'");
-        Folder::with_case(WITH_A_KERNEL).on_cpu(&line).finish().exits(1).says("CRASH").says("<inline>:3");
+        let line =
+            format!("run case.yaml {flags} --wrap 'gdb -nx -batch -ex run -ex \"info line *$pc\" --args'");
+        Folder::with_case(WITH_A_KERNEL).on_cpu(&line).finish().exits(1).says("CRASH").says("Line 3 of \"");
     }
 }
 
@@ -146,9 +152,7 @@ steps:
     assert_has(&answer(&mut gdb, "continue"), "before common.yaml:4");
     assert_has(&answer(&mut gdb, "continue"), r"\* \d+ +callback +case.yaml:12 ");
     gdb.press("continue\n");
-    let (code, screen) = gdb.close();
-    assert_has(&screen, "1 passed");
-    assert_eq!(code, Some(0));
+    ends(gdb, 0, "1 passed");
 }
 
 #[test]

@@ -7,15 +7,10 @@ mod page;
 
 use std::path::PathBuf;
 
-use crate::support::{Finish, Folder, repository, runner};
+use crate::support::{Finish, repository, runner};
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(repository(path)).expect("a file of the repository")
-}
-
-/// The contents of a page's YAML blocks.
-fn yaml_blocks(page: &str) -> Vec<&str> {
-    page.split("```yaml\n").skip(1).filter_map(|rest| Some(rest.split_once("```")?.0)).collect()
 }
 
 fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
@@ -96,22 +91,32 @@ fn the_schema_refuses_typos() {
     }
 }
 
+/// It also shows that `cpu` models every op.
+#[cfg(unix)]
 #[test]
-fn every_example_in_the_reference_is_valid() {
-    let folder = Folder::new();
-    let (reference, surroundings) =
-        (read("docs/reference.md"), read("engine/tests/cli/manual/example-surroundings.yaml"));
-    let examples = yaml_blocks(&reference);
-    for (index, example) in examples.iter().enumerate() {
-        let scenario = format!("{surroundings}{example}");
-        assert_eq!(schema_faults(&scenario), [""; 0], "{example}");
-        folder.write(&format!("example-{index}.yaml"), scenario);
+fn every_example_in_the_reference_passes() {
+    use serde_yaml::Value;
+
+    let parse = |text: &str| serde_yaml::from_str::<Value>(text).expect("YAML");
+    let [surroundings, preparations] = ["surroundings", "preparations"]
+        .map(|name| parse(&read(&format!("engine/tests/cli/manual/example-{name}.yaml"))));
+    let (folder, reference) = (crate::support::Folder::new(), read("docs/reference.md"));
+    let section = regex::Regex::new(r"(?s)### `(\w+)`\n.*?```yaml\n(.*?)```").expect("a valid pattern");
+    for (_, [op, example]) in section.captures_iter(&reference).map(|found| found.extract()) {
+        let filled_in = |part: &str| -> Option<Vec<Value>> {
+            let step = |step: &Value| if step == "it" { parse(example)[0].clone() } else { step.clone() };
+            Some(preparations[part][op].as_sequence()?.iter().map(step).collect())
+        };
+        let mut scenario = surroundings.clone();
+        let own_steps = filled_in("steps").unwrap_or_else(|| vec![parse(example)[0].clone()]);
+        scenario["steps"].as_sequence_mut().expect("a list").extend(own_steps);
+        scenario["routines"]["child"] = filled_in("child").unwrap_or_default().into();
+        let text = serde_yaml::to_string(&scenario).expect("YAML");
+        assert_eq!(schema_faults(&text), [""; 0], "{example}");
+        folder.write(&format!("{op}.yaml"), text);
     }
-    folder
-        .runner(["check", ".", "--backend", "cpu"])
-        .finish()
-        .exits(0)
-        .says(&format!("{} cases", examples.len()));
+    let examples = reference.matches("```yaml").count();
+    folder.on_cpu("run . --cpu-devices 2").finish().exits(0).says(&format!(": {examples} passed"));
 }
 
 /// The pages that `schema` does not write.

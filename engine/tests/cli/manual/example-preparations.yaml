@@ -1,0 +1,33 @@
+# The steps around the reference's example of an op, which is `it`, where the example cannot run alone.
+steps:
+  begin_capture: [it, end_capture: s]
+  check: [fill: {buffer: host, type: f32, value: 2 * element + 1}, it]
+  close_driver: [open_driver, it]
+  deregister_buffer: [register_buffer: dev, it]
+  deregister_file: [register_file: f, it]
+  deregister_host: [register_host: plain, it]
+  disable_peer_access: [enable_peer_access: 1, it]
+  elapsed: [record: {event: e}, sync: e, it]
+  end_capture: [begin_capture: s, it]
+  fail: [increment: {counter: jobs, by: 10}, it]
+  file_read: [register_file: f, truncate: {file: f, size: 8KiB}, it]
+  fork: [it, {exit: {code: 0, via: immediate}, when: process == "twin"}]
+  hold: [it, release: g]
+  ipc_close_buffer: [ipc_export: {buffer: dev, to: handle}, spawn: {name: other, routine: child}, join: other]
+  ipc_open_buffer: [ipc_export: {buffer: dev, to: handle}, spawn: {name: other, routine: child}, join: other]
+  ipc_open_event: [create_event: {name: mine, flags: [interprocess, disable_timing]}, ipc_export: {event: mine, to: handle}, spawn: {name: other, routine: child}, join: other]
+  join: [start: helpers, it]
+  kill: [hold: {gate: g, stream: s}, start: helpers, wait_inside: helpers, it, release: g, exit: {code: 0, via: immediate}]
+  query: [hold: {gate: g, stream: s}, it, release: g]
+  register_host: [it, deregister_host: plain]
+  resume: [hold: {gate: g, stream: s}, start: helpers, wait_inside: helpers, suspend: helpers, it, release: g]
+  suspend: [hold: {gate: g, stream: s}, start: helpers, wait_inside: helpers, it, resume: helpers, release: g]
+  wait: [raise: stop, it]
+  wait_inside: [hold: {gate: g, stream: s}, start: helpers, it, release: g]
+  wait_value: [write_value: {buffer: dev, value: 1, stream: s}, it]
+
+# The steps of the routine `child`, for an example that needs a second process.
+child:
+  ipc_close_buffer: [ipc_open_buffer: {name: theirs, from: handle}, it]
+  ipc_open_buffer: [it]
+  ipc_open_event: [it]
