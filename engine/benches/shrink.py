@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `shrink` on exit-hang.yaml against another build of the runner, on real HIP 6.3 on the simulated device."""
+"""Times `shrink` on exit-hang.yaml, perhaps against another build of the runner, on real HIP 6.3 on the simulated device."""
 
 import argparse
 import statistics
@@ -21,10 +21,13 @@ def seconds(runner: Path) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("baseline", type=Path, help="the other build")
+    parser.add_argument("baseline", type=Path, nargs="?", help="the other build")
     parser.add_argument("--runner", type=Path, default=ROOT / "target/release/scenario-runner")
     parser.add_argument("--turns", type=int, default=3)
     options = parser.parse_args()
+    if not options.baseline:
+        print(f"the median is {statistics.median(seconds(options.runner) for _ in range(options.turns)):.1f} s")
+        return
     ratios = []
     for turn in range(options.turns):
         order = 1 if turn % 2 else -1
