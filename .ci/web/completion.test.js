@@ -29,7 +29,10 @@ after(() => {
   server.kill();
   rmSync(folder, { recursive: true });
 });
-await editor.sendRequest("initialize", { rootUri: null, capabilities: { workspace: { configuration: true } } });
+await editor.sendRequest("initialize", {
+  rootUri: null,
+  capabilities: { workspace: { configuration: true } },
+});
 await editor.sendNotification("initialized", {});
 
 let documents = 0;

@@ -74,6 +74,7 @@ handle SIG{DEBUGGER_SIGNAL} nopass
 catch signal SIG{DEBUGGER_SIGNAL}
 commands
 silent
+set $has_shown_threads = 1
 info scenario
 end
 define hook-stop
@@ -82,7 +83,7 @@ quit
 end
 end
 run
-if $_siginfo.si_signo != {DEBUGGER_SIGNAL}
+if $_isvoid($has_shown_threads)
 info scenario
 end
 ",
