@@ -49,8 +49,6 @@ impl<'a> Fields<'a> {
             }
             (Some(entries), _) => entries.iter().for_each(|entry| self.take(owner, entry, known.clone())),
             (None, Some(first)) => self.set(first.name, node),
-            // A program that rewrites YAML spells nothing in these ways.
-            (None, None) if node.as_scalar().is_some_and(|it| matches!(it.text, "null" | "~")) => {}
             (None, None) => self.faults.push(node.fault(format!("`{owner}` takes no value"))),
         }
         self.require(owner, known);

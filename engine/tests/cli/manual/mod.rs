@@ -111,7 +111,10 @@ fn every_example_in_the_reference_passes() {
         let own_steps = filled_in("steps").unwrap_or_else(|| vec![parse(example)[0].clone()]);
         scenario["steps"].as_sequence_mut().expect("a list").extend(own_steps);
         scenario["routines"]["child"] = filled_in("child").unwrap_or_default().into();
-        let text = serde_yaml::to_string(&scenario).expect("YAML");
+        // To the runner, `null` is a value and not the lack of one.
+        let text = serde_yaml::to_string(&scenario)
+            .expect("YAML")
+            .replace(&format!("- {op}: null"), &format!("- {op}:"));
         assert_eq!(schema_faults(&text), [""; 0], "{example}");
         folder.write(&format!("{op}.yaml"), text);
     }
