@@ -113,7 +113,7 @@ pub fn run(options: &RunOptions) -> Ended {
             fail_fast: options.fail_fast,
             fail_on_skip: options.fail_on_skip,
             rerun_line: Some(&|result| rerun_line.of(result)),
-            stacks: supervisor::Stacks::OfBoth,
+            stacks: supervisor::Stacks::Both,
             ..supervisor::Policy::default()
         },
     };

@@ -227,7 +227,7 @@ impl Triage<'_> {
 
     fn run(&self, text: &str) -> Result<CaseResult, Halt> {
         let (case, policy) =
-            (self.plan("witness", text)?, Policy { stacks: Stacks::OfCrashes, ..Policy::default() });
+            (self.plan("witness", text)?, Policy { stacks: Stacks::Crashes, ..Policy::default() });
         let plan = |_| self.plan("witness", text).map_err(|Halt(_, fault)| fault);
         match self.lab.trials.run_all(&[case.heading], &plan, None, policy)?.remove(0) {
             // It never began, so it says nothing of the witness.

@@ -148,7 +148,7 @@ impl<'a> Lab<'a> {
             let (planned, patience) = runs[position];
             patience.has_run_out(elapsed, threads, &planned.written)
         };
-        let policy = Policy { stacks: Stacks::OfCrashes, is_hung: Some(&is_hung), ..Policy::default() };
+        let policy = Policy { stacks: Stacks::Crashes, is_hung: Some(&is_hung), ..Policy::default() };
         let plan = |position: usize| Ok(prepare(position, runs[position].0.suite.case(0)?));
         self.trials.run_all(&headings, &plan, Some(self.jobs), policy)
     }

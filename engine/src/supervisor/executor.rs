@@ -179,7 +179,7 @@ impl Executor<'_> {
         let threads = watch.snapshot(process);
         let has_hung = matches!(ending, Ending::TimedOut(_) | Ending::Stalled { .. });
         let stacks = match watch.crash_stack.take().flatten() {
-            None if has_hung && self.run.policy.stacks != Stacks::OfCrashes => {
+            None if has_hung && self.run.policy.stacks != Stacks::Crashes => {
                 stacks::of_case(board, &case.program)
             }
             of_crash => Vec::from_iter(of_crash),

@@ -90,7 +90,7 @@ pub type HangTest<'a> = &'a (dyn Fn(usize, Duration, &[ThreadState]) -> bool + S
 
 impl Run<'_> {
     fn takes_crash_stacks(&self) -> bool {
-        self.policy.stacks != Stacks::OfHangs && self.debugger.is_none() && stack_tool::is_installed()
+        self.policy.stacks != Stacks::Hangs && self.debugger.is_none() && stack_tool::is_installed()
     }
 
     /// The command that stands between the runner and each worker. It may be empty.

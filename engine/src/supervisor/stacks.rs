@@ -10,9 +10,9 @@ use crate::program::Program;
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Stacks {
     #[default]
-    OfHangs,
-    OfCrashes,
-    OfBoth,
+    Hangs,
+    Crashes,
+    Both,
 }
 
 /// Threads with the same frames share one stack. The scenario's own come first.
