@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `shrink` on exit-hang.yaml, perhaps against another build of the runner, on real HIP 6.3 on the simulated device."""
+"""Times `shrink` on exit-hang.yaml, on real HIP 6.3 on the simulated device. It can compare two builds."""
 
 import argparse
 import statistics
