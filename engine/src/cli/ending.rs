@@ -32,6 +32,9 @@ pub fn refuse_warnings() -> Exit {
 pub fn conclude(summary: &Summary, fail_on_skip: bool, is_strict: bool) -> Exit {
     match summary.exit(fail_on_skip) {
         Exit::Success if is_strict && summary.has_warnings => refuse_warnings(),
+        Exit::Failure if summary.exit(false) == Exit::Success => {
+            complain(Exit::Failure, "--fail-on-skip allows no skipped case")
+        }
         exit => exit,
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use clap::{Args, ValueEnum};
 
-use super::ending::{Ended, complain, print, write_output};
+use super::ending::{Ended, check_output, complain, print, write_output};
 use super::inspect::Witness;
 use super::options::{SuiteOptions, only_case, show_problems};
 use super::reports::report_path;
@@ -78,6 +78,7 @@ pub fn export(options: &ExportOptions) -> Ended {
     let name = options.out.file_name().unwrap_or_default().to_string_lossy();
     let export = crate::export::export(&case, &name)
         .map_err(|refusal| show_problems(&[Problem::InFile(Arc::clone(&case.sources), refusal)]))?;
+    check_output(&options.out)?;
     for (binary, name) in &export.binaries {
         copy_beside(binary, &options.out.with_file_name(name))?;
     }

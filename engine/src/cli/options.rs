@@ -1,6 +1,6 @@
 //! The flags that commands share: which runtime, and which cases.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -298,6 +298,9 @@ fn why_empty(suite: &Suite, settings: &Settings) -> &'static str {
 }
 
 pub fn show_problems(problems: &[Problem]) -> Exit {
+    // A fault in a shared file is found through each file that uses it.
+    let mut seen = HashSet::new();
+    let problems = Vec::from_iter(problems.iter().filter(|problem| seen.insert(problem.identity())));
     for problem in problems.iter().take(SHOWN_FAULTS) {
         let _ = writeln!(std::io::stderr(), "{}", problem.render(console::colors_enabled_stderr()));
     }

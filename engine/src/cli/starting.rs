@@ -37,12 +37,15 @@ pub struct ExamplesOptions {
     /// Write the files to this folder, in place of listing them; a file that is there already is kept
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Write the scripts for GitHub Actions, Slurm and git bisect, in place of the scenarios
+    #[arg(long, requires = "out")]
+    recipes: bool,
 }
 
 pub fn examples(options: &ExamplesOptions) -> Ended {
     let Some(folder) = &options.out else { return print(shipped::listing()) };
     let mut written = 0;
-    for (name, text) in shipped::files() {
+    for (name, text) in if options.recipes { shipped::recipes() } else { shipped::files() } {
         let path = folder.join(name);
         match write_new(&path, &text)? {
             Written::Now => written += 1,
@@ -53,6 +56,9 @@ pub fn examples(options: &ExamplesOptions) -> Ended {
         }
     }
     print(format_args!("Wrote {} to {}\n", counted(written, "file"), folder.display()))?;
+    if options.recipes {
+        return Ok(Exit::Success);
+    }
     print(format_args!("Next: scenario-runner run {}\n", shell::quoted(folder.join("quick").as_os_str())))
 }
 

@@ -17,6 +17,10 @@ const DURATIONS: [(&str, i128); 8] = [
     ("h", 3600 * SECOND),
 ];
 
+/// Without a plural's `s`.
+const MISSPELT_UNITS: [&str; 10] =
+    ["nsec", "usec", "msec", "sec", "second", "min", "minute", "hr", "hour", "byte"];
+
 /// Reads the number that `rest` starts with. Gives its type, its word, and its length in bytes.
 pub fn read(rest: Excerpt) -> Checked<(Type, u64, usize)> {
     let text = rest.text;
@@ -58,6 +62,7 @@ pub fn is_digits_then_text(word: &str) -> bool {
     let is_a_word = word.chars().all(|it| it.is_alphanumeric() || "_-.".contains(it));
     let (digits, rest) = word.split_at(decimal_length(word));
     let is_a_unit = SIZES.iter().chain(&DURATIONS).any(|(unit, _)| unit.eq_ignore_ascii_case(rest))
+        || MISSPELT_UNITS.contains(&rest.to_lowercase().trim_end_matches('s'))
         || matches!(rest.to_uppercase().trim_end_matches('B'), "K" | "M" | "G" | "T");
     let has_a_radix = digits == "0" && rest.starts_with(['x', 'X', 'o', 'b']);
     let is_a_difference = rest.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_numeric));

@@ -148,6 +148,13 @@ pub trait Emit<'a>: Sized {
         self.emitter().faults.len()
     }
 
+    fn faults_since<'s>(&'s mut self, count: usize) -> &'s mut [Diagnostic]
+    where
+        'a: 's,
+    {
+        &mut self.emitter_mut().faults[count..]
+    }
+
     fn take_faults(&mut self) -> Vec<Diagnostic> {
         take(&mut self.emitter_mut().faults)
     }

@@ -328,7 +328,7 @@ fn only_at_run_time(span: Span) -> Refusal {
 /// Adds the likeliest reason that a value is no expression.
 fn as_text(node: &Node, mut refusal: Refusal) -> Refusal {
     if let (Some(written), [fault]) = (node.as_scalar(), &mut refusal.0[..])
-        && !written.text.contains(' ')
+        && !written.text.contains([' ', '('])
         && fault.help.as_ref().is_none_or(|help| help.starts_with("the choices"))
     {
         fault.help = Some(format!("if this is text, write `{{text: {}}}`", in_braces(written.text)));

@@ -25,6 +25,12 @@ const GROUP: Op = Op {
 fn unknown_op(ops: Catalog, name: Excerpt, owner: Option<&Op>) -> Diagnostic {
     let keys = STEP_KEYS.iter().chain(owner.unwrap_or(&GROUP).beside).map(|key| key.name);
     let Some(op) = owner else {
+        if let Some((function, arguments)) = name.text.strip_suffix(')').and_then(|call| call.split_once('('))
+            && ops.direct.contains_key(function)
+        {
+            let fault = name.fault("a step is not written as a call in C is");
+            return fault.help(format!("write `{function}: [{}]`", arguments.replace('&', "")));
+        }
         if constants::looks_like_one(name.text) && expr::is_name(name.text) {
             let fault = name.fault(format!("`{}` is not a function that the runner knows", name.text));
             let by_call = "`call` reaches any function, with the signature that the step states";

@@ -14,6 +14,16 @@ pub fn files() -> Vec<(String, String)> {
     OwnLibrary::unpack(include_str!(concat!(env!("OUT_DIR"), "/scenarios.txt")))
 }
 
+/// The scripts for a user's own CI, in the same form.
+pub fn recipes() -> Vec<(String, String)> {
+    let recipes = [
+        ("bisect.sh", include_str!("../../../recipes/bisect.sh")),
+        ("shard.sbatch", include_str!("../../../recipes/shard.sbatch")),
+        ("scenarios.yml", include_str!("../../../.github/workflows/scenarios.yml")),
+    ];
+    recipes.map(|(name, text)| (name.to_owned(), text.to_owned())).into()
+}
+
 /// A line for each scenario, with what it tests. The files that they only draw on have no description.
 pub fn listing() -> String {
     let described = |(path, text): (String, String)| {

@@ -5,24 +5,35 @@ use super::{functions, shipped};
 use crate::api::{Api, Direction, Function, Type, constants};
 use crate::lowering::{Field, Kind, Op, STEP_KEYS};
 use crate::ops::CATALOG;
+use crate::ops::control::routines::{ROUTINE_KEYS, USE};
 use crate::ops::declarations::declared_options;
 use crate::plan::keys;
 
+/// Each key, with what it is a key of.
+fn every_key() -> impl Iterator<Item = (&'static Field, &'static str)> {
+    let owners = [
+        (STEP_KEYS, "any step"),
+        (keys::FILE, "a file"),
+        (keys::GROUP, "a group"),
+        (ROUTINE_KEYS, "a routine"),
+        (USE.beside, "`use`"),
+    ];
+    owners.into_iter().flat_map(|(keys, owner)| keys.iter().map(move |key| (key, owner)))
+}
+
 /// Every name that has an entry.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    CATALOG.all().map(|op| op.name).chain(STEP_KEYS.iter().chain(keys::FILE).map(|key| key.name))
+    CATALOG.all().map(|op| op.name).chain(every_key().map(|(key, _)| key.name))
 }
 
 /// One for each thing that has the name: `assert` is both an op and a file's key.
 pub fn entries(name: &str) -> Vec<String> {
-    let key_in = |keys: &'static [Field]| keys.iter().find(|key| key.name == name);
-    let entries = [
-        CATALOG.short().find(|op| op.name == name).map(of_op),
-        CATALOG.direct.get(name).map(|op| of_function(op.name)),
-        key_in(STEP_KEYS).map(|key| of_key(key, "any step")),
-        key_in(keys::FILE).map(|key| of_key(key, "a file")),
-    ];
-    entries.into_iter().flatten().collect()
+    let op = CATALOG.short().find(|op| op.name == name).map(of_op);
+    let function = CATALOG.direct.get(name).map(|op| of_function(op.name));
+    let mut keys = Vec::from_iter(every_key().filter(|(key, _)| key.name == name));
+    // A group declares resources just as a file does.
+    keys.dedup_by_key(|(key, _)| key.doc);
+    op.into_iter().chain(function).chain(keys.into_iter().map(|(key, owner)| of_key(key, owner))).collect()
 }
 
 fn of_op(op: &Op) -> String {

@@ -1,6 +1,6 @@
 //! Puts a file's parts in the order that they run: the main thread's body, and each group's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 use super::keys;
@@ -29,8 +29,6 @@ pub struct Bodies {
     barriers: Vec<Barrier>,
     signals: Vec<SignalHandler>,
     warmup: Duration,
-    /// Those from other files that no step starts.
-    pub unused_groups: Vec<String>,
 }
 
 struct DeclaredGroup<'n> {
@@ -41,7 +39,8 @@ struct DeclaredGroup<'n> {
     is_detached: bool,
 }
 
-pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
+/// `unused_groups` gets those from other files that no step starts.
+pub fn bodies(lowering: &mut Lowering, file: &Fields, unused_groups: &mut HashSet<String>) -> Bodies {
     let mut bodies = Bodies::default();
     bodies.declare_shared(lowering, file);
     let groups = declare_groups(lowering, file);
@@ -105,7 +104,7 @@ pub fn bodies(lowering: &mut Lowering, file: &Fields) -> Bodies {
         }
         // A file need not use all that it takes over.
         if group.name.span.file != 0 {
-            bodies.unused_groups.push(group.name.text.to_owned());
+            unused_groups.insert(group.name.text.to_owned());
         } else if lowering.fault_count() == 0 {
             let fault = group.name.fault(format!("no step starts `{}`", group.name.text));
             lowering.refuse(fault.help(format!("add `start: {}` to some thread's steps", group.name.text)));
@@ -289,7 +288,7 @@ impl Bodies {
     }
 
     pub fn into_program(self, mut lowering: Lowering) -> Program {
-        let Self { mut main, groups, latches, counters, mut barriers, signals, warmup, .. } = self;
+        let Self { mut main, groups, latches, counters, mut barriers, signals, warmup } = self;
         main.steps.splice(..0, lowering.emitter.skips_outside_steps());
         let Release { backend, version: runtime_version } = lowering.release();
         let (scope, sites, functions) = lowering.emitter.finish();

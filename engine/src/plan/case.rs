@@ -1,13 +1,14 @@
 //! One combination to its case: what decides whether it runs, and how it is judged.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::loader::file_keys;
 use super::names::Guise;
 use super::optional::{duration, holds, optional};
 use super::scenario::Scenario;
-use super::{Context, Pose, assemble, keys, names};
+use super::{Context, Pose, assemble, inheritance, keys, names};
 use crate::lowering::{Emit, Fields, Lowering, Reader};
 use crate::ops::processes::spawn::check_variable;
 use crate::ops::{self, control, processes};
@@ -40,8 +41,29 @@ pub fn plan(scenario: &Scenario, combination: u64, context: Context) -> Checked<
     Ok(case)
 }
 
+/// A group that the file takes over and never starts must not count at a barrier, or leave a histogram empty. Only
+/// planning shows which groups those are, so the case is planned again without them.
 fn plan_as(guise: Guise, scenario: &Scenario, combination: u64, context: Context) -> Checked<Option<Case>> {
-    let fields = scenario.fields();
+    let mut root = scenario.root.clone();
+    loop {
+        let mut unused_groups = HashSet::new();
+        let case = plan_file(&root, guise, scenario, combination, context, &mut unused_groups)?;
+        if unused_groups.is_empty() {
+            return Ok(case);
+        }
+        root = inheritance::without_groups(&root, &unused_groups);
+    }
+}
+
+fn plan_file(
+    root: &Node,
+    guise: Guise,
+    scenario: &Scenario,
+    combination: u64,
+    context: Context,
+    unused_groups: &mut HashSet<String>,
+) -> Checked<Option<Case>> {
+    let fields = file_keys(root);
     let mut scope = names::built_in(context, guise);
     scope.axis_words = Arc::clone(&scenario.matrix.words);
     let reader = Reader {
@@ -87,8 +109,7 @@ fn plan_as(guise: Guise, scenario: &Scenario, combination: u64, context: Context
         .filter_map(|node| lowering.attempt(|lowering| known_failure(lowering, scenario, node))?)
         .collect();
 
-    let mut bodies = assemble::bodies(lowering, &fields);
-    let unused_groups = std::mem::take(&mut bodies.unused_groups);
+    let bodies = assemble::bodies(lowering, &fields, unused_groups);
     lowering.scope().after_exit = true;
     let conditions =
         fields.get("assert").map(|node| control::conditions(lowering.read(), node)).unwrap_or_default();
@@ -120,8 +141,7 @@ fn plan_as(guise: Guise, scenario: &Scenario, combination: u64, context: Context
     let mut case = Case {
         heading,
         sources,
-        written: scenario.root.clone(),
-        unused_groups,
+        written: root.clone(),
         program,
         unmet,
         known_failures,

@@ -31,12 +31,20 @@ pub fn whole_file(files: &[File]) -> Checked<Node> {
         };
         let value = match sections.remove(key).unwrap_or_default() {
             _ if key == "device" => last.value.value.clone(),
-            params if key == "params" => Value::Map(in_order_of_need(&params).into()),
-            kept => Value::Map(kept.iter().map(|it| it.entry.clone()).collect()),
+            kept => Value::Map(in_order_of_need(&kept).into()),
         };
         entries.push(Entry { key: last.key.clone(), value: Node { span: last.value.span, value } });
     }
     Ok(Node { span: own.span, value: Value::Map(entries.into()) })
+}
+
+pub fn without_groups(root: &Node, names: &HashSet<String>) -> Node {
+    let mut entries = entries_of(root).to_vec();
+    for threads in entries.iter_mut().filter(|entry| entry.name().text == "threads") {
+        let kept = entries_of(&threads.value).iter().filter(|group| !names.contains(group.name().text));
+        threads.value.value = Value::Map(kept.cloned().collect());
+    }
+    Node { span: root.span, value: Value::Map(entries.into()) }
 }
 
 /// The first file and all that it extends, each after those that it extends itself.
@@ -160,21 +168,24 @@ fn latest_of_each<'a>(
     sections
 }
 
-/// A param may use only those above it. One that has moved up to replace another brings those that it uses along.
-fn in_order_of_need(params: &[Kept]) -> Vec<Entry> {
-    let position_of: HashMap<&str, usize> =
-        params.iter().enumerate().map(|(position, param)| (param.entry.name().text, position)).collect();
-    let (mut ordered, mut is_taken) = (Vec::new(), vec![false; params.len()]);
-    for (position, param) in params.iter().enumerate() {
+/// A declaration may use only those above it. One that has moved up to replace another brings those that it uses along.
+fn in_order_of_need(section: &[Kept]) -> Vec<Entry> {
+    let position_of: HashMap<&str, usize> = section
+        .iter()
+        .enumerate()
+        .map(|(position, declaration)| (declaration.entry.name().text, position))
+        .collect();
+    let (mut ordered, mut is_taken) = (Vec::new(), vec![false; section.len()]);
+    for (position, declaration) in section.iter().enumerate() {
         // Each with whether what it uses is still to be looked for.
         let mut pending = vec![(position, true)];
         while let Some((next, is_new)) = pending.pop() {
             if !is_new {
-                ordered.push(params[next].entry.clone());
+                ordered.push(section[next].entry.clone());
             } else if !std::mem::replace(&mut is_taken[next], true) {
                 pending.push((next, false));
-                if param.is_replacement {
-                    let used = words_in(&params[next].entry.value).into_iter();
+                if declaration.is_replacement {
+                    let used = words_in(&section[next].entry.value).into_iter();
                     pending.extend(used.filter_map(|word| Some((*position_of.get(word)?, true))));
                 }
             }

@@ -23,7 +23,7 @@ pub struct Loader {
     pub positions: HashMap<PathBuf, u32>,
     /// The files being read, outermost first.
     reading: Vec<PathBuf>,
-    /// The files whose routines a later one may replace.
+    /// The files that those extend, whose routines a later one may replace.
     replaceable: HashSet<u32>,
 }
 
@@ -54,10 +54,12 @@ impl Loader {
         self.keep(fields.verify().map(drop));
 
         self.reading.push(identity);
+        let mut own_bases = Vec::new();
         for path in fields.get("extends").map_or(&[][..], Node::one_or_many) {
             let first_new = self.files.len() as u32;
             let base = self.named_file(path, "extends")?;
-            self.replaceable.extend((first_new..self.files.len() as u32).chain([base]));
+            let taken_over = (first_new..self.files.len() as u32).chain([base]);
+            own_bases.extend(taken_over.filter(|&other| self.replaceable.insert(other)));
             self.files[file as usize].bases.push((base, path.clone()));
         }
         for path in fields.get("include").map_or(&[][..], Node::one_or_many) {
@@ -69,6 +71,7 @@ impl Loader {
             let routine = self.routine(entry);
             self.keep(routine);
         }
+        own_bases.iter().for_each(|base| _ = self.replaceable.remove(base));
         Ok(file)
     }
 

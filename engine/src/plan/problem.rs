@@ -13,6 +13,18 @@ pub enum Problem {
 }
 
 impl Problem {
+    /// Equal for two that would be shown alike.
+    pub fn identity(&self) -> impl Eq + std::hash::Hash {
+        match self {
+            Self::InFile(sources, fault) => (
+                Some((&sources.file(fault.span.file).path, fault.span.start)),
+                &fault.message,
+                fault.help.as_ref(),
+            ),
+            Self::General(message) => (None, message, None),
+        }
+    }
+
     pub fn render(&self, color: bool) -> String {
         match self {
             Self::General(message) => format!("  × {message}\n"),

@@ -8,6 +8,7 @@ use super::loader::{Loader, file_keys};
 use super::matrix::Matrix;
 use super::{Problem, inheritance, keys};
 use crate::lowering::{Fields, Routines};
+use crate::ops::control::routines::how_to_use;
 use crate::outcome::Warning;
 use crate::span::{Checked, Diagnostic, Sources, with_slashes};
 use crate::spec::{self, Entry, Node, Value};
@@ -97,7 +98,7 @@ impl Scenario {
         (None, faults.into_iter().map(|fault| Problem::InFile(Arc::clone(&sources), fault)).collect())
     }
 
-    pub fn fields(&self) -> Fields<'_> {
+    fn fields(&self) -> Fields<'_> {
         file_keys(&self.root)
     }
 
@@ -138,6 +139,14 @@ impl Scenario {
                 "{path} declares `{name}`, but `include` takes only a file's routines\n\
                  to take its declarations too, write `extends: {path}`"
             ));
+        }
+        let is_taken_for_an_op = ["unknown op", "unknown function", "`use` has no key"]
+            .iter()
+            .any(|it| fault.message.starts_with(it));
+        if is_taken_for_an_op
+            && let Some((name, _)) = self.routines.get_key_value(self.sources.text(fault.span))
+        {
+            fault.help = Some(how_to_use(name));
         }
         Problem::InFile(Arc::clone(&self.sources), fault)
     }

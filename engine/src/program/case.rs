@@ -16,8 +16,6 @@ pub struct Case {
     pub sources: Arc<Sources>,
     /// Its file, with the declarations and the routines that it takes from others.
     pub written: Node,
-    /// The groups that it takes from other files, and that no step starts.
-    pub unused_groups: Vec<String>,
     pub program: Program,
     /// The first of its `requires` that is false, which skips it.
     pub unmet: Option<(Span, String)>,

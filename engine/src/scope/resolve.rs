@@ -93,9 +93,7 @@ impl Scope {
                     (indexed, _) if takes_index(&indexed) => {
                         syntax.written.fault("expected one index").into()
                     }
-                    (other, _) => {
-                        name.fault(format!("`{}` is {}, not an array", name.text, other.described())).into()
-                    }
+                    (other, _) => not_an_array(*name, &other).into(),
                 }
             }
             Form::Binary(operator @ (Operator::Add | Operator::Subtract), operands) => {
@@ -316,6 +314,20 @@ fn mismatch(written: Excerpt, found: &Binding, wanted: &str) -> Diagnostic {
     }
 }
 
+fn is_a_buffer(binding: &Binding) -> bool {
+    matches!(binding, Binding::Resource(resource) if matches!(resource.kind, ResourceKind::Buffer(_)))
+}
+
+fn not_an_array(name: Excerpt, binding: &Binding) -> Diagnostic {
+    let fault = name.fault(format!("`{}` is {}, not an array", name.text, binding.described()));
+    let step = format!("{{read: {{buffer: {}, type: i32}}, save: NAME}}", name.text);
+    if is_a_buffer(binding) {
+        fault.help(format!("a step reads a host buffer's element: `{step}`"))
+    } else {
+        fault
+    }
+}
+
 fn takes_index(binding: &Binding) -> bool {
     matches!(
         binding,
@@ -417,6 +429,7 @@ impl Names for Scope {
                 let value = self.metric(whole, name.text, arguments)?;
                 Ok(self.noted(whole, value))
             }
+            (Some(buffer), _) if is_a_buffer(&buffer) => not_an_array(name, &buffer).into(),
             _ => {
                 let functions = expr::FUNCTIONS.iter().map(|(function, _)| *function).chain(METRICS);
                 name.fault(format!("unknown function `{}`", name.text)).suggest(name.text, functions).into()

@@ -90,7 +90,7 @@ impl<'a> Shrinker<'a> {
                 Ok(shrunk) => return Ok(shrunk),
                 Err(Stop::Halt(halt)) => return Err(halt),
                 Err(Stop::FalseStart) => {
-                    (self.progress)("the case was only slow there, so shrinking starts again")
+                    (self.progress)("that was no hang: the original was only slow, so shrinking starts again")
                 }
             }
             is_in_haste = false;

@@ -19,7 +19,6 @@ pub fn of_case(case: &Case, overridden: &[String], path: &Path) -> Checked<Scena
     let home_if_elsewhere =
         |file| Some(&*case.sources.file(file).path).filter(|it| it.parent() != path.parent());
     make_paths_absolute(&mut scenario, &case.written, &home_if_elsewhere);
-    scenario.threads.retain(|group| !case.unused_groups.contains(&group.name));
     let keys = &mut scenario.keys;
     LEFT_OUT.iter().for_each(|key| keys.remove(key));
     for (name, label) in &case.heading.params {

@@ -21,6 +21,7 @@ struct Open {
     span: Span,
     anchor: usize,
     is_flow: bool,
+    is_list: bool,
     children: Vec<Node>,
     weight: Weight,
 }
@@ -68,9 +69,17 @@ fn too_deep(span: Span) -> Diagnostic {
 
 impl Reader<'_> {
     fn take(&mut self, event: Event, span: Span) -> Checked<()> {
+        let is_list = matches!(event, Event::SequenceStart { .. });
         match event {
             Event::Scalar { value, style, anchor_id, .. } => {
                 let node = self.scalar(&value, style, span)?;
+                if anchor_id != 0
+                    && node.is_empty()
+                    && self.open.last().is_some_and(|open| open.is_flow && open.is_list)
+                {
+                    let fault = Diagnostic::new(span, "YAML reads `&` as the start of an anchor");
+                    return fault.help("write an output's name without `&`; in a `call`, write `{out: TYPE, save: NAME}`").into();
+                }
                 let weight = Weight { nodes: 1, text_bytes: value.len() as u64, depth: 0 };
                 self.count(weight, span)?;
                 self.finish(node, weight, anchor_id)
@@ -86,7 +95,14 @@ impl Reader<'_> {
                 let weight = Weight { nodes: 1, text_bytes: 0, depth: 1 };
                 self.count(weight, span)?;
                 let is_flow = style == StructureStyle::Flow;
-                self.open.push(Open { span, anchor: anchor_id, is_flow, children: Vec::new(), weight });
+                self.open.push(Open {
+                    span,
+                    anchor: anchor_id,
+                    is_flow,
+                    is_list,
+                    children: Vec::new(),
+                    weight,
+                });
                 Ok(())
             }
             Event::SequenceEnd { .. } => self.close(span, |items| Ok(Value::List(items.into()))),

@@ -1,6 +1,6 @@
 //! Running a worker in gdb, or in one of its forks: rocgdb and cuda-gdb.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -35,10 +35,17 @@ impl Session {
         self.0.path().join("log")
     }
 
-    /// What goes between the debugger's command and the worker's.
-    pub fn arguments(&self) -> Vec<OsString> {
-        let words = ["-q", "-return-child-result", "-iex", "set breakpoint pending on", "-x"];
-        words.map(OsString::from).into_iter().chain([self.script().into(), "--args".into()]).collect()
+    /// What goes between the debugger's command and the worker's. The variables are for the worker alone.
+    pub fn arguments(&self, variables: &[(OsString, OsString)]) -> Vec<OsString> {
+        let mut words =
+            ["-q", "-return-child-result", "-iex", "set breakpoint pending on"].map(OsString::from).to_vec();
+        for (name, value) in variables {
+            let command =
+                ["set environment ".as_ref(), name.as_os_str(), "=".as_ref(), value].join(OsStr::new(""));
+            words.extend(["-iex".into(), command]);
+        }
+        words.extend(["-x".into(), self.script().into(), "--args".into()]);
+        words
     }
 
     /// All that the debugger has printed.
@@ -94,6 +101,10 @@ end
 /// The signal at which gdb last stopped, if a program dies of it. gdb sees a signal before the worker's handler does,
 /// and kills the worker when it quits. So its output is the only evidence of such a crash.
 pub fn fatal_signal(output: &str) -> Option<Signal> {
-    let names = output.rsplit(" received signal ").filter_map(|rest| Some(rest.split_once(',')?.0));
-    names.filter_map(Signal::from_name).next().filter(|signal| signal.is_a_crash())
+    let signal_in = |line: &str| {
+        let (receiver, rest) = line.split_once(" received signal ")?;
+        let is_gdbs = receiver == "Program" || receiver.starts_with("Thread ") && receiver.ends_with('"');
+        Signal::from_name(rest.split_once(',').filter(|_| is_gdbs)?.0)
+    };
+    output.lines().rev().find_map(signal_in).filter(|signal| signal.is_a_crash())
 }

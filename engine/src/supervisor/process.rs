@@ -45,17 +45,25 @@ impl Processes {
     ) -> io::Result<(Worker<'_>, Capture)> {
         let (output, workers_end) = io::pipe()?;
         let capture = Capture::start(output, listener)?;
-        let for_debugger = session.map(Session::arguments).unwrap_or_default();
+        let mut variables = Vec::from_iter(env.iter().map(|(name, value)| (name.into(), value.into())));
+        if changes_folder {
+            let anchored = crate::os::files::anchored_loader_variables(env);
+            variables.extend(
+                anchored.into_iter().map(|(name, value)| (OsString::from(name), OsString::from(value))),
+            );
+        }
+        let for_debugger = session.map(|session| session.arguments(&variables)).unwrap_or_default();
         let words = Vec::from_iter(self.wrapper.iter().chain(&for_debugger).chain([&self.executable]));
         let mut command = Command::new(words[0]);
-        command.args(&words[1..]).arg("__worker").args(arguments).envs(env.iter().cloned());
-        if changes_folder {
-            command.envs(crate::os::files::anchored_loader_variables(env));
-        }
+        command.args(&words[1..]).arg("__worker").args(arguments);
         let spawned = match session {
             Some(_) => Group::spawn_on_terminal(&mut command),
             None => Group::spawn(
-                command.stdin(Stdio::null()).stdout(workers_end.try_clone()?).stderr(workers_end),
+                command
+                    .envs(variables)
+                    .stdin(Stdio::null())
+                    .stdout(workers_end.try_clone()?)
+                    .stderr(workers_end),
             ),
         };
         let (group, child) =

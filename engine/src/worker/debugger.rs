@@ -12,8 +12,13 @@ use crate::span::Location;
 
 /// The line to stop before, if the step is on one or a `use` on one has brought it in.
 pub fn break_at<'a>(debugging: &'a Debugging, program: &Program, site: u32) -> Option<&'a Location> {
-    let sites = std::iter::successors(Some(site), |&site| program.sites[site as usize].used_at);
-    sites.filter_map(|site| debugging.place(site)).find(|place| debugging.breaks.contains(place))
+    places(debugging, program, site).find(|place| debugging.breaks.contains(place))
+}
+
+/// The step's own, and then that of each `use` that has brought it in.
+fn places<'a>(debugging: &'a Debugging, program: &Program, site: u32) -> impl Iterator<Item = &'a Location> {
+    let sites = std::iter::successors(Some(site), |&site| program.sites.get(site as usize)?.used_at);
+    sites.filter_map(|site| debugging.place(site))
 }
 
 pub fn stop_before(debugging: &Debugging, program: &Program, site: u32) {
@@ -63,7 +68,10 @@ fn table(job: &Job, board: &Board, listing: &str) -> String {
         Some([
             format!("{} {number}", if is_current { '*' } else { ' ' }),
             board.role(slot).name(&job.program),
-            place.map_or_else(none, Location::to_string),
+            site.map_or_else(none, |site| {
+                Vec::from_iter(places(debugging, &job.program, site).map(Location::to_string))
+                    .join(", used at ")
+            }),
             site.and(thread.pass()).map_or_else(none, |pass| pass.to_string()),
             place.map_or_else(none, |place| debugging.text_at(place).to_owned()),
         ])

@@ -148,10 +148,23 @@ steps:
     let flags = "--backend cpu --break 8 --break 9 --break common.yaml:4 --break 12";
     let Some(mut gdb) = debug(&folder, flags) else { return };
     assert_has(&gdb.wait_for(PROMPT), r"main +case.yaml:8 +1 ");
-    assert_has(&answer(&mut gdb, "continue"), r"(?s)before case.yaml:9.*main +common.yaml:3 ");
+    assert_has(
+        &answer(&mut gdb, "continue"),
+        r"(?s)before case.yaml:9.*main +common.yaml:3, used at case.yaml:9 ",
+    );
     assert_has(&answer(&mut gdb, "continue"), "before common.yaml:4");
     assert_has(&answer(&mut gdb, "continue"), r"\* \d+ +callback +case.yaml:12 ");
     gdb.press("continue\n");
+    ends(gdb, 0, "1 passed");
+}
+
+#[test]
+fn the_scenarios_variables_reach_the_worker_and_not_the_debugger() {
+    let folder = Folder::with_case(
+        "env: {PATH: /nowhere, SHELL: /bin/false, CUDA_VISIBLE_DEVICES: 1}\n\
+         steps: [{device_count: , save: count}, assert: count == 1]",
+    );
+    let Some(gdb) = debug(&folder, "--backend cpu --cpu-devices 2") else { return };
     ends(gdb, 0, "1 passed");
 }
 

@@ -23,6 +23,10 @@ fn the_value_that_a_hint_spells_out_is_accepted() {
         (call("min(1, 2)"), "{i32: 'min(1, 2)'}"),
         (call("pid > 0"), "{i32: 'if(pid > 0, 1, 0)'}"),
         (call("word"), "{text: '${word}'}"),
+        (("steps: [call: {function: labs, library: c, returns: void, args: {@: 1}}]", "size_t"), "u64"),
+        (("steps:\n  - @", "hipMalloc(&p, 4)"), "hipMalloc: [p, 4]"),
+        (("routines: {settle: [sync_device]}\nsteps:\n  - @", "settle"), "use: settle"),
+        (("routines: {settle: [sync_device]}\nsteps:\n  - @", "call: settle"), "use: settle"),
         (call("[1, 2]"), "{struct: [{i32: 1}, {i32: 2}]}"),
         (("params:\n  shape: @\nsteps: [print: '${shape}']", "2d"), "{text: 2d}"),
         (("params:\n  shape: @\nsteps: [print: '${shape}']", "x,y"), "{text: 'x,y'}"),
@@ -46,8 +50,20 @@ fn an_axis_takes_a_word_that_starts_with_a_digit_as_text() {
     let listed = folder.on_cpu("list case.yaml").finish().exits(0).stdout.replace("case[shape=", "");
     assert_eq!(listed, "1d]\n3D]\n16x16]\n1.2.3]\n2-way]\n8bit]\n");
     folder.on_cpu("run case.yaml --set shape=4d").finish().exits(0).says("case[shape=4d]");
-    for near_miss in ["4kib", "5m", "64KB", "010", "0xfg", "4-1", "2 * 2"] {
+    for near_miss in ["4kib", "5m", "5secs", "64KB", "010", "0xfg", "4-1", "2 * 2"] {
         let folder = Folder::with_case(&format!("matrix: {{size: [{near_miss}]}}"));
         folder.on_cpu("list case.yaml").finish().exits(2).says("in quotes");
+    }
+}
+
+#[test]
+fn habits_from_c_are_named() {
+    for (steps, message) in [
+        ("\n  - sync_device\n  - hipMalloc: [&p, 4]", "case.yaml:4: YAML reads `&`"),
+        ("[let: {first: host(0)}]", "a step reads a host buffer's element"),
+    ] {
+        let folder =
+            Folder::with_case(&format!("buffers: {{host: {{size: 4, memory: pinned}}}}\nsteps: {steps}"));
+        folder.on_cpu("check case.yaml").finish().exits(2).says(message);
     }
 }

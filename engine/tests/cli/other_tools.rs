@@ -65,6 +65,8 @@ fn a_wrapper_runs_the_worker_and_cannot_turn_a_failure_into_a_pass() {
     let swallow = r#"sh -c '"$@"; exit 0' sh"#;
     wrapped("steps: [{assert: pid == 0}]", swallow).exits(1).says("case.yaml:1");
     wrapped("steps: []", r#"sh -c '"$@"; exit 9' sh"#).exits(1).says("exit code 9");
+    let leaves = "steps: [print: 'it received signal SIGSEGV, once', call: {function: _exit, library: c, args: {i32: 3}}]";
+    wrapped(leaves, "env").exits(1).says("midway with exit code 3");
     wrapped("steps: []", "true").exits(3).says("could not start");
     wrapped("steps: []", "no-such-wrapper").exits(3).says("no-such-wrapper");
     wrapped("steps: []", "'unclosed").exits(2).says("--wrap");

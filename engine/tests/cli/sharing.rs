@@ -75,6 +75,35 @@ fn a_later_file_wins_and_a_scenario_passes_on_no_steps() {
 }
 
 #[test]
+fn a_group_that_is_taken_over_and_never_started_plays_no_part() {
+    let base = "barriers: [meet]\nthreads:\n  first: {start: manual, steps: [start: second]}\n  \
+                second: {start: manual, steps: [{barrier: meet, measure: waited}]}";
+    let case = "extends: base.yaml\ntimeout: 20s\nthreads: {own: {count: 2, steps: [barrier: meet]}}";
+    folder_of(&[("base.yaml", base), ("case.yaml", case)]).on_cpu("run case.yaml").finish().exits(0);
+}
+
+#[test]
+fn a_replaced_buffer_can_use_the_files_own() {
+    let case = "extends: base.yaml\nbuffers: {c: {size: 32}, a: {size: len(c)}}\nsteps: [print: '${len(b)}']";
+    let folder =
+        folder_of(&[("base.yaml", "buffers: {a: {size: 16}, b: {size: len(a)}}"), ("case.yaml", case)]);
+    assert_eq!(output(&folder, "run case.yaml"), "32");
+}
+
+#[test]
+fn include_never_replaces_a_routine() {
+    let routine = "routines: {settle: [sync_device]}";
+    let case = "include: [extending.yaml, other.yaml]\nsteps: [use: settle]";
+    let files = [
+        ("base.yaml", routine),
+        ("other.yaml", routine),
+        ("extending.yaml", "extends: base.yaml"),
+        ("case.yaml", case),
+    ];
+    folder_of(&files).on_cpu("check case.yaml").finish().exits(2).says("there is a routine `settle` at");
+}
+
+#[test]
 fn faults_are_shown_in_the_file_that_has_them() {
     for (base, case, message) in [
         ("extends: case.yaml", "", "case.yaml extends itself"),
@@ -91,6 +120,21 @@ fn faults_are_shown_in_the_file_that_has_them() {
             .exits(2)
             .says(message);
     }
+}
+
+#[test]
+fn a_shared_files_fault_is_shown_once_or_with_the_step_that_led_to_it() {
+    let case = "extends: base.yaml\nsteps: [{use: wait_for, with: {stream: 1}}]";
+    let base = "routines: {wait_for: {params: [stream], steps: [sync: stream]}}";
+    let folder = folder_of(&[("base.yaml", base), ("a.yaml", case), ("b.yaml", case)]);
+    folder
+        .on_cpu("check a.yaml")
+        .finish()
+        .exits(2)
+        .says("base.yaml:1: ")
+        .says("in a routine used at a.yaml:2");
+    folder.write("base.yaml", "routines: {wait_for: {params: [stream], steps: []}}\nstreams: {s: {flag: 1}}");
+    folder.on_cpu("check .").finish().exits(2).says("error: 1 fault");
 }
 
 #[test]

@@ -49,6 +49,7 @@ fn help_explains_commands_ops_keys_and_functions() {
     help("record").exits(0).says("--size-limit").says("- record: {event:");
     help("assert").exits(0).says("The op `assert`").says("The key `assert` of a file");
     help("buffers").exits(0).says("size (required");
+    help("returns").exits(0).says("The key `returns` of a routine");
     help("lanch").exits(2).says("did you mean `launch`?");
     assert_eq!(help("run").exits(0).stdout, runner(["run", "--help"]).finish().stdout);
     assert_eq!(runner(["help"]).finish().exits(0).stdout, runner(["--help"]).finish().stdout);

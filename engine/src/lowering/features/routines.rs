@@ -53,6 +53,10 @@ impl<'a> RoutineUses<'a> {
         }
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.routines.contains_key(name)
+    }
+
     /// The routine of this name, if there is one and no step names it.
     pub fn unused(&self, name: &str) -> Option<&'a Routine> {
         self.routines.get(name).filter(|_| !self.used.contains(name))

@@ -15,6 +15,20 @@ use crate::spec::Node;
 const FORMS: [&str; 5] = ["text", "struct", "ref", "out", "bytes"];
 const OPTIONS: [Field; 2] = [Field::save(""), Field::optional("size", Kind::Size, "")];
 
+/// For a hint. `long` is left out, since its size differs between systems.
+const C_NAMES: [(&str, &str); 10] = [
+    ("int", "i32"),
+    ("unsigned", "u32"),
+    ("size_t", "u64"),
+    ("float", "f32"),
+    ("double", "f64"),
+    ("void*", "pointer"),
+    ("int32_t", "i32"),
+    ("uint32_t", "u32"),
+    ("int64_t", "i64"),
+    ("uint64_t", "u64"),
+];
+
 /// A type that a name can hold.
 #[derive(Clone, Copy)]
 enum Plain {
@@ -235,6 +249,9 @@ fn plain_type(lowering: &mut Lowering, node: &Node, others: &[&str]) -> Checked<
     if Scalar::from_name(word.text).is_some_and(Scalar::is_short_float) {
         let fault = word.fault(format!("a `call` has no `{}`, since C has no one way to pass it", word.text));
         return fault.help("write its bits as a `u16`, or pass a buffer that holds it").into();
+    }
+    if let Some((_, own)) = C_NAMES.iter().find(|(in_c, _)| *in_c == word.text) {
+        return word.fault(format!("unknown type `{}`", word.text)).help(format!("write `{own}`")).into();
     }
     let names = Plain::all().map(|(name, _)| name).chain(others.iter().map(ToString::to_string));
     lowering.read().unknown_word(word, "type", &names.collect::<Vec<_>>()).into()

@@ -4,9 +4,10 @@ mod c_values;
 mod doubts;
 
 use self::c_values::{Outputs, c_argument, c_described_result, c_result, note_created};
-use crate::api::{Backend, Library, Returns};
+use crate::api::{Backend, Library, Returns, constants};
 use crate::expr::{Place, Template, Type};
 use crate::lowering::{Emit, Family, Field, Fields, Kind, Lowering, Op, Reader, by_backend};
+use crate::ops::control::routines::how_to_use;
 use crate::program::{Action, Argument, CValue, Callee, Stated, Symbol, SymbolSource};
 use crate::span::Checked;
 use crate::spec::Node;
@@ -75,6 +76,13 @@ pub const CALL: Op = Op {
 };
 
 fn call(lowering: &mut Lowering, fields: &Fields) -> Checked<()> {
+    // It would only make the case skip, as a function that the runtime lacks does.
+    if let (Some(name), None) = (fields["function"].as_scalar(), fields.get("library"))
+        && lowering.routines.has(name.text)
+        && !constants::looks_like_one(name.text)
+    {
+        return name.fault("`call` calls a C function").help(how_to_use(name.text)).into();
+    }
     let symbol = symbol(lowering, fields)?;
     let mut outputs = Outputs::default();
     let given = fields.get("args").map_or(&[][..], Node::one_or_many);

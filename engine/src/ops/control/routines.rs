@@ -56,6 +56,11 @@ pub const USE: Op = Op {
     ..Op::PLAIN
 };
 
+/// For a step that has tried to run a routine in some other way.
+pub fn how_to_use(name: &str) -> String {
+    format!("`{name}` is a routine: write `use: {name}`, with any `with` and `save` beside it")
+}
+
 /// What `with` and the defaults give each param, in their order.
 pub fn arguments(
     emitter: &mut Emitter,
@@ -96,6 +101,7 @@ pub fn expand<'a>(
 ) -> Checked<Vec<Binding>> {
     lowering.routines.enter(name, fields.span)?;
     lowering.scope().enter(Owner::Inner);
+    let earlier_faults = lowering.fault_count();
     let lowered = lowering.in_routine(|lowering| {
         for ((param, _), binding) in routine.params.iter().zip(arguments) {
             lowering.scope().declare(param.scalar("a name")?, binding)?;
@@ -118,6 +124,14 @@ pub fn expand<'a>(
     });
     lowering.scope().leave();
     lowering.routines.leave();
+    // A fault in another file's routine usually comes from what its caller has passed.
+    if fields.span.file != routine.span().file {
+        let caller = format!("in a routine used at {}", lowering.read().sources.location(fields.span));
+        for fault in lowering.faults_since(earlier_faults) {
+            fault.help =
+                Some(fault.help.take().map_or_else(|| caller.clone(), |help| format!("{help}\n{caller}")));
+        }
+    }
     lowered
 }
 

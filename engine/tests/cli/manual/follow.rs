@@ -37,7 +37,7 @@ impl Reader {
     fn new(examples: &[Example], has_only_the_binary: bool) -> Option<Self> {
         let folder = Folder::new();
         if !has_only_the_binary {
-            for name in ["scenarios", "recipes", "engine"] {
+            for name in ["scenarios", "engine"] {
                 symlink(repository(name), folder.path(name)).expect("a link");
             }
         }
