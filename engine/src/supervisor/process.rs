@@ -48,9 +48,7 @@ impl Processes {
         let mut variables = Vec::from_iter(env.iter().map(|(name, value)| (name.into(), value.into())));
         if changes_folder {
             let anchored = crate::os::files::anchored_loader_variables(env);
-            variables.extend(
-                anchored.into_iter().map(|(name, value)| (OsString::from(name), OsString::from(value))),
-            );
+            variables.extend(anchored.into_iter().map(|(name, value)| (name.into(), value)));
         }
         let for_debugger = session.map(|session| session.arguments(&variables)).unwrap_or_default();
         let words = Vec::from_iter(self.wrapper.iter().chain(&for_debugger).chain([&self.executable]));
