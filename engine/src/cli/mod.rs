@@ -37,7 +37,13 @@ use options::{RuntimeOptions, SuiteOptions};
 
 /// Runs YAML test scenarios on AMD HIP, NVIDIA CUDA or an embedded cpu device.
 #[derive(Parser)]
-#[command(name = "scenario-runner", version, max_term_width = 110, disable_help_subcommand = true)]
+#[command(
+    name = "scenario-runner",
+    bin_name = "scenario-runner",
+    version,
+    max_term_width = 110,
+    disable_help_subcommand = true
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
