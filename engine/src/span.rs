@@ -1,6 +1,6 @@
 //! Source files, positions in them, and diagnostics that point there.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
@@ -59,6 +59,10 @@ impl Sources {
         &self.0[index as usize]
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|source| source.path.as_path())
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|source| source.text.as_str())
     }
@@ -85,7 +89,7 @@ impl Sources {
 }
 
 /// A path as reports spell it, so that those of two systems agree. Windows takes slashes too.
-pub fn with_slashes(path: &std::path::Path) -> String {
+pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
@@ -120,10 +124,15 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// After any help that it has.
+    pub fn add_help(&mut self, line: &str) {
+        self.help = Some(self.help.take().map_or_else(|| line.to_owned(), |help| format!("{help}\n{line}")));
+    }
+
     /// For an unknown name, where the number that it stands for would do.
-    pub fn or_an_integer(self) -> Self {
-        let earlier = self.help.as_ref().map_or(String::new(), |help| format!("{help}\n"));
-        self.help(earlier + "an integer is accepted too")
+    pub fn or_an_integer(mut self) -> Self {
+        self.add_help("an integer is accepted too");
+        self
     }
 
     /// Suggests the candidate nearest to what was written, or else lists a short set whole.

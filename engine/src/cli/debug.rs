@@ -87,10 +87,11 @@ fn installed_debugger(runtime: &Runtime) -> Result<&'static str, Exit> {
 
 impl Breakpoint {
     fn place_in(&self, case: &Case) -> Result<Location, String> {
-        let mut paths = (0..case.sources.texts().count() as u32).map(|file| &case.sources.file(file).path);
         let path = match &self.file {
-            None => &case.sources.file(0).path,
-            Some(name) => paths
+            None => case.sources.file(0).path.as_path(),
+            Some(name) => case
+                .sources
+                .paths()
                 .find(|path| path.ends_with(name) || is_same_file(path, Path::new(name)))
                 .ok_or_else(|| format!("--break: the case has no file {name}"))?,
         };

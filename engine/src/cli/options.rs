@@ -270,9 +270,7 @@ pub fn only_case(suite: &Suite, out: &Path) -> Result<Case, Exit> {
         (None, _) if !suite.headings.is_empty() => plan(0)?,
         (first, _) => return Err(refuse_several_cases("this", suite, first.map(|case| case.heading.id))),
     };
-    if (0..case.sources.texts().count() as u32)
-        .any(|file| report::is_same_file(&case.sources.file(file).path, out))
-    {
+    if case.sources.paths().any(|path| report::is_same_file(path, out)) {
         return Err(complain(Exit::Usage, "--out would replace the scenario itself"));
     }
     Ok(case)

@@ -28,8 +28,7 @@ pub fn recipes() -> Vec<(String, String)> {
 pub fn listing() -> String {
     let described = |(path, text): (String, String)| {
         let root = parse(&text).filter(|_| path.ends_with(".yaml"))?;
-        let entry = root.as_map()?.iter().find(|entry| entry.name().text == "description")?;
-        Some((path, entry.value.as_scalar()?.text.trim().to_owned()))
+        Some((path, root.entry("description")?.value.as_scalar()?.text.trim().to_owned()))
     };
     let rows = Vec::from_iter(files().into_iter().filter_map(described));
     let width = rows.iter().map(|(path, _)| path.len()).max().unwrap_or_default();

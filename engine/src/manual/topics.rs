@@ -2,6 +2,7 @@
 
 use super::reference::holds;
 use super::{functions, shipped};
+use crate::api::types::HandleKind;
 use crate::api::{Api, Direction, Function, Type, constants};
 use crate::lowering::{Field, Kind, Op, STEP_KEYS};
 use crate::ops::CATALOG;
@@ -131,9 +132,7 @@ fn written_as(kind: Type, api: Api) -> String {
             let joined = if enumeration.is_flags { ", joined by `|`" } else { "" };
             return format!("a number, or by name{joined}: {}", first_few(names));
         }
-        Type::Handle(kind) if kind.noun() == "stream" => {
-            "a stream's name, `default`, `per_thread` or `legacy`"
-        }
+        Type::Handle(HandleKind::Stream) => "a stream's name, `default`, `per_thread` or `legacy`",
         Type::Handle(kind) => return format!("the name of one {}, or `null`", kind.noun()),
         Type::Struct(kind) => {
             let named = kind.fields().iter().filter(|field| !field.is_padding() && !field.is_anonymous());

@@ -44,10 +44,8 @@ pub struct Signal(pub i32);
 impl Signal {
     pub const NAMES: &[&str] = &NAMES;
 
-    /// Whether a program gets it for something that it has done wrong.
-    pub fn is_a_crash(self) -> bool {
-        matches!(self.to_string().as_str(), "SIGSEGV" | "SIGBUS" | "SIGILL" | "SIGABRT" | "SIGFPE")
-    }
+    /// Those that a program gets for something that it has done wrong: SIGSEGV, SIGBUS, SIGILL, SIGABRT and SIGFPE.
+    pub const FATAL: [Self; 5] = [Self(11), Self(7), Self(4), Self(6), Self(8)];
 
     pub fn from_name(name: &str) -> Option<Self> {
         NAMES.iter().position(|known| *known == name).map(|index| Self(index as i32 + 1))

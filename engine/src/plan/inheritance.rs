@@ -21,12 +21,12 @@ pub fn whole_file(files: &[File]) -> Checked<Node> {
     let declared = lineage.iter().map(|&file| declared_in(&files[file as usize].root, file == 0));
     let declared = declared.collect::<Checked<Vec<_>>>()?.concat();
     // An axis takes the place of a param too.
-    let axes = entry(own, "matrix").and_then(|matrix| matrix.value.as_map()).unwrap_or_default();
+    let axes = own.entry("matrix").and_then(|matrix| matrix.value.as_map()).unwrap_or_default();
     let mut sections = latest_of_each(&declared, &axes.iter().map(|axis| axis.name().text).collect());
 
     let mut entries = Vec::from_iter(entries_of(own).iter().filter(|it| !is_inherited(it)).cloned());
     for key in keys::INHERITED {
-        let Some(last) = lineage.iter().rev().find_map(|&file| entry(&files[file as usize].root, key)) else {
+        let Some(last) = lineage.iter().rev().find_map(|&file| files[file as usize].root.entry(key)) else {
             continue;
         };
         let value = match sections.remove(key).unwrap_or_default() {
@@ -87,24 +87,18 @@ fn entries_of(root: &Node) -> &[Entry] {
     root.as_map().unwrap_or_default()
 }
 
-fn entry<'n>(map: &'n Node, key: &str) -> Option<&'n Entry> {
-    entries_of(map).iter().find(|entry| entry.name().text == key)
-}
-
 fn is_inherited(entry: &Entry) -> bool {
     keys::INHERITED.contains(&entry.name().text)
 }
 
 /// Such a group does nothing until a step starts it, so it is a declaration and not a part of its file's test.
 fn is_manual(group: &Entry) -> bool {
-    entry(&group.value, "start")
-        .and_then(|start| start.value.as_scalar())
-        .is_some_and(|it| it.text == "manual")
+    group.value.entry("start").and_then(|start| start.value.as_scalar()).is_some_and(|it| it.text == "manual")
 }
 
 fn has_steps(root: &Node) -> bool {
-    let groups = entry(root, "threads").map_or(&[][..], |threads| entries_of(&threads.value));
-    entry(root, "steps").is_some() || !groups.iter().all(is_manual)
+    let groups = root.entry("threads").map_or(&[][..], |threads| entries_of(&threads.value));
+    root.entry("steps").is_some() || !groups.iter().all(is_manual)
 }
 
 fn left_behind(root: &Node) -> Option<&Entry> {
@@ -126,7 +120,7 @@ fn refuse_unused_keys(base: &Node, path: &Node) -> Checked<()> {
 fn declared_in(root: &Node, with_every_group: bool) -> Checked<Vec<Declaration>> {
     let mut found = Vec::new();
     for section in keys::INHERITED.into_iter().filter(|&key| key != "device") {
-        let Some(Entry { value, .. }) = entry(root, section) else { continue };
+        let Some(Entry { value, .. }) = root.entry(section) else { continue };
         if matches!(section, "params" | "handles" | "threads") {
             value.map("a map of names")?;
         }

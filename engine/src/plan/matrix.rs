@@ -210,12 +210,12 @@ impl Literal {
         let starts_as_number =
             written.text.trim_start_matches(['-', '+']).starts_with(|first: char| first.is_ascii_digit())
                 && !expr::is_digits_then_text(written.text);
-        let as_text = |fault: Diagnostic| match fault.help {
-            Some(ref help) => {
-                let help = format!("{help}\nif it is text, put it in quotes");
-                fault.help(help)
-            }
-            None => fault.help("an axis holds literals: compute in `params`, or put text in quotes"),
+        let as_text = |mut fault: Diagnostic| {
+            fault.add_help(match fault.help {
+                Some(_) => "if it is text, put it in quotes",
+                None => "an axis holds literals: compute in `params`, or put text in quotes",
+            });
+            fault
         };
         let (value_type, word) = match expr::parse(written).map(|syntax| syntax.form) {
             Ok(Form::Literal(value_type, word)) => (value_type, word),

@@ -105,8 +105,7 @@ fn make_paths_absolute<'a>(
 
     // The tree does not know which file a declaration came from.
     let homes_under = |key| -> HashMap<&str, &Path> {
-        let section = written.as_map().unwrap_or_default().iter().find(|entry| entry.name().text == key);
-        let declared = section.map(|entry| declarations(&entry.value)).unwrap_or_default();
+        let declared = written.entry(key).map(|entry| declarations(&entry.value)).unwrap_or_default();
         declared
             .iter()
             .filter_map(|(name, _)| Some((name.as_scalar()?.text, home_of(name.span.file)?)))

@@ -71,6 +71,11 @@ impl Node {
         matches!(self.value, Value::Scalar { quoted: true, .. })
     }
 
+    /// Nothing if it is no map, or lacks the key.
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.as_map()?.iter().find(|entry| entry.name().text == key)
+    }
+
     /// The key and value of a map that has exactly one.
     pub fn as_single_entry(&self) -> Option<&Entry> {
         match self.as_map()? {

@@ -106,5 +106,5 @@ pub fn fatal_signal(output: &str) -> Option<Signal> {
         let is_gdbs = receiver == "Program" || receiver.starts_with("Thread ") && receiver.ends_with('"');
         Signal::from_name(rest.split_once(',').filter(|_| is_gdbs)?.0)
     };
-    output.lines().rev().find_map(signal_in).filter(|signal| signal.is_a_crash())
+    output.lines().rev().find_map(signal_in).filter(|signal| Signal::FATAL.contains(signal))
 }

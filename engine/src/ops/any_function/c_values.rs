@@ -200,7 +200,7 @@ fn untyped(lowering: &mut Lowering, node: &Node) -> Checked<CValue> {
     if let Some(written) = node.as_scalar()
         && let Ok(value) = lowering.read().typed(written)
     {
-        let stated = arguments::with_likely_type(lowering, &value, written.text, Scalar::F64);
+        let stated = arguments::with_likely_type(lowering, &value, written.text, Scalar::F64, "pointer");
         let fault = node.fault("a `call` does not know what type this value has");
         return fault.help(format!("state its type, as in `{stated}`")).into();
     }

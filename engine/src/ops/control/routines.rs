@@ -127,10 +127,7 @@ pub fn expand<'a>(
     // A fault in another file's routine usually comes from what its caller has passed.
     if fields.span.file != routine.span().file {
         let caller = format!("in a routine used at {}", lowering.read().sources.location(fields.span));
-        for fault in lowering.faults_since(earlier_faults) {
-            fault.help =
-                Some(fault.help.take().map_or_else(|| caller.clone(), |help| format!("{help}\n{caller}")));
-        }
+        lowering.faults_since(earlier_faults).iter_mut().for_each(|fault| fault.add_help(&caller));
     }
     lowered
 }

@@ -265,18 +265,24 @@ fn self_typed_plain(lowering: &mut Lowering, node: &Node, untold: Untold) -> Che
         Untold::ByCompiler => "the compiler does not tell the types of this struct's members",
         Untold::InRaw => "`raw` does not say what type this value has",
     };
-    let stated =
-        with_likely_type(lowering, &value, written.text, Scalar::F32).replacen("{pointer:", "{u64:", 1);
+    let stated = with_likely_type(lowering, &value, written.text, Scalar::F32, Scalar::U64.name());
     node.fault(reason).help(format!("state its type, as in `{stated}`")).into()
 }
 
-/// A value as `{i32: n}`, with a type that can hold it.
-pub fn with_likely_type(lowering: &mut Lowering, value: &Typed, written: &str, float: Scalar) -> String {
+/// A value as `{i32: n}`, with a type that can hold it. `float` and `pointer` are the caller's types for those.
+pub fn with_likely_type(
+    lowering: &mut Lowering,
+    value: &Typed,
+    written: &str,
+    float: Scalar,
+    pointer: &str,
+) -> String {
     let is_wide = value.expr.as_constant().is_some_and(|word| i32::try_from(word as i64).is_err());
     let likely = match (value.value_type, lowering.scope().doubts.saved_type_in(&value.expr)) {
         (Type::Float, _) => float.name(),
         (Type::Boolean, _) => return format!("{{i32: {}}}", in_braces(&format!("if({written}, 1, 0)"))),
         (Type::Text, _) => return format!("{{text: {}}}", in_braces(&format!("${{{written}}}"))),
+        (_, Some("pointer")) => pointer,
         (_, Some(saved)) => saved,
         (Type::Unsigned, _) => Scalar::U64.name(),
         (Type::Duration, _) => Scalar::I64.name(),

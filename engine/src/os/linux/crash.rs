@@ -5,8 +5,6 @@ use std::sync::OnceLock;
 
 use crate::os::{Fault, Signal};
 
-pub(super) const FATAL: [c_int; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGFPE];
-
 /// An access this near the stack pointer fails because the stack has run out. A kernel's stack grows a page at a time,
 /// and a wider margin could take in the guard pages of a buffer that lies next to it.
 const NEAR_STACK_BYTES: usize = 8 << 10;
@@ -28,7 +26,7 @@ pub fn observe_crashes(observer: impl Fn(Signal, Option<Fault>) + Send + Sync + 
         // A suspended thread waits in this handler. It must run no other, and then go on with its system call.
         action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART;
         libc::sigfillset(&mut action.sa_mask);
-        for signal in FATAL {
+        for Signal(signal) in Signal::FATAL {
             libc::sigaction(signal, &action, std::ptr::null_mut());
         }
         // Rust ignores it.

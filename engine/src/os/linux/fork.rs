@@ -7,6 +7,8 @@ use std::{io, ptr};
 
 use memmap2::MmapRaw;
 
+use crate::os::Signal;
+
 /// Gives the child's id, or nothing in the child.
 ///
 /// The calling thread takes no signal from before `prepare` until after `in_child`, so one that comes
@@ -16,7 +18,7 @@ pub fn fork(prepare: impl FnOnce(), in_child: impl FnOnce()) -> io::Result<Optio
     // SAFETY: the first set is filled before it is read. A fault in a library's fork handler is still seen.
     unsafe {
         libc::sigfillset(blocked.as_mut_ptr());
-        for fault in super::crash::FATAL {
+        for Signal(fault) in Signal::FATAL {
             libc::sigdelset(blocked.as_mut_ptr(), fault);
         }
         libc::pthread_sigmask(libc::SIG_BLOCK, blocked.as_ptr(), previous.as_mut_ptr());
